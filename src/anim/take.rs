@@ -1,0 +1,175 @@
+//! A clip bound to the figure that it plays on.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec4};
+
+use super::solve::{Channels, bone_or_root, set};
+use super::{Clip, CurveKind, Drive, Figure, Mixer, Motion, Target, Timing, Track, Transform};
+
+#[derive(Debug)]
+pub struct Take {
+    pub clip: Arc<Clip>,
+    pub figure: Arc<Figure>,
+    /// The channel that each curve feeds, if any.
+    channel_of_curve: Vec<Option<usize>>,
+    /// Every channel that the clip has a say in.
+    pub(super) driven: Vec<usize>,
+    /// The channels before sampling, with constant curves already in place.
+    initial: Channels,
+    /// Curve and channel, for the curves that vary.
+    varying: Vec<(usize, usize)>,
+    /// The channels of IK targets, which are stored in clip space.
+    targets: Vec<usize>,
+    /// The first channel of each animated loose bone, what its keys are relative to, and their scale.
+    loose: Vec<(usize, Transform, f32)>,
+}
+
+impl Take {
+    pub fn new(clip: Arc<Clip>, figure: Arc<Figure>) -> Self {
+        let mut take = Self {
+            channel_of_curve: vec![None; clip.curves.len()],
+            initial: figure.rest.clone(),
+            driven: Vec::new(),
+            varying: Vec::new(),
+            targets: Vec::new(),
+            loose: Vec::new(),
+            clip: clip.clone(),
+            figure: figure.clone(),
+        };
+        take.initial.set(0, Quat::IDENTITY);
+        let rig = figure.rig.as_ref().filter(|rig| clip.rig_segments.as_ref().is_some_and(|kinds| rig.fits(clip.body_tracks().count(), kinds)));
+        take.driven.extend(0..rig.map_or(0, |rig| rig.segment_count));
+        for track in &clip.tracks {
+            for (index, curve) in track.curves.clone().zip(clip.curves_of(track)) {
+                let channel = match track.target {
+                    Target::Root => Some(usize::from(curve.kind != CurveKind::Rotation)),
+                    Target::RigUnit(_) => curve.segment.filter(|_| rig.is_some()),
+                    Target::Bone(_) | Target::Node(_) => take.loose_channel(track, curve.kind),
+                    Target::Uv(..) | Target::Extra => None,
+                };
+                let Some(channel) = channel else { continue };
+                set(&mut take.channel_of_curve, index, Some(channel));
+                if curve.is_constant() {
+                    take.initial.set(channel, curve.sample(0.0));
+                } else {
+                    take.varying.push((index, channel));
+                }
+            }
+        }
+        let targets = rig.iter().flat_map(|rig| rig.drives()).filter(|drive| matches!(drive, Drive::Limb(_)));
+        take.targets = targets.filter_map(|drive| drive.segments().1).filter(|target| take.channel_of_curve.contains(&Some(*target))).collect();
+        take
+    }
+
+    /// Starts a loose bone at no rotation and no offset; `sample` then puts that on top of its base.
+    fn loose_channel(&mut self, track: &Track, kind: CurveKind) -> Option<usize> {
+        let skeleton = &self.figure.skeleton;
+        let (index, replaces) = match track.target {
+            Target::Bone(hash) => (skeleton.find(hash)?, false),
+            Target::Node(node) => (node, true),
+            _ => return None,
+        };
+        let (bone, first) = (skeleton.bones().get(index)?, self.figure.loose_channel(index)?);
+        if !self.driven.contains(&first) {
+            self.loose.push(if replaces { (first, bone.anchor, bone.key_scale) } else { (first, bone.rest, 1.0) });
+            self.driven.extend([first, first + 1]);
+            self.initial.set(first, Quat::IDENTITY);
+            self.initial.set(first + 1, Vec4::ZERO);
+            self.initial.loose_bones_move = true;
+        }
+        match kind {
+            CurveKind::Rotation => Some(first),
+            CurveKind::Position => Some(first + 1),
+            _ => None,
+        }
+    }
+
+    /// Fills `channels`, all in root space, and returns the root. `cursors` only speed it up.
+    pub(super) fn sample(&self, time: f32, channels: &mut Channels, cursors: &mut Vec<usize>) -> Transform {
+        channels.copy_from(&self.initial);
+        cursors.resize(cursors.len().max(self.varying.len()), 0);
+        for (&(curve, channel), cursor) in self.varying.iter().zip(cursors) {
+            if let Some(curve) = self.clip.curves.get(curve) {
+                channels.set(channel, curve.sample_near(time, cursor));
+            }
+        }
+        let root = Transform::new(channels.rotation(0), channels.vector(1));
+        let to_root_space = root.inverse();
+        for &target in &self.targets {
+            channels.set_vector(target, to_root_space.point(channels.vector(target)));
+        }
+        for &(first, base, scale) in &self.loose {
+            let local = base * Transform::new(channels.rotation(first), channels.vector(first + 1) * scale);
+            channels.set(first, local.rotation);
+            channels.set_vector(first + 1, local.translation);
+        }
+        root
+    }
+
+    /// The clip's motion points in root space, given the solved `bones`.
+    pub(super) fn points(&self, time: f32, bones: &[Transform]) -> impl Iterator<Item = Transform> {
+        self.clip.points.iter().map(move |point| {
+            let stored = self.clip.tracks.get(point.track).map_or(Transform::IDENTITY, |track| self.clip.track_at(track, time));
+            match point.parent.and_then(|hash| self.figure.skeleton.find(hash)) {
+                Some(bone) => bone_or_root(bones, Some(bone)) * stored,
+                None => stored.relative_to(self.clip.root_at(time)),
+            }
+        })
+    }
+
+    /// The chain that `track` feeds.
+    pub fn chain_of(&self, track: &Track) -> Option<usize> {
+        let channel = track.curves.clone().find_map(|curve| *self.channel_of_curve.get(curve)?)?;
+        Some(self.figure.channels.get(channel)?.chain)
+    }
+
+    /// The bone that a curve moves, if it is known, else its track; and what the curve means.
+    pub fn describe(&self, track: &Track, curve: usize) -> (String, &'static str) {
+        let channel = self.channel_of_curve.get(curve).copied().flatten().filter(|_| track.target != Target::Root);
+        let channel = channel.and_then(|channel| self.figure.channels.get(channel));
+        let bone = channel.and_then(|channel| channel.bone).map(|bone| self.figure.skeleton.name(bone));
+        let kind = self.clip.curves.get(curve).map_or("", |curve| curve.kind.name());
+        (bone.unwrap_or(&track.name).to_owned(), channel.and_then(|channel| channel.role).unwrap_or(kind))
+    }
+
+    pub fn driven_bones(&self) -> impl Iterator<Item = usize> {
+        let chains = self.clip.tracks.iter().filter_map(|track| self.figure.chains.get(self.chain_of(track)?));
+        chains.flat_map(|chain| chain.bones.iter().copied())
+    }
+
+    /// How many body curves move nothing.
+    pub fn unused_curves(&self) -> usize {
+        let moves_a_bone = |track: &&Track| self.chain_of(track).and_then(|chain| self.figure.chains.get(chain)).is_some_and(|chain| !chain.bones.is_empty());
+        self.clip.body_tracks().filter(|track| track.target != Target::Root && !moves_a_bone(track)).map(|track| track.curves.len()).sum()
+    }
+
+    /// The value of each channel in root space, which needs no skeleton.
+    pub fn channel_values(&self, time: f32) -> Vec<Vec4> {
+        let mut channels = Channels::default();
+        self.sample(time, &mut channels, &mut Vec::new());
+        channels.values
+    }
+}
+
+impl Motion for Take {
+    fn figure(&self) -> &Arc<Figure> {
+        &self.figure
+    }
+
+    fn timing(&self) -> Timing {
+        self.clip.timing
+    }
+
+    fn root_at(&self, time: f32) -> Transform {
+        self.clip.root_at(time)
+    }
+
+    fn take(&self) -> Option<&Take> {
+        Some(self)
+    }
+
+    fn mix(&self, time: f32, mixer: &mut Mixer) -> Transform {
+        mixer.play_alone(self, time)
+    }
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    ganiview::run_command_line()
+}

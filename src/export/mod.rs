@@ -1,0 +1,131 @@
+//! Writes clips and sequences for other tools. Posed formats all come from the one pose function.
+
+pub mod atomic;
+mod bake;
+mod batch;
+mod bvh;
+mod csv;
+mod gani;
+mod gltf;
+mod mtar;
+mod naming;
+#[cfg(feature = "gui")]
+pub mod picture;
+mod smd;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use batch::export;
+pub use naming::safe_name;
+use serde::{Deserialize, Serialize};
+
+use crate::anim::{Motion, RootMode};
+use crate::library::{Bound, ClipEntry, Problem};
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// glTF, for Blender, Unity, Unreal and Godot
+    #[default]
+    Glb,
+    /// Biovision hierarchy, for motion capture tools
+    Bvh,
+    /// Studiomdl data, for Source Filmmaker
+    Smd,
+    /// The stored keys, for a spreadsheet
+    Csv,
+    /// The original bytes, laid out as MtarTool unpacks them
+    Gani,
+    /// A Fox archive of the chosen clips
+    Mtar,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    pub format: Format,
+    pub root: RootMode,
+    /// With none, each clip's own.
+    pub frame_rate: Option<f32>,
+    /// In seconds.
+    #[serde(skip)]
+    pub range: Option<[f32; 2]>,
+    pub mirror: bool,
+    pub scale: f32,
+    pub mesh: bool,
+    /// Whether existing files may be replaced.
+    #[serde(skip)]
+    pub force: bool,
+}
+
+/// Something posed, with a name.
+#[derive(Clone)]
+pub struct Subject {
+    pub name: String,
+    pub motion: Arc<dyn Motion>,
+    /// Supplies the cast, and so the meshes.
+    pub bound: Bound,
+}
+
+#[derive(Clone)]
+pub enum Selection {
+    Clips(Vec<Arc<ClipEntry>>),
+    /// A sequence, or one clip over another.
+    Motion(Subject),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Skipped {
+    pub clip: String,
+    pub reason: String,
+    /// Whether it was only an existing file that stood in the way.
+    pub exists: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Report {
+    pub written: Vec<PathBuf>,
+    pub skipped: Vec<Skipped>,
+    pub warnings: Vec<Problem>,
+    pub cancelled: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { format: Format::Glb, root: RootMode::Origin, frame_rate: None, range: None, mirror: false, scale: 1.0, mesh: true, force: false }
+    }
+}
+
+impl Format {
+    pub const ALL: [Self; 6] = [Self::Glb, Self::Bvh, Self::Smd, Self::Csv, Self::Gani, Self::Mtar];
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Glb => "glb",
+            Self::Bvh => "bvh",
+            Self::Smd => "smd",
+            Self::Csv => "csv",
+            Self::Gani => "gani",
+            Self::Mtar => "mtar",
+        }
+    }
+
+    pub fn of_path(path: &std::path::Path) -> Option<Self> {
+        Self::ALL.into_iter().find(|format| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(format.extension())))
+    }
+
+    /// Whether it is baked from poses, so that rate, root, mirror and scale apply.
+    pub fn is_posed(self) -> bool {
+        matches!(self, Self::Glb | Self::Bvh | Self::Smd)
+    }
+
+    pub fn holds_many_clips(self) -> bool {
+        matches!(self, Self::Glb | Self::Csv | Self::Mtar)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,242 @@
+//! A tree of elements and attributes, which is all that Mannequin files hold. Names are matched in any letter case.
+
+use quick_xml::events::{BytesEnd, BytesStart, BytesText, Event};
+use quick_xml::{Reader, Writer, XmlVersion};
+
+use super::cryxml;
+use crate::formats::{FormatError, Result, limits, text};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Element {
+    pub name: String,
+    pub attributes: Vec<(String, String)>,
+    pub children: Vec<Element>,
+    /// Mannequin has no use for it; it is kept so that it survives a save.
+    pub text: String,
+}
+
+pub fn recognises(head: &[u8]) -> bool {
+    head.starts_with(cryxml::MAGIC) || text::decode(head).trim_start().strip_prefix('<').is_some_and(|rest| rest.starts_with(|first: char| first.is_alphabetic() || "?!_".contains(first)))
+}
+
+impl Element {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Text in any common encoding, or CryXmlB.
+    pub fn parse(data: &[u8]) -> Result<Self> {
+        limits::TEXT_BYTES.check(data.len())?;
+        if data.starts_with(cryxml::MAGIC) { cryxml::read(data) } else { parse_text(&text::decode(data)) }
+    }
+
+    pub fn to_bytes(&self) -> std::io::Result<Vec<u8>> {
+        let mut writer = Writer::new_with_indent(Vec::new(), ' ', 1);
+        self.write(&mut writer)?;
+        Ok([writer.into_inner().as_slice(), b"\n"].concat())
+    }
+
+    fn write(&self, writer: &mut Writer<Vec<u8>>) -> std::io::Result<()> {
+        // XML cannot hold control characters, even escaped.
+        let printable = |text: &str| text.replace(|character: char| character < ' ' && !"\t\n\r".contains(character), "\u{fffd}");
+        let mut start = BytesStart::new(&self.name);
+        self.attributes.iter().for_each(|(name, value)| start.push_attribute((name.as_str(), printable(value).as_str())));
+        if self.children.is_empty() && self.text.is_empty() {
+            return writer.write_event(Event::Empty(start));
+        }
+        writer.write_event(Event::Start(start))?;
+        if !self.text.is_empty() {
+            writer.write_event(Event::Text(BytesText::new(&printable(&self.text))))?;
+        }
+        self.children.iter().try_for_each(|child| child.write(writer))?;
+        writer.write_event(Event::End(BytesEnd::new(&self.name)))
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    pub fn get(&self, attribute: &str) -> Option<&str> {
+        self.attributes.iter().find(|(name, _)| name.eq_ignore_ascii_case(attribute)).map(|(_, value)| value.as_str())
+    }
+
+    pub fn has(&self, attribute: &str) -> bool {
+        self.get(attribute).is_some()
+    }
+
+    /// Empty if it is missing.
+    pub fn text_of(&self, attribute: &str) -> &str {
+        self.get(attribute).unwrap_or_default()
+    }
+
+    /// As C's `atof` reads it: the longest numeric prefix, else 0.
+    pub fn number(&self, attribute: &str, default: f64) -> f64 {
+        let Some(text) = self.get(attribute).map(str::trim_start) else { return default };
+        let length = text.bytes().take(64).take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count();
+        let number = (1..=length).rev().find_map(|end| text.get(..end)?.parse::<f64>().ok());
+        number.unwrap_or(0.0).clamp(f32::MIN.into(), f32::MAX.into())
+    }
+
+    /// As C's `strtoul` reads it, so that -1 is the largest value.
+    pub fn unsigned(&self, attribute: &str, default: u32) -> u32 {
+        let Some(text) = self.get(attribute).map(str::trim_start) else { return default };
+        let digits = text.trim_start_matches(['+', '-']).chars().map_while(|digit| digit.to_digit(10));
+        let value = digits.fold(0u32, |value, digit| value.saturating_mul(10).saturating_add(digit));
+        if text.starts_with('-') { value.wrapping_neg() } else { value }
+    }
+
+    pub fn flag(&self, attribute: &str) -> bool {
+        self.text_of(attribute).trim().eq_ignore_ascii_case("true") || self.unsigned(attribute, 0) != 0
+    }
+
+    pub fn child(&self, name: &str) -> Option<&Self> {
+        self.children.iter().find(|child| child.is(name))
+    }
+
+    /// The children of the first child of that name.
+    pub fn section(&self, name: &str) -> &[Self] {
+        self.child(name).map_or(&[], |section| &section.children)
+    }
+
+    pub fn set(&mut self, attribute: &str, value: impl ToString) {
+        match self.attributes.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(attribute)) {
+            Some((_, old)) => *old = value.to_string(),
+            None => self.attributes.push((attribute.into(), value.to_string())),
+        }
+    }
+
+    pub fn unset(&mut self, attribute: &str) {
+        self.attributes.retain(|(name, _)| !name.eq_ignore_ascii_case(attribute));
+    }
+
+    pub fn with(mut self, attribute: &str, value: impl ToString) -> Self {
+        self.set(attribute, value);
+        self
+    }
+
+    pub fn holding(mut self, children: impl IntoIterator<Item = Self>) -> Self {
+        self.children.extend(children);
+        self
+    }
+
+    /// Edits the first child of that name, adding it if there is none.
+    pub fn edit_child(&mut self, name: &str, edit: impl FnOnce(&mut Self)) {
+        if self.child(name).is_none() {
+            self.children.push(Self::new(name));
+        }
+        if let Some(child) = self.children.iter_mut().find(|child| child.is(name)) {
+            edit(child);
+        }
+    }
+
+    /// Itself and everything below it.
+    pub fn all(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.children.iter().flat_map(Self::all)).collect()
+    }
+
+    pub fn edit_all(&mut self, edit: &mut impl FnMut(&mut Self)) {
+        edit(self);
+        self.children.iter_mut().for_each(|child| child.edit_all(edit));
+    }
+}
+
+/// `text` as a name that XML allows for an element.
+pub fn valid_name(text: &str) -> String {
+    let name: String = text.chars().map(|character| if character.is_ascii_alphanumeric() || character == '-' { character } else { '_' }).collect();
+    let starts_well = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') && !name.to_ascii_lowercase().starts_with("xml");
+    if starts_well { name } else { format!("_{name}") }
+}
+
+fn parse_text(text: &str) -> Result<Element> {
+    let fault = |position: u64, cause: &dyn std::fmt::Display| {
+        FormatError::Xml { line: 1 + text.bytes().take(position as usize).filter(|byte| *byte == b'\n').count(), cause: format!("malformed XML: {cause}") }
+    };
+    let mut reader = Reader::from_str(text);
+    let (mut open, mut root): (Vec<(u64, Element)>, Option<Element>) = (Vec::new(), None);
+    loop {
+        let at = reader.buffer_position();
+        let finished = match reader.read_event().map_err(|error| fault(reader.error_position(), &error))? {
+            Event::Start(start) => {
+                limits::XML_DEPTH.check(open.len())?;
+                open.push((at, element(&start).map_err(|error| fault(at, &error))?));
+                None
+            }
+            Event::Empty(start) => Some(element(&start).map_err(|error| fault(at, &error))?),
+            Event::End(_) => open.pop().map(|(_, element)| Element { text: element.text.trim().into(), ..element }),
+            Event::Eof => break,
+            other => {
+                open.last_mut().into_iter().for_each(|(_, element)| element.text += &content(&other));
+                None
+            }
+        };
+        match (finished, open.last_mut()) {
+            (Some(element), Some((_, parent))) => parent.children.push(element),
+            (Some(element), None) if root.is_some() => return Err(fault(at, &format_args!("<{}> is a second root element", element.name))),
+            (Some(element), None) => root = Some(element),
+            (None, _) => {}
+        }
+    }
+    match open.last() {
+        Some((at, element)) => Err(fault(*at, &format_args!("<{}> is never closed", element.name))),
+        None => root.ok_or_else(|| fault(text.len() as u64, &"there is no element")),
+    }
+}
+
+fn element(start: &BytesStart) -> std::result::Result<Element, Box<dyn std::error::Error>> {
+    /// The check for repeats takes the square of this.
+    const MOST_ATTRIBUTES: usize = 256;
+    let mut element = Element::new(start.name().0);
+    for attribute in start.attributes() {
+        let attribute = attribute?;
+        element.attributes.push((attribute.key.0.into(), attribute.normalized_value(XmlVersion::Implicit1_0)?.into_owned()));
+        if element.attributes.len() > MOST_ATTRIBUTES {
+            return Err(format!("<{}> has more than {MOST_ATTRIBUTES} attributes", element.name).into());
+        }
+    }
+    Ok(element)
+}
+
+fn content(event: &Event) -> String {
+    match event {
+        Event::Text(text) => text.xml10_content().into_owned(),
+        Event::CData(text) => text.xml10_content().into_owned(),
+        Event::GeneralRef(name) => quick_xml::escape::unescape(&format!("&{};", name.xml10_content())).unwrap_or_default().into_owned(),
+        _ => String::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::text::tests::as_saved;
+
+    #[test]
+    fn reads_the_same_however_it_was_saved() {
+        let clean = Element::new("History").holding([Element::new("Item").with("TagState", "café")]);
+        for bytes in as_saved("<?xml version=\"1.0\" encoding=\"us-ascii\"?>\n<History>\n <!-- note -->\n <Item  TagState = 'café' />\n</History>\n\n") {
+            assert!(recognises(&bytes));
+            assert_eq!(Element::parse(&bytes).unwrap(), clean);
+        }
+    }
+
+    #[test]
+    fn malformed_xml_gives_its_line() {
+        for (text, expected) in [("<a>\n<b>\n</a>", 3), ("<a>\n\n\n<b c=1/></a>", 4), ("<a>\n<b>", 2), ("<a/>\n<b/>", 2)] {
+            assert!(matches!(Element::parse(text.as_bytes()), Err(FormatError::Xml { line, .. }) if line == expected), "{text}");
+        }
+        assert!(matches!(Element::parse("<a>".repeat(500).as_bytes()), Err(FormatError::OverLimit { .. })));
+    }
+
+    #[test]
+    fn any_text_survives_writing() {
+        let element = Element { text: "a & <b>".into(), ..Element::new("a").with("b", "\"<&'>\n\tx") };
+        assert_eq!(Element::parse(&element.to_bytes().unwrap()).unwrap(), element);
+    }
+
+    #[test]
+    fn numbers_are_read_as_c_reads_them() {
+        let element = Element::new("a").with("time", "-4.5e+001s").with("word", "x").with("Index", "-1").with("on", "TRUE");
+        assert_eq!(["Time", "word", "missing"].map(|name| element.number(name, 7.0)), [-45.0, 0.0, 7.0]);
+        assert_eq!((element.unsigned("index", 0), element.flag("on"), element.flag("word")), (u32::MAX, true, false));
+    }
+}

@@ -1,0 +1,27 @@
+//! Turns each format's structs into the types of `anim`.
+
+pub mod built_in;
+pub mod fox_clip;
+pub mod fox_model;
+pub mod fox_rig;
+mod names;
+pub mod renderware_clip;
+pub mod renderware_model;
+pub mod test_pattern;
+
+pub use names::Names;
+
+use crate::anim::SkeletonError;
+use crate::formats::FormatError;
+
+/// Our own procedural motion on the human rig. `src/demo` generates it.
+pub const DEMO_ARCHIVE: &[u8] = include_bytes!("../../assets/demo.mtar");
+/// The folder and names that its keys are hashed from.
+pub const DEMO_FOLDER: &str = "/Assets/ganiview/demo/";
+pub const DEMO_CLIPS: [&str; 6] = ["demo_idle", "demo_walk_st", "demo_walk_lp", "demo_walk_ed", "demo_run_lp", "demo_wave"];
+
+impl From<SkeletonError> for FormatError {
+    fn from(error: SkeletonError) -> Self {
+        Self::Unsupported(format!("its skeleton is damaged: {error}"))
+    }
+}

@@ -1,0 +1,36 @@
+//! Ganiview previews and exports Fox Engine, CryEngine Mannequin and RenderWare animation.
+//!
+//! This crate is two programs, and its public interface is their two entry points. Scripts should drive
+//! `ganiview-cli`, whose commands, flags and JSON are stable. `docs/architecture.md` describes the modules.
+
+// Much of the model serves only the window.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+
+mod anim;
+#[cfg(feature = "gui")]
+mod app;
+mod cli;
+#[cfg(test)]
+mod demo;
+mod export;
+#[cfg(test)]
+mod fixtures;
+mod formats;
+mod import;
+mod library;
+#[cfg(feature = "gui")]
+mod render;
+mod sequence;
+
+use std::process::ExitCode;
+
+/// Runs `ganiview-cli` with the arguments of this process.
+pub fn run_command_line() -> ExitCode {
+    cli::run()
+}
+
+/// Opens the window on the paths that this process was given, and returns when it closes.
+#[cfg(feature = "gui")]
+pub fn run_window() -> ExitCode {
+    app::run()
+}

@@ -1,0 +1,132 @@
+//! Chooses what a clip plays on. Clips of one archive and one shape get the same answer, so that they can be chained.
+
+mod fox;
+mod renderware;
+
+use std::sync::Arc;
+
+use super::cast::Supplier;
+use super::nearby::Reach;
+use super::source::hash_of;
+use super::{ArchiveId, Asset, AssetId, Cast, ClipEntry, Content, Library, Problem};
+use crate::anim::{Clip, Pose, PoseOptions, Take, Target};
+use crate::import::built_in;
+
+/// A limb that misses its target by less than this reaches it.
+pub const REACH_TOLERANCE: f32 = 0.005;
+
+/// The user's own pick of skeleton for an archive.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Choice {
+    #[default]
+    Automatic,
+    BuiltIn,
+    File(AssetId),
+}
+
+#[derive(Debug, Clone)]
+pub struct Binding {
+    cast: Arc<Cast>,
+    need: Option<String>,
+}
+
+/// A clip, ready to be posed.
+#[derive(Debug, Clone)]
+pub struct Bound {
+    pub take: Arc<Take>,
+    pub cast: Arc<Cast>,
+    /// The file that is missing, if the clip has no skeleton to play on.
+    pub need: Option<String>,
+}
+
+/// How well a clip suits its figure.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Fit {
+    pub bones_driven: usize,
+    pub curves_unused: usize,
+    pub limbs_short: usize,
+    /// In metres.
+    pub worst_shortfall: f32,
+}
+
+impl Fit {
+    /// Solves every whole frame.
+    pub fn of(take: &Take) -> Self {
+        let (timing, options) = (take.clip.timing, PoseOptions::default());
+        let (mut pose, mut shortfalls) = (Pose::default(), Vec::<f32>::new());
+        for frame in 0..=timing.last_frame() {
+            pose.solve(take, timing.time_of(frame as f32), &options);
+            if frame == 0 || !timing.is_pose() {
+                shortfalls.resize(pose.goals.len(), 0.0);
+                shortfalls.iter_mut().zip(&pose.goals).for_each(|(worst, goal)| *worst = worst.max(goal.shortfall));
+            }
+        }
+        Self {
+            bones_driven: take.driven_bones().count(),
+            curves_unused: take.unused_curves(),
+            limbs_short: shortfalls.iter().filter(|shortfall| **shortfall > REACH_TOLERANCE).count(),
+            worst_shortfall: shortfalls.into_iter().fold(0.0, f32::max),
+        }
+    }
+}
+
+/// Equal for clips that need the same rig and bones.
+fn shape_of(clip: &Clip) -> u64 {
+    hash_of((clip.body_tracks().map(|track| track.target).collect::<Vec<_>>(), &clip.rig_segments, clip.uv.as_ref().map(|uv| &uv.name)))
+}
+
+impl Library {
+    pub fn bind(&self, entry: &ClipEntry, clip: Arc<Clip>) -> Bound {
+        let Binding { cast, need } = self.caches.bindings.get((entry.id.archive, shape_of(&clip)), || self.find_binding(entry, &clip));
+        Bound { take: Arc::new(Take::new(clip, cast.figure.clone())), cast, need }
+    }
+
+    /// Decodes through the cache, and binds.
+    pub fn bound(&self, entry: &Arc<ClipEntry>) -> Result<Bound, Problem> {
+        Ok(self.bind(entry, self.clip(entry)?))
+    }
+
+    /// A model in its rest pose.
+    pub fn still(&self, asset: &Arc<Asset>) -> Bound {
+        let skeleton = if matches!(asset.content, Content::PesModel) { Supplier::BuiltIn(&built_in::PES) } else { Supplier::File(asset.clone()) };
+        let cast = self.cast(None, Some(skeleton));
+        Bound { take: Arc::new(Take::new(Arc::default(), cast.figure.clone())), cast, need: None }
+    }
+
+    pub fn choice(&self, archive: ArchiveId) -> Choice {
+        self.choices.get(&archive).copied().unwrap_or_default()
+    }
+
+    pub fn choose(&mut self, archive: ArchiveId, choice: Choice) {
+        self.choices.insert(archive, choice);
+        self.caches.bindings = Arc::default();
+    }
+
+    /// What else the clip could play on, each with a label.
+    pub fn alternatives(&self, entry: &ClipEntry, clip: &Clip) -> Vec<(Choice, String)> {
+        let assets = self.assets_near(&entry.source, Reach::Folder);
+        let files = assets.iter().filter(|asset| self.suits(asset, entry, clip)).map(|asset| (Choice::File(asset.id), asset.name()));
+        built_in::for_clip(clip).map(|built_in| (Choice::BuiltIn, built_in.name.into())).into_iter().chain(files).collect()
+    }
+
+    /// Whether the clip would move the most of `asset`.
+    pub fn suits(&self, asset: &Asset, entry: &ClipEntry, clip: &Clip) -> bool {
+        if entry.is_fox() { fox::suits(self, asset, entry, clip) } else { renderware::suits(asset, clip) }
+    }
+
+    fn find_binding(&self, entry: &ClipEntry, clip: &Arc<Clip>) -> Binding {
+        let chosen = match self.choice(entry.id.archive) {
+            Choice::Automatic => None,
+            Choice::BuiltIn => built_in::for_clip(clip).map(Supplier::BuiltIn),
+            Choice::File(id) => {
+                let find = |reach: Reach| self.assets_near(&entry.source, reach).into_iter().find(|asset| asset.id == id);
+                find(Reach::Open).or_else(|| find(Reach::Folder)).filter(|asset| self.suits(asset, entry, clip)).map(Supplier::File)
+            }
+        };
+        match entry.is_fox() {
+            _ if clip.tracks.iter().all(|track| matches!(track.target, Target::Root | Target::Extra)) => Binding { cast: self.cast(None, None), need: None },
+            true => fox::bind(self, entry, clip, chosen),
+            false => renderware::bind(self, entry, clip, chosen),
+        }
+    }
+}

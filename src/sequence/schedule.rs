@@ -1,0 +1,132 @@
+//! A compiled sequence: everything that happens in it, looked up by time.
+
+use std::collections::BTreeMap;
+
+use super::INSTANT;
+use super::layer::{Active, Layer};
+use crate::formats::mannequin::database::Flags;
+use crate::formats::mannequin::xml::Element;
+
+/// A request's stay on one scope.
+#[derive(Debug, Clone, Default)]
+pub struct Bar {
+    /// The item's position in the file.
+    pub item: usize,
+    pub scope: usize,
+    pub label: String,
+    pub requested: f64,
+    pub start: f64,
+    pub end: f64,
+    /// Why this fragment won, or why nothing plays.
+    pub reason: String,
+    /// Whether it is on this scope by its own right and found all its clips.
+    pub plays: bool,
+    /// The clips on the scope's first layer: start, fade time and name.
+    pub clips: Vec<(f64, f64, String)>,
+    pub procedurals: Vec<Procedural>,
+    /// How long its last clip on that layer lasts, and whether that one loops.
+    pub last_clip: Option<(f64, bool)>,
+    pub(super) fragment: Option<Element>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Procedural {
+    pub layer: usize,
+    pub start: f64,
+    pub end: f64,
+    pub label: String,
+}
+
+/// A value that an item sets.
+#[derive(Debug, Clone)]
+pub struct Change<T> {
+    pub item: usize,
+    pub time: f64,
+    pub value: T,
+}
+
+#[derive(Debug, Clone)]
+pub struct Lane {
+    pub name: String,
+    pub mask: String,
+    /// Whether it owns layer 0, and so moves the whole body.
+    pub is_base: bool,
+    /// Positions in `Schedule::bars`, by the time of their request.
+    pub bars: Vec<usize>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Schedule {
+    pub length: f64,
+    /// One per scope.
+    pub lanes: Vec<Lane>,
+    pub bars: Vec<Bar>,
+    pub tag_changes: Vec<Change<Vec<String>>>,
+    /// By name in lower case: the name as first spelled, and its values.
+    pub parameters: BTreeMap<String, (String, Vec<Change<[f32; 7]>>)>,
+    pub warnings: Vec<String>,
+    /// By context and layer number.
+    pub(super) layers: BTreeMap<(usize, u32), Layer>,
+    /// The context of the character that is shown.
+    pub(super) main_context: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+pub struct Playing<'a> {
+    pub scope: &'a str,
+    pub layer: u32,
+    pub clip: &'a str,
+    pub time: f32,
+    pub weight: f32,
+}
+
+fn latest<T>(changes: &[Change<T>], time: f64) -> Option<&T> {
+    changes.get(changes.partition_point(|change| change.time <= time + INSTANT).checked_sub(1)?).map(|change| &change.value)
+}
+
+impl Schedule {
+    pub fn tags_at(&self, time: f64) -> &[String] {
+        latest(&self.tag_changes, time).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn parameters_at(&self, time: f64) -> impl Iterator<Item = (&str, [f32; 7])> {
+        self.parameters.values().filter_map(move |(name, changes)| Some((name.as_str(), *latest(changes, time)?)))
+    }
+
+    /// Every clip with a weight above 0, layer by layer, the oldest first.
+    pub fn playing_at(&self, time: f64) -> Vec<Playing<'_>> {
+        let mut playing = Vec::new();
+        for ((context, _), layer) in &self.layers {
+            let first = playing.len();
+            playing.extend(self.effective(*context, layer, time).map(|active| Playing {
+                scope: self.lanes.get(active.play.scope).map_or("", |lane| &lane.name),
+                layer: layer.number,
+                clip: &active.play.animation.name,
+                time: layer.clip_time(&active, time) as f32,
+                weight: active.weight as f32,
+            }));
+            playing.get_mut(first..).into_iter().for_each(<[_]>::reverse);
+        }
+        playing
+    }
+
+    /// The plays of `layer` with their effective weights.
+    pub(super) fn effective<'a>(&self, context: usize, layer: &'a Layer, time: f64) -> impl Iterator<Item = Active<'a>> + use<'a> {
+        let base = self.layers.get(&(context, 0)).into_iter().flat_map(|base| base.active(time));
+        let allowed = 1.0 - base.filter(|active| active.play.flags.has(Flags::DISABLE_MULTILAYER)).map(|active| active.weight).sum::<f64>();
+        let scaled = layer.active(time).map(move |active| match layer.number {
+            0 => active,
+            _ => Active { weight: active.weight * active.play.animation.weight * allowed, ..active },
+        });
+        scaled.filter(|active| active.weight > INSTANT)
+    }
+
+    pub(super) fn main_layers(&self) -> impl Iterator<Item = &Layer> {
+        self.layers.range((self.main_context, 0)..=(self.main_context, u32::MAX)).map(|(_, layer)| layer)
+    }
+
+    /// The bar that best stands for an item: its first that plays.
+    pub fn bar_of(&self, item: usize) -> Option<&Bar> {
+        self.bars.iter().filter(|bar| bar.item == item).min_by_key(|bar| !bar.plays)
+    }
+}
