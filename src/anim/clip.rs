@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use glam::{Affine2, Quat, Vec3A};
 
-use super::{Curve, CurveKind, Transform};
+use super::{Curve, CurveKind, Side, Transform};
 
 /// Frames a second for clips that have no frame rate.
 pub const NOMINAL_RATE: f32 = 30.0;
@@ -121,6 +121,17 @@ pub struct Clip {
     pub notes: Vec<String>,
 }
 
+impl Event {
+    /// The foot that comes down, if that is what the event marks.
+    pub fn grounded_foot(&self) -> Option<Side> {
+        match self.name.as_str() {
+            "left_foot_ground" | "MTEV_FOOT_STOP_L" => Some(Side::Left),
+            "right_foot_ground" | "MTEV_FOOT_STOP_R" => Some(Side::Right),
+            _ => None,
+        }
+    }
+}
+
 impl Span {
     pub fn start(self) -> f32 {
         let (Self::Instant(start) | Self::Range(start, _)) = self;
@@ -154,7 +165,10 @@ impl Clip {
 
     /// Where the root is in clip space.
     pub fn root_at(&self, time: f32) -> Transform {
-        self.tracks.first().filter(|track| track.target == Target::Root).map_or(Transform::IDENTITY, |root| self.track_at(root, time))
+        self.tracks
+            .first()
+            .filter(|track| track.target == Target::Root)
+            .map_or(Transform::IDENTITY, |root| self.track_at(root, time))
     }
 
     /// The matrices of the base texture and of the second one.

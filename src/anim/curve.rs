@@ -135,7 +135,8 @@ impl Curve {
         }
         let [angle, scale_u, scale_v, skew, move_u, move_v] = values;
         let (turn, centre) = (Mat2::from_angle(angle), Vec2::splat(0.5));
-        Affine2::from_mat2_translation(turn, centre - turn * centre) * Affine2::from_cols_array(&[scale_u, skew, 0.0, scale_v, move_u, move_v])
+        Affine2::from_mat2_translation(turn, centre - turn * centre)
+            * Affine2::from_cols_array(&[scale_u, skew, 0.0, scale_v, move_u, move_v])
     }
 
     /// Moves `cursor` to the last key at or before `time`, and returns how far `time` is towards the next.

@@ -53,9 +53,18 @@ pub struct Figure {
     mates: OnceLock<Vec<usize>>,
 }
 
+impl Side {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Left => Self::Right,
+            Self::Centre => Self::Centre,
+            Self::Right => Self::Left,
+        }
+    }
+}
+
 impl Figure {
     pub fn new(skeleton: Skeleton, rig: Option<Arc<Rig>>, helpers: Vec<HelpBone>) -> Self {
-        
         // MGSV models have the waist at the origin, and clips supply the height.
         let lowest = skeleton.rest_pose().iter().fold(0.0, |lowest, bone| bone.translation.y.min(lowest));
         let mut figure = Self {
@@ -78,7 +87,12 @@ impl Figure {
         }
         figure.add_loose_bones(&mut actions);
         let steps = figure.skeleton.parents_first().filter_map(|(index, bone)| {
-            Some(Step { bone: index, parent: bone.parent, offset: bone.rest.translation, action: (*actions.get(index)?)? })
+            Some(Step {
+                bone: index,
+                parent: bone.parent,
+                offset: bone.rest.translation,
+                action: (*actions.get(index)?)?,
+            })
         });
         figure.solver.steps = steps.collect();
         figure
@@ -91,7 +105,14 @@ impl Figure {
         first
     }
 
-    fn describe(&mut self, channel: usize, bone: Option<usize>, role: Option<&'static str>, rest: Vec4, is_rotation: bool) {
+    fn describe(
+        &mut self,
+        channel: usize,
+        bone: Option<usize>,
+        role: Option<&'static str>,
+        rest: Vec4,
+        is_rotation: bool,
+    ) {
         set(&mut self.channels, channel, Channel { chain: self.chains.len(), bone, is_rotation, role });
         self.rest.set(channel, rest);
     }
@@ -133,10 +154,12 @@ impl Figure {
         self.describe(drive.pole, None, Some("IK pole"), Vec4::W, true);
         let [Some(upper), Some(lower), Some(tip)] = drive.joints.map(bone_of) else { return None };
         let end = if let LimbKind::AnimalLeg { hoof, .. } = drive.kind { bone_of(hoof)? } else { tip };
-        let [start, joint, tip_at, end_at] = [upper, lower, tip, end].map(|bone| self.skeleton.model_space(bone).translation);
+        let [start, joint, tip_at, end_at] =
+            [upper, lower, tip, end].map(|bone| self.skeleton.model_space(bone).translation);
         let above = self.skeleton.parent(upper);
         let step = LimbStep {
-            limb: Limb::new([joint - start, tip_at - joint], drive.hinge).filter(|_| self.skeleton.parent(lower) == Some(upper))?,
+            limb: Limb::new([joint - start, tip_at - joint], drive.hinge)
+                .filter(|_| self.skeleton.parent(lower) == Some(upper))?,
             kind: drive.kind,
             // Arms and animal legs start with a bone of their own, and hang from the bone above that.
             parent: if drive.kind == LimbKind::Leg { above } else { above.and_then(|bone| self.skeleton.parent(bone)) },
@@ -199,7 +222,8 @@ impl Figure {
 
     /// A weight per chain from the rig's mask of that name. A loose bone weighs what the bone above it does.
     pub fn mask(&self, name: &str) -> Option<Vec<f32>> {
-        let mut weights: Vec<f32> = self.rig.as_ref()?.mask(name)?.weights.iter().map(|weight| weight.clamp(0.0, 1.0)).collect();
+        let mut weights: Vec<f32> =
+            self.rig.as_ref()?.mask(name)?.weights.iter().map(|weight| weight.clamp(0.0, 1.0)).collect();
         weights.resize(self.chains.len(), 0.0);
         for (index, bone) in self.skeleton.parents_first().filter(|(index, _)| self.loose_channel(*index).is_some()) {
             let above = bone.parent.and_then(|parent| weights.get(self.chain_of(parent)?)).copied();

@@ -61,9 +61,13 @@ impl HelpBone {
                 Quat::IDENTITY
             }
             HelpRule::Share => power(source, self.weight),
-            HelpRule::Twist => power(Quat::from_rotation_arc(self.along.into(), swung.into()).conjugate() * source, self.weight),
+            HelpRule::Twist => {
+                power(Quat::from_rotation_arc(self.along.into(), swung.into()).conjugate() * source, self.weight)
+            }
             HelpRule::Swing | HelpRule::CrossSwing => {
-                let degrees = self.weight * self.share_of_swing(swung) * self.along.dot(swung).clamp(-1.0, 1.0).acos().to_degrees();
+                let degrees = self.weight
+                    * self.share_of_swing(swung)
+                    * self.along.dot(swung).clamp(-1.0, 1.0).acos().to_degrees();
                 Quat::from_axis_angle(self.axis.into(), limit(degrees, self.limits).to_radians())
             }
             HelpRule::Mirror => Quat::from_vec4(Vec4::from(source) * Vec4::new(1.0, -1.0, -1.0, 1.0)),

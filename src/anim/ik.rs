@@ -21,7 +21,9 @@ impl Limb {
         let lengths = bones.map(Vec3A::length);
         let to_axes = |bone: Vec3A| {
             let along = bone.normalize();
-            frame(along, square_to(along, hinge).unwrap_or_else(|| along.any_orthonormal_vector())).normalize().conjugate()
+            frame(along, square_to(along, hinge).unwrap_or_else(|| along.any_orthonormal_vector()))
+                .normalize()
+                .conjugate()
         };
         lengths.iter().all(|length| *length > TINY).then(|| Self { lengths, hinge, to_axes: bones.map(to_axes) })
     }
@@ -43,14 +45,20 @@ impl Limb {
         }
         let towards = span / distance;
         let bend = square_to(towards, pole).unwrap_or_else(|| {
-            towards.cross(rotate(parent, self.hinge)).try_normalize().unwrap_or_else(|| towards.any_orthonormal_vector())
+            towards
+                .cross(rotate(parent, self.hinge))
+                .try_normalize()
+                .unwrap_or_else(|| towards.any_orthonormal_vector())
         });
         let along = ((distance * distance + upper * upper - lower * lower) / (2.0 * distance)).clamp(0.0, upper);
         let along = if distance >= upper + lower { upper } else { along };
         let joint = towards * along + bend * (upper * upper - along * along).sqrt();
         let hinge = bend.cross(towards);
         let directions = [joint / upper, (span - joint).normalize_or(towards)];
-        [(frame(directions[0], hinge) * self.to_axes[0]).normalize(), (frame(directions[1], hinge) * self.to_axes[1]).normalize()]
+        [
+            (frame(directions[0], hinge) * self.to_axes[0]).normalize(),
+            (frame(directions[1], hinge) * self.to_axes[1]).normalize(),
+        ]
     }
 }
 

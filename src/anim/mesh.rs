@@ -91,10 +91,21 @@ pub struct Mesh {
     pub joints: Vec<Joint>,
 }
 
+impl SecondPass {
+    pub const ALPHA_BLEND: [u32; 2] = [5, 6];
+}
+
 impl Vertex {
     /// A white vertex that rides on one joint.
     pub fn rigid(position: Vec3, normal: Vec3, joint: u16) -> Self {
-        Self { position, normal, uvs: [Vec2::ZERO; 2], colour: [255; 4], joints: [joint, 0, 0, 0], weights: [1.0, 0.0, 0.0, 0.0] }
+        Self {
+            position,
+            normal,
+            uvs: [Vec2::ZERO; 2],
+            colour: [255; 4],
+            joints: [joint, 0, 0, 0],
+            weights: [1.0, 0.0, 0.0, 0.0],
+        }
     }
 
     /// Makes the weights sum to 1, with each joint at most once and in range. With no weight left it takes joint 0.
@@ -125,11 +136,13 @@ impl Mesh {
         if self.joints.is_empty() {
             self.joints.push(Joint { bone: None, inverse_bind: Mat4::IDENTITY });
         }
-        let first_with = |joint: &Joint| self.joints.iter().position(|other| other.bone == joint.bone).unwrap_or(0) as u16;
+        let first_with =
+            |joint: &Joint| self.joints.iter().position(|other| other.bone == joint.bone).unwrap_or(0) as u16;
         let canonical: Vec<u16> = self.joints.iter().map(first_with).collect();
         let mut face_normals = vec![Vec3::ZERO; self.vertices.len()];
         for corners in self.surfaces.iter().flat_map(|surface| surface.indices.as_chunks::<3>().0) {
-            let [a, b, c] = corners.map(|corner| self.vertices.get(corner as usize).map_or(Vec3::ZERO, |vertex| vertex.position));
+            let [a, b, c] =
+                corners.map(|corner| self.vertices.get(corner as usize).map_or(Vec3::ZERO, |vertex| vertex.position));
             for corner in corners {
                 face_normals.get_mut(*corner as usize).into_iter().for_each(|sum| *sum += (b - a).cross(c - a));
             }
@@ -149,7 +162,9 @@ impl Mesh {
 
     /// Where `vertex` is in root space, given the skin matrix of each joint.
     pub fn skinned(vertex: &Vertex, matrices: &[Mat4]) -> Vec3 {
-        let moved = |(joint, weight): (u16, f32)| Some(matrices.get(usize::from(joint))?.transform_point3(vertex.position) * weight);
+        let moved = |(joint, weight): (u16, f32)| {
+            Some(matrices.get(usize::from(joint))?.transform_point3(vertex.position) * weight)
+        };
         vertex.joints.into_iter().zip(vertex.weights).filter_map(moved).sum()
     }
 }

@@ -39,7 +39,9 @@ impl Mixer {
         take.figure.solver.make_targets_relative(&mut self.sampled, &mut self.bones, &mut self.goals);
         self.mixed.loose_bones_move |= self.sampled.loose_bones_move;
         for &index in &take.driven {
-            if let (Some(channel), Some(value), Some((sum, total))) = (take.figure.channels.get(index), self.sampled.values.get(index), self.layer.get_mut(index)) {
+            if let (Some(channel), Some(value), Some((sum, total))) =
+                (take.figure.channels.get(index), self.sampled.values.get(index), self.layer.get_mut(index))
+            {
                 let weight = weight * mask.map_or(1.0, |mask| mask.get(channel.chain).copied().unwrap_or(0.0));
                 *sum += aligned(*value, *sum, channel.is_rotation) * weight;
                 *total += weight;

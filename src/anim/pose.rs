@@ -70,7 +70,8 @@ impl PoseOptions {
             RootMode::Origin if self.laps == 0 => authored.relative_to(motion.root_at(0.0)),
             RootMode::Origin => {
                 let start = motion.root_at(0.0);
-                motion.root_at(motion.timing().duration).relative_to(start).repeated(self.laps) * authored.relative_to(start)
+                motion.root_at(motion.timing().duration).relative_to(start).repeated(self.laps)
+                    * authored.relative_to(start)
             }
         };
         let shown = Transform::IDENTITY.blend(shown, self.weight(Some(0)));
@@ -104,7 +105,9 @@ impl Pose {
         self.points.clear();
         self.uv = [Affine2::IDENTITY; 2];
         if let Some(take) = motion.take() {
-            if options.points { self.points.extend(take.points(time, &self.bones)); }
+            if options.points {
+                self.points.extend(take.points(time, &self.bones));
+            }
             if take.clip.uv.is_some() {
                 self.uv = take.clip.uv_at(time);
             }
@@ -124,7 +127,8 @@ impl Pose {
         self.unedited.clone_from(&self.bones);
         for (index, bone) in figure.skeleton.parents_first() {
             let rest = if bone.parent.is_some() { bone.rest } else { Transform::at(figure.lift) * bone.rest };
-            let local = rest.blend(figure.skeleton.local_space(&self.unedited, index), options.weight(figure.chain_of(index)));
+            let local =
+                rest.blend(figure.skeleton.local_space(&self.unedited, index), options.weight(figure.chain_of(index)));
             let placed = bone_or_root(&self.bones, bone.parent) * local;
             set(&mut self.bones, index, placed);
         }

@@ -25,12 +25,23 @@ pub struct RigUnit {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Drive {
     /// The rotation, and the position if there is one, are in root space.
-    Absolute { joint: usize, rotation: usize, position: Option<usize> },
+    Absolute {
+        joint: usize,
+        rotation: usize,
+        position: Option<usize>,
+    },
     /// The rotation is relative to the parent, and the position adds to the rest offset.
-    Local { joint: usize, rotation: usize, position: Option<usize> },
+    Local {
+        joint: usize,
+        rotation: usize,
+        position: Option<usize>,
+    },
     Limb(LimbDrive),
     /// The unit's type has no known solve, so the joint follows its parent.
-    Unsolved { joint: usize, unit_type: u32 },
+    Unsolved {
+        joint: usize,
+        unit_type: u32,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -48,7 +59,10 @@ pub enum LimbKind {
     Arm,
     Leg,
     /// The target is for the `hoof` joint, which hangs from the limb's tip by the rotation in segment `ankle`.
-    AnimalLeg { hoof: usize, ankle: usize },
+    AnimalLeg {
+        hoof: usize,
+        ankle: usize,
+    },
 }
 
 /// How strongly a layer affects each unit.
@@ -62,7 +76,9 @@ impl Drive {
     /// The joints that it sets.
     pub fn joints(&self) -> &[usize] {
         match self {
-            Self::Absolute { joint, .. } | Self::Local { joint, .. } | Self::Unsolved { joint, .. } => std::slice::from_ref(joint),
+            Self::Absolute { joint, .. } | Self::Local { joint, .. } | Self::Unsolved { joint, .. } => {
+                std::slice::from_ref(joint)
+            }
             Self::Limb(limb) => limb.joints.split_at(2).0,
         }
     }
@@ -70,7 +86,9 @@ impl Drive {
     /// The segments that it reads: a rotation, and perhaps a position.
     pub fn segments(&self) -> (Option<usize>, Option<usize>) {
         match *self {
-            Self::Absolute { rotation, position, .. } | Self::Local { rotation, position, .. } => (Some(rotation), position),
+            Self::Absolute { rotation, position, .. } | Self::Local { rotation, position, .. } => {
+                (Some(rotation), position)
+            }
             Self::Limb(limb) => (Some(limb.pole), Some(limb.target)),
             Self::Unsolved { .. } => (None, None),
         }
@@ -84,10 +102,15 @@ impl Rig {
 
     /// Whether the counts agree, and each segment is of the kind that the rig takes it for.
     pub fn fits(&self, unit_count: usize, segments: &[CurveKind]) -> bool {
-        let is = |segment: Option<usize>, kind: CurveKind| segment.is_none_or(|segment| segments.get(segment) == Some(&kind));
+        let is = |segment: Option<usize>, kind: CurveKind| {
+            segment.is_none_or(|segment| segments.get(segment) == Some(&kind))
+        };
         self.units.len() == unit_count
             && self.segment_count == segments.len()
-            && self.drives().map(Drive::segments).all(|(rotation, position)| is(rotation, CurveKind::Rotation) && is(position, CurveKind::Position))
+            && self
+                .drives()
+                .map(Drive::segments)
+                .all(|(rotation, position)| is(rotation, CurveKind::Rotation) && is(position, CurveKind::Position))
     }
 
     pub fn mask(&self, name: &str) -> Option<&Mask> {

@@ -45,7 +45,9 @@ impl Skeleton {
         let mut parents_first = Vec::with_capacity(count);
         for (bone, Bone { parent, .. }) in bones.iter().enumerate() {
             match *parent {
-                Some(parent) => children.get_mut(parent).ok_or(SkeletonError::NoSuchParent { bone, parent, count })?.push(bone),
+                Some(parent) => {
+                    children.get_mut(parent).ok_or(SkeletonError::NoSuchParent { bone, parent, count })?.push(bone)
+                }
                 None => parents_first.push(bone),
             }
         }
@@ -102,7 +104,9 @@ impl Skeleton {
 
     pub fn descendants(&self, bone: usize) -> Vec<usize> {
         let mut family = std::collections::BTreeSet::from([bone]);
-        let is_below = |(index, other): &(usize, &Bone)| other.parent.is_some_and(|parent| family.contains(&parent)) && family.insert(*index);
+        let is_below = |(index, other): &(usize, &Bone)| {
+            other.parent.is_some_and(|parent| family.contains(&parent)) && family.insert(*index)
+        };
         self.parents_first().filter(is_below).map(|(index, _)| index).collect()
     }
 
@@ -131,7 +135,8 @@ impl Skeleton {
         let mut places = HashMap::new();
         for (index, bone) in part.parents_first() {
             let place = bone.hash.and_then(|hash| self.find(hash)).unwrap_or_else(|| {
-                bones.push(Bone { parent: bone.parent.and_then(|parent| places.get(&parent).copied()), ..bone.clone() });
+                bones
+                    .push(Bone { parent: bone.parent.and_then(|parent| places.get(&parent).copied()), ..bone.clone() });
                 bones.len() - 1
             });
             places.insert(index, place);

@@ -31,8 +31,14 @@ pub struct Goal {
 pub enum Action {
     /// A bone outside the rig: this channel and the next hold its whole local transform.
     Loose(usize),
-    Absolute { rotation: usize, position: Option<usize> },
-    Local { rotation: usize, position: Option<usize> },
+    Absolute {
+        rotation: usize,
+        position: Option<usize>,
+    },
+    Local {
+        rotation: usize,
+        position: Option<usize>,
+    },
     /// Sets this bone and the next one down the limb.
     Limb(usize),
 }
@@ -131,7 +137,8 @@ impl Solver {
                 }
                 Action::Loose(_) => following(step.offset),
                 Action::Absolute { rotation, position } => {
-                    let position = position.map_or_else(|| parent.point(step.offset), |position| channels.vector(position));
+                    let position =
+                        position.map_or_else(|| parent.point(step.offset), |position| channels.vector(position));
                     Transform::new(channels.rotation(rotation), position)
                 }
                 Action::Local { rotation, position } => {

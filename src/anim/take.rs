@@ -38,7 +38,10 @@ impl Take {
             figure: figure.clone(),
         };
         take.initial.set(0, Quat::IDENTITY);
-        let rig = figure.rig.as_ref().filter(|rig| clip.rig_segments.as_ref().is_some_and(|kinds| rig.fits(clip.body_tracks().count(), kinds)));
+        let rig = figure
+            .rig
+            .as_ref()
+            .filter(|rig| clip.rig_segments.as_ref().is_some_and(|kinds| rig.fits(clip.body_tracks().count(), kinds)));
         take.driven.extend(0..rig.map_or(0, |rig| rig.segment_count));
         for track in &clip.tracks {
             for (index, curve) in track.curves.clone().zip(clip.curves_of(track)) {
@@ -58,7 +61,10 @@ impl Take {
             }
         }
         let targets = rig.iter().flat_map(|rig| rig.drives()).filter(|drive| matches!(drive, Drive::Limb(_)));
-        take.targets = targets.filter_map(|drive| drive.segments().1).filter(|target| take.channel_of_curve.contains(&Some(*target))).collect();
+        take.targets = targets
+            .filter_map(|drive| drive.segments().1)
+            .filter(|target| take.channel_of_curve.contains(&Some(*target)))
+            .collect();
         take
     }
 
@@ -110,7 +116,8 @@ impl Take {
     /// The clip's motion points in root space, given the solved `bones`.
     pub(super) fn points(&self, time: f32, bones: &[Transform]) -> impl Iterator<Item = Transform> {
         self.clip.points.iter().map(move |point| {
-            let stored = self.clip.tracks.get(point.track).map_or(Transform::IDENTITY, |track| self.clip.track_at(track, time));
+            let stored =
+                self.clip.tracks.get(point.track).map_or(Transform::IDENTITY, |track| self.clip.track_at(track, time));
             match point.parent.and_then(|hash| self.figure.skeleton.find(hash)) {
                 Some(bone) => bone_or_root(bones, Some(bone)) * stored,
                 None => stored.relative_to(self.clip.root_at(time)),
@@ -140,8 +147,16 @@ impl Take {
 
     /// How many body curves move nothing.
     pub fn unused_curves(&self) -> usize {
-        let moves_a_bone = |track: &&Track| self.chain_of(track).and_then(|chain| self.figure.chains.get(chain)).is_some_and(|chain| !chain.bones.is_empty());
-        self.clip.body_tracks().filter(|track| track.target != Target::Root && !moves_a_bone(track)).map(|track| track.curves.len()).sum()
+        let moves_a_bone = |track: &&Track| {
+            self.chain_of(track)
+                .and_then(|chain| self.figure.chains.get(chain))
+                .is_some_and(|chain| !chain.bones.is_empty())
+        };
+        self.clip
+            .body_tracks()
+            .filter(|track| track.target != Target::Root && !moves_a_bone(track))
+            .map(|track| track.curves.len())
+            .sum()
     }
 
     /// The value of each channel in root space, which needs no skeleton.

@@ -32,7 +32,9 @@ pub struct Arguments {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// List clips
-    #[command(after_help = "Example:\n  ganiview-cli list player2_resident.mtar --filter \"is:loop is:forward speed<2 -event:rattle_weapon\"")]
+    #[command(
+        after_help = "Example:\n  ganiview-cli list player2_resident.mtar --filter \"is:loop is:forward speed<2 -event:rattle_weapon\""
+    )]
     List(list::Arguments),
     /// Print the stored keys of a clip
     #[command(after_help = "Example:\n  ganiview-cli curves Goat_layers.mtar --clip 3 --json")]
@@ -44,7 +46,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  ganiview-cli sequence patrol.xml preview.xml Parasite2_layers.mtar --time 2.5")]
     Sequence(sequence::Arguments),
     /// Write clips or a sequence for other tools
-    #[command(after_help = "Examples:\n  ganiview-cli export Hostage2_layers.mtar --all --out clips\n  ganiview-cli export Hostage2_layers.mtar --clip 3 --clip 9 --out two.mtar")]
+    #[command(
+        after_help = "Examples:\n  ganiview-cli export Hostage2_layers.mtar --all --out clips\n  ganiview-cli export Hostage2_layers.mtar --clip 3 --clip 9 --out two.mtar"
+    )]
     Export(export::Arguments),
     /// Decode every curve and solve every frame, and report damage
     #[command(after_help = "Example:\n  ganiview-cli check my_mod.mgsv")]
@@ -54,7 +58,9 @@ pub enum Command {
     Diff(diff::Arguments),
     /// Draw a clip as a PNG or a looping GIF, or many as a contact sheet
     #[cfg(feature = "gui")]
-    #[command(after_help = "Examples:\n  ganiview-cli render Goat.fpk --clip 3 --out run.gif\n  ganiview-cli render Goat.fpk --sheet --out all.png")]
+    #[command(
+        after_help = "Examples:\n  ganiview-cli render Goat.fpk --clip 3 --out run.gif\n  ganiview-cli render Goat.fpk --sheet --out all.png"
+    )]
     Render(super::render::Arguments),
 }
 
@@ -67,7 +73,12 @@ pub struct Inputs {
 
 /// A parser for a number within bounds. NaN is within none.
 pub fn number(low: f32, high: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
-    move |text| text.parse().ok().filter(|value| (low..=high).contains(value)).ok_or_else(|| format!("give a number from {low} to {high}"))
+    move |text| {
+        text.parse()
+            .ok()
+            .filter(|value| (low..=high).contains(value))
+            .ok_or_else(|| format!("give a number from {low} to {high}"))
+    }
 }
 
 pub fn moment() -> impl Fn(&str) -> Result<f32, String> + Clone {

@@ -10,7 +10,10 @@ pub fn run(session: &mut Session, inputs: &Inputs) -> Result<(), Failure> {
     for document in library.documents().iter().filter(|document| document.kind == DocumentKind::Sequence) {
         let checked = Sequence::open(&document.path, library.documents()).and_then(|(sequence, problems)| {
             let warnings = sequence.compile(library)?.schedule.warnings;
-            Ok(problems.into_iter().chain(warnings.iter().map(|warning| Problem::warning(sequence.label(), warning))).collect())
+            Ok(problems
+                .into_iter()
+                .chain(warnings.iter().map(|warning| Problem::warning(sequence.label(), warning)))
+                .collect())
         });
         report.problems.extend(checked.unwrap_or_else(|problem| vec![problem]));
     }
@@ -18,7 +21,18 @@ pub fn run(session: &mut Session, inputs: &Inputs) -> Result<(), Failure> {
     // Advice is the result here; damage also goes to standard error, like any bad input.
     session.problems = report.problems.iter().filter(|problem| problem.is_error).cloned().collect();
     session.print(&report, || {
-        let advice: String = report.problems.iter().filter(|problem| !problem.is_error).map(|problem| format!("advice: {problem}\n")).collect();
-        format!("{advice}{} clips, {} keys, {} poses, {} damaged\n", report.clips, report.keys, report.poses, session.problems.len())
+        let advice: String = report
+            .problems
+            .iter()
+            .filter(|problem| !problem.is_error)
+            .map(|problem| format!("advice: {problem}\n"))
+            .collect();
+        format!(
+            "{advice}{} clips, {} keys, {} poses, {} damaged\n",
+            report.clips,
+            report.keys,
+            report.poses,
+            session.problems.len()
+        )
     })
 }

@@ -23,7 +23,11 @@ fn open_side(session: &mut Session, path: &Path) -> Vec<Arc<Archive>> {
     let mut ids = Vec::new();
     with_progress("Opening", |progress| {
         scan(&[Request::named(path)], progress, &mut |found| {
-            ids.extend(found.iter().filter_map(|item| if let Found::Archive(archive) = item { Some(archive.id) } else { None }));
+            ids.extend(
+                found
+                    .iter()
+                    .filter_map(|item| if let Found::Archive(archive) = item { Some(archive.id) } else { None }),
+            );
             session.problems.extend(session.library.add(found));
         });
     });
@@ -39,8 +43,11 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
     let diff = with_progress("Comparing", |progress| session.library.diff(&old, &new, progress));
     session.failed = arguments.strict && !diff.hazards.is_empty();
     session.print(&diff, || {
-        let rows = |verb: &str, clips: &[ClipChange]| clips.iter().map(|clip| [verb.into(), clip.name.clone(), clip.changes.join(", ")]).collect::<Vec<_>>();
-        let rows = [rows("added", &diff.added), rows("removed", &diff.removed), rows("changed", &diff.changed)].concat();
+        let rows = |verb: &str, clips: &[ClipChange]| {
+            clips.iter().map(|clip| [verb.into(), clip.name.clone(), clip.changes.join(", ")]).collect::<Vec<_>>()
+        };
+        let rows =
+            [rows("added", &diff.added), rows("removed", &diff.removed), rows("changed", &diff.changed)].concat();
         let changes = if rows.is_empty() { String::new() } else { table(["change", "clip", "what"], rows) + "\n" };
         let hazards: String = diff.hazards.iter().map(|hazard| format!("breaks the game: {hazard}\n")).collect();
         format!("{changes}{hazards}{}\n", diff.summary())

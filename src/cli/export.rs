@@ -65,7 +65,8 @@ struct Outcome<'a> {
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
-    let range = arguments.from.or(arguments.to).map(|_| [arguments.from.unwrap_or(0.0), arguments.to.unwrap_or(f32::MAX)]);
+    let range =
+        arguments.from.or(arguments.to).map(|_| [arguments.from.unwrap_or(0.0), arguments.to.unwrap_or(f32::MAX)]);
     if range.is_some_and(|[start, end]| start > end) {
         clap::Error::raw(clap::error::ErrorKind::ValueValidation, "--from must not be later than --to\n").exit();
     }
@@ -81,12 +82,19 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         mesh: !arguments.no_mesh,
         force: arguments.force,
     };
-    let report = with_progress("Exporting", |progress| export(&session.library, &selection, &arguments.out, &options, progress));
+    let report =
+        with_progress("Exporting", |progress| export(&session.library, &selection, &arguments.out, &options, progress));
     session.problems.extend(report.warnings);
     for Skipped { clip, reason, exists } in &report.skipped {
-        session.problems.push(Problem::error(format_args!("skipped {clip}"), format_args!("{reason}{}", if *exists { ". Use --force to replace it" } else { "" })));
+        session.problems.push(Problem::error(
+            format_args!("skipped {clip}"),
+            format_args!("{reason}{}", if *exists { ". Use --force to replace it" } else { "" }),
+        ));
     }
-    let outcome = Outcome { written: report.written.iter().map(|path| path.display().to_string()).collect(), skipped: &report.skipped };
+    let outcome = Outcome {
+        written: report.written.iter().map(|path| path.display().to_string()).collect(),
+        skipped: &report.skipped,
+    };
     session.print(&outcome, || outcome.written.iter().map(|path| format!("wrote {path}\n")).collect())
 }
 
@@ -102,7 +110,9 @@ fn select(session: &mut Session, arguments: &Arguments) -> Result<Selection, Fai
     let mut seen = std::collections::HashSet::new();
     clips.retain(|entry| seen.insert(entry.id));
     if clips.is_empty() {
-        session.problems.push(Problem::warning(arguments.out.display(), "nothing was written, as no clip was selected"));
+        session
+            .problems
+            .push(Problem::warning(arguments.out.display(), "nothing was written, as no clip was selected"));
     }
     Ok(Selection::Clips(clips))
 }

@@ -37,24 +37,30 @@ struct Row<'a> {
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
     session.open(&arguments.inputs.paths);
     let library = &session.library;
-    let hits = arguments.filter.as_ref().map(|query| with_progress("Searching", |progress| library.search(query, progress)));
+    let hits =
+        arguments.filter.as_ref().map(|query| with_progress("Searching", |progress| library.search(query, progress)));
     let hits: Option<std::collections::HashSet<_>> = hits.map(|hits| hits.iter().map(|entry| entry.id).collect());
-    let rows = library.clips().enumerate().filter(|(_, entry)| hits.as_ref().is_none_or(|hits| hits.contains(&entry.id))).map(|(position, entry)| {
-        let timing = entry.timing.as_ref().ok();
-        Row {
-            source: entry.source.to_string(),
-            index: entry.index,
-            key: entry.key_text(),
-            name: library.name(entry),
-            frames: timing.and_then(|timing| timing.frames()),
-            fps: timing.and_then(|timing| timing.frame_rate),
-            duration: timing.map(|timing| timing.duration),
-            loops: timing.is_some_and(|timing| timing.loops),
-            position,
-        }
-    });
+    let rows =
+        library.clips().enumerate().filter(|(_, entry)| hits.as_ref().is_none_or(|hits| hits.contains(&entry.id))).map(
+            |(position, entry)| {
+                let timing = entry.timing.as_ref().ok();
+                Row {
+                    source: entry.source.to_string(),
+                    index: entry.index,
+                    key: entry.key_text(),
+                    name: library.name(entry),
+                    frames: timing.and_then(|timing| timing.frames()),
+                    fps: timing.and_then(|timing| timing.frame_rate),
+                    duration: timing.map(|timing| timing.duration),
+                    loops: timing.is_some_and(|timing| timing.loops),
+                    position,
+                }
+            },
+        );
     let listing = Listing { clips: rows.collect() };
-    session.print(&listing, || table([">clip", "name", ">frames", ">seconds", "loop", "file"], listing.clips.iter().map(cells)))
+    session.print(&listing, || {
+        table([">clip", "name", ">frames", ">seconds", "loop", "file"], listing.clips.iter().map(cells))
+    })
 }
 
 fn cells(row: &Row) -> [String; 6] {

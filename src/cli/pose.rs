@@ -56,7 +56,11 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
     session.problems.extend(bound.cast.warnings.iter().map(|warning| Problem::warning(&entry.source, warning)));
 
     let time = arguments.time.unwrap_or_else(|| bound.take.clip.timing.time_of(arguments.frame.unwrap_or(0.0)));
-    let pose = Pose::of(&*bound.take, time, &PoseOptions { root: arguments.root, mirror: arguments.mirror, ..PoseOptions::default() });
+    let pose = Pose::of(
+        &*bound.take,
+        time,
+        &PoseOptions { root: arguments.root, mirror: arguments.mirror, ..PoseOptions::default() },
+    );
     let rows = bound.cast.figure.skeleton.bones().iter().enumerate().map(|(index, bone)| Row {
         name: &bone.name,
         hash: bone.hash.map(|hash| format!("{hash:08x}")),
@@ -64,7 +68,13 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         position: pose.shown(index).translation.to_array(),
         rotation: pose.shown(index).rotation.normalize().to_array(),
     });
-    let [skeleton, rig] = [&bound.cast.skeleton, &bound.cast.rig].map(|supplier| supplier.as_ref().map(|supplier| supplier.name()));
+    let [skeleton, rig] =
+        [&bound.cast.skeleton, &bound.cast.rig].map(|supplier| supplier.as_ref().map(|supplier| supplier.name()));
     let bones = Bones { bones: rows.collect(), skeleton, rig };
-    session.print(&bones, || table(["bone", ">position", ">rotation"], bones.bones.iter().map(|row| [row.name.into(), numbers(&row.position), numbers(&row.rotation)])))
+    session.print(&bones, || {
+        table(
+            ["bone", ">position", ">rotation"],
+            bones.bones.iter().map(|row| [row.name.into(), numbers(&row.position), numbers(&row.rotation)]),
+        )
+    })
 }

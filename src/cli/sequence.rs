@@ -29,7 +29,11 @@ struct State<'a> {
 /// Opens the sequence among the session's files, and the archives that it was saved with.
 fn compile(session: &mut Session) -> Result<(Sequence, Compiled), Failure> {
     let sequences = session.library.documents().iter().filter(|document| document.kind == DocumentKind::Sequence);
-    let path = sequences.min_by_key(|document| document.rank).ok_or("none of the files is a Mannequin sequence (an XML file whose root is <History>)")?.path.clone();
+    let path = sequences
+        .min_by_key(|document| document.rank)
+        .ok_or("none of the files is a Mannequin sequence (an XML file whose root is <History>)")?
+        .path
+        .clone();
     let (sequence, problems) = Sequence::open(&path, session.library.documents())?;
     let (files, missing) = sequence.files_to_open(&session.library);
     session.problems.extend(problems.into_iter().chain(missing));
@@ -46,17 +50,36 @@ fn compile(session: &mut Session) -> Result<(Sequence, Compiled), Failure> {
 pub fn subject(session: &mut Session) -> Result<Subject, Failure> {
     let (sequence, compiled) = compile(session)?;
     let performance = Performance::new(Arc::new(compiled), &session.library, &mut session.problems);
-    let performance = performance.ok_or_else(|| Problem::error(sequence.label(), "it plays none of the open clips. Add their archive, and a dictionary that names them"))?;
+    let performance = performance.ok_or_else(|| {
+        Problem::error(
+            sequence.label(),
+            "it plays none of the open clips. Add their archive, and a dictionary that names them",
+        )
+    })?;
     Ok(Subject { name: sequence.name(), bound: performance.lead.clone(), motion: Arc::new(performance) })
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
     session.open(&arguments.inputs.paths);
     let (schedule, time) = (compile(session)?.1.schedule, f64::from(arguments.time));
-    let state = State { length: schedule.length as f32, tags: schedule.tags_at(time), params: schedule.parameters_at(time).collect(), playing: schedule.playing_at(time) };
+    let state = State {
+        length: schedule.length as f32,
+        tags: schedule.tags_at(time),
+        params: schedule.parameters_at(time).collect(),
+        playing: schedule.playing_at(time),
+    };
     session.print(&state, || {
-        let parameters: String = state.params.iter().map(|(name, value)| format!("{name}: {}\n", numbers(value))).collect();
-        let cells = |clip: &Playing| [clip.scope.into(), clip.layer.to_string(), clip.clip.into(), format!("{:.3}", clip.time), format!("{:.3}", clip.weight)];
+        let parameters: String =
+            state.params.iter().map(|(name, value)| format!("{name}: {}\n", numbers(value))).collect();
+        let cells = |clip: &Playing| {
+            [
+                clip.scope.into(),
+                clip.layer.to_string(),
+                clip.clip.into(),
+                format!("{:.3}", clip.time),
+                format!("{:.3}", clip.weight),
+            ]
+        };
         let playing = table(["scope", ">layer", "clip", ">time", ">weight"], state.playing.iter().map(cells));
         format!("length: {:.3} s\ntags: {}\n{parameters}\n{playing}", state.length, state.tags.join("+"))
     })

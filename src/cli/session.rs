@@ -72,18 +72,25 @@ impl Session {
 
     pub fn open(&mut self, paths: &[PathBuf]) {
         let requests: Vec<Request> = paths.iter().map(Request::named).collect();
-        with_progress("Opening", |progress| scan(&requests, progress, &mut |found| self.problems.extend(self.library.add(found))));
+        with_progress("Opening", |progress| {
+            scan(&requests, progress, &mut |found| self.problems.extend(self.library.add(found)))
+        });
     }
 
     /// By position in the list, key or name.
     pub fn find_clip(&self, wanted: &str) -> Result<Arc<ClipEntry>, Failure> {
         let library = &self.library;
-        let by_position = wanted.parse().ok().filter(|_| wanted.len() < 10).and_then(|position: usize| library.clips().nth(position));
+        let by_position =
+            wanted.parse().ok().filter(|_| wanted.len() < 10).and_then(|position: usize| library.clips().nth(position));
         let key = u64::from_str_radix(wanted.trim_start_matches("0x"), 16).ok();
         let found = by_position
             .or_else(|| library.clips().find(|entry| library.name(entry) == wanted))
             .or_else(|| library.clips().find(|entry| key.is_some() && entry.key == key))
-            .or_else(|| library.clips().find(|entry| library.name(entry).eq_ignore_ascii_case(wanted) || library.game_path(entry) == Some(wanted)));
+            .or_else(|| {
+                library.clips().find(|entry| {
+                    library.name(entry).eq_ignore_ascii_case(wanted) || library.game_path(entry) == Some(wanted)
+                })
+            });
         found.cloned().ok_or_else(|| {
             let places: Vec<&str> = library.archives().iter().take(3).map(|archive| archive.place.as_str()).collect();
             match library.clips().count() {
@@ -96,7 +103,12 @@ impl Session {
     /// Prints `result` as JSON, or else the text that `table` makes.
     pub fn print<T: Serialize>(&self, result: &T, table: impl FnOnce() -> String) -> Result<(), Failure> {
         let text = match self.json {
-            true => serde_json::to_string(&WithWarnings { result, warnings: self.problems.iter().map(Problem::to_string).collect() })? + "\n",
+            true => {
+                serde_json::to_string(&WithWarnings {
+                    result,
+                    warnings: self.problems.iter().map(Problem::to_string).collect(),
+                })? + "\n"
+            }
             false => printable(&table()),
         };
         match std::io::stdout().lock().write_all(text.as_bytes()) {
@@ -107,20 +119,34 @@ impl Session {
     }
 
     pub fn finish(self, outcome: Result<(), Failure>) -> ExitCode {
-        let problems = self.problems.iter().map(|problem| format!("{}: {problem}\n", if problem.is_error { "error" } else { "warning" }));
+        let problems = self
+            .problems
+            .iter()
+            .map(|problem| format!("{}: {problem}\n", if problem.is_error { "error" } else { "warning" }));
         let failure = outcome.as_ref().err().map(|failure| format!("error: {failure}\n"));
         std::io::stderr().write_all(printable(&problems.chain(failure).collect::<String>()).as_bytes()).ok();
-        if self.failed || outcome.is_err() || self.problems.iter().any(|problem| problem.is_error) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+        if self.failed || outcome.is_err() || self.problems.iter().any(|problem| problem.is_error) {
+            ExitCode::FAILURE
+        } else {
+            ExitCode::SUCCESS
+        }
     }
 }
 
 /// Lines up `rows` under `header`. A title that starts with `>` aligns its column to the right.
-pub fn table<const COLUMNS: usize>(header: [&str; COLUMNS], rows: impl IntoIterator<Item = [String; COLUMNS]>) -> String {
-    let rows: Vec<[String; COLUMNS]> = std::iter::once(header.map(|title| title.trim_start_matches('>').into())).chain(rows).collect();
+pub fn table<const COLUMNS: usize>(
+    header: [&str; COLUMNS],
+    rows: impl IntoIterator<Item = [String; COLUMNS]>,
+) -> String {
+    let rows: Vec<[String; COLUMNS]> =
+        std::iter::once(header.map(|title| title.trim_start_matches('>').into())).chain(rows).collect();
     let mut widths = [0; COLUMNS];
-    rows.iter().for_each(|row| widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.chars().count().max(*width)));
+    rows.iter()
+        .for_each(|row| widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.chars().count().max(*width)));
     let line = |row: &[String; COLUMNS]| {
-        let cells = row.iter().zip(widths).zip(header).map(|((cell, width), title)| if title.starts_with('>') { format!("{cell:>width$}") } else { format!("{cell:width$}") });
+        let cells = row.iter().zip(widths).zip(header).map(|((cell, width), title)| {
+            if title.starts_with('>') { format!("{cell:>width$}") } else { format!("{cell:width$}") }
+        });
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()

@@ -44,7 +44,8 @@ pub struct Body {
 impl Arm {
     /// Swung forward by `swing`, and bent by `bend` more than at rest.
     pub fn hanging(swing: f32, bend: f32) -> Self {
-        let upper = Quat::from_rotation_x(0.04 - swing) * Quat::from_rotation_z(0.13 - FRAC_PI_2) * Quat::from_rotation_x(0.25);
+        let upper =
+            Quat::from_rotation_x(0.04 - swing) * Quat::from_rotation_z(0.13 - FRAC_PI_2) * Quat::from_rotation_x(0.25);
         Self { shrug: -0.1, upper, elbow: 0.28 + bend, wrist: 0.0, curl: 0.32 }
     }
 }
@@ -57,7 +58,15 @@ impl Body {
     pub fn standing() -> Self {
         let foot = |x: f32| Foot { ankle: Vec3::new(x, ANKLE_HEIGHT, 0.0), pitch: 0.0, toe_bend: 0.0 };
         let upright = Quat::IDENTITY;
-        Self { travel: 0.0, waist: Vec3::new(0.0, 1.064, 0.015), hips: upright, chest: upright, head: upright, arms: [Arm::hanging(0.0, 0.0); 2], feet: [STANCE_WIDTH, -STANCE_WIDTH].map(foot) }
+        Self {
+            travel: 0.0,
+            waist: Vec3::new(0.0, 1.064, 0.015),
+            hips: upright,
+            chest: upright,
+            head: upright,
+            arms: [Arm::hanging(0.0, 0.0); 2],
+            feet: [STANCE_WIDTH, -STANCE_WIDTH].map(foot),
+        }
     }
 
     /// A value for each segment of the human rig.
@@ -72,21 +81,35 @@ impl Body {
         for (side, arm) in self.arms.iter().enumerate() {
             let clavicle = Transform::new(Quat::from_rotation_z(arm.shrug), offset(5));
             let upper = Transform::new(arm.upper, clavicle.point(offset(6)));
-            let hand = upper * Transform::new(Quat::from_rotation_y(-arm.elbow), offset(7)) * Transform::new(Quat::from_rotation_y(-arm.wrist), offset(8));
+            let hand = upper
+                * Transform::new(Quat::from_rotation_y(-arm.elbow), offset(7))
+                * Transform::new(Quat::from_rotation_y(-arm.wrist), offset(8));
             let [clavicle, upper, hand] = [clavicle, upper, hand].map(|bone| chest * sided(side, bone));
             // The elbow points backwards from the upper arm.
             let pole = upper.rotation * Quat::from_rotation_y(FRAC_PI_2);
-            segments.extend([clavicle.rotation.into(), (root + hand.translation).extend(0.0), pole.into(), hand.rotation.into()]);
+            segments.extend([
+                clavicle.rotation.into(),
+                (root + hand.translation).extend(0.0),
+                pole.into(),
+                hand.rotation.into(),
+            ]);
         }
         for (foot, splay) in self.feet.iter().zip([0.1, -0.1]) {
             let pole = Quat::from_rotation_y(splay - FRAC_PI_2);
-            segments.extend([foot.ankle.extend(0.0), pole.into(), (Quat::from_rotation_y(splay) * Quat::from_rotation_x(foot.pitch)).into()]);
+            segments.extend([
+                foot.ankle.extend(0.0),
+                pole.into(),
+                (Quat::from_rotation_y(splay) * Quat::from_rotation_x(foot.pitch)).into(),
+            ]);
         }
         segments.extend(self.feet.map(|foot| Vec4::from(Quat::from_rotation_x(-foot.toe_bend))));
         for (side, arm) in self.arms.iter().enumerate() {
             // The thumb and the palm bone curl less than the fingers.
-            let curl = |joint: usize| Quat::from_rotation_z(-arm.curl * if joint < 3 || joint == 9 { 0.3 } else { 1.0 });
-            segments.extend((0..16).map(|joint| Vec4::from(sided(side, Transform::new(curl(joint), Vec3A::ZERO)).rotation)));
+            let curl =
+                |joint: usize| Quat::from_rotation_z(-arm.curl * if joint < 3 || joint == 9 { 0.3 } else { 1.0 });
+            segments.extend(
+                (0..16).map(|joint| Vec4::from(sided(side, Transform::new(curl(joint), Vec3A::ZERO)).rotation)),
+            );
         }
         segments
     }

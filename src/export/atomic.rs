@@ -22,7 +22,11 @@ pub struct Staged {
 }
 
 impl Staged {
-    pub fn new(path: &Path, replace: bool, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self, WriteError> {
+    pub fn new(
+        path: &Path,
+        replace: bool,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Self, WriteError> {
         let exists = path.symlink_metadata().is_ok();
         if exists && !replace {
             return Err(WriteError::Exists(path.into()));
@@ -42,11 +46,19 @@ impl Staged {
             }
             Ok(file.into_temp_path())
         };
-        Ok(Self { temporary: stage().map_err(|cause| WriteError::Failed { path: path.into(), cause })?, path: path.into(), replace })
+        Ok(Self {
+            temporary: stage().map_err(|cause| WriteError::Failed { path: path.into(), cause })?,
+            path: path.into(),
+            replace,
+        })
     }
 
     pub fn commit(self) -> Result<(), WriteError> {
-        let moved = if self.replace { self.temporary.persist(&self.path) } else { self.temporary.persist_noclobber(&self.path) };
+        let moved = if self.replace {
+            self.temporary.persist(&self.path)
+        } else {
+            self.temporary.persist_noclobber(&self.path)
+        };
         moved.map_err(|failure| match failure.error.kind() {
             ErrorKind::AlreadyExists => WriteError::Exists(self.path),
             _ => WriteError::Failed { path: self.path, cause: failure.error },
@@ -56,7 +68,8 @@ impl Staged {
 
 /// Writes every file before it puts any in place.
 pub fn write_all(files: &[(PathBuf, Vec<u8>)], replace: bool) -> Result<(), WriteError> {
-    let staged: Result<Vec<_>, _> = files.iter().map(|(path, bytes)| Staged::new(path, replace, |file| file.write_all(bytes))).collect();
+    let staged: Result<Vec<_>, _> =
+        files.iter().map(|(path, bytes)| Staged::new(path, replace, |file| file.write_all(bytes))).collect();
     staged?.into_iter().try_for_each(Staged::commit)
 }
 
@@ -83,8 +96,14 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (first, blocker) = (folder.path().join("first"), folder.path().join("blocker"));
         write(&blocker, b"a file", false).unwrap();
-        assert!(matches!(write_all(&[(first.clone(), vec![1]), (blocker.clone(), vec![2])], false), Err(WriteError::Exists(_))));
-        assert!(matches!(write_all(&[(first, vec![1]), (blocker.join("inside"), vec![2])], true), Err(WriteError::Failed { .. })));
+        assert!(matches!(
+            write_all(&[(first.clone(), vec![1]), (blocker.clone(), vec![2])], false),
+            Err(WriteError::Exists(_))
+        ));
+        assert!(matches!(
+            write_all(&[(first, vec![1]), (blocker.join("inside"), vec![2])], true),
+            Err(WriteError::Failed { .. })
+        ));
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
 }

@@ -37,17 +37,28 @@ impl Baked {
         let parents = if with_points { point_parents(motion) } else { Vec::new() };
         let size = count.saturating_mul(1 + skeleton.len() + parents.len());
         if size > MOST_TRANSFORMS {
-            return Err(format!("{count} frames are too many for one file. Export a shorter range, or at a lower rate").into());
+            return Err(format!(
+                "{count} frames are too many for one file. Export a shorter range, or at a lower rate"
+            )
+            .into());
         }
 
         let times: Vec<f32> = (0..count).map(|frame| (frame as f32 / frame_rate).min(length)).collect();
-        let pose_options = PoseOptions { root: options.root, mirror: options.mirror, points: with_points, ..PoseOptions::default() };
+        let pose_options =
+            PoseOptions { root: options.root, mirror: options.mirror, points: with_points, ..PoseOptions::default() };
         let (mut pose, mut tracks) = (Pose::default(), vec![Transform::IDENTITY; size]);
         for (frame, time) in times.iter().enumerate() {
             pose.solve(motion, start + time, &pose_options);
-            let local = |own: &Transform, parent: Option<usize>| parent.and_then(|parent| pose.bones.get(parent)).map_or(*own, |parent| own.relative_to(*parent));
+            let local = |own: &Transform, parent: Option<usize>| {
+                parent.and_then(|parent| pose.bones.get(parent)).map_or(*own, |parent| own.relative_to(*parent))
+            };
             let mut slots = tracks.chunks_exact_mut(count).filter_map(|track| track.get_mut(frame));
-            let mut store = |local: Transform| slots.next().into_iter().for_each(|slot| *slot = Transform::new(local.rotation, local.translation * options.scale));
+            let mut store = |local: Transform| {
+                slots
+                    .next()
+                    .into_iter()
+                    .for_each(|slot| *slot = Transform::new(local.rotation, local.translation * options.scale))
+            };
             store(pose.root);
             pose.bones.iter().zip(skeleton.bones()).for_each(|(own, bone)| store(local(own, bone.parent)));
             pose.points.iter().zip(&parents).for_each(|(own, parent)| store(local(own, *parent)));
@@ -64,4 +75,3 @@ impl Baked {
         self.tracks().take(1 + self.bone_count).nth(bone.map_or(0, |bone| bone + 1)).unwrap_or_default()
     }
 }
-

@@ -41,18 +41,38 @@ struct Batch<'a> {
 /// An `out` with the format's extension is one file for everything; any other is a folder for a file each.
 pub fn export(library: &Library, selection: &Selection, out: &Path, options: &Options, progress: &Progress) -> Report {
     let sources = library.clips().map(|entry| &entry.source).chain(library.assets().iter().map(|asset| &asset.source));
-    let paths: HashSet<&Path> = sources.filter_map(|source| Some(source.file()?.0)).filter(|path| Format::of_path(path) == Some(options.format)).collect();
-    let batch = Batch { library, options, progress, inputs: paths.into_iter().filter_map(|path| path.canonicalize().ok()).collect(), outfit: Mutex::default() };
+    let paths: HashSet<&Path> = sources
+        .filter_map(|source| Some(source.file()?.0))
+        .filter(|path| Format::of_path(path) == Some(options.format))
+        .collect();
+    let batch = Batch {
+        library,
+        options,
+        progress,
+        inputs: paths.into_iter().filter_map(|path| path.canonicalize().ok()).collect(),
+        outfit: Mutex::default(),
+    };
     let is_one_file = Format::of_path(out) == Some(options.format) && !out.is_dir();
     let in_folder = |name: &str| out.join(format!("{name}.{}", options.format.extension()));
     let mut report = match selection {
-        Selection::Motion(subject) => batch.write_file(&[Item::Motion(subject)], &if is_one_file { out.into() } else { in_folder(&safe_name(&subject.name)) }, false),
-        Selection::Clips(entries) if is_one_file => batch.write_file(&entries.iter().map(|entry| Item::Clip(entry)).collect::<Vec<_>>(), out, true),
+        Selection::Motion(subject) => batch.write_file(
+            &[Item::Motion(subject)],
+            &if is_one_file { out.into() } else { in_folder(&safe_name(&subject.name)) },
+            false,
+        ),
+        Selection::Clips(entries) if is_one_file => {
+            batch.write_file(&entries.iter().map(|entry| Item::Clip(entry)).collect::<Vec<_>>(), out, true)
+        }
         Selection::Clips(entries) if options.format == Format::Gani => batch.unpack(entries, out),
         Selection::Clips(entries) => {
             let mut names = UniqueNames::default();
-            let paths: HashMap<ClipId, PathBuf> = entries.iter().map(|entry| (entry.id, in_folder(&names.claim(&safe_name(&library.name(entry)))))).collect();
-            let write = |entry: &Arc<ClipEntry>| paths.get(&entry.id).map(|path| batch.write_file(&[Item::Clip(entry)], path, false));
+            let paths: HashMap<ClipId, PathBuf> = entries
+                .iter()
+                .map(|entry| (entry.id, in_folder(&names.claim(&safe_name(&library.name(entry))))))
+                .collect();
+            let write = |entry: &Arc<ClipEntry>| {
+                paths.get(&entry.id).map(|path| batch.write_file(&[Item::Clip(entry)], path, false))
+            };
             map_clips(entries, progress, write).into_iter().flatten().fold(Report::default(), Report::merged)
         }
     };
@@ -62,6 +82,12 @@ pub fn export(library: &Library, selection: &Selection, out: &Path, options: &Op
 }
 
 impl Report {
+    pub fn summary(&self) -> String {
+        let files = if self.written.len() == 1 { "1 file".into() } else { format!("{} files", self.written.len()) };
+        let skipped = if self.skipped.is_empty() { String::new() } else { format!(", skipped {}", self.skipped.len()) };
+        format!("{}Wrote {files}{skipped}.", if self.cancelled { "Cancelled. " } else { "" })
+    }
+
     fn merged(mut self, other: Self) -> Self {
         self.written.extend(other.written);
         self.skipped.extend(other.skipped);
@@ -70,7 +96,11 @@ impl Report {
     }
 
     fn skip(&mut self, clip: &str, error: &(dyn Error + 'static)) {
-        self.skipped.push(Skipped { clip: clip.into(), reason: error.to_string(), exists: matches!(error.downcast_ref(), Some(WriteError::Exists(_))) });
+        self.skipped.push(Skipped {
+            clip: clip.into(),
+            reason: error.to_string(),
+            exists: matches!(error.downcast_ref(), Some(WriteError::Exists(_))),
+        });
     }
 }
 
@@ -83,7 +113,8 @@ impl Batch<'_> {
     }
 
     fn write_file(&self, items: &[Item], path: &Path, shows_progress: bool) -> Report {
-        let (mut report, mut sink, mut added, mut names) = (Report::default(), None, Vec::new(), UniqueNames::default());
+        let (mut report, mut sink, mut added, mut names) =
+            (Report::default(), None, Vec::new(), UniqueNames::default());
         if shows_progress {
             self.progress.start(items.len());
         }
@@ -104,7 +135,8 @@ impl Batch<'_> {
             (Sink::Csv(table), _) => table.finish().map(|bytes| vec![(path.into(), bytes)]),
             (Sink::Mtar(packer), _) => packer.finish().map(|bytes| vec![(path.into(), bytes)]),
             (Sink::Single(_), Item::Clip(entry)) if self.options.format == Format::Gani => {
-                gani::clip_files(entry, &path.with_extension("")).map(|files| [files, gani::layout_files(entry, &path.with_extension(""))].concat())
+                gani::clip_files(entry, &path.with_extension(""))
+                    .map(|files| [files, gani::layout_files(entry, &path.with_extension(""))].concat())
             }
             (Sink::Single(bytes), _) => Ok(vec![(path.into(), bytes)]),
         };
@@ -115,7 +147,9 @@ impl Batch<'_> {
     }
 
     fn commit(&self, files: gani::Files, report: &mut Report) -> Outcome<()> {
-        if let Some((path, _)) = files.iter().find(|(path, _)| !self.inputs.is_empty() && path.canonicalize().is_ok_and(|path| self.inputs.contains(&path))) {
+        if let Some((path, _)) = files.iter().find(|(path, _)| {
+            !self.inputs.is_empty() && path.canonicalize().is_ok_and(|path| self.inputs.contains(&path))
+        }) {
             return Err(format!("{} is one of the files being read. Choose another name", path.display()).into());
         }
         if !self.progress.is_cancelled() {
@@ -128,7 +162,9 @@ impl Batch<'_> {
     fn add(&self, slot: &mut Option<Sink>, item: Item, name: &str, warnings: &mut Vec<Problem>) -> Outcome<()> {
         let format = self.options.format;
         let sink = match slot {
-            Some(Sink::Single(bytes)) if !bytes.is_empty() => return Err(format!("a .{} file holds one clip. Export to a folder", format.extension()).into()),
+            Some(Sink::Single(bytes)) if !bytes.is_empty() => {
+                return Err(format!("a .{} file holds one clip. Export to a folder", format.extension()).into());
+            }
             Some(sink) => sink,
             None => slot.insert(match format {
                 Format::Glb => Sink::Gltf(Box::default()),
@@ -138,9 +174,15 @@ impl Batch<'_> {
             }),
         };
         match (sink, item) {
-            (_, Item::Motion(_)) if !format.is_posed() => return Err(format!("it has no stored keys for a .{} file. Use glb, bvh or smd", format.extension()).into()),
+            (_, Item::Motion(_)) if !format.is_posed() => {
+                return Err(
+                    format!("it has no stored keys for a .{} file. Use glb, bvh or smd", format.extension()).into()
+                );
+            }
             (Sink::Mtar(packer), Item::Clip(entry)) => packer.add(entry)?,
-            (Sink::Single(bytes), Item::Clip(entry)) if format == Format::Gani => *bytes = gani::clip_files(entry, Path::new(name))?.into_iter().flat_map(|file| file.1).collect(),
+            (Sink::Single(bytes), Item::Clip(entry)) if format == Format::Gani => {
+                *bytes = gani::clip_files(entry, Path::new(name))?.into_iter().flat_map(|file| file.1).collect()
+            }
             (Sink::Csv(table), _) => table.add(name, &self.subject(item, warnings)?.bound.take, self.options.range)?,
             (Sink::Gltf(document), _) => {
                 let subject = self.posable(item, warnings)?;
@@ -150,10 +192,17 @@ impl Batch<'_> {
             (Sink::Single(bytes), _) => {
                 let subject = self.posable(item, warnings)?;
                 if subject.bound.take.clip.uv.is_some() {
-                    return Err(format!("a .{} file cannot hold a UV animation. Use glb or csv", format.extension()).into());
+                    return Err(
+                        format!("a .{} file cannot hold a UV animation. Use glb or csv", format.extension()).into()
+                    );
                 }
-                let (skeleton, baked) = (&subject.motion.figure().skeleton, Baked::new(&*subject.motion, self.options, false)?);
-                *bytes = if format == Format::Bvh { bvh::write(skeleton, &baked, self.options.scale)? } else { smd::write(skeleton, &baked)? };
+                let (skeleton, baked) =
+                    (&subject.motion.figure().skeleton, Baked::new(&*subject.motion, self.options, false)?);
+                *bytes = if format == Format::Bvh {
+                    bvh::write(skeleton, &baked, self.options.scale)?
+                } else {
+                    smd::write(skeleton, &baked)?
+                };
             }
             (Sink::Mtar(_), Item::Motion(_)) => {}
         }
@@ -204,12 +253,19 @@ impl Batch<'_> {
     fn unpack(&self, entries: &[Arc<ClipEntry>], out: &Path) -> Report {
         let (mut report, mut archive_names) = (Report::default(), UniqueNames::default());
         let mut entries = entries.to_vec();
-        entries.sort_by_key(|entry| (self.library.archives().iter().position(|archive| archive.id == entry.id.archive), entry.index));
+        entries.sort_by_key(|entry| {
+            (self.library.archives().iter().position(|archive| archive.id == entry.id.archive), entry.index)
+        });
         self.progress.start(entries.len());
         for run in entries.chunk_by(|a, b| a.id.archive == b.id.archive) {
-            let Some((first, archive)) = run.first().and_then(|first| Some((first, self.library.archive(first.id.archive)?))) else { continue };
+            let Some((first, archive)) =
+                run.first().and_then(|first| Some((first, self.library.archive(first.id.archive)?)))
+            else {
+                continue;
+            };
             let name = archive_names.claim(&safe_name(&archive.name));
-            let (folder, mut stems, mut places) = (out.join(format!("{name}_mtar")), UniqueNames::default(), Vec::new());
+            let (folder, mut stems, mut places) =
+                (out.join(format!("{name}_mtar")), UniqueNames::default(), Vec::new());
             for entry in run.iter().take_while(|_| !self.progress.is_cancelled()) {
                 let place = PathBuf::from(stems.claim(&gani::place(self.library, entry).to_string_lossy()));
                 match gani::clip_files(entry, &folder.join(&place)).and_then(|files| self.commit(files, &mut report)) {
@@ -222,7 +278,9 @@ impl Batch<'_> {
                 let manifest = manifest.map(|bytes| (out.join(format!("{name}.mtar.xml")), bytes));
                 let files = gani::layout_files(first, &folder.join(&name)).into_iter().chain(manifest);
                 // Exporting more clips into the same folder finds the same layout there.
-                files.filter(|(path, bytes)| !places.is_empty() && std::fs::read(path).ok().as_ref() != Some(bytes)).try_for_each(|file| self.commit(vec![file], &mut report))
+                files
+                    .filter(|(path, bytes)| !places.is_empty() && std::fs::read(path).ok().as_ref() != Some(bytes))
+                    .try_for_each(|file| self.commit(vec![file], &mut report))
             });
             report.warnings.extend(shared.err().map(|error| Problem::warning(&archive.place, error)));
         }

@@ -25,16 +25,32 @@ pub fn write(skeleton: &Skeleton, baked: &Baked, scale: f32) -> Outcome<Vec<u8>>
         let rest = bone.and_then(|bone| skeleton.bones().get(bone));
         let (offset, track) = (rest.map_or(Vec3A::ZERO, |bone| bone.rest.translation * scale), baked.track(bone));
         let moves = bone.is_none() || track.iter().any(|key| key.translation.distance(offset) > MOVES * scale);
-        let name = names.claim(&rest.map_or("Root", |bone| bone.name.trim()).replace(|character: char| !character.is_ascii_graphic() || "{}".contains(character), "_"));
+        let name = names.claim(
+            &rest
+                .map_or("Root", |bone| bone.name.trim())
+                .replace(|character: char| !character.is_ascii_graphic() || "{}".contains(character), "_"),
+        );
         writeln!(text, "{indent}{} {name}\n{indent}{{", if bone.is_none() { "ROOT" } else { "JOINT" })?;
         writeln!(text, "{indent}\tOFFSET {:.6} {:.6} {:.6}", offset.x, offset.y, offset.z)?;
-        writeln!(text, "{indent}\tCHANNELS {} Zrotation Xrotation Yrotation", if moves { "6 Xposition Yposition Zposition" } else { "3" })?;
+        writeln!(
+            text,
+            "{indent}\tCHANNELS {} Zrotation Xrotation Yrotation",
+            if moves { "6 Xposition Yposition Zposition" } else { "3" }
+        )?;
         columns.push((moves.then_some(track), continuous_euler(track.iter().map(|key| key.rotation), EulerRot::ZXY)));
 
-        let children: Vec<_> = (0..skeleton.len()).rev().filter(|child| skeleton.parent(*child) == bone).map(|child| (Some(child), depth + 1, false)).collect();
+        let children: Vec<_> = (0..skeleton.len())
+            .rev()
+            .filter(|child| skeleton.parent(*child) == bone)
+            .map(|child| (Some(child), depth + 1, false))
+            .collect();
         if children.is_empty() {
             let tip = offset.normalize_or(Vec3A::Y) * (offset.length() * 0.3).max(0.02 * scale);
-            writeln!(text, "{indent}\tEnd Site\n{indent}\t{{\n{indent}\t\tOFFSET {:.6} {:.6} {:.6}\n{indent}\t}}", tip.x, tip.y, tip.z)?;
+            writeln!(
+                text,
+                "{indent}\tEnd Site\n{indent}\t{{\n{indent}\t\tOFFSET {:.6} {:.6} {:.6}\n{indent}\t}}",
+                tip.x, tip.y, tip.z
+            )?;
         }
         pending.push((bone, depth, true));
         pending.extend(children);
@@ -43,7 +59,8 @@ pub fn write(skeleton: &Skeleton, baked: &Baked, scale: f32) -> Outcome<Vec<u8>>
     writeln!(text, "MOTION\nFrames: {}\nFrame Time: {:.8}", baked.times.len(), 1.0 / f64::from(baked.frame_rate))?;
     for frame in 0..baked.times.len() {
         for (track, angles) in &columns {
-            for part in track.and_then(|track| track.get(frame)).into_iter().flat_map(|key| key.translation.to_array()) {
+            for part in track.and_then(|track| track.get(frame)).into_iter().flat_map(|key| key.translation.to_array())
+            {
                 write!(text, "{part:.6} ")?;
             }
             for angle in angles.get(frame).into_iter().flat_map(|angles| angles.to_array()) {

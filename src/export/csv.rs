@@ -3,11 +3,13 @@
 use super::Outcome;
 use crate::anim::Take;
 
-const HEADER: [&str; 13] = ["clip", "track", "curve", "kind", "segment", "frame", "time", "x", "y", "z", "w", "v4", "v5"];
+const HEADER: [&str; 13] =
+    ["clip", "track", "curve", "kind", "segment", "frame", "time", "x", "y", "z", "w", "v4", "v5"];
 
 /// Keeps a spreadsheet from running a name as a formula, or rounding a hash as a number or a date.
 fn as_text(name: &str) -> String {
-    let is_safe = name.starts_with(|first: char| first.is_alphabetic() || first == '_') && !["true", "false"].contains(&name.to_lowercase().as_str());
+    let is_safe = name.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && !["true", "false"].contains(&name.to_lowercase().as_str());
     if is_safe { name.into() } else { format!("'{name}") }
 }
 
@@ -26,9 +28,17 @@ impl Table {
         for track in &clip.tracks {
             for (index, curve) in track.curves.clone().zip(clip.curves_of(track)) {
                 let (owner, role) = take.describe(track, index);
-                let labels = [as_text(name), as_text(&owner), role.into(), curve.kind.name().into(), curve.segment.map(|segment| segment.to_string()).unwrap_or_default()];
+                let labels = [
+                    as_text(name),
+                    as_text(&owner),
+                    role.into(),
+                    curve.kind.name().into(),
+                    curve.segment.map(|segment| segment.to_string()).unwrap_or_default(),
+                ];
                 let keys = curve.times.iter().zip(curve.keys());
-                for (time, values) in keys.filter(|(time, _)| range.is_none_or(|[start, end]| (start..=end).contains(*time))) {
+                for (time, values) in
+                    keys.filter(|(time, _)| range.is_none_or(|[start, end]| (start..=end).contains(*time)))
+                {
                     let place = [clip.timing.frame_at(*time).to_string(), time.to_string()];
                     let values = (0..6).map(|column| values.get(column).map(f32::to_string).unwrap_or_default());
                     self.0.write_record(labels.iter().cloned().chain(place).chain(values))?;
@@ -47,6 +57,9 @@ impl Table {
 mod tests {
     #[test]
     fn names_stay_text() {
-        assert_eq!(["=1+1", "@x", "-2", "1e234567", "\t=x", "walk"].map(super::as_text), ["'=1+1", "'@x", "'-2", "'1e234567", "'\t=x", "walk"]);
+        assert_eq!(
+            ["=1+1", "@x", "-2", "1e234567", "\t=x", "walk"].map(super::as_text),
+            ["'=1+1", "'@x", "'-2", "'1e234567", "'\t=x", "walk"]
+        );
     }
 }

@@ -42,7 +42,11 @@ pub fn layout_files(entry: &ClipEntry, stem: &Path) -> Files {
             chnk.extend(bytes);
         }
     }
-    [("trk", trk), ("chnk", chnk)].into_iter().filter(|(_, bytes)| !bytes.is_empty()).map(|(extension, bytes)| (stem.with_added_extension(extension), bytes)).collect()
+    [("trk", trk), ("chnk", chnk)]
+        .into_iter()
+        .filter(|(_, bytes)| !bytes.is_empty())
+        .map(|(extension, bytes)| (stem.with_added_extension(extension), bytes))
+        .collect()
 }
 
 /// The XML from which MtarTool packs the folder again. `places` are those of the clips, without extension.
@@ -55,17 +59,37 @@ pub fn manifest(entry: &ClipEntry, archive_name: &str, places: &[PathBuf]) -> Ou
         .with("xsi:type", if header.is_type_2() { "MtarFile2" } else { "MtarFile" })
         .with("Name", format!("{archive_name}.mtar"))
         .with("Signature", header.version);
-    let path = |place: &PathBuf| format!("{}{}", if place.starts_with("Assets") { "/" } else { "" }, place.to_string_lossy().replace('\\', "/"));
-    let fields = [header.unit_count, header.segment_count, header.shader_node_count, header.shader_unit_count, header.most_motion_points, header.flags];
+    let path = |place: &PathBuf| {
+        format!("{}{}", if place.starts_with("Assets") { "/" } else { "" }, place.to_string_lossy().replace('\\', "/"))
+    };
+    let fields = [
+        header.unit_count,
+        header.segment_count,
+        header.shader_node_count,
+        header.shader_unit_count,
+        header.most_motion_points,
+        header.flags,
+    ];
     if let Some(layout) = &archive.layout {
         fields.iter().enumerate().for_each(|(number, field)| root.set(&format!("Unknown{number}"), field));
-        root.children.push(Element::new("Entries").holding(places.iter().map(|place| Element::new("Gani").with("FilePath", path(place)))));
-        root.children.extend(["mtarTrack", "mtarChunk"].into_iter().take(layout.nodes.len()).map(|name| Element::new(name).with("FilePath", archive_name)));
+        root.children.push(
+            Element::new("Entries")
+                .holding(places.iter().map(|place| Element::new("Gani").with("FilePath", path(place)))),
+        );
+        root.children.extend(
+            ["mtarTrack", "mtarChunk"]
+                .into_iter()
+                .take(layout.nodes.len())
+                .map(|name| Element::new(name).with("FilePath", archive_name)),
+        );
     } else {
         for (name, fields) in ["BoneGroups", "BoneGroups2"].into_iter().zip(fields.chunks(4)) {
             root.set(name, fields.iter().rev().fold(0u64, |packed, field| packed << 16 | u64::from(*field)));
         }
-        root.children.push(Element::new("Entries").holding(places.iter().map(|place| Element::new("Entry").with("FilePath", path(place) + ".gani"))));
+        root.children.push(
+            Element::new("Entries")
+                .holding(places.iter().map(|place| Element::new("Entry").with("FilePath", path(place) + ".gani"))),
+        );
     }
     Ok(Some([b"<?xml version=\"1.0\"?>\n".as_slice(), &root.to_bytes()?].concat()))
 }

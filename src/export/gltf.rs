@@ -41,7 +41,8 @@ impl Document {
     pub fn add(&mut self, name: &str, subject: &Subject, meshes: &[Mesh], options: &Options) -> Outcome<Vec<String>> {
         let (motion, clip) = (&*subject.motion, &subject.bound.take.clip);
         let baked = Baked::new(motion, options, true)?;
-        let known = self.rigs.iter().position(|rig| Arc::ptr_eq(&rig.figure, motion.figure())).filter(|_| clip.uv.is_none());
+        let known =
+            self.rigs.iter().position(|rig| Arc::ptr_eq(&rig.figure, motion.figure())).filter(|_| clip.uv.is_none());
         let (mut rig, moving_materials) = match known {
             Some(place) => (self.rigs.swap_remove(place), Vec::new()),
             None => {
@@ -54,13 +55,20 @@ impl Document {
         for (point, parent) in motion.take().into_iter().flat_map(|take| &take.clip.points).zip(point_parents(motion)) {
             let name = clip.tracks.get(point.track).map(|track| track.name.clone()).unwrap_or_default();
             let above = rig.joints.get(parent.map_or(0, |bone| bone + 1)).copied();
-            let node = *rig.points.entry((name.clone(), parent)).or_insert_with(|| self.add_node(&name, Transform::IDENTITY, above));
+            let node = *rig
+                .points
+                .entry((name.clone(), parent))
+                .or_insert_with(|| self.add_node(&name, Transform::IDENTITY, above));
             // Two points of one name would animate one node twice.
             nodes.push(if nodes.contains(&node) { self.add_node(&name, Transform::IDENTITY, above) } else { node });
         }
         self.rigs.push(rig);
         let mut animation = self.animation(name, &baked, &nodes, motion)?;
-        let notes = if clip.uv.is_some() { self.add_uv_channels(&mut animation, clip, &baked, &moving_materials) } else { Vec::new() };
+        let notes = if clip.uv.is_some() {
+            self.add_uv_channels(&mut animation, clip, &baked, &moving_materials)
+        } else {
+            Vec::new()
+        };
         self.root.animations.push(animation);
         Ok(notes)
     }
@@ -69,7 +77,8 @@ impl Document {
         let node = self.root.push(Node {
             name: Some(name.into()),
             translation: Some(rest.translation.to_array()).filter(|offset| *offset != [0.0; 3]),
-            rotation: (rest.rotation != glam::Quat::IDENTITY).then(|| UnitQuaternion(rest.rotation.normalize().to_array())),
+            rotation: (rest.rotation != glam::Quat::IDENTITY)
+                .then(|| UnitQuaternion(rest.rotation.normalize().to_array())),
             ..Node::default()
         });
         self.adopt(parent, node);
@@ -86,7 +95,9 @@ impl Document {
         let bones = figure.skeleton.bones();
         let root_name = if bones.iter().any(|bone| bone.name == "Root") { "RootMotion" } else { "Root" };
         let mut joints = vec![self.add_node(root_name, Transform::IDENTITY, None)];
-        joints.extend(bones.iter().map(|bone| self.add_node(&bone.name, Transform::new(bone.rest.rotation, bone.rest.translation * scale), None)));
+        joints.extend(bones.iter().map(|bone| {
+            self.add_node(&bone.name, Transform::new(bone.rest.rotation, bone.rest.translation * scale), None)
+        }));
         for (bone, node) in bones.iter().zip(joints.iter().skip(1)) {
             self.adopt(joints.get(bone.parent.map_or(0, |parent| parent + 1)).copied(), *node);
         }
@@ -95,15 +106,37 @@ impl Document {
     }
 
     pub fn finish(mut self) -> Outcome<Vec<u8>> {
-        let top = self.root.push(Node { name: Some("Armature".into()), children: Some(std::mem::take(&mut self.top)), ..Node::default() });
+        let top = self.root.push(Node {
+            name: Some("Armature".into()),
+            children: Some(std::mem::take(&mut self.top)),
+            ..Node::default()
+        });
         self.root.scene = Some(self.root.push(Scene { nodes: vec![top], name: None, extensions: None, extras: None }));
-        self.root.push(gltf_json::Buffer { byte_length: self.buffer.len().into(), name: None, uri: None, extensions: None, extras: None });
+        self.root.push(gltf_json::Buffer {
+            byte_length: self.buffer.len().into(),
+            name: None,
+            uri: None,
+            extensions: None,
+            extras: None,
+        });
         self.root.asset.generator = Some(concat!("Ganiview ", env!("CARGO_PKG_VERSION")).into());
-        let mut json = if self.pointer_channels.is_empty() { serde_json::to_vec(&self.root)? } else { self.json_with_pointers()? };
+        let mut json =
+            if self.pointer_channels.is_empty() { serde_json::to_vec(&self.root)? } else { self.json_with_pointers()? };
         json.resize(json.len().next_multiple_of(4), b' ');
 
-        let total = u32::try_from(28 + json.len() + self.buffer.len()).map_err(|_| "the file would pass glTF's limit of 4 GB. Export a file for each clip")?;
+        let total = u32::try_from(28 + json.len() + self.buffer.len())
+            .map_err(|_| "the file would pass glTF's limit of 4 GB. Export a file for each clip")?;
         let [json_length, buffer_length] = [json.len(), self.buffer.len()].map(|length| (length as u32).to_le_bytes());
-        Ok([b"glTF\x02\0\0\0".as_slice(), &total.to_le_bytes(), &json_length, b"JSON", &json, &buffer_length, b"BIN\0", &self.buffer].concat())
+        Ok([
+            b"glTF\x02\0\0\0".as_slice(),
+            &total.to_le_bytes(),
+            &json_length,
+            b"JSON",
+            &json,
+            &buffer_length,
+            b"BIN\0",
+            &self.buffer,
+        ]
+        .concat())
     }
 }

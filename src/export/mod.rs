@@ -95,7 +95,16 @@ pub struct Report {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { format: Format::Glb, root: RootMode::Origin, frame_rate: None, range: None, mirror: false, scale: 1.0, mesh: true, force: false }
+        Self {
+            format: Format::Glb,
+            root: RootMode::Origin,
+            frame_rate: None,
+            range: None,
+            mirror: false,
+            scale: 1.0,
+            mesh: true,
+            force: false,
+        }
     }
 }
 
@@ -114,7 +123,9 @@ impl Format {
     }
 
     pub fn of_path(path: &std::path::Path) -> Option<Self> {
-        Self::ALL.into_iter().find(|format| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(format.extension())))
+        Self::ALL
+            .into_iter()
+            .find(|format| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(format.extension())))
     }
 
     /// Whether it is baked from poses, so that rate, root, mirror and scale apply.

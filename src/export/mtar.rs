@@ -34,14 +34,19 @@ impl Packer {
         let (clip, frame) = match &entry.location {
             Location::Packed { archive, .. } => {
                 let data = entry.source.read()?;
-                (PackedClip::from_archive(archive, &data, entry.index, source)?.into_owned(), Frame::of(archive, &data)?)
+                (
+                    PackedClip::from_archive(archive, &data, entry.index, source)?.into_owned(),
+                    Frame::of(archive, &data)?,
+                )
             }
             _ => loose(entry, stored.bytes(), source)?,
         };
         if known.is_none() {
             self.require_compatible(entry, &frame)?;
         }
-        if !self.keys.insert(clip.entry.key) && self.clips.iter().any(|((other, _), kept)| *other != source && kept.entry.key == clip.entry.key) {
+        if !self.keys.insert(clip.entry.key)
+            && self.clips.iter().any(|((other, _), kept)| *other != source && kept.entry.key == clip.entry.key)
+        {
             return Err("a clip with the same key is already in the archive".into());
         }
         if known.is_none() {
@@ -54,7 +59,11 @@ impl Packer {
 
     fn require_compatible(&self, entry: &ClipEntry, frame: &Frame) -> Outcome<()> {
         let Some(first) = &self.frame else { return Ok(()) };
-        let shares_layout = self.layout.as_ref().zip(entry.layout()).map_or(self.layout.is_none() && entry.layout().is_none(), |(a, b)| a.table.same_shape(&b.table));
+        let shares_layout = self
+            .layout
+            .as_ref()
+            .zip(entry.layout())
+            .map_or(self.layout.is_none() && entry.layout().is_none(), |(a, b)| a.table.same_shape(&b.table));
         if shares_layout && first.header.version == frame.header.version {
             Ok(())
         } else {
@@ -90,15 +99,25 @@ fn loose(entry: &ClipEntry, parts: [&[u8]; 3], source: usize) -> Outcome<(Packed
     let [body, points, _] = parts;
     let gani = entry.layout().is_none().then(|| Gani::read(body)).transpose()?;
     let pes_key = gani.as_ref().filter(|gani| gani.is_pes()).map(|_| KeyScheme::Pes.key(entry.source.stem()));
-    let key = pes_key.or(entry.key).ok_or("its key is not known. Open it inside the folder that MtarTool made, or from its archive")?;
+    let key = pes_key
+        .or(entry.key)
+        .ok_or("its key is not known. Open it inside the folder that MtarTool made, or from its archive")?;
     let (table, points, shader_tracks) = match (entry.layout(), &gani) {
-        (Some(layout), _) => (layout.table.clone(), (!points.is_empty()).then(|| TrackTable::read(points, 0)).transpose()?, 0),
+        (Some(layout), _) => {
+            (layout.table.clone(), (!points.is_empty()).then(|| TrackTable::read(points, 0)).transpose()?, 0)
+        }
         (None, Some(gani)) => (gani.body()?, gani.points()?, gani.shader_tracks().count()),
         (None, None) => return Err("it cannot be read".into()),
     };
-    let flags = |layout: &Layout| TYPE_2 | if layout.nodes.iter().any(|node| node.0 == SKELETON_NODE) { HAS_SKELETON_LIST } else { 0 };
+    let flags = |layout: &Layout| {
+        TYPE_2 | if layout.nodes.iter().any(|node| node.0 == SKELETON_NODE) { HAS_SKELETON_LIST } else { 0 }
+    };
     let header = Header {
-        version: if KeyScheme::of(key) == KeyScheme::PhantomPain { PHANTOM_PAIN_VERSION } else { GROUND_ZEROES_VERSION },
+        version: if KeyScheme::of(key) == KeyScheme::PhantomPain {
+            PHANTOM_PAIN_VERSION
+        } else {
+            GROUND_ZEROES_VERSION
+        },
         unit_count: table.units.len() as u16,
         segment_count: table.segments().count() as u16,
         shader_node_count: shader_tracks as u16,

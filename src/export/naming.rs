@@ -13,8 +13,14 @@ pub fn safe_name(text: &str) -> String {
     name.truncate(name.floor_char_boundary(LONGEST_NAME));
     let name = name.trim_matches(['.', ' ']);
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
-    let is_port = stem.len() == 4 && (stem.starts_with("COM") || stem.starts_with("LPT")) && stem.ends_with(|last: char| last.is_ascii_digit());
-    if name.is_empty() || is_port || ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str()) { format!("_{name}") } else { name.into() }
+    let is_port = stem.len() == 4
+        && (stem.starts_with("COM") || stem.starts_with("LPT"))
+        && stem.ends_with(|last: char| last.is_ascii_digit());
+    if name.is_empty() || is_port || ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str()) {
+        format!("_{name}")
+    } else {
+        name.into()
+    }
 }
 
 /// A game path as folders that stay below whatever they are joined to.
@@ -33,7 +39,10 @@ impl UniqueNames {
     pub fn claim(&mut self, wish: &str) -> String {
         let mut name = wish.to_owned();
         while !self.taken.insert(name.to_lowercase()) {
-            name = format!("{wish}_{}", self.repeats.entry(wish.to_lowercase()).and_modify(|count| *count += 1).or_insert(2));
+            name = format!(
+                "{wish}_{}",
+                self.repeats.entry(wish.to_lowercase()).and_modify(|count| *count += 1).or_insert(2)
+            );
         }
         name
     }
@@ -45,7 +54,10 @@ mod tests {
 
     #[test]
     fn names_cannot_leave_the_folder() {
-        assert_eq!(["../../x", "C:\\y", "..", "nul.txt", "Material #1: a"].map(safe_name), ["_.._x", "C__y", "_", "_nul.txt", "Material #1_ a"]);
+        assert_eq!(
+            ["../../x", "C:\\y", "..", "nul.txt", "Material #1: a"].map(safe_name),
+            ["_.._x", "C__y", "_", "_nul.txt", "Material #1_ a"]
+        );
         assert_eq!(safe_path("/Assets/../../etc\\a"), ["Assets", "_", "_", "etc", "a"].iter().collect::<PathBuf>());
     }
 

@@ -5,7 +5,9 @@ pub type Result<T> = std::result::Result<T, FormatError>;
 /// Why some bytes cannot be read. The caller adds the file's name.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum FormatError {
-    #[error("the {what} at offset {offset:#x} runs past the end of the data ({length} bytes): it is cut short or damaged")]
+    #[error(
+        "the {what} at offset {offset:#x} runs past the end of the data ({length} bytes): it is cut short or damaged"
+    )]
     Truncated { what: &'static str, offset: usize, length: usize },
     #[error("the {what} at offset {offset:#x} is damaged: {detail}")]
     Invalid { what: &'static str, offset: usize, detail: String },

@@ -44,7 +44,11 @@ impl<'a> Reader<'a> {
     }
 
     /// `count` records that lie `stride` bytes apart.
-    pub fn list<T: for<'b> BinRead<Args<'b> = ()>>(&mut self, count: impl TryInto<usize>, stride: usize) -> Result<Vec<T>> {
+    pub fn list<T: for<'b> BinRead<Args<'b> = ()>>(
+        &mut self,
+        count: impl TryInto<usize>,
+        stride: usize,
+    ) -> Result<Vec<T>> {
         let start = *self;
         let bytes = self.take(count.try_into().unwrap_or(usize::MAX).saturating_mul(stride))?;
         let records = bytes.chunks_exact(stride.max(1));

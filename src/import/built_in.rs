@@ -26,7 +26,8 @@ static PES_2017: LazyLock<BuiltIn> = LazyLock::new(|| pes::build(true));
 pub fn for_clip(clip: &Clip) -> Option<&'static BuiltIn> {
     let (segments, first_unit) = (clip.rig_segments.as_ref()?, clip.tracks.get(1)?.target);
     [&HUMAN, &PES, &PES_2017].into_iter().map(|built_in| &**built_in).find(|built_in| {
-        first_unit == Target::RigUnit(str_code32(&format!("RIG_{}", built_in.skeleton.name(0)))) && built_in.rig.fits(clip.body_tracks().count(), segments)
+        first_unit == Target::RigUnit(str_code32(&format!("RIG_{}", built_in.skeleton.name(0))))
+            && built_in.rig.fits(clip.body_tracks().count(), segments)
     })
 }
 
@@ -58,14 +59,19 @@ impl Builder {
     /// A unit whose last segments are the local rotations of `joints`.
     fn local_unit(&mut self, unused_segments: usize, joints: std::ops::Range<usize>) {
         self.unit(unused_segments + joints.len(), |first| {
-            joints.zip(first + unused_segments..).map(|(joint, rotation)| Drive::Local { joint, rotation, position: None }).collect()
+            joints
+                .zip(first + unused_segments..)
+                .map(|(joint, rotation)| Drive::Local { joint, rotation, position: None })
+                .collect()
         });
     }
 
     /// Each mask is a name, the units of weight 1, and those of another weight.
     fn finish(self, name: &'static str, rig_name: &str, masks: &[MaskRow]) -> BuiltIn {
         let mask = |(name, whole, partial): &MaskRow| {
-            let weight = |unit: usize| partial.iter().find(|part| part.0 == unit).map_or(f32::from(whole.contains(&unit)), |part| part.1);
+            let weight = |unit: usize| {
+                partial.iter().find(|part| part.0 == unit).map_or(f32::from(whole.contains(&unit)), |part| part.1)
+            };
             Mask { name: (*name).into(), weights: (0..self.units.len()).map(weight).collect() }
         };
         let rig = Rig {

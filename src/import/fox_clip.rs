@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use super::Names;
 use crate::anim::{Clip, Curve, CurveKind, Event, Interpolation, MotionPoint, Span, Target, Timing};
+use crate::formats::Result;
 use crate::formats::fox::events::{self, StoredEvent};
 use crate::formats::fox::gani::Gani;
 use crate::formats::fox::keys::{Flaw, MGSV_BIAS, PES_BIAS};
 use crate::formats::fox::layout::Layout;
 use crate::formats::fox::tracks::{SegmentKind, TrackTable, Unit};
 use crate::formats::limits::{self, Budget};
-use crate::formats::Result;
 
 const RIG_ROOT: u32 = 0xD3C3_FF90;
 
@@ -74,10 +74,14 @@ pub fn from_gani(data: &[u8], names: &Names, scale: PositionScale) -> Result<Cli
 }
 
 pub fn from_headerless(layout: &Layout, parts: Parts, names: &Names, scale: PositionScale) -> Result<Clip> {
-    let mut decoder = Decoder::new(&layout.table_of(parts.body)?, parts.body, false, names, scale, Vec::new(), parts.points.len())?;
+    let mut decoder =
+        Decoder::new(&layout.table_of(parts.body)?, parts.body, false, names, scale, Vec::new(), parts.points.len())?;
     if !parts.points.is_empty() {
-        let parent = |_: usize, point: u32| layout.point_parents.iter().find(|pair| pair[0] == point).map(|pair| pair[1]);
-        decoder.extra("motion points", |decoder| decoder.add_points(&TrackTable::read(parts.points, 0)?, parts.points, parent));
+        let parent =
+            |_: usize, point: u32| layout.point_parents.iter().find(|pair| pair[0] == point).map(|pair| pair[1]);
+        decoder.extra("motion points", |decoder| {
+            decoder.add_points(&TrackTable::read(parts.points, 0)?, parts.points, parent)
+        });
     }
     if !parts.events.is_empty() {
         decoder.extra("events", |decoder| decoder.add_events(parts.events));
@@ -98,7 +102,15 @@ struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     /// Decodes the body. `other_bytes` is the size of any further data that holds keys.
-    fn new(table: &TrackTable, data: &[u8], is_pes: bool, names: &'a Names, scale: PositionScale, spelled: Vec<(u32, String)>, other_bytes: usize) -> Result<Self> {
+    fn new(
+        table: &TrackTable,
+        data: &[u8],
+        is_pes: bool,
+        names: &'a Names,
+        scale: PositionScale,
+        spelled: Vec<(u32, String)>,
+        other_bytes: usize,
+    ) -> Result<Self> {
         let (bias, factor) = match scale {
             PositionScale::Centimetres => (PES_BIAS, 1.28),
             PositionScale::Pes => (PES_BIAS, 1.0),
@@ -112,7 +124,15 @@ impl<'a> Decoder<'a> {
             ..Clip::default()
         };
         let keys = limits::KEYS.at_most(4 * (data.len() + other_bytes)).budget();
-        let mut decoder = Self { clip, names, spelled: spelled.into_iter().collect(), bias, factor, keys, curves: limits::CURVES.budget() };
+        let mut decoder = Self {
+            clip,
+            names,
+            spelled: spelled.into_iter().collect(),
+            bias,
+            factor,
+            keys,
+            curves: limits::CURVES.budget(),
+        };
         for (index, unit) in table.units.iter().enumerate() {
             let target = match rig_driven {
                 _ if index == 0 && unit.is_root() => Target::Root,
@@ -152,7 +172,11 @@ impl<'a> Decoder<'a> {
                 keys.values.iter_mut().chain(&mut keys.tangents).for_each(|value| *value *= self.factor);
             }
             if !keys.frames.is_empty() {
-                let mut curve = Curve::new(kind, keys.frames.into_iter().map(|frame| frame as i32 as f32 / rate).collect(), keys.values);
+                let mut curve = Curve::new(
+                    kind,
+                    keys.frames.into_iter().map(|frame| frame as i32 as f32 / rate).collect(),
+                    keys.values,
+                );
                 curve.segment = (target != Target::Extra).then_some(segment.index.into());
                 if !keys.tangents.is_empty() {
                     curve.interpolation = Interpolation::Hermite(keys.tangents);
@@ -166,11 +190,20 @@ impl<'a> Decoder<'a> {
     }
 
     /// `parent` is given a point's position in the table and its name.
-    fn add_points(&mut self, table: &TrackTable, data: &[u8], parent: impl Fn(usize, u32) -> Option<u32>) -> Result<()> {
+    fn add_points(
+        &mut self,
+        table: &TrackTable,
+        data: &[u8],
+        parent: impl Fn(usize, u32) -> Option<u32>,
+    ) -> Result<()> {
         limits::BONES.check(table.units.len())?;
         for (index, unit) in table.units.iter().enumerate().filter(|(_, unit)| !unit.segments.is_empty()) {
             self.add_unit(unit, unit.name, Target::Extra, table, data)?;
-            self.clip.points.push(MotionPoint { hash: unit.name, track: self.clip.tracks.len() - 1, parent: parent(index, unit.name) });
+            self.clip.points.push(MotionPoint {
+                hash: unit.name,
+                track: self.clip.tracks.len() - 1,
+                parent: parent(index, unit.name),
+            });
         }
         Ok(())
     }

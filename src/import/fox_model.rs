@@ -13,7 +13,9 @@ use crate::formats::fox::hash::str_code32;
 
 /// Bones whose name is only a hash are left unnamed.
 pub fn skeleton(stored: Vec<StoredBone>) -> Result<Skeleton> {
-    let bone = |bone: StoredBone| Bone::new(bone.name.unwrap_or_default(), Some(bone.hash), bone.parent, Transform::at(bone.offset));
+    let bone = |bone: StoredBone| {
+        Bone::new(bone.name.unwrap_or_default(), Some(bone.hash), bone.parent, Transform::at(bone.offset))
+    };
     Ok(Skeleton::new(stored.into_iter().map(bone).collect())?)
 }
 
@@ -23,15 +25,27 @@ pub fn is_pes_mesh(bones: &Skeleton) -> bool {
 }
 
 /// `rest_positions` override the model's own, for PES, whose true ones are in a `.skl`.
-pub fn mesh(model: &Fmdl, name: &str, skeleton: &Skeleton, rest_positions: &HashMap<u32, Vec3>, names: &Names) -> Result<Mesh> {
+pub fn mesh(
+    model: &Fmdl,
+    name: &str,
+    skeleton: &Skeleton,
+    rest_positions: &HashMap<u32, Vec3>,
+    names: &Names,
+) -> Result<Mesh> {
     let (bones, groups) = (model.bones()?, model.groups()?);
     let mut mesh = Mesh { name: name.into(), materials: vec![Material::default()], ..Mesh::default() };
     mesh.joints = if is_pes_mesh(&self::skeleton(bones.clone())?) {
         pes_joints(&bones, skeleton, rest_positions)
     } else {
-        bones.iter().map(|bone| Joint { bone: skeleton.find(bone.hash), inverse_bind: Mat4::from_translation(-Vec3::from(bone.position)) }).collect()
+        bones
+            .iter()
+            .map(|bone| Joint {
+                bone: skeleton.find(bone.hash),
+                inverse_bind: Mat4::from_translation(-Vec3::from(bone.position)),
+            })
+            .collect()
     };
-    
+
     for stored in model.meshes()? {
         let origin = groups.get(stored.group).map_or(Vec3::ZERO, |group| group.origin.into());
         let first = mesh.vertices.len() as u32;
@@ -47,7 +61,10 @@ pub fn mesh(model: &Fmdl, name: &str, skeleton: &Skeleton, rest_positions: &Hash
             None => mesh.surfaces.push(Surface { indices: indices.collect(), group: stored.group, material: 0 }),
         }
     }
-    mesh.groups = groups.into_iter().map(|group| MeshGroup { name: group.name.unwrap_or_else(|| names.word(group.hash)), hidden: group.hidden }).collect();
+    mesh.groups = groups
+        .into_iter()
+        .map(|group| MeshGroup { name: group.name.unwrap_or_else(|| names.word(group.hash)), hidden: group.hidden })
+        .collect();
     mesh.settle();
     Ok(mesh)
 }
@@ -61,7 +78,8 @@ fn pes_joints(bones: &[StoredBone], skeleton: &Skeleton, rest_positions: &HashMa
     for (index, bone) in skeleton.parents_first() {
         let stated = bone.hash.and_then(|hash| rest_positions.get(&hash).or(own.get(&hash))).copied();
         let above = bone.parent.and_then(|parent| Some((*modelled.get(&parent)?, turn(parent)))).unwrap_or_default();
-        modelled.insert(index, stated.unwrap_or_else(|| above.0 + above.1.conjugate() * Vec3::from(bone.rest.translation)));
+        modelled
+            .insert(index, stated.unwrap_or_else(|| above.0 + above.1.conjugate() * Vec3::from(bone.rest.translation)));
     }
     let joint = |bone: &StoredBone| {
         let position = rest_positions.get(&bone.hash).copied().unwrap_or(bone.position.into());
@@ -70,8 +88,13 @@ fn pes_joints(bones: &[StoredBone], skeleton: &Skeleton, rest_positions: &HashMa
             skeleton.find(str_code32(stem)).or_else(|| skeleton.find(str_code32(&format!("{stem}{side}"))))
         });
         let distance = |body: &usize| modelled.get(body).map_or(f32::MAX, |at| at.distance(position));
-        let body = skeleton.find(bone.hash).or(hinted).or_else(|| (0..skeleton.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))));
-        let unbind = |body: usize| Mat4::from_quat(turn(body)) * Mat4::from_translation(-modelled.get(&body).copied().unwrap_or_default());
+        let body = skeleton
+            .find(bone.hash)
+            .or(hinted)
+            .or_else(|| (0..skeleton.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))));
+        let unbind = |body: usize| {
+            Mat4::from_quat(turn(body)) * Mat4::from_translation(-modelled.get(&body).copied().unwrap_or_default())
+        };
         Joint { bone: body, inverse_bind: body.map_or(Mat4::IDENTITY, unbind) }
     };
     bones.iter().map(joint).collect()

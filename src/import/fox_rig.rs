@@ -13,14 +13,18 @@ pub fn rig(stored: Frig) -> Result<Rig> {
     for (index, unit) in stored.units.iter().enumerate() {
         let first = units.last().map_or(0, |unit| unit.segments.end);
         let segments = first..first + usize::from(unit.segment_count);
-        let own_joints = (0..stored.joints.len()).filter(|joint| stored.joints.get(*joint).is_some_and(|row| row[0] as usize == index));
+        let own_joints = (0..stored.joints.len())
+            .filter(|joint| stored.joints.get(*joint).is_some_and(|row| row[0] as usize == index));
         let drives = drives(unit, first, own_joints);
         let is_sound = |drive: &Drive| {
             let (rotation, position) = drive.segments();
-            drive.joints().iter().all(|joint| *joint < stored.joints.len()) && rotation.into_iter().chain(position).all(|segment| segment < stored.segment_count)
+            drive.joints().iter().all(|joint| *joint < stored.joints.len())
+                && rotation.into_iter().chain(position).all(|segment| segment < stored.segment_count)
         };
         if !drives.iter().all(is_sound) {
-            return Err(FormatError::Unsupported(format!("unit {index} of the rig is damaged: it uses a joint or curve that the rig lacks")));
+            return Err(FormatError::Unsupported(format!(
+                "unit {index} of the rig is damaged: it uses a joint or curve that the rig lacks"
+            )));
         }
         units.push(RigUnit { segments, drives });
     }
@@ -36,11 +40,18 @@ pub fn rig(stored: Frig) -> Result<Rig> {
 /// `first` is the unit's first segment.
 fn drives(unit: &Unit, first: usize, own_joints: impl Iterator<Item = usize>) -> Vec<Drive> {
     let count = usize::from(unit.segment_count);
-    let turned = |joint: u16, rotation: u16| Drive::Absolute { joint: joint.into(), rotation: rotation.into(), position: None };
+    let turned =
+        |joint: u16, rotation: u16| Drive::Absolute { joint: joint.into(), rotation: rotation.into(), position: None };
     let local = |joint: u16, rotation: usize| Drive::Local { joint: joint.into(), rotation, position: None };
     let limb = |kind: LimbKind, joints: [u16; 3], target: u16, pole: u16, hinge: [f32; 3]| {
         let hinge = Vec3A::from(hinge).normalize_or(Vec3A::X);
-        Drive::Limb(LimbDrive { kind, joints: joints.map(usize::from), target: target.into(), pole: pole.into(), hinge })
+        Drive::Limb(LimbDrive {
+            kind,
+            joints: joints.map(usize::from),
+            target: target.into(),
+            pole: pole.into(),
+            hinge,
+        })
     };
     match unit.fields {
         Fields::Root => Vec::new(),
@@ -52,22 +63,39 @@ fn drives(unit: &Unit, first: usize, own_joints: impl Iterator<Item = usize>) ->
                 5 => vec![Drive::Local { joint, rotation, position }],
                 // Only its joint field is known, so go by the usual order of segments.
                 9 => vec![Drive::Local { joint, rotation: first, position: (count > 1).then_some(first + 1) }],
-                11 => (0..unit.joint_count.into()).map(|step: usize| Drive::Local { joint: joint + step, rotation: rotation + step, position: None }).collect(),
+                11 => (0..unit.joint_count.into())
+                    .map(|step: usize| Drive::Local { joint: joint + step, rotation: rotation + step, position: None })
+                    .collect(),
                 _ => vec![Drive::Local { joint, rotation, position: None }],
             }
         }
         // PES lengthens limbs with plain local rotations, which come last, and leaves the IK unused.
-        Fields::Leg { joints: [thigh, shin], .. } if count > 2 => vec![local(thigh, first + count - 2), local(shin, first + count - 1)],
+        Fields::Leg { joints: [thigh, shin], .. } if count > 2 => {
+            vec![local(thigh, first + count - 2), local(shin, first + count - 1)]
+        }
         Fields::Arm { joints: [shoulder, upper, lower], .. } if count > 3 => {
             vec![local(shoulder, first), local(upper, first + count - 2), local(lower, first + count - 1)]
         }
-        Fields::Leg { hinge, joints: [thigh, shin], target, pole, end } => vec![limb(LimbKind::Leg, [thigh, shin, end], target, pole, hinge)],
+        Fields::Leg { hinge, joints: [thigh, shin], target, pole, end } => {
+            vec![limb(LimbKind::Leg, [thigh, shin, end], target, pole, hinge)]
+        }
         Fields::Arm { hinge, joints: [clavicle, upper, lower], rotation, target, pole, end } => {
             vec![turned(clavicle, rotation), limb(LimbKind::Arm, [upper, lower, end], target, pole, hinge)]
         }
-        Fields::AnimalLeg { hinge, joints: [top, upper, lower, ankle, hoof], top_rotation, target, pole, ankle_rotation } => {
+        Fields::AnimalLeg {
+            hinge,
+            joints: [top, upper, lower, ankle, hoof],
+            top_rotation,
+            target,
+            pole,
+            ankle_rotation,
+        } => {
             let kind = LimbKind::AnimalLeg { hoof: hoof.into(), ankle: ankle_rotation.into() };
-            vec![turned(top, top_rotation), limb(kind, [upper, lower, ankle], target, pole, hinge), turned(ankle, ankle_rotation)]
+            vec![
+                turned(top, top_rotation),
+                limb(kind, [upper, lower, ankle], target, pole, hinge),
+                turned(ankle, ankle_rotation),
+            ]
         }
         Fields::Unsolved => own_joints.map(|joint| Drive::Unsolved { joint, unit_type: unit.kind }).collect(),
     }
@@ -95,7 +123,11 @@ fn help_bone(driver: &Driver, rule: HelpRule, bone_count: usize) -> Option<HelpB
     let axis = |index: u32| Vec3A::AXES.get(index as usize).copied().unwrap_or(Vec3A::X);
     // Fields that an operation does not use can hold anything.
     let number = |value: f32| if is_sane(value) { value } else { 0.0 };
-    let slide = Slide { factor: number(driver.slide_factor), limits: driver.slide_limits.map(number), axis: axis(driver.slide_axis) };
+    let slide = Slide {
+        factor: number(driver.slide_factor),
+        limits: driver.slide_limits.map(number),
+        axis: axis(driver.slide_axis),
+    };
     Some(HelpBone {
         rule,
         bone: bone(driver.bone)?,

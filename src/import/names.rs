@@ -16,7 +16,13 @@ const POINT_SITES: [&str; 7] = ["GLOBAL", "HEAD", "WAIST", "LHAND", "RHAND", "LF
 static VOCABULARY: LazyLock<HashMap<u32, String>> = LazyLock::new(|| {
     let points = POINT_SITES.into_iter().flat_map(|site| ["A", "B", "C"].map(|letter| format!("MTP_{site}_{letter}")));
     let bones = built_in::bone_names().flat_map(|bone| [format!("RIG_{bone}"), bone]);
-    WORDS.split_whitespace().map(String::from).chain(points).chain(bones).map(|word| (str_code32(&word), word)).collect()
+    WORDS
+        .split_whitespace()
+        .map(String::from)
+        .chain(points)
+        .chain(bones)
+        .map(|word| (str_code32(&word), word))
+        .collect()
 });
 
 /// Cheap to clone.
@@ -78,8 +84,14 @@ mod tests {
         for bytes in as_saved("/Assets/tpp/a/first  \n\n\t\\Assets\\tpp\\a\\second.gani\nSKL_500_TEST\nrun_2_0") {
             let mut names = Names::default();
             names.learn(&decode(&bytes));
-            assert_eq!(names.clip_path(KeyScheme::PhantomPain.key("/Assets/tpp/a/first") | 1 << 50), Some("/Assets/tpp/a/first"));
-            assert_eq!(names.clip_path(KeyScheme::GroundZeroes.key("/Assets/tpp/a/second")), Some("/Assets/tpp/a/second"));
+            assert_eq!(
+                names.clip_path(KeyScheme::PhantomPain.key("/Assets/tpp/a/first") | 1 << 50),
+                Some("/Assets/tpp/a/first")
+            );
+            assert_eq!(
+                names.clip_path(KeyScheme::GroundZeroes.key("/Assets/tpp/a/second")),
+                Some("/Assets/tpp/a/second")
+            );
             assert_eq!(names.clip_path(0x665772244C1C), Some("run_2_0"));
             assert_eq!(names.word(str_code32("SKL_500_TEST")), "SKL_500_TEST");
         }
@@ -87,7 +99,11 @@ mod tests {
 
     #[test]
     fn the_vocabulary_needs_no_dictionary() {
-        let words = [0xA8CE0F57, 0x3450F814, 0x632C5C53, 0x3FDAF4BC, 0x39BC5D3E, 7].map(|hash| Names::default().word(hash));
-        assert_eq!(words, ["RIG_SKL_000_WAIST", "MTEV_AG_SYNC_L", "MTP_RHAND_A", "SKL_216_RF53", "RIG_sk_root_hip", "00000007"]);
+        let words =
+            [0xA8CE0F57, 0x3450F814, 0x632C5C53, 0x3FDAF4BC, 0x39BC5D3E, 7].map(|hash| Names::default().word(hash));
+        assert_eq!(
+            words,
+            ["RIG_SKL_000_WAIST", "MTEV_AG_SYNC_L", "MTP_RHAND_A", "SKL_216_RF53", "RIG_sk_root_hip", "00000007"]
+        );
     }
 }

@@ -2,7 +2,9 @@
 
 use glam::{Affine3A, Mat4, Vec2, Vec3};
 
-use crate::anim::{Bone, Joint, Material, Mesh, MeshGroup, SecondPass, Skeleton, Surface, Texture, Transform, Vertex, Wrap};
+use crate::anim::{
+    Bone, Joint, Material, Mesh, MeshGroup, SecondPass, Skeleton, Surface, Texture, Transform, Vertex, Wrap,
+};
 use crate::formats::renderware::clump::{Atomic, Clump};
 use crate::formats::renderware::geometry::Geometry;
 use crate::formats::renderware::material;
@@ -24,13 +26,22 @@ impl<'a> Scene<'a> {
         for frame in &clump.frames {
             let world = scene.world_of(frame.parent) * Mat4::from(Affine3A::from_cols_array(&frame.matrix));
             if !world.to_cols_array().into_iter().all(crate::formats::limits::is_sane) {
-                return Err(FormatError::Unsupported(format!("frame {} of the model is damaged: its scale is out of all range", scene.world.len())));
+                return Err(FormatError::Unsupported(format!(
+                    "frame {} of the model is damaged: its scale is out of all range",
+                    scene.world.len()
+                )));
             }
             scene.world.push(world);
         }
         for node in &clump.nodes {
             let is_free = |index: &usize| !scene.frame_of_node.contains(&Some(*index));
-            let frame = clump.frames.iter().enumerate().filter(|(_, frame)| frame.node_id == Some(node.id)).map(|(index, _)| index).find(is_free);
+            let frame = clump
+                .frames
+                .iter()
+                .enumerate()
+                .filter(|(_, frame)| frame.node_id == Some(node.id))
+                .map(|(index, _)| index)
+                .find(is_free);
             scene.frame_of_node.push(frame);
         }
         Ok(scene)
@@ -65,8 +76,13 @@ pub fn skeleton(clump: &Clump) -> Result<Skeleton> {
         let frame = frame.and_then(|frame| clump.frames.get(frame));
         let name = frame.and_then(|frame| frame.name.clone()).unwrap_or_else(|| format!("node_{row}_id_{}", node.id));
         let (world, _) = split_scale(scene.node_world(row));
-        let (above, key_scale) = split_scale(current.map_or_else(|| scene.world_of(frame.and_then(|frame| frame.parent)), |parent| scene.node_world(parent)));
-        let (rest, anchor) = if current.is_some() { (world.relative_to(above), Transform::IDENTITY) } else { (world, above) };
+        let (above, key_scale) =
+            split_scale(current.map_or_else(
+                || scene.world_of(frame.and_then(|frame| frame.parent)),
+                |parent| scene.node_world(parent),
+            ));
+        let (rest, anchor) =
+            if current.is_some() { (world.relative_to(above), Transform::IDENTITY) } else { (world, above) };
         bones.push(Bone { anchor, key_scale, ..Bone::new(name, None, current, rest) });
         if node.flags & PUSH != 0 {
             stack.push(current);
@@ -98,17 +114,22 @@ fn mesh(scene: &Scene, skeleton: &Skeleton, atomic: &Atomic, geometry: &Geometry
         Some(skin) => {
             let joint = |(row, (matrix, bone)): (usize, (&[f32; 12], &Bone))| Joint {
                 bone: Some(row),
-                inverse_bind: Mat4::from_scale(Vec3::splat(bone.key_scale)) * Mat4::from(Affine3A::from_cols_array(matrix)),
+                inverse_bind: Mat4::from_scale(Vec3::splat(bone.key_scale))
+                    * Mat4::from(Affine3A::from_cols_array(matrix)),
             };
             skin.inverse_binds.iter().zip(skeleton.bones()).enumerate().map(joint).collect()
         }
         None => {
             let bone = scene.carrier(atomic.frame);
-            vec![Joint { bone, inverse_bind: bone.map_or(Mat4::IDENTITY, |bone| skeleton.model_space(bone).inverse().matrix()) }]
+            vec![Joint {
+                bone,
+                inverse_bind: bone.map_or(Mat4::IDENTITY, |bone| skeleton.model_space(bone).inverse().matrix()),
+            }]
         }
     };
     for (index, position) in geometry.positions.iter().enumerate() {
-        let normal = geometry.normals.get(index).map_or(Vec3::ZERO, |normal| placement.transform_vector3((*normal).into()));
+        let normal =
+            geometry.normals.get(index).map_or(Vec3::ZERO, |normal| placement.transform_vector3((*normal).into()));
         let uv = |set: usize| Some(Vec2::from(*geometry.uv_sets.get(set)?.get(index)?));
         let mut vertex = Vertex::rigid(placement.transform_point3((*position).into()), normal, 0);
         vertex.uvs = [uv(0).unwrap_or_default(), uv(1).or(uv(0)).unwrap_or_default()];
@@ -118,9 +139,13 @@ fn mesh(scene: &Scene, skeleton: &Skeleton, atomic: &Atomic, geometry: &Geometry
         }
         mesh.vertices.push(vertex);
     }
-    mesh.surfaces = (0..mesh.materials.len()).map(|material| Surface { indices: Vec::new(), group: 0, material }).collect();
+    mesh.surfaces =
+        (0..mesh.materials.len()).map(|material| Surface { indices: Vec::new(), group: 0, material }).collect();
     for triangle in &geometry.triangles {
-        mesh.surfaces.get_mut(triangle.material).into_iter().for_each(|surface| surface.indices.extend(triangle.corners));
+        mesh.surfaces
+            .get_mut(triangle.material)
+            .into_iter()
+            .for_each(|surface| surface.indices.extend(triangle.corners));
     }
     mesh.settle();
     mesh
@@ -132,11 +157,18 @@ fn material(stored: &material::Material) -> Material {
         3 | 4 => Wrap::Clamp,
         _ => Wrap::Repeat,
     };
-    let texture = |stored: &material::Texture| Texture { name: stored.name.clone(), wrap: stored.addressing.map(wrap), image: None };
+    let texture = |stored: &material::Texture| Texture {
+        name: stored.name.clone(),
+        wrap: stored.addressing.map(wrap),
+        image: None,
+    };
     Material {
         colour: Some(stored.colour),
         texture: stored.texture.as_ref().map(texture),
-        second: stored.dual.as_ref().map(|dual| SecondPass { texture: dual.texture.as_ref().map(texture).unwrap_or_default(), blend: dual.blend }),
+        second: stored.dual.as_ref().map(|dual| SecondPass {
+            texture: dual.texture.as_ref().map(texture).unwrap_or_default(),
+            blend: dual.blend,
+        }),
         uv_animations: stored.uv_animations.clone(),
         animated: false,
     }
@@ -144,9 +176,12 @@ fn material(stored: &material::Material) -> Material {
 
 /// A square to show a UV animation on when it has no mesh.
 pub fn uv_square(animation: &str, both_channels: bool) -> Mesh {
-    let corner = |[u, v]: [f32; 2]| Vertex { uvs: [Vec2::new(u, v); 2], ..Vertex::rigid(Vec3::new(u - 0.5, 1.1 - v, 0.0), Vec3::Z, 0) };
-    // Source alpha and its inverse.
-    let second = both_channels.then(|| SecondPass { texture: Texture::default(), blend: [5, 6] });
+    let corner = |[u, v]: [f32; 2]| Vertex {
+        uvs: [Vec2::new(u, v); 2],
+        ..Vertex::rigid(Vec3::new(u - 0.5, 1.1 - v, 0.0), Vec3::Z, 0)
+    };
+
+    let second = both_channels.then(|| SecondPass { texture: Texture::default(), blend: SecondPass::ALPHA_BLEND });
     Mesh {
         name: "square".into(),
         vertices: [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]].map(corner).into(),

@@ -24,11 +24,21 @@ pub struct ClipId {
 /// Where a clip lies in its source.
 #[derive(Debug, Clone)]
 pub enum Location {
-    Packed { archive: Arc<Mtar>, extents: Extents },
+    Packed {
+        archive: Arc<Mtar>,
+        extents: Extents,
+    },
     Gani,
     /// A body that MtarTool unpacked, with the files beside it.
-    Headerless { layout: Arc<Layout>, points: Option<Arc<Source>>, events: Option<Arc<Source>> },
-    RenderWare { body: Range<usize>, clumps_before: usize },
+    Headerless {
+        layout: Arc<Layout>,
+        points: Option<Arc<Source>>,
+        events: Option<Arc<Source>>,
+    },
+    RenderWare {
+        body: Range<usize>,
+        clumps_before: usize,
+    },
     Ska,
     /// Reading the clip failed before its place was known.
     Nowhere,
@@ -90,7 +100,15 @@ impl Archive {
     }
 
     pub(super) fn new(identity: u64, name: String, place: String, rank: Rank, entries: Vec<ClipEntry>) -> Self {
-        let mut archive = Self { id: ArchiveId(identity), name, place, rank, is_folder: false, clips: Vec::new(), positions: HashMap::new() };
+        let mut archive = Self {
+            id: ArchiveId(identity),
+            name,
+            place,
+            rank,
+            is_folder: false,
+            clips: Vec::new(),
+            positions: HashMap::new(),
+        };
         let mut repeats: HashMap<u64, usize> = HashMap::new();
         for entry in entries {
             let name = hash_of((entry.source.identity(), entry.key, &entry.own_name));

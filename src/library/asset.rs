@@ -37,7 +37,11 @@ pub enum Content {
     MeshPose(HashMap<u32, Vec3>),
     HelpBones(Vec<Driver>),
     /// A RenderWare model, with the UV animations that its materials ask for.
-    Clump { index: usize, skeleton: Arc<Skeleton>, uv_animations: Vec<String> },
+    Clump {
+        index: usize,
+        skeleton: Arc<Skeleton>,
+        uv_animations: Vec<String>,
+    },
     Image,
 }
 
@@ -65,7 +69,9 @@ impl Asset {
     pub fn summary(&self) -> String {
         match &self.content {
             Content::Rig(rig) => format!("rig, {} chains", rig.units.len()),
-            Content::Skeleton(skeleton) | Content::Model(skeleton) | Content::Clump { skeleton, .. } => format!("{} bones", skeleton.len()),
+            Content::Skeleton(skeleton) | Content::Model(skeleton) | Content::Clump { skeleton, .. } => {
+                format!("{} bones", skeleton.len())
+            }
             Content::PesModel => "PES mesh".into(),
             Content::MeshPose(_) => "mesh pose".into(),
             Content::HelpBones(_) => "help bones".into(),

@@ -9,7 +9,7 @@ use super::cast::Supplier;
 use super::nearby::Reach;
 use super::source::hash_of;
 use super::{ArchiveId, Asset, AssetId, Cast, ClipEntry, Content, Library, Problem};
-use crate::anim::{Clip, Pose, PoseOptions, Take, Target};
+use crate::anim::{Clip, Pose, PoseOptions, Take, Target, Timing};
 use crate::import::built_in;
 
 /// A limb that misses its target by less than this reaches it.
@@ -72,12 +72,17 @@ impl Fit {
 
 /// Equal for clips that need the same rig and bones.
 fn shape_of(clip: &Clip) -> u64 {
-    hash_of((clip.body_tracks().map(|track| track.target).collect::<Vec<_>>(), &clip.rig_segments, clip.uv.as_ref().map(|uv| &uv.name)))
+    hash_of((
+        clip.body_tracks().map(|track| track.target).collect::<Vec<_>>(),
+        &clip.rig_segments,
+        clip.uv.as_ref().map(|uv| &uv.name),
+    ))
 }
 
 impl Library {
     pub fn bind(&self, entry: &ClipEntry, clip: Arc<Clip>) -> Bound {
-        let Binding { cast, need } = self.caches.bindings.get((entry.id.archive, shape_of(&clip)), || self.find_binding(entry, &clip));
+        let Binding { cast, need } =
+            self.caches.bindings.get((entry.id.archive, shape_of(&clip)), || self.find_binding(entry, &clip));
         Bound { take: Arc::new(Take::new(clip, cast.figure.clone())), cast, need }
     }
 
@@ -88,9 +93,23 @@ impl Library {
 
     /// A model in its rest pose.
     pub fn still(&self, asset: &Arc<Asset>) -> Bound {
-        let skeleton = if matches!(asset.content, Content::PesModel) { Supplier::BuiltIn(&built_in::PES) } else { Supplier::File(asset.clone()) };
+        let skeleton = if matches!(asset.content, Content::PesModel) {
+            Supplier::BuiltIn(&built_in::PES)
+        } else {
+            Supplier::File(asset.clone())
+        };
         let cast = self.cast(None, Some(skeleton));
         Bound { take: Arc::new(Take::new(Arc::default(), cast.figure.clone())), cast, need: None }
+    }
+
+    /// Nothing to see, for a length of time.
+    pub fn blank(&self, timing: Timing) -> Bound {
+        let cast = self.cast(None, None);
+        Bound {
+            take: Arc::new(Take::new(Arc::new(Clip { timing, ..Clip::default() }), cast.figure.clone())),
+            cast,
+            need: None,
+        }
     }
 
     pub fn choice(&self, archive: ArchiveId) -> Choice {
@@ -105,8 +124,15 @@ impl Library {
     /// What else the clip could play on, each with a label.
     pub fn alternatives(&self, entry: &ClipEntry, clip: &Clip) -> Vec<(Choice, String)> {
         let assets = self.assets_near(&entry.source, Reach::Folder);
-        let files = assets.iter().filter(|asset| self.suits(asset, entry, clip)).map(|asset| (Choice::File(asset.id), asset.name()));
-        built_in::for_clip(clip).map(|built_in| (Choice::BuiltIn, built_in.name.into())).into_iter().chain(files).collect()
+        let files = assets
+            .iter()
+            .filter(|asset| self.suits(asset, entry, clip))
+            .map(|asset| (Choice::File(asset.id), asset.name()));
+        built_in::for_clip(clip)
+            .map(|built_in| (Choice::BuiltIn, built_in.name.into()))
+            .into_iter()
+            .chain(files)
+            .collect()
     }
 
     /// Whether the clip would move the most of `asset`.
@@ -119,12 +145,18 @@ impl Library {
             Choice::Automatic => None,
             Choice::BuiltIn => built_in::for_clip(clip).map(Supplier::BuiltIn),
             Choice::File(id) => {
-                let find = |reach: Reach| self.assets_near(&entry.source, reach).into_iter().find(|asset| asset.id == id);
-                find(Reach::Open).or_else(|| find(Reach::Folder)).filter(|asset| self.suits(asset, entry, clip)).map(Supplier::File)
+                let find =
+                    |reach: Reach| self.assets_near(&entry.source, reach).into_iter().find(|asset| asset.id == id);
+                find(Reach::Open)
+                    .or_else(|| find(Reach::Folder))
+                    .filter(|asset| self.suits(asset, entry, clip))
+                    .map(Supplier::File)
             }
         };
         match entry.is_fox() {
-            _ if clip.tracks.iter().all(|track| matches!(track.target, Target::Root | Target::Extra)) => Binding { cast: self.cast(None, None), need: None },
+            _ if clip.tracks.iter().all(|track| matches!(track.target, Target::Root | Target::Extra)) => {
+                Binding { cast: self.cast(None, None), need: None }
+            }
             true => fox::bind(self, entry, clip, chosen),
             false => renderware::bind(self, entry, clip, chosen),
         }

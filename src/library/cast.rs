@@ -46,7 +46,13 @@ impl Supplier {
     pub(super) fn rig(&self) -> Option<&Arc<Rig>> {
         match self {
             Self::BuiltIn(built_in) => Some(&built_in.rig),
-            Self::File(asset) => if let Content::Rig(rig) = &asset.content { Some(rig) } else { None },
+            Self::File(asset) => {
+                if let Content::Rig(rig) = &asset.content {
+                    Some(rig)
+                } else {
+                    None
+                }
+            }
         }
     }
 
@@ -77,11 +83,18 @@ impl Library {
     }
 
     fn assemble(&self, rig: Option<Supplier>, supplier: Option<Supplier>) -> Cast {
-        let mut skeleton = supplier.as_ref().and_then(Supplier::skeleton).map(|skeleton| Skeleton::clone(skeleton)).unwrap_or_default();
-        let body = supplier.as_ref().and_then(Supplier::asset).filter(|asset| !matches!(asset.content, Content::Skeleton(_)));
+        let mut skeleton = supplier
+            .as_ref()
+            .and_then(Supplier::skeleton)
+            .map(|skeleton| Skeleton::clone(skeleton))
+            .unwrap_or_default();
+        let body =
+            supplier.as_ref().and_then(Supplier::asset).filter(|asset| !matches!(asset.content, Content::Skeleton(_)));
         let mut models: Vec<Arc<Asset>> = body.cloned().into_iter().collect();
         let is_pes_body = skeleton.root_hash() == built_in::PES.skeleton.root_hash();
-        for asset in self.assets.iter().filter(|asset| asset.rank == Rank::Named && body.is_none_or(|body| body.id != asset.id)) {
+        for asset in
+            self.assets.iter().filter(|asset| asset.rank == Rank::Named && body.is_none_or(|body| body.id != asset.id))
+        {
             match &asset.content {
                 _ if models.len() == MOST_MODELS => break,
                 Content::PesModel if is_pes_body => {}
@@ -107,21 +120,48 @@ impl Library {
         let solved_rig = rig.as_ref().and_then(Supplier::rig).cloned();
         for drive in solved_rig.iter().flat_map(|rig| rig.drives()) {
             if let Drive::Unsolved { unit_type, .. } = drive {
-                warnings.push(format!("the rig has a chain of type {unit_type}, whose solve is not known; its bones follow their parents"));
+                warnings.push(format!(
+                    "the rig has a chain of type {unit_type}, whose solve is not known; its bones follow their parents"
+                ));
             }
         }
         warnings.dedup();
-        let name = |bone: &Bone| bone.hash.filter(|_| bone.name.is_empty()).map_or_else(|| bone.name.clone(), |hash| self.names.word(hash));
-        Cast { figure: Arc::new(Figure::new(skeleton.renamed(name), solved_rig, helpers)), rig, skeleton: supplier, models, help_bones, warnings }
+        let name = |bone: &Bone| {
+            bone.hash.filter(|_| bone.name.is_empty()).map_or_else(|| bone.name.clone(), |hash| self.names.word(hash))
+        };
+        Cast {
+            figure: Arc::new(Figure::new(skeleton.renamed(name), solved_rig, helpers)),
+            rig,
+            skeleton: supplier,
+            models,
+            help_bones,
+            warnings,
+        }
     }
 
     /// The `.frdv` of the same stem; or, for a lone model, a named one that belongs to no other.
     fn help_file_of(&self, model: &Asset, model_count: usize) -> Option<Arc<Asset>> {
-        let is_help = |asset: &&Arc<Asset>| matches!((&asset.content, &model.content), (Content::HelpBones(_), Content::Model(_)));
-        let by_stem = |reach: Reach| self.assets_near(&model.source, reach).iter().filter(is_help).find(|file| file.has_stem(model.source.stem())).cloned();
-        let is_unclaimed = |file: &&Arc<Asset>| !self.assets.iter().any(|other| other.can_be_shown() && other.has_stem(file.source.stem()));
-        let named = self.assets.iter().filter(is_help).filter(|file| model_count == 1 && (file.rank, model.rank) == (Rank::Named, Rank::Named));
-        by_stem(Reach::Open).or_else(|| by_stem(Reach::Folder)).or_else(|| named.into_iter().rfind(is_unclaimed).cloned())
+        let is_help = |asset: &&Arc<Asset>| {
+            matches!((&asset.content, &model.content), (Content::HelpBones(_), Content::Model(_)))
+        };
+        let by_stem = |reach: Reach| {
+            self.assets_near(&model.source, reach)
+                .iter()
+                .filter(is_help)
+                .find(|file| file.has_stem(model.source.stem()))
+                .cloned()
+        };
+        let is_unclaimed = |file: &&Arc<Asset>| {
+            !self.assets.iter().any(|other| other.can_be_shown() && other.has_stem(file.source.stem()))
+        };
+        let named = self
+            .assets
+            .iter()
+            .filter(is_help)
+            .filter(|file| model_count == 1 && (file.rank, model.rank) == (Rank::Named, Rank::Named));
+        by_stem(Reach::Open)
+            .or_else(|| by_stem(Reach::Folder))
+            .or_else(|| named.into_iter().rfind(is_unclaimed).cloned())
     }
 }
 

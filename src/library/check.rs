@@ -24,9 +24,16 @@ impl Library {
             report.problems.extend(part.problems.into_iter().filter(|problem| seen.insert(problem.clone())));
         }
         for archive in self.archives.iter().filter(|archive| archive.table().is_some_and(|table| !table.is_sorted())) {
-            report.problems.push(Problem::warning(&archive.place, "its clip table is not sorted by key, so the game will not find every clip"));
+            report.problems.push(Problem::warning(
+                &archive.place,
+                "its clip table is not sorted by key, so the game will not find every clip",
+            ));
         }
-        for model in self.assets.iter().filter(|asset| asset.can_be_shown() && !matches!(asset.content, super::Content::Skeleton(_))) {
+        for model in self
+            .assets
+            .iter()
+            .filter(|asset| asset.can_be_shown() && !matches!(asset.content, super::Content::Skeleton(_)))
+        {
             if let Err(error) = self.meshes_of(model, &model.skeleton().cloned().unwrap_or_default()) {
                 report.problems.push(Problem::error(&model.source, error));
             }
@@ -37,19 +44,29 @@ impl Library {
     fn check_clip(&self, entry: &ClipEntry) -> Report {
         let clip = match self.decode(entry) {
             Ok(clip) => clip,
-            Err(problem) => return Report { problems: entry.timing.is_ok().then_some(problem).into_iter().collect(), ..Report::default() },
+            Err(problem) => {
+                return Report {
+                    problems: entry.timing.is_ok().then_some(problem).into_iter().collect(),
+                    ..Report::default()
+                };
+            }
         };
         let mut report = Report { keys: clip.key_count(), problems: self.flaws(entry, &clip), ..Report::default() };
         if !clip.damage.is_empty() {
             return report;
         }
         let bound = self.bind(entry, Arc::new(clip));
-        report.problems.extend(bound.need.iter().chain(&bound.cast.warnings).map(|message| Problem::warning(&entry.source, message)));
+        report.problems.extend(
+            bound.need.iter().chain(&bound.cast.warnings).map(|message| Problem::warning(&entry.source, message)),
+        );
         if !bound.cast.figure.skeleton.is_empty() {
             let Fit { limbs_short, worst_shortfall, .. } = Fit::of(&bound.take);
             report.poses = u64::from(bound.take.clip.timing.last_frame()) + 1;
             if limbs_short > 0 {
-                let message = format!("{limbs_short} of its limbs cannot reach their targets, by up to {:.0} mm", worst_shortfall * 1000.0);
+                let message = format!(
+                    "{limbs_short} of its limbs cannot reach their targets, by up to {:.0} mm",
+                    worst_shortfall * 1000.0
+                );
                 report.problems.push(self.problem(entry, message).into_warning());
             }
         }

@@ -47,11 +47,15 @@ impl ClipEntry {
             let range = range.cloned().unwrap_or_default();
             mtar::slice(&data, &range, what).map(|_| (data.clone(), range))
         };
-        let file = |source: &Option<Arc<Source>>| source.as_ref().map(|source| source.read()).transpose().map(|data| whole(data.unwrap_or_default()));
+        let file = |source: &Option<Arc<Source>>| {
+            source.as_ref().map(|source| source.read()).transpose().map(|data| whole(data.unwrap_or_default()))
+        };
         Ok(StoredParts(match &self.location {
-            Location::Packed { extents, .. } => {
-                [part(Some(&extents.body), "clip")?, part(extents.points.as_ref(), "motion point table")?, part(extents.events.as_ref(), "event set")?]
-            }
+            Location::Packed { extents, .. } => [
+                part(Some(&extents.body), "clip")?,
+                part(extents.points.as_ref(), "motion point table")?,
+                part(extents.events.as_ref(), "event set")?,
+            ],
             Location::Headerless { points, events, .. } => [whole(data.clone()), file(points)?, file(events)?],
             Location::RenderWare { body, .. } => [part(Some(body), "animation")?, file(&None)?, file(&None)?],
             Location::Gani | Location::Ska | Location::Nowhere => [whole(data.clone()), file(&None)?, file(&None)?],
@@ -65,9 +69,13 @@ impl Library {
         let stored = entry.stored_parts().map_err(|error| self.problem(entry, error))?;
         let [body, points, events] = stored.bytes();
         let decoded = match (&entry.location, entry.layout()) {
-            (Location::RenderWare { .. }, _) => Animation::read(body).map(|animation| renderware_clip::clip(&animation)),
+            (Location::RenderWare { .. }, _) => {
+                Animation::read(body).map(|animation| renderware_clip::clip(&animation))
+            }
             (Location::Ska, _) => Animation::read_ska(body).map(|animation| renderware_clip::clip(&animation)),
-            (_, Some(layout)) => fox_clip::from_headerless(layout, Parts { body, points, events }, &self.names, self.position_scale),
+            (_, Some(layout)) => {
+                fox_clip::from_headerless(layout, Parts { body, points, events }, &self.names, self.position_scale)
+            }
             (_, None) => fox_clip::from_gani(body, &self.names, self.position_scale),
         };
         decoded.map_err(|error| self.problem(entry, error))

@@ -42,7 +42,13 @@ pub struct Diff {
 
 impl Diff {
     pub fn summary(&self) -> String {
-        format!("{} added, {} removed, {} changed, {} unchanged", self.added.len(), self.removed.len(), self.changed.len(), self.unchanged)
+        format!(
+            "{} added, {} removed, {} changed, {} unchanged",
+            self.added.len(),
+            self.removed.len(),
+            self.changed.len(),
+            self.unchanged
+        )
     }
 }
 
@@ -56,16 +62,32 @@ impl std::fmt::Display for Hazard {
 impl Library {
     /// Clips pair up by key, or by name if they have none. Their content is compared, not their bytes.
     pub fn diff(&self, old: &[Arc<Archive>], new: &[Arc<Archive>], progress: &Progress) -> Diff {
-        let [old_clips, new_clips] = [old, new].map(|side| side.iter().flat_map(|archive| archive.clips.iter().cloned()).collect::<Vec<_>>());
-        let is_lone_pair = old_clips.len() == 1 && new_clips.len() == 1 && old_clips.iter().chain(&new_clips).any(|entry| entry.key.is_none());
-        let identity = |entry: &ClipEntry| if is_lone_pair { String::new() } else { entry.key_text().unwrap_or_else(|| self.name(entry).into()) };
+        let [old_clips, new_clips] =
+            [old, new].map(|side| side.iter().flat_map(|archive| archive.clips.iter().cloned()).collect::<Vec<_>>());
+        let is_lone_pair = old_clips.len() == 1
+            && new_clips.len() == 1
+            && old_clips.iter().chain(&new_clips).any(|entry| entry.key.is_none());
+        let identity = |entry: &ClipEntry| {
+            if is_lone_pair { String::new() } else { entry.key_text().unwrap_or_else(|| self.name(entry).into()) }
+        };
         let mut unpaired: HashMap<String, VecDeque<&Arc<ClipEntry>>> = HashMap::new();
         old_clips.iter().for_each(|entry| unpaired.entry(identity(entry)).or_default().push_back(entry));
-        let partners: HashMap<ClipId, _> = new_clips.iter().filter_map(|entry| Some((entry.id, unpaired.get_mut(&identity(entry))?.pop_front()?))).collect();
+        let partners: HashMap<ClipId, _> = new_clips
+            .iter()
+            .filter_map(|entry| Some((entry.id, unpaired.get_mut(&identity(entry))?.pop_front()?)))
+            .collect();
 
-        let change = |entry: &ClipEntry, old: Option<ClipId>, new: Option<ClipId>| ClipChange { name: self.name(entry).into(), key: entry.key_text(), changes: Vec::new(), old, new };
+        let change = |entry: &ClipEntry, old: Option<ClipId>, new: Option<ClipId>| ClipChange {
+            name: self.name(entry).into(),
+            key: entry.key_text(),
+            changes: Vec::new(),
+            old,
+            new,
+        };
         let mut diff = Diff::default();
-        let comparisons = map_clips(&new_clips, progress, |entry| (entry.clone(), partners.get(&entry.id).map(|old| (old.id, self.compare(old, entry)))));
+        let comparisons = map_clips(&new_clips, progress, |entry| {
+            (entry.clone(), partners.get(&entry.id).map(|old| (old.id, self.compare(old, entry))))
+        });
         for (ref entry, comparison) in comparisons {
             match comparison {
                 None => diff.added.push(change(entry, None, Some(entry.id))),
@@ -76,7 +98,9 @@ impl Library {
                 }
             }
         }
-        let is_removed = |entry: &&Arc<ClipEntry>| unpaired.get(&identity(entry)).is_some_and(|left| left.iter().any(|other| other.id == entry.id));
+        let is_removed = |entry: &&Arc<ClipEntry>| {
+            unpaired.get(&identity(entry)).is_some_and(|left| left.iter().any(|other| other.id == entry.id))
+        };
         diff.removed = old_clips.iter().filter(is_removed).map(|entry| change(entry, Some(entry.id), None)).collect();
         diff.hazards.splice(0..0, table_hazards(old, new));
         diff
@@ -89,19 +113,33 @@ impl Library {
             (Err(_), _) => return (vec!["could not be read before".into()], Vec::new()),
             (Ok(before), Ok(after)) => (before, after),
         };
-        let mut hazards: Vec<Hazard> = after.damage.iter().take(1).map(|damage| hazard("damaged", damage.clone())).collect();
-        let has_event = |clip: &Clip, hash: u32| clip.events.iter().any(|event| event.hash == hash && !event.spans.is_empty());
+        let mut hazards: Vec<Hazard> =
+            after.damage.iter().take(1).map(|damage| hazard("damaged", damage.clone())).collect();
+        let has_event =
+            |clip: &Clip, hash: u32| clip.events.iter().any(|event| event.hash == hash && !event.spans.is_empty());
         for hash in SYNC_EVENTS.into_iter().filter(|hash| has_event(&before, *hash) && !has_event(&after, *hash)) {
-            hazards.push(hazard("sync-event", format!("it lost the event {}: movement will lock", self.names.word(hash))));
+            hazards
+                .push(hazard("sync-event", format!("it lost the event {}: movement will lock", self.names.word(hash))));
         }
         for lost in before.points.iter().filter(|point| after.points.iter().all(|kept| kept.hash != point.hash)) {
-            hazards.push(hazard("motion-point", format!("it lost the motion point {}: the player will slide", self.names.word(lost.hash))));
+            hazards.push(hazard(
+                "motion-point",
+                format!("it lost the motion point {}: the player will slide", self.names.word(lost.hash)),
+            ));
         }
-        let layout = |clip: &Clip| (clip.body_tracks().map(|track| track.target).collect::<Vec<_>>(), clip.rig_segments.clone());
+        let layout =
+            |clip: &Clip| (clip.body_tracks().map(|track| track.target).collect::<Vec<_>>(), clip.rig_segments.clone());
         let has_new_layout = layout(&before) != layout(&after);
         // A layout that a whole archive shares is reported once, for the archive.
         if has_new_layout && (old.layout().is_none() || new.layout().is_none()) {
-            hazards.push(hazard("layout", format!("its track layout changed, from {} units to {}", before.body_tracks().count(), after.body_tracks().count())));
+            hazards.push(hazard(
+                "layout",
+                format!(
+                    "its track layout changed, from {} units to {}",
+                    before.body_tracks().count(),
+                    after.body_tracks().count()
+                ),
+            ));
         }
         let length = format!("length {} to {} frames", before.timing.last_frame(), after.timing.last_frame());
         let changes = [
@@ -109,7 +147,10 @@ impl Library {
             (before.timing.loops != after.timing.loops, "loop flag"),
             (has_new_layout, "track layout"),
             (curves(&before, false).ne(curves(&after, false)), "motion"),
-            (curves(&before, true).ne(curves(&after, true)) || before.points != after.points, "motion points or shader tracks"),
+            (
+                curves(&before, true).ne(curves(&after, true)) || before.points != after.points,
+                "motion points or shader tracks",
+            ),
             (before.events != after.events, "events"),
             (before.damage != after.damage, "damage"),
         ];
@@ -118,13 +159,18 @@ impl Library {
 }
 
 fn curves(clip: &Clip, extras: bool) -> impl Iterator<Item = &Curve> {
-    clip.tracks.iter().filter(move |track| (track.target == Target::Extra) == extras).flat_map(|track| clip.curves_of(track))
+    clip.tracks
+        .iter()
+        .filter(move |track| (track.target == Target::Extra) == extras)
+        .flat_map(|track| clip.curves_of(track))
 }
 
 fn table_hazards(old: &[Arc<Archive>], new: &[Arc<Archive>]) -> Vec<Hazard> {
     let mut hazards = Vec::new();
     for archive in new {
-        let mut flag = |kind: &'static str, message: &str| hazards.push(Hazard { kind, clip: None, message: format!("{}: {message}", archive.name) });
+        let mut flag = |kind: &'static str, message: &str| {
+            hazards.push(Hazard { kind, clip: None, message: format!("{}: {message}", archive.name) })
+        };
         if archive.table().is_some_and(|table| !table.is_sorted()) {
             flag("unsorted", "its clip table is unsorted, so the game will not find every clip");
         }

@@ -63,7 +63,11 @@ impl Library {
 
 /// Runs `work` on every core, a file or two at a time, so that memory follows the largest file and not the total.
 /// After a cancel the result is shorter than `entries`.
-pub fn map_clips<T: Send>(entries: &[Arc<ClipEntry>], progress: &Progress, work: impl Fn(&Arc<ClipEntry>) -> T + Sync) -> Vec<T> {
+pub fn map_clips<T: Send>(
+    entries: &[Arc<ClipEntry>],
+    progress: &Progress,
+    work: impl Fn(&Arc<ClipEntry>) -> T + Sync,
+) -> Vec<T> {
     progress.start(entries.len());
     let step = |entry: &Arc<ClipEntry>| {
         let result = (!progress.is_cancelled()).then(|| work(entry));

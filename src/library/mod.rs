@@ -61,7 +61,9 @@ impl Library {
     /// Opens `paths` and waits for them.
     pub fn open(paths: &[PathBuf], progress: &Progress) -> (Self, Vec<Problem>) {
         let (mut library, mut problems) = (Self::default(), Vec::new());
-        scan(&paths.iter().map(Request::named).collect::<Vec<_>>(), progress, &mut |found| problems.extend(library.add(found)));
+        scan(&paths.iter().map(Request::named).collect::<Vec<_>>(), progress, &mut |found| {
+            problems.extend(library.add(found))
+        });
         (library, problems)
     }
 
@@ -121,9 +123,14 @@ impl Library {
         self.caches.forget_bindings();
     }
 
+    pub fn close_documents(&mut self) {
+        self.documents.clear();
+    }
+
     /// Keeps the dictionaries.
     pub fn close_all(&mut self) {
-        *self = Self { names: self.names.clone(), dictionaries: std::mem::take(&mut self.dictionaries), ..Self::default() };
+        *self =
+            Self { names: self.names.clone(), dictionaries: std::mem::take(&mut self.dictionaries), ..Self::default() };
     }
 
     pub fn archives(&self) -> &[Arc<Archive>] {

@@ -10,7 +10,10 @@ use zip::ZipArchive;
 use super::sniff::{HEAD_BYTES, Kind, is_dictionary_name, sniff};
 use super::source::{Step, inflate_member};
 use super::unpacked::{self, Layouts};
-use super::{Archive, Asset, ClipEntry, Content, Document, DocumentKind, Found, Location, Problem, Progress, Rank, Request, Source};
+use super::{
+    Archive, Asset, ClipEntry, Content, Document, DocumentKind, Found, Location, Problem, Progress, Rank, Request,
+    Source,
+};
 use crate::formats::fox::fmdl::Fmdl;
 use crate::formats::fox::frig::Frig;
 use crate::formats::fox::mtar::{self, Mtar};
@@ -64,7 +67,9 @@ impl<'a> Opener<'a> {
                 opener.visit(&source, sniff(&head, length, &source.extension()), 0);
                 opener.found
             }
-            Err(error) => vec![Found::Problem(Problem::error(request.path.display(), format_args!("cannot be opened: {error}")))],
+            Err(error) => {
+                vec![Found::Problem(Problem::error(request.path.display(), format_args!("cannot be opened: {error}")))]
+            }
         };
         // Nobody asked for a companion, so its faults are nobody's concern.
         found.retain(|item| request.rank != Rank::Nearby || !matches!(item, Found::Problem(_) | Found::Archive(_)));
@@ -105,7 +110,9 @@ impl<'a> Opener<'a> {
             Kind::Fpk => return self.read_package(source, depth),
             Kind::Wesys => return self.read_wrapped(&source.unwrapped(), depth),
             Kind::Mtar => return self.read_mtar(source),
-            Kind::Gani | Kind::HeaderlessGani => return self.add_archive(unpacked::loose_clip(source, kind, self.rank, self.layouts)?),
+            Kind::Gani | Kind::HeaderlessGani => {
+                return self.add_archive(unpacked::loose_clip(source, kind, self.rank, self.layouts)?);
+            }
             Kind::RenderWare => return self.read_renderware(source),
             Kind::Ska => return self.read_ska(source),
             Kind::Xml => return self.read_xml(source),
@@ -114,7 +121,9 @@ impl<'a> Opener<'a> {
             Kind::Frig => Content::Rig(Arc::new(fox_rig::rig(Frig::read(&source.read()?)?)?)),
             Kind::Frdv => Content::HelpBones(frdv::read(&source.read()?)?),
             Kind::Ask => Content::Skeleton(Arc::new(fox_model::skeleton(ask::read(&source.read()?)?)?)),
-            Kind::Skl => Content::MeshPose(skl::read(&source.read()?)?.into_iter().map(|(hash, position)| (hash, position.into())).collect()),
+            Kind::Skl => Content::MeshPose(
+                skl::read(&source.read()?)?.into_iter().map(|(hash, position)| (hash, position.into())).collect(),
+            ),
             Kind::Fmdl => match fox_model::skeleton(Fmdl::read(&source.read()?)?.bones()?)? {
                 bones if fox_model::is_pes_mesh(&bones) => Content::PesModel,
                 bones => Content::Model(Arc::new(bones)),
@@ -143,7 +152,10 @@ impl<'a> Opener<'a> {
                 Some(layout) => fox_clip::peek_headerless(layout, body),
                 None => fox_clip::peek_gani(body),
             });
-            ClipEntry { key: Some(stored.key), ..ClipEntry::new(source, Location::Packed { archive: archive.clone(), extents }, timing) }
+            ClipEntry {
+                key: Some(stored.key),
+                ..ClipEntry::new(source, Location::Packed { archive: archive.clone(), extents }, timing)
+            }
         });
         self.add_archive(Archive::of_file(source, self.rank, entries.collect()))
     }
@@ -153,7 +165,9 @@ impl<'a> Opener<'a> {
         for fpk::Member { path, extent } in fpk::read(&data)? {
             let member = source.member(&path, repeats.of(&path), Step::Slice(extent.clone().unwrap_or_default()));
             match extent.map(|extent| data.get(extent).unwrap_or_default()) {
-                Ok(bytes) if self.wants(&member, kind_of(&member, bytes)) => self.visit_member(&member, bytes.to_vec(), depth)?,
+                Ok(bytes) if self.wants(&member, kind_of(&member, bytes)) => {
+                    self.visit_member(&member, bytes.to_vec(), depth)?
+                }
                 Ok(_) => {}
                 Err(error) => self.found.push(Found::Problem(Problem::error(member, error))),
             }
@@ -167,8 +181,10 @@ impl<'a> Opener<'a> {
         for index in 0..zip.len() {
             let name = zip.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned();
             let member = source.member(&name, repeats.of(&name), Step::Zip(index));
-            let head = zip.by_index(index).map_err(std::io::Error::from).and_then(|file| Ok((file.size(), head_of(file)?)));
-            let wanted = head.map(|(size, head)| self.wants(&member, sniff(&head, size, &member.extension())).then_some(size));
+            let head =
+                zip.by_index(index).map_err(std::io::Error::from).and_then(|file| Ok((file.size(), head_of(file)?)));
+            let wanted =
+                head.map(|(size, head)| self.wants(&member, sniff(&head, size, &member.extension())).then_some(size));
             if let Ok(Some(size)) = wanted {
                 self.unpacked.spend(size.min(limits::INFLATED_BYTES.most as u64) as usize)?;
             }
@@ -199,7 +215,9 @@ impl<'a> Opener<'a> {
         let data = source.read()?;
         let contents = Contents::read(&data)?;
         if contents.animations.is_empty() && contents.clump_count() == 0 && self.is_named(source) {
-            return Err("this RenderWare file holds no animation and no model (only a world or textures, perhaps)".into());
+            return Err(
+                "this RenderWare file holds no animation and no model (only a world or textures, perhaps)".into()
+            );
         }
         for index in 0..contents.clump_count() {
             if let Err(error) = self.read_clump(source, &contents, index) {
@@ -213,9 +231,16 @@ impl<'a> Opener<'a> {
                 _ => source.stem().into(),
             };
             let location = Location::RenderWare { body: placed.body.clone(), clumps_before: placed.clumps_before };
-            ClipEntry { own_name: Some(name), ..ClipEntry::new(source, location, placed.animation.as_ref().map(renderware_clip::timing)) }
+            ClipEntry {
+                own_name: Some(name),
+                ..ClipEntry::new(source, location, placed.animation.as_ref().map(renderware_clip::timing))
+            }
         });
-        if contents.animations.is_empty() { Ok(()) } else { self.add_archive(Archive::of_file(source, self.rank, entries.collect())) }
+        if contents.animations.is_empty() {
+            Ok(())
+        } else {
+            self.add_archive(Archive::of_file(source, self.rank, entries.collect()))
+        }
     }
 
     fn read_clump(&mut self, source: &Arc<Source>, contents: &Contents, index: usize) -> Result<(), FormatError> {
@@ -246,14 +271,22 @@ impl<'a> Opener<'a> {
 
     fn read_xml(&mut self, source: &Arc<Source>) -> Outcome {
         let data = source.read()?;
-        let is_mannequin = || ["<History", "<MannequinPreview", "<AnimDB", "<ControllerDef"].iter().any(|root| text::decode(&data).contains(root));
+        let is_mannequin = || {
+            ["<History", "<MannequinPreview", "<AnimDB", "<ControllerDef"]
+                .iter()
+                .any(|root| text::decode(&data).contains(root))
+        };
         let root = match Element::parse(&data) {
             Err(_) if !self.is_named(source) && !is_mannequin() => return Ok(()),
             root => root?,
         };
         match (DocumentKind::of(&root), source.own_path()) {
-            (Some(kind), Some(path)) => self.found.push(Found::Document(Document { path: path.into(), kind, rank: self.rank })),
-            _ if self.is_named(source) => return Err(format!("this XML is not a Mannequin file: its root is <{}>", root.name).into()),
+            (Some(kind), Some(path)) => {
+                self.found.push(Found::Document(Document { path: path.into(), kind, rank: self.rank }))
+            }
+            _ if self.is_named(source) => {
+                return Err(format!("this XML is not a Mannequin file: its root is <{}>", root.name).into());
+            }
             _ => {}
         }
         Ok(())
@@ -269,7 +302,13 @@ impl DocumentKind {
             "tagdefinition" => Self::Tags,
             "history" => Self::Sequence,
             // The engine checks no element name in a sequence.
-            _ if root.children.iter().any(|item| ["FragmentID", "TagState", "ParamName"].iter().any(|name| item.has(name))) => Self::Sequence,
+            _ if root
+                .children
+                .iter()
+                .any(|item| ["FragmentID", "TagState", "ParamName"].iter().any(|name| item.has(name))) =>
+            {
+                Self::Sequence
+            }
             _ => return None,
         })
     }

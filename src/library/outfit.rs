@@ -8,12 +8,13 @@ use super::nearby::Reach;
 use super::scan::{folder_of, walk};
 use super::sniff::IMAGE_EXTENSIONS;
 use super::{Asset, Bound, Content, Library, Problem, Source};
-use crate::anim::{Image, Mesh, Skeleton, Target, Texture};
+use crate::anim::{Image, Mesh, SecondPass, Skeleton, Target, Texture};
 use crate::formats::fox::fmdl::Fmdl;
 use crate::formats::renderware::Contents;
 use crate::import::{fox_model, renderware_model, test_pattern};
 
-static PATTERNS: LazyLock<[Arc<Image>; 2]> = LazyLock::new(|| [test_pattern::base(), test_pattern::overlay()].map(Arc::new));
+static PATTERNS: LazyLock<[Arc<Image>; 2]> =
+    LazyLock::new(|| [test_pattern::base(), test_pattern::overlay()].map(Arc::new));
 
 impl Library {
     /// The meshes that `bound` is shown with. A model that cannot be read is a problem, and the rest are still given.
@@ -28,7 +29,10 @@ impl Library {
         }
         if let Some(uv) = &clip.uv {
             if meshes.is_empty() {
-                meshes.push(renderware_model::uv_square(&uv.name, clip.tracks.iter().any(|track| matches!(track.target, Target::Uv(_, 1)))));
+                meshes.push(renderware_model::uv_square(
+                    &uv.name,
+                    clip.tracks.iter().any(|track| matches!(track.target, Target::Uv(_, 1))),
+                ));
             }
             for material in meshes.iter_mut().flat_map(|mesh| &mut mesh.materials) {
                 material.animated = material.uv_animations.iter().any(|name| name.eq_ignore_ascii_case(&uv.name));
@@ -43,24 +47,49 @@ impl Library {
         if let Content::Clump { index, .. } = model.content {
             return Ok(renderware_model::meshes(&Contents::read(&data)?.clump(index)?, skeleton)?);
         }
-        let assets = if matches!(model.content, Content::PesModel) { self.assets_near(&model.source, Reach::Folder) } else { Vec::new() };
-        let poses = assets.iter().filter_map(|asset| if let Content::MeshPose(pose) = &asset.content { Some((asset, pose)) } else { None });
+        let assets = if matches!(model.content, Content::PesModel) {
+            self.assets_near(&model.source, Reach::Folder)
+        } else {
+            Vec::new()
+        };
+        let poses = assets
+            .iter()
+            .filter_map(|asset| if let Content::MeshPose(pose) = &asset.content { Some((asset, pose)) } else { None });
         let pose = poses.min_by_key(|(asset, _)| !asset.has_stem(model.source.stem())).map(|(_, pose)| pose);
-        Ok(vec![fox_model::mesh(&Fmdl::read(&data)?, model.source.stem(), skeleton, pose.unwrap_or(&HashMap::new()), &self.names)?])
+        Ok(vec![fox_model::mesh(
+            &Fmdl::read(&data)?,
+            model.source.stem(),
+            skeleton,
+            pose.unwrap_or(&HashMap::new()),
+            &self.names,
+        )?])
     }
 
     /// Takes images that were named, or lie beside the model; a moving material with none gets a test pattern.
     fn find_textures(&self, meshes: &mut [Mesh], model: Option<&Source>) {
         let files = std::cell::LazyCell::new(|| {
-            let folder = model.and_then(Source::own_path).into_iter().flat_map(|path| walk(folder_of(path), 2).flatten());
-            let images = folder.filter(|path| path.extension().is_some_and(|own| IMAGE_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known))));
-            let named = self.assets.iter().filter(|asset| matches!(asset.content, Content::Image)).map(|asset| asset.source.clone());
+            let folder =
+                model.and_then(Source::own_path).into_iter().flat_map(|path| walk(folder_of(path), 2).flatten());
+            let images = folder.filter(|path| {
+                path.extension().is_some_and(|own| IMAGE_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+            });
+            let named = self
+                .assets
+                .iter()
+                .filter(|asset| matches!(asset.content, Content::Image))
+                .map(|asset| asset.source.clone());
             named.chain(images.filter_map(|path| Source::disk(&path).ok())).collect::<Vec<_>>()
         });
         let mut loaded: HashMap<String, Option<Arc<Image>>> = HashMap::new();
         let mut fill = |texture: &mut Texture, stand_in: Option<&Arc<Image>>| {
-            let load = || files.iter().find(|file| file.stem().eq_ignore_ascii_case(&texture.name)).and_then(|file| decode_image(file));
-            texture.image = loaded.entry(texture.name.clone()).or_insert_with(load).clone().or_else(|| stand_in.cloned());
+            let load = || {
+                files
+                    .iter()
+                    .find(|file| file.stem().eq_ignore_ascii_case(&texture.name))
+                    .and_then(|file| decode_image(file))
+            };
+            texture.image =
+                loaded.entry(texture.name.clone()).or_insert_with(load).clone().or_else(|| stand_in.cloned());
         };
         for material in meshes.iter_mut().flat_map(|mesh| &mut mesh.materials) {
             let [base, overlay] = [0, 1].map(|channel| material.animated.then(|| PATTERNS.get(channel)).flatten());
@@ -68,7 +97,19 @@ impl Library {
                 material.texture.get_or_insert_default();
             }
             material.texture.iter_mut().for_each(|texture| fill(texture, base));
-            material.second.iter_mut().for_each(|second| fill(&mut second.texture, overlay));
+            if let Some(second) = &mut material.second {
+                fill(&mut second.texture, overlay);
+                // The material's own blend is made for its own image, and could hide the pattern.
+                if second
+                    .texture
+                    .image
+                    .as_ref()
+                    .zip(overlay)
+                    .is_some_and(|(image, pattern)| Arc::ptr_eq(image, pattern))
+                {
+                    second.blend = SecondPass::ALPHA_BLEND;
+                }
+            }
         }
     }
 }
@@ -76,10 +117,14 @@ impl Library {
 fn decode_image(file: &Source) -> Option<Arc<Image>> {
     const LARGEST_SIDE: u32 = 4096;
     let data = file.read().ok()?;
-    let mut reader = image::ImageReader::with_format(std::io::Cursor::new(&**data), image::ImageFormat::from_extension(file.extension())?);
+    let mut reader = image::ImageReader::with_format(
+        std::io::Cursor::new(&**data),
+        image::ImageFormat::from_extension(file.extension())?,
+    );
     let mut limits = image::Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_SIDE), Some(LARGEST_SIDE));
     reader.limits(limits);
     let image = reader.decode().ok()?.into_rgba8();
-    (!image.is_empty()).then(|| Arc::new(Image { width: image.width(), height: image.height(), pixels: image.as_chunks().0.to_vec() }))
+    (!image.is_empty())
+        .then(|| Arc::new(Image { width: image.width(), height: image.height(), pixels: image.as_chunks().0.to_vec() }))
 }

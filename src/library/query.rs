@@ -71,34 +71,51 @@ impl Term {
         if let Some(position) = word.strip_prefix('#') {
             return position.parse().map(Self::Position).map_err(|_| format!("`{word}` needs a position, as in #12"));
         }
-        let Some((field, rest)) = lower.find(['<', '>', '=']).map(|at| lower.split_at(at)) else { return Ok(Self::Word(lower)) };
+        let Some((field, rest)) = lower.find(['<', '>', '=']).map(|at| lower.split_at(at)) else {
+            return Ok(Self::Word(lower));
+        };
         let measure = match field {
             "duration" | "length" => Measure::Duration,
             "speed" => Measure::Speed,
             "turn" => Measure::Turn,
             _ => return Err(format!("`{word}` is not known: compare duration, speed or turn")),
         };
-        let signs: [(&str, &'static [_]); 5] = [(">=", &[Greater, Equal]), ("<=", &[Less, Equal]), (">", &[Greater]), ("<", &[Less]), ("=", &[Equal])];
-        let term = signs.iter().find_map(|(sign, hits)| Some(Self::Compare(measure, hits, rest.strip_prefix(sign)?.replace(',', ".").parse().ok()?)));
+        let signs: [(&str, &'static [_]); 5] =
+            [(">=", &[Greater, Equal]), ("<=", &[Less, Equal]), (">", &[Greater]), ("<", &[Less]), ("=", &[Equal])];
+        let term = signs.iter().find_map(|(sign, hits)| {
+            Some(Self::Compare(measure, hits, rest.strip_prefix(sign)?.replace(',', ".").parse().ok()?))
+        });
         term.ok_or_else(|| format!("`{word}` needs a number, as in {field}>2"))
     }
 
     fn needs_facts(&self) -> bool {
-        !matches!(self, Self::Word(_) | Self::Position(_) | Self::Loop | Self::Pose | Self::Compare(Measure::Duration, ..))
+        !matches!(
+            self,
+            Self::Word(_) | Self::Position(_) | Self::Loop | Self::Pose | Self::Compare(Measure::Duration, ..)
+        )
     }
 
     /// `text` is the clip's name and key in lower case.
     fn holds(&self, library: &Library, entry: &ClipEntry, text: &str) -> bool {
         let any_is = |hashes: &[u32], name: &Name| {
-            hashes.iter().any(|hash| *hash == name.hash || format!("{hash:08x}") == name.lower_case || library.names.word(*hash).to_lowercase().contains(&name.lower_case))
+            hashes.iter().any(|hash| {
+                *hash == name.hash
+                    || format!("{hash:08x}") == name.lower_case
+                    || library.names.word(*hash).to_lowercase().contains(&name.lower_case)
+            })
         };
         match self {
             Self::Word(word) => text.contains(word),
             Self::Position(position) => entry.index == *position,
             Self::Loop => entry.timing.as_ref().is_ok_and(|timing| timing.loops),
             Self::Pose => entry.timing.as_ref().is_ok_and(|timing| timing.is_pose()),
-            Self::Forward => library.facts(entry).is_some_and(|facts| facts.speed > STANDING_SPEED && facts.heading.abs() < FORWARD_DEGREES),
-            Self::Compare(measure, hits, number) => measure.of(library, entry).and_then(|value| value.partial_cmp(number)).is_some_and(|order| hits.contains(&order)),
+            Self::Forward => library
+                .facts(entry)
+                .is_some_and(|facts| facts.speed > STANDING_SPEED && facts.heading.abs() < FORWARD_DEGREES),
+            Self::Compare(measure, hits, number) => measure
+                .of(library, entry)
+                .and_then(|value| value.partial_cmp(number))
+                .is_some_and(|order| hits.contains(&order)),
             Self::Event(name) => library.facts(entry).is_some_and(|facts| any_is(&facts.events, name)),
             Self::Point(name) => library.facts(entry).is_some_and(|facts| any_is(&facts.points, name)),
         }
@@ -121,8 +138,16 @@ impl Library {
     pub fn search(&self, query: &Query, progress: &Progress) -> Vec<Arc<ClipEntry>> {
         let (slow, quick): (Vec<_>, Vec<_>) = query.0.iter().partition(|(term, _)| term.needs_facts());
         let has_words = quick.iter().any(|(term, _)| matches!(term, Term::Word(_)));
-        let matches = |terms: &[&(Term, bool)], entry: &ClipEntry, text: &str| terms.iter().all(|(term, wanted)| term.holds(self, entry, text) == *wanted);
-        let text = |entry: &ClipEntry| if has_words { format!("{} {}", self.name(entry).to_lowercase(), entry.key_text().unwrap_or_default()) } else { String::new() };
+        let matches = |terms: &[&(Term, bool)], entry: &ClipEntry, text: &str| {
+            terms.iter().all(|(term, wanted)| term.holds(self, entry, text) == *wanted)
+        };
+        let text = |entry: &ClipEntry| {
+            if has_words {
+                format!("{} {}", self.name(entry).to_lowercase(), entry.key_text().unwrap_or_default())
+            } else {
+                String::new()
+            }
+        };
         let mut hits: Vec<_> = self.clips().filter(|entry| matches(&quick, entry, &text(entry))).cloned().collect();
         if !slow.is_empty() {
             let pending: Vec<_> = hits.iter().filter(|entry| entry.facts.get().is_none()).cloned().collect();
@@ -140,7 +165,11 @@ mod tests {
     fn hits(query: &str) -> String {
         let mut library = Library::default();
         library.add_demo();
-        let mut names: Vec<_> = library.search(&query.parse().unwrap(), &Progress::default()).iter().map(|entry| library.name(entry).replace("demo_", "")).collect();
+        let mut names: Vec<_> = library
+            .search(&query.parse().unwrap(), &Progress::default())
+            .iter()
+            .map(|entry| library.name(entry).replace("demo_", ""))
+            .collect();
         names.sort();
         names.join(" ")
     }

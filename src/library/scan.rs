@@ -71,7 +71,11 @@ pub fn scan(requests: &[Request], progress: &Progress, report: &mut dyn FnMut(Ve
         if batch.is_empty() || progress.is_cancelled() {
             break;
         }
-        report(if batch.len() < PARALLEL_BATCH { batch.into_iter().flat_map(open).collect() } else { batch.into_par_iter().flat_map_iter(open).collect() });
+        report(if batch.len() < PARALLEL_BATCH {
+            batch.into_iter().flat_map(open).collect()
+        } else {
+            batch.into_par_iter().flat_map_iter(open).collect()
+        });
     }
 }
 
@@ -89,10 +93,14 @@ pub fn dictionaries_in(folder: &Path) -> Vec<Request> {
 pub fn walk(folder: &Path, depth: usize) -> impl Iterator<Item = Result<PathBuf, Problem>> + use<> {
     let mut entered = HashSet::new();
     let walker = WalkDir::new(folder).follow_links(true).max_depth(depth).sort_by_file_name().into_iter();
-    let entries = walker.filter_entry(move |entry| !entry.file_type().is_dir() || entered.insert(super::source::identity_of(entry.path())));
+    let entries = walker.filter_entry(move |entry| {
+        !entry.file_type().is_dir() || entered.insert(super::source::identity_of(entry.path()))
+    });
     entries.filter_map(|entry| match entry {
         Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
-        Err(error) => Some(Err(Problem::warning(error.path()?.display(), format_args!("skipped: {}", error.io_error()?)))),
+        Err(error) => {
+            Some(Err(Problem::warning(error.path()?.display(), format_args!("skipped: {}", error.io_error()?))))
+        }
     })
 }
 

@@ -21,15 +21,19 @@ fn signature(clip: Arc<Clip>, figure: &Arc<Figure>) -> Option<Vec<f32>> {
     let facts = Facts::of(&clip);
     let duration = if clip.timing.is_pose() { 0.0 } else { clip.timing.duration };
     let take = Take::new(clip, figure.clone());
-    let samples: Vec<_> = (0..SAMPLES).map(|step| take.channel_values(duration * step as f32 / SAMPLES as f32)).collect();
+    let samples: Vec<_> =
+        (0..SAMPLES).map(|step| take.channel_values(duration * step as f32 / SAMPLES as f32)).collect();
     let (sine, cosine) = facts.heading.to_radians().sin_cos();
-    let mut signature = vec![facts.speed * sine * VELOCITY_WEIGHT, facts.speed * cosine * VELOCITY_WEIGHT, facts.turn * TURN_WEIGHT];
+    let mut signature =
+        vec![facts.speed * sine * VELOCITY_WEIGHT, facts.speed * cosine * VELOCITY_WEIGHT, facts.turn * TURN_WEIGHT];
     for (index, channel) in figure.channels.iter().enumerate().filter(|(_, channel)| channel.chain > 0) {
         // Sixteen finger curves together count as much as one other.
         let weight = 1.0 / figure.chains.get(channel.chain)?.channels.len().max(1) as f32;
         // A rotation is compared by where it takes two axes, which has no sign to flip.
         for axis in if channel.is_rotation { &[Vec3::X, Vec3::Z][..] } else { &[Vec3::ZERO] } {
-            let point = |value: &Vec4| if channel.is_rotation { glam::Quat::from_vec4(*value) * *axis * 0.3 } else { value.truncate() };
+            let point = |value: &Vec4| {
+                if channel.is_rotation { glam::Quat::from_vec4(*value) * *axis * 0.3 } else { value.truncate() }
+            };
             let points = samples.iter().filter_map(|values| values.get(index)).map(point);
             let mean = points.clone().sum::<Vec3>() / SAMPLES as f32;
             let spread = points.map(|point| (point - mean).abs()).sum::<Vec3>() / SAMPLES as f32;
@@ -45,11 +49,15 @@ impl Library {
         let bound = self.bound(entry)?;
         let figure = &bound.cast.figure;
         let wanted = signature(bound.take.clip.clone(), figure);
-        let wanted = wanted.ok_or_else(|| self.problem(entry, "motion can only be compared on a rig or skeleton. Drop the clip's model first").into_warning())?;
+        let wanted = wanted.ok_or_else(|| {
+            self.problem(entry, "motion can only be compared on a rig or skeleton. Drop the clip's model first")
+                .into_warning()
+        })?;
         let entries: Vec<_> = self.clips().filter(|other| other.is_fox() == entry.is_fox()).cloned().collect();
         let distances = map_clips(&entries, progress, |other| {
             let clip = self.decode(other).ok().filter(|clip| clip.rig_segments == bound.take.clip.rig_segments)?;
-            let squares: f32 = signature(Arc::new(clip), figure)?.iter().zip(&wanted).map(|(a, b)| (a - b) * (a - b)).sum();
+            let squares: f32 =
+                signature(Arc::new(clip), figure)?.iter().zip(&wanted).map(|(a, b)| (a - b) * (a - b)).sum();
             Some((other.clone(), squares.sqrt()))
         });
         let mut ranked: Vec<_> = distances.into_iter().flatten().collect();

@@ -9,8 +9,10 @@ use crate::formats::{renderware, text};
 pub const HEAD_BYTES: usize = 512;
 
 /// What the file dialog and the folder tree offer.
-pub const OPENED_EXTENSIONS: [&str; 19] =
-    ["mtar", "gani", "frig", "fmdl", "frdv", "ask", "skl", "fpk", "fpkd", "mgsv", "anm", "uva", "dff", "rws", "ska", "zip", "xml", "adb", "txt"];
+pub const OPENED_EXTENSIONS: [&str; 19] = [
+    "mtar", "gani", "frig", "fmdl", "frdv", "ask", "skl", "fpk", "fpkd", "mgsv", "anm", "uva", "dff", "rws", "ska",
+    "zip", "xml", "adb", "txt",
+];
 /// The first so many of those are damaged if they are not recognised, even in a folder.
 const OWN_EXTENSIONS: usize = 15;
 pub const IMAGE_EXTENSIONS: [&str; 5] = ["png", "bmp", "tga", "jpg", "jpeg"];
@@ -41,7 +43,8 @@ pub enum Kind {
     Unreadable(&'static str),
 }
 
-const CONSOLE: &str = "this is a big-endian file from PS3 or Xbox 360, which cannot be read. Use the files of the PC version";
+const CONSOLE: &str =
+    "this is a big-endian file from PS3 or Xbox 360, which cannot be read. Use the files of the PC version";
 
 pub fn sniff(head: &[u8], length: u64, extension: &str) -> Kind {
     let magic = head.first_chunk().copied().map_or(0, u32::from_le_bytes);
@@ -66,15 +69,21 @@ pub fn sniff(head: &[u8], length: u64, extension: &str) -> Kind {
 
 fn foreign(head: &[u8], extension: &str) -> Option<&'static str> {
     Some(match extension {
-        _ if head.starts_with(b"FOXMOTIONGRAPH") => "this is a motion graph, which holds no animation. Open the .mtar of the same name",
+        _ if head.starts_with(b"FOXMOTIONGRAPH") => {
+            "this is a motion graph, which holds no animation. Open the .mtar of the same name"
+        }
         _ if head.starts_with(b"SQAR") || extension == "dat" => {
             "this is a game archive, which Ganiview does not open. Unpack it with GzsTool, then open the folder or its .fpk files"
         }
-        "g0s" => "this is a Ground Zeroes archive, which Ganiview does not open. Unpack it with GzsTool 0.2, then open the folder",
+        "g0s" => {
+            "this is a Ground Zeroes archive, which Ganiview does not open. Unpack it with GzsTool 0.2, then open the folder"
+        }
         _ if head.starts_with(b"CPK ") || extension == "cpk" => {
             "this is a CRI archive, which Ganiview does not open. Unpack it with a CPK tool, then open the folder (PES keeps clips in dt13)"
         }
-        _ if head.starts_with(b"PSAR") => "this is a PlayStation archive, which Ganiview does not open. Unpack it with a PSARC tool, then open the folder",
+        _ if head.starts_with(b"PSAR") => {
+            "this is a PlayStation archive, which Ganiview does not open. Unpack it with a PSARC tool, then open the folder"
+        }
         _ if head.starts_with(&[0xE6, 0xEF, 0xF8]) => "this is an encrypted script, which holds no animation",
         "ifp" => "this is GTA's own character animation format, not a RenderWare one, and cannot be played",
         _ => return None,
@@ -91,13 +100,17 @@ fn by_extension(head: &[u8], extension: &str) -> Kind {
         "ask" => Kind::Ask,
         "skl" => Kind::Skl,
         "ska" => Kind::Ska,
-        "anm" => Kind::Unreadable("this is not a RenderWare animation: it is damaged, or from one of the other engines that name their files .anm"),
+        "anm" => Kind::Unreadable(
+            "this is not a RenderWare animation: it is damaged, or from one of the other engines that name their files .anm",
+        ),
         _ if IMAGE_EXTENSIONS.contains(&extension) => Kind::Image,
-        _ if OPENED_EXTENSIONS.iter().take(OWN_EXTENSIONS).any(|own| *own == extension) => {
-            Kind::Unreadable("it does not start as files of this type do: it is damaged, or something else under this name")
-        }
+        _ if OPENED_EXTENSIONS.iter().take(OWN_EXTENSIONS).any(|own| *own == extension) => Kind::Unreadable(
+            "it does not start as files of this type do: it is damaged, or something else under this name",
+        ),
         _ if is_name_list(head, extension) => Kind::Dictionary,
-        _ => Kind::Foreign("this is not a file that Ganiview reads. It opens .mtar, .gani, .frig, .fmdl, .fpk, .mgsv, Mannequin XML, RenderWare files and dictionaries"),
+        _ => Kind::Foreign(
+            "this is not a file that Ganiview reads. It opens .mtar, .gani, .frig, .fmdl, .fpk, .mgsv, Mannequin XML, RenderWare files and dictionaries",
+        ),
     }
 }
 
@@ -105,7 +118,8 @@ fn by_extension(head: &[u8], extension: &str) -> Kind {
 fn is_name_list(head: &[u8], extension: &str) -> bool {
     let text = text::decode(head);
     let lines: Vec<&str> = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
-    let names = lines.iter().filter(|line| !line.contains(' ') && (extension == "txt" || line.contains("Assets"))).count();
+    let names =
+        lines.iter().filter(|line| !line.contains(' ') && (extension == "txt" || line.contains("Assets"))).count();
     names * 2 > lines.len() && !text.contains('\0')
 }
 

@@ -157,9 +157,13 @@ impl Source {
         }
         let bytes = match &self.origin {
             Origin::Embedded(bytes) => bytes.to_vec(),
-            Origin::Disk(_, stamp) => read_exactly(self.stream()?, limits::FILE_BYTES.check(stamp.length).map_err(io::Error::other)?)?,
+            Origin::Disk(_, stamp) => {
+                read_exactly(self.stream()?, limits::FILE_BYTES.check(stamp.length).map_err(io::Error::other)?)?
+            }
             Origin::Member(parent, Step::Wesys) => wesys::inflate(&parent.read()?).map_err(io::Error::other)?,
-            Origin::Member(parent, Step::Zip(index)) => inflate_member(&mut ZipArchive::new(parent.stream()?)?, *index)?,
+            Origin::Member(parent, Step::Zip(index)) => {
+                inflate_member(&mut ZipArchive::new(parent.stream()?)?, *index)?
+            }
             Origin::Member(parent, Step::Slice(range)) => {
                 let mut stream = parent.stream()?;
                 stream.seek(SeekFrom::Start(range.start as u64))?;
@@ -212,7 +216,9 @@ fn keep(loaded: &mut Weak<Vec<u8>>, bytes: Vec<u8>) -> Bytes {
     *loaded = Arc::downgrade(&bytes);
     let mut recent = lock(&RECENT);
     recent.push_back(bytes.clone());
-    while recent.len() > RECENT_FILES || (recent.len() > 1 && recent.iter().map(|bytes| bytes.len()).sum::<usize>() > RECENT_BYTES) {
+    while recent.len() > RECENT_FILES
+        || (recent.len() > 1 && recent.iter().map(|bytes| bytes.len()).sum::<usize>() > RECENT_BYTES)
+    {
         recent.pop_front();
     }
     bytes
@@ -231,5 +237,9 @@ pub fn inflate_member(zip: &mut ZipArchive<Box<dyn Stream>>, index: usize) -> io
     let mut bytes = Vec::new();
     // One byte more, so that the checksum is tested and a false size shows.
     member.take(size as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() == size { Ok(bytes) } else { Err(io::Error::other("it does not unpack to the size that it declares")) }
+    if bytes.len() == size {
+        Ok(bytes)
+    } else {
+        Err(io::Error::other("it does not unpack to the size that it declares"))
+    }
 }

@@ -30,7 +30,9 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 fn sibling(path: &Path, extension: &str) -> Option<Arc<Source>> {
-    [extension.to_owned(), extension.to_ascii_uppercase()].iter().find_map(|extension| Source::disk(&path.with_extension(extension)).ok())
+    [extension.to_owned(), extension.to_ascii_uppercase()]
+        .iter()
+        .find_map(|extension| Source::disk(&path.with_extension(extension)).ok())
 }
 
 fn read_layout(trk: &Path) -> Option<Arc<Layout>> {
@@ -47,7 +49,13 @@ impl Layouts {
     /// Looks at those the user named, then in the clip's folder and each one above it.
     fn find(&self, clip: &Path, body: &[u8]) -> Option<Arc<Layout>> {
         let in_folder = |folder: &Path| {
-            self.by_folder.get(folder.into(), || walk(folder, 1).flatten().filter(|path| has_extension(path, "trk")).filter_map(|path| read_layout(&path)).collect())
+            self.by_folder.get(folder.into(), || {
+                walk(folder, 1)
+                    .flatten()
+                    .filter(|path| has_extension(path, "trk"))
+                    .filter_map(|path| read_layout(&path))
+                    .collect()
+            })
         };
         self.named.iter().cloned().chain(clip.ancestors().skip(1).flat_map(in_folder)).find(|layout| layout.fits(body))
     }
@@ -55,8 +63,14 @@ impl Layouts {
     /// The XML beside an unpacked folder tells which game its keys are for.
     fn scheme(&self, folder: &Path, stem: &str) -> KeyScheme {
         self.schemes.get(folder.into(), || {
-            let xml = Source::disk(&folder.with_file_name(format!("{stem}.mtar.xml"))).and_then(|source| source.read()).unwrap_or_default();
-            if text::decode(&xml).contains(&format!("\"{GROUND_ZEROES_VERSION}\"")) { KeyScheme::GroundZeroes } else { KeyScheme::PhantomPain }
+            let xml = Source::disk(&folder.with_file_name(format!("{stem}.mtar.xml")))
+                .and_then(|source| source.read())
+                .unwrap_or_default();
+            if text::decode(&xml).contains(&format!("\"{GROUND_ZEROES_VERSION}\"")) {
+                KeyScheme::GroundZeroes
+            } else {
+                KeyScheme::PhantomPain
+            }
         })
     }
 }
@@ -70,7 +84,11 @@ pub fn folder_described_by(path: &Path) -> Option<PathBuf> {
 pub fn loose_clip(source: &Arc<Source>, kind: Kind, rank: Rank, layouts: &Layouts) -> Result<Archive, Box<dyn Error>> {
     let data = source.read()?;
     let path = source.own_path().and_then(|path| std::path::absolute(path).ok());
-    let mut entry = match path.as_deref().filter(|_| kind != Kind::Gani).and_then(|path| Some((path, layouts.find(path, &data)?))) {
+    let mut entry = match path
+        .as_deref()
+        .filter(|_| kind != Kind::Gani)
+        .and_then(|path| Some((path, layouts.find(path, &data)?)))
+    {
         _ if kind == Kind::Gani => ClipEntry::new(source, Location::Gani, fox_clip::peek_gani(&data)),
         Some((path, layout)) => {
             let timing = fox_clip::peek_headerless(&layout, &data);
@@ -86,7 +104,10 @@ pub fn loose_clip(source: &Arc<Source>, kind: Kind, rank: Rank, layouts: &Layout
     entry.own_name = Some(source.stem().into());
     let Some(path) = path else { return Ok(Archive::of_file(source, rank, vec![entry])) };
 
-    let unpacked = path.ancestors().skip(1).find_map(|folder| Some((folder, folder.file_name()?.to_str()?.strip_suffix(FOLDER_SUFFIX)?)));
+    let unpacked = path
+        .ancestors()
+        .skip(1)
+        .find_map(|folder| Some((folder, folder.file_name()?.to_str()?.strip_suffix(FOLDER_SUFFIX)?)));
     if let Some((folder, stem)) = unpacked {
         recover_key(&mut entry, folder_of(&path).strip_prefix(folder)?, layouts.scheme(folder, stem));
     }
@@ -94,7 +115,8 @@ pub fn loose_clip(source: &Arc<Source>, kind: Kind, rank: Rank, layouts: &Layout
         return Ok(Archive::of_file(source, rank, vec![entry]));
     }
     let folder = unpacked.map_or(folder_of(&path), |(folder, _)| folder);
-    let name = unpacked.map_or_else(|| folder.file_name().unwrap_or_default().to_string_lossy(), |(_, stem)| stem.into());
+    let name =
+        unpacked.map_or_else(|| folder.file_name().unwrap_or_default().to_string_lossy(), |(_, stem)| stem.into());
     let mut archive = Archive::new(identity_of(folder), name.into(), folder.display().to_string(), rank, vec![entry]);
     archive.is_folder = true;
     Ok(archive)
@@ -103,7 +125,10 @@ pub fn loose_clip(source: &Arc<Source>, kind: Kind, rank: Rank, layouts: &Layout
 /// MtarTool puts a clip at its game path, or names it after its key; perhaps behind its position, as in `0007_`.
 fn recover_key(entry: &mut ClipEntry, subfolder: &Path, scheme: KeyScheme) {
     let stem = entry.source.stem();
-    let name = stem.split_once('_').filter(|(position, _)| position.len() == 4 && position.parse::<u16>().is_ok()).map_or(stem, |(_, name)| name);
+    let name = stem
+        .split_once('_')
+        .filter(|(position, _)| position.len() == 4 && position.parse::<u16>().is_ok())
+        .map_or(stem, |(_, name)| name);
     if subfolder.starts_with("Assets") {
         let path = format!("/{}/{name}", subfolder.to_string_lossy().replace('\\', "/"));
         (entry.key, entry.game_path) = (Some(scheme.key(&path)), Some(path));

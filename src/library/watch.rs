@@ -30,7 +30,12 @@ impl Watchlist {
         let mut files = HashMap::new();
         let mut watch = |source: &Source, owner: &Source, rank: Rank| {
             if let (Some((path, opened)), Some((owner, _))) = (source.file(), owner.file()) {
-                files.entry(path.to_owned()).or_insert_with(|| Watched { path: path.into(), reopen: Request { path: owner.into(), rank }, opened, pending: None });
+                files.entry(path.to_owned()).or_insert_with(|| Watched {
+                    path: path.into(),
+                    reopen: Request { path: owner.into(), rank },
+                    opened,
+                    pending: None,
+                });
             }
         };
         for archive in &library.archives {
@@ -43,7 +48,14 @@ impl Watchlist {
         }
         library.assets.iter().for_each(|asset| watch(&asset.source, &asset.source, asset.rank));
         library.dictionaries.iter().for_each(|source| watch(source, source, Rank::Named));
+        for document in &library.documents {
+            Source::disk(&document.path).iter().for_each(|source| watch(source, source, document.rank));
+        }
         Self { files: files.into_values().collect(), next: 0 }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
     }
 
     /// The files that have changed and come to rest since they were opened. Each change is reported once.

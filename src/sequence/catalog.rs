@@ -36,7 +36,10 @@ impl Catalog {
             .or_else(|| keyed(u64::from_str_radix(name.trim_start_matches('_'), 16).ok()))
             .or_else(|| keyed(Some(KeyScheme::Pes.key(name))))?;
         let file_name = |index: &usize| self.entries.get(*index)?.source.file()?.0.file_name();
-        let index = *matches.iter().find(|index| file_name(index) == Path::new(&animation.archive).file_name()).or(matches.first())?;
+        let index = *matches
+            .iter()
+            .find(|index| file_name(index) == Path::new(&animation.archive).file_name())
+            .or(matches.first())?;
         Some((index, *self.entries.get(index)?.timing.as_ref().ok()?))
     }
 }

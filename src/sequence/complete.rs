@@ -40,15 +40,21 @@ impl SetupFiles {
     /// The context of the character that is shown.
     pub fn main_context(&self) -> String {
         let (scopes, contexts) = (self.controller().scopes, Preview::read(&self.preview).contexts);
-        let has_scopes = |context: &str| scopes.is_empty() || scopes.iter().any(|scope| scope.context.eq_ignore_ascii_case(context));
-        let bound = contexts.into_iter().find(|entry| entry.enabled && has_scopes(&entry.context)).map(|entry| entry.context);
-        let lowest = scopes.iter().min_by_key(|scope| (scope.layer_count == 0, scope.layer)).map(|scope| scope.context.clone());
+        let has_scopes =
+            |context: &str| scopes.is_empty() || scopes.iter().any(|scope| scope.context.eq_ignore_ascii_case(context));
+        let bound =
+            contexts.into_iter().find(|entry| entry.enabled && has_scopes(&entry.context)).map(|entry| entry.context);
+        let lowest =
+            scopes.iter().min_by_key(|scope| (scope.layer_count == 0, scope.layer)).map(|scope| scope.context.clone());
         bound.or(lowest).unwrap_or_else(|| DEFAULT_CONTEXT.into())
     }
 
     pub fn main_database(&self) -> String {
         let context = self.main_context();
-        let entry = Preview::read(&self.preview).contexts.into_iter().find(|entry| entry.enabled && entry.context.eq_ignore_ascii_case(&context));
+        let entry = Preview::read(&self.preview)
+            .contexts
+            .into_iter()
+            .find(|entry| entry.enabled && entry.context.eq_ignore_ascii_case(&context));
         entry.map(|entry| entry.database).unwrap_or_default()
     }
 
@@ -65,11 +71,18 @@ impl SetupFiles {
         let (controller, file) = (self.controller(), self.controller_file());
         let ids = self.databases().flat_map(|(_, root)| database::fragments(root)).map(|(id, _)| id.to_owned());
         let ids: Vec<String> = controller.fragments.iter().map(|def| def.name.clone()).chain(ids).collect();
-        for (section, reference, used) in [("Tags", controller.tag_file, self.used_tags(history)), ("Fragments", controller.fragment_id_file, ids)] {
+        for (section, reference, used) in
+            [("Tags", controller.tag_file, self.used_tags(history)), ("Fragments", controller.fragment_id_file, ids)]
+        {
             if self.get_as(&reference, "TagDefinition").is_none() {
                 let reference = if reference.is_empty() { format!("ganiview/{section}.xml") } else { reference };
-                let tags = distinct(used.iter().map(String::as_str)).into_iter().map(|name| Element::new("Tag").with("name", name));
-                self.insert(&reference, Element::new("TagDefinition").with("version", 2).holding([Element::new("Tags").holding(tags)]));
+                let tags = distinct(used.iter().map(String::as_str))
+                    .into_iter()
+                    .map(|name| Element::new("Tag").with("name", name));
+                self.insert(
+                    &reference,
+                    Element::new("TagDefinition").with("version", 2).holding([Element::new("Tags").holding(tags)]),
+                );
                 self.edit(&file, |root| root.edit_child(section, |child| child.set("filename", &reference)));
             }
         }
@@ -85,19 +98,33 @@ impl SetupFiles {
     fn add_controller(&mut self, history: &History) {
         let context = self.main_context();
         let mut scopes = distinct(history.requests().flat_map(|request| names(&request.scope_mask)));
-        let is_whole_body = |scope: &&str| scope.eq_ignore_ascii_case("Body") || scope.to_ascii_lowercase().contains("fullbody");
+        let is_whole_body =
+            |scope: &&str| scope.eq_ignore_ascii_case("Body") || scope.to_ascii_lowercase().contains("fullbody");
         let needs_base = scopes.is_empty() || history.requests().any(|request| request.scope_mask.is_empty());
-        let base = scopes.iter().copied().find(is_whole_body).or(scopes.first().copied().filter(|_| !needs_base)).unwrap_or(BASE_SCOPE);
+        let base = scopes
+            .iter()
+            .copied()
+            .find(is_whole_body)
+            .or(scopes.first().copied().filter(|_| !needs_base))
+            .unwrap_or(BASE_SCOPE);
         scopes.retain(|scope| *scope != base);
         if history.requests().next().is_none() {
             scopes.push("Upper");
         }
-        let scope = |(name, layer): (&str, usize)| Element::new(&valid_name(name)).with("layer", layer).with("numLayers", 1).with("context", &context);
+        let scope = |(name, layer): (&str, usize)| {
+            Element::new(&valid_name(name)).with("layer", layer).with("numLayers", 1).with("context", &context)
+        };
         let mut seen = HashSet::new();
-        let first_uses = history.requests().filter(|request| is_playable(&request.fragment_id) && seen.insert(request.fragment_id.to_ascii_lowercase()));
-        let defs = first_uses.map(|request| Element::new(&valid_name(&request.fragment_id)).with("scopes", valid_name(names(&request.scope_mask).next().unwrap_or(base))));
+        let first_uses = history.requests().filter(|request| {
+            is_playable(&request.fragment_id) && seen.insert(request.fragment_id.to_ascii_lowercase())
+        });
+        let defs = first_uses.map(|request| {
+            Element::new(&valid_name(&request.fragment_id))
+                .with("scopes", valid_name(names(&request.scope_mask).next().unwrap_or(base)))
+        });
         // A database that came without its controller definition still says where its tags are.
-        let file = |attribute: &str| self.databases().find_map(|(_, root)| root.get(attribute)).unwrap_or_default().to_owned();
+        let file =
+            |attribute: &str| self.databases().find_map(|(_, root)| root.get(attribute)).unwrap_or_default().to_owned();
         let controller = Element::new("ControllerDef").with(extra::LANES, 1).holding([
             Element::new("Tags").with("filename", file("TagDef")),
             Element::new("Fragments").with("filename", file("FragDef")),
@@ -105,30 +132,50 @@ impl SetupFiles {
             Element::new("ScopeDefs").holding(std::iter::once(base).chain(scopes).zip(0..).map(scope)),
         ]);
         self.insert("ganiview/controller.xml", controller);
-        Arc::make_mut(&mut self.preview).edit_child("controllerDef", |child| child.set("filename", "ganiview/controller.xml"));
+        Arc::make_mut(&mut self.preview)
+            .edit_child("controllerDef", |child| child.set("filename", "ganiview/controller.xml"));
     }
 
     /// A preview setup cannot bind a context that has no name.
     fn name_unnamed_contexts(&mut self) {
         if self.main_context().is_empty() {
-            let name = |scopes: &mut Element| scopes.children.iter_mut().filter(|scope| scope.text_of("context").is_empty()).for_each(|scope| scope.set("context", DEFAULT_CONTEXT));
+            let name = |scopes: &mut Element| {
+                scopes
+                    .children
+                    .iter_mut()
+                    .filter(|scope| scope.text_of("context").is_empty())
+                    .for_each(|scope| scope.set("context", DEFAULT_CONTEXT))
+            };
             self.edit(&self.controller_file(), |root| root.edit_child("ScopeDefs", name));
         }
     }
 
     fn bind_database(&mut self, reference: &str, history: &History) {
         if self.get(reference).is_none() {
-            let ids = distinct(history.requests().map(|request| request.fragment_id.as_str())).into_iter().filter(|id| is_playable(id));
-            let own_clip = |id: &str| simple_fragment(Element::new("Animation").with("name", id).with(extra::AUTO_LOOP, 1), DEFAULT_FADE);
-            let list = Element::new("FragmentList").holding(ids.map(|id| Element::new(&valid_name(id)).holding([own_clip(id)])));
+            let ids = distinct(history.requests().map(|request| request.fragment_id.as_str()))
+                .into_iter()
+                .filter(|id| is_playable(id));
+            let own_clip = |id: &str| {
+                simple_fragment(Element::new("Animation").with("name", id).with(extra::AUTO_LOOP, 1), DEFAULT_FADE)
+            };
+            let list = Element::new("FragmentList")
+                .holding(ids.map(|id| Element::new(&valid_name(id)).holding([own_clip(id)])));
             self.insert(reference, Element::new("AnimDB").holding([list]));
         }
         let context = self.main_context();
         Arc::make_mut(&mut self.preview).edit_child("contexts", |contexts| {
-            match contexts.children.iter_mut().find(|entry| entry.flag("enabled") && entry.text_of("context").eq_ignore_ascii_case(&context)) {
+            match contexts
+                .children
+                .iter_mut()
+                .find(|entry| entry.flag("enabled") && entry.text_of("context").eq_ignore_ascii_case(&context))
+            {
                 Some(entry) => entry.set("database", reference),
                 None => {
-                    let entry = Element::new("contextData").with("name", &context).with("enabled", 1).with("database", reference).with("context", &context);
+                    let entry = Element::new("contextData")
+                        .with("name", &context)
+                        .with("enabled", 1)
+                        .with("database", reference)
+                        .with("context", &context);
                     contexts.children.insert(0, entry);
                 }
             }
@@ -136,10 +183,21 @@ impl SetupFiles {
     }
 
     fn used_tags(&self, history: &History) -> Vec<String> {
-        let changes = history.items.iter().filter_map(|item| if let Action::Tags(tags) = &item.action { Some(tags.as_str()) } else { None });
+        let changes = history
+            .items
+            .iter()
+            .filter_map(|item| if let Action::Tags(tags) = &item.action { Some(tags.as_str()) } else { None });
         let elements: Vec<&Element> = self.iter().flat_map(|(_, file)| file.all()).chain(self.preview.all()).collect();
-        let variants = elements.iter().filter(|element| element.is("Variant")).flat_map(|variant| [variant.text_of("from"), variant.text_of("to")]);
-        changes.chain(elements.iter().map(|element| element.text_of("Tags"))).chain(variants).flat_map(names).map(String::from).collect()
+        let variants = elements
+            .iter()
+            .filter(|element| element.is("Variant"))
+            .flat_map(|variant| [variant.text_of("from"), variant.text_of("to")]);
+        changes
+            .chain(elements.iter().map(|element| element.text_of("Tags")))
+            .chain(variants)
+            .flat_map(names)
+            .map(String::from)
+            .collect()
     }
 }
 

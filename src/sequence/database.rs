@@ -48,7 +48,14 @@ impl Database {
     }
 
     /// Sub-databases come first: load order numbers the options and breaks ties.
-    fn pour(&mut self, files: &SetupFiles, reference: &str, setup: &mut Setup, seen: &mut HashSet<String>, depth: usize) {
+    fn pour(
+        &mut self,
+        files: &SetupFiles,
+        reference: &str,
+        setup: &mut Setup,
+        seen: &mut HashSet<String>,
+        depth: usize,
+    ) {
         if depth > DEEPEST_NESTING || !seen.insert(normalised(reference)) {
             return setup.warnings.push(format!("{reference} is listed as a sub-database again, and skipped"));
         }
@@ -56,13 +63,22 @@ impl Database {
         for sub in root.section("SubADBs") {
             match setup.tags.parse_strictly(sub.text_of("Tags")) {
                 Some(_) => self.pour(files, sub.text_of("File"), setup, seen, depth + 1),
-                None => setup.warnings.push(format!("{} is skipped: {reference} lists it under an unknown tag", sub.text_of("File"))),
+                None => setup
+                    .warnings
+                    .push(format!("{} is skipped: {reference} lists it under an unknown tag", sub.text_of("File"))),
             }
         }
-        let skipped = database::fragments(root).filter(|(id, fragment)| self.add_fragment(id, fragment, setup).is_none()).count()
-            + database::variants(root).filter_map(|(sides, transitions)| self.add_variant(sides, transitions, setup).map_or(Some(()), |()| None)).count();
+        let skipped =
+            database::fragments(root).filter(|(id, fragment)| self.add_fragment(id, fragment, setup).is_none()).count()
+                + database::variants(root)
+                    .filter_map(|(sides, transitions)| {
+                        self.add_variant(sides, transitions, setup).map_or(Some(()), |()| None)
+                    })
+                    .count();
         if skipped > 0 {
-            setup.warnings.push(format!("{reference}: {skipped} fragments or transitions use an unknown FragmentID or tag, and are skipped"));
+            setup.warnings.push(format!(
+                "{reference}: {skipped} fragments or transitions use an unknown FragmentID or tag, and are skipped"
+            ));
         }
     }
 

@@ -8,7 +8,7 @@ use super::files::{SetupFiles, read_xml};
 use super::setup::Setup;
 use super::{Schedule, replay};
 use crate::formats::mannequin::extra;
-use crate::formats::mannequin::history::History;
+use crate::formats::mannequin::history::{Action, History, Item};
 use crate::formats::mannequin::xml::Element;
 use crate::library::{Document, DocumentKind, Library, Problem, Rank};
 
@@ -54,7 +54,8 @@ impl Sequence {
     pub fn open(path: &Path, open: &[Document]) -> Result<(Self, Vec<Problem>), Problem> {
         let history = read_xml(path)?;
         let (mut files, mut problems) = (SetupFiles::default(), Vec::new());
-        let shared_folders = |document: &Document| document.path.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+        let shared_folders =
+            |document: &Document| document.path.components().zip(path.components()).take_while(|(a, b)| a == b).count();
         let best = |kind: DocumentKind, rank: Rank| {
             let candidates = open.iter().filter(|document| document.kind == kind && document.rank == rank);
             candidates.max_by_key(|document| shared_folders(document)).map(|document| document.path.clone())
@@ -84,7 +85,8 @@ impl Sequence {
             let part = |kind: DocumentKind| named(kind).or_else(|| best(kind, Rank::Open));
             if let Some(root) = part(DocumentKind::Controller).and_then(|file| load(&file, &mut files)) {
                 files.insert("named/controller.xml", root);
-                Arc::make_mut(&mut files.preview).edit_child("controllerDef", |child| child.set("filename", "named/controller.xml"));
+                Arc::make_mut(&mut files.preview)
+                    .edit_child("controllerDef", |child| child.set("filename", "named/controller.xml"));
             }
             if let Some(root) = part(DocumentKind::Database).and_then(|file| load(&file, &mut files)) {
                 files.insert(database.insert("named/database.adb"), root);
@@ -94,7 +96,28 @@ impl Sequence {
     }
 
     pub fn name(&self) -> String {
-        self.path.as_deref().and_then(Path::file_stem).map_or_else(|| "sequence".into(), |stem| stem.to_string_lossy().into_owned())
+        self.path
+            .as_deref()
+            .and_then(Path::file_stem)
+            .map_or_else(|| "sequence".into(), |stem| stem.to_string_lossy().into_owned())
+    }
+
+    pub fn has_same_content(&self, other: &Self) -> bool {
+        self.history == other.history && self.files == other.files
+    }
+
+    pub fn saved_as(&mut self, path: PathBuf) {
+        (self.setup_path, self.path) = (Some(own_setup_path(&path)), Some(path));
+    }
+
+    pub fn ending_at(mut self, time: f64) -> Self {
+        self.history.set("EndTime", time);
+        self
+    }
+
+    /// The items that do something, in order of time.
+    pub fn items(&self) -> Vec<Item> {
+        History::read(&self.history).items.into_iter().filter(|item| item.action != Action::Inert).collect()
     }
 
     /// For messages.
@@ -123,13 +146,25 @@ impl Sequence {
     pub fn files_to_open(&self, library: &Library) -> (Vec<PathBuf>, Vec<Problem>) {
         let folder = self.setup_path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let saved = self.saved_archives().chain(self.files.preview.text_of(extra::MODELS).split('|'));
-        let mut paths: Vec<PathBuf> = saved.filter(|path| !matches!(*path, "" | DEMO_ARCHIVE)).map(|path| folder.join(path.replace('\\', "/"))).collect();
+        let mut paths: Vec<PathBuf> = saved
+            .filter(|path| !matches!(*path, "" | DEMO_ARCHIVE))
+            .map(|path| folder.join(path.replace('\\', "/")))
+            .collect();
         paths.sort();
         paths.dedup();
-        let sources = library.clips().map(|entry| &entry.source).chain(library.assets().iter().map(|asset| &asset.source));
+        let sources =
+            library.clips().map(|entry| &entry.source).chain(library.assets().iter().map(|asset| &asset.source));
         let open: std::collections::HashSet<_> = sources.filter_map(|source| source.file()?.0.file_name()).collect();
-        let (present, gone): (Vec<_>, Vec<_>) = paths.into_iter().filter(|path| !path.file_name().is_some_and(|name| open.contains(name))).partition(|path| path.is_file());
-        let warn = |path: &PathBuf| Problem::warning(self.label(), format_args!("it was saved with {}, which is no longer there. Drop that file", path.display()));
+        let (present, gone): (Vec<_>, Vec<_>) = paths
+            .into_iter()
+            .filter(|path| !path.file_name().is_some_and(|name| open.contains(name)))
+            .partition(|path| path.is_file());
+        let warn = |path: &PathBuf| {
+            Problem::warning(
+                self.label(),
+                format_args!("it was saved with {}, which is no longer there. Drop that file", path.display()),
+            )
+        };
         (present, gone.iter().map(warn).collect())
     }
 
@@ -137,7 +172,13 @@ impl Sequence {
         let (setup, catalog) = (Setup::read(&self.files), Catalog::new(library));
         let mut schedule = replay::compile(&History::read(&self.history), &setup, &|animation| catalog.find(animation));
         if schedule.length > LONGEST_SECONDS {
-            return Err(Problem::error(self.label(), format_args!("it lasts {:e} s, past the limit of {LONGEST_SECONDS} s. Check its EndTime and each Time", schedule.length)));
+            return Err(Problem::error(
+                self.label(),
+                format_args!(
+                    "it lasts {:e} s, past the limit of {LONGEST_SECONDS} s. Check its EndTime and each Time",
+                    schedule.length
+                ),
+            ));
         }
         schedule.warnings.splice(0..0, setup.warnings);
         Ok(Compiled { schedule, catalog })

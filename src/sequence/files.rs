@@ -38,11 +38,16 @@ pub fn normalised(reference: &str) -> String {
 }
 
 pub fn reference_attributes(element: &Element) -> Vec<&'static str> {
-    REFERENCES.iter().filter(|(name, attribute)| element.is(name) && !element.text_of(attribute).trim().is_empty()).map(|(_, attribute)| *attribute).collect()
+    REFERENCES
+        .iter()
+        .filter(|(name, attribute)| element.is(name) && !element.text_of(attribute).trim().is_empty())
+        .map(|(_, attribute)| *attribute)
+        .collect()
 }
 
 pub fn read_xml(path: &Path) -> Result<Element, Problem> {
-    let data = Source::disk(path).and_then(|source| source.read()).map_err(|error| Problem::error(path.display(), error))?;
+    let data =
+        Source::disk(path).and_then(|source| source.read()).map_err(|error| Problem::error(path.display(), error))?;
     Element::parse(&data).map_err(|error| Problem::error(path.display(), error))
 }
 
@@ -50,17 +55,33 @@ pub fn read_xml(path: &Path) -> Result<Element, Problem> {
 fn resolve(reference: &str, from: &Path) -> Option<PathBuf> {
     let step = |folder: PathBuf, part: &str| {
         let exact = Some(folder.join(part)).filter(|path| path.exists());
-        exact.or_else(|| folder.read_dir().ok()?.flatten().find(|entry| entry.file_name().to_string_lossy().to_lowercase() == part.to_lowercase()).map(|entry| entry.path()))
+        exact.or_else(|| {
+            folder
+                .read_dir()
+                .ok()?
+                .flatten()
+                .find(|entry| entry.file_name().to_string_lossy().to_lowercase() == part.to_lowercase())
+                .map(|entry| entry.path())
+        })
     };
     let parts = reference.trim().split(['/', '\\']).filter(|part| !part.is_empty());
-    std::path::absolute(from).ok()?.ancestors().skip(1).find_map(|root| parts.clone().try_fold(root.to_owned(), step).filter(|path| path.is_file()))
+    std::path::absolute(from)
+        .ok()?
+        .ancestors()
+        .skip(1)
+        .find_map(|root| parts.clone().try_fold(root.to_owned(), step).filter(|path| path.is_file()))
 }
 
 impl SetupFiles {
     /// Loads everything that `root`, which is the file at `path`, refers to. What is missing is a warning.
     pub fn gather(&mut self, root: &Element, path: &Path, problems: &mut Vec<Problem>) {
         let references = |root: &Element, holder: &Path| -> Vec<(String, PathBuf)> {
-            let own = |element: &Element| reference_attributes(element).into_iter().map(|name| (element.text_of(name).to_owned(), holder.to_owned())).collect::<Vec<_>>();
+            let own = |element: &Element| {
+                reference_attributes(element)
+                    .into_iter()
+                    .map(|name| (element.text_of(name).to_owned(), holder.to_owned()))
+                    .collect::<Vec<_>>()
+            };
             root.all().into_iter().flat_map(own).rev().collect()
         };
         let (mut pending, mut tried) = (references(root, path), std::collections::HashSet::new());
@@ -74,7 +95,10 @@ impl SetupFiles {
                     self.insert(&reference, element);
                 }
                 Some((Err(problem), _)) => problems.push(problem),
-                None => problems.push(Problem::warning(holder.display(), format_args!("it refers to {reference}, which was not found; the rest is loaded without it"))),
+                None => problems.push(Problem::warning(
+                    holder.display(),
+                    format_args!("it refers to {reference}, which was not found; the rest is loaded without it"),
+                )),
             }
         }
     }

@@ -78,7 +78,11 @@ impl Play {
 
     /// `advanced` as whole loops and a time within the clip.
     pub fn wrap(&self, advanced: f64) -> (u32, f64) {
-        if self.flags.has(Flags::LOOP) && self.duration > 0.0 { ((advanced / self.duration) as u32, advanced % self.duration) } else { (0, advanced.min(self.duration)) }
+        if self.flags.has(Flags::LOOP) && self.duration > 0.0 {
+            ((advanced / self.duration) as u32, advanced % self.duration)
+        } else {
+            (0, advanced.min(self.duration))
+        }
     }
 }
 
@@ -120,7 +124,20 @@ impl Layer {
         let opens = level <= 0.0;
         let warp = self.phase(start).filter(|_| !opens && flags.has(Flags::TIME_WARPING));
         let speed = if flags.has(Flags::MANUAL_UPDATE) { 0.0 } else { cue.speed() };
-        self.plays.push(Play { start, fade, scope, animation: animation.clone(), clip, duration: cue.duration(), flags, offset: cue.offset(), span: cue.span(), speed, opens, warp });
+        self.plays.push(Play {
+            start,
+            fade,
+            scope,
+            animation: animation.clone(),
+            clip,
+            duration: cue.duration(),
+            flags,
+            offset: cue.offset(),
+            span: cue.span(),
+            speed,
+            opens,
+            warp,
+        });
         self.changes.push(Change { start, fade, rising: true, level, plays: self.plays.len() });
     }
 
@@ -147,7 +164,8 @@ impl Layer {
     pub fn advance(&self, index: usize, time: f64) -> f64 {
         match self.plays.get(index..) {
             Some([play, next, ..]) if next.warp.is_some() && time > next.start && next.duration > 0.0 => {
-                play.advance(next.start) + (next.advance(time) - next.advance(next.start)) / next.duration * play.duration
+                play.advance(next.start)
+                    + (next.advance(time) - next.advance(next.start)) / next.duration * play.duration
             }
             Some([play, ..]) => play.advance(time),
             _ => 0.0,
@@ -156,7 +174,11 @@ impl Layer {
 
     pub fn clip_time(&self, active: &Active, time: f64) -> f64 {
         let time = active.play.wrap(self.advance(active.index, time)).1;
-        if active.play.flags.has(Flags::SAMPLE_30_HZ) { ((time * 30.0).round() / 30.0).min(active.play.duration) } else { time }
+        if active.play.flags.has(Flags::SAMPLE_30_HZ) {
+            ((time * 30.0).round() / 30.0).min(active.play.duration)
+        } else {
+            time
+        }
     }
 
     /// The plays with any weight, newest first. The cost does not depend on how much came before.
@@ -164,7 +186,8 @@ impl Layer {
         let started = self.change_at(time).and_then(|change| self.plays.get(..change.plays)).unwrap_or_default();
         let newest_first = started.iter().enumerate().rev().take(MOST_BLENDED).enumerate();
         let weighted = newest_first.scan(self.level(time), move |left, (age, (index, play))| {
-            let share = if play.opens || age + 1 == MOST_BLENDED { 1.0 } else { progress(time - play.start, play.fade) };
+            let share =
+                if play.opens || age + 1 == MOST_BLENDED { 1.0 } else { progress(time - play.start, play.fade) };
             let active = (*left > 0.0).then_some(Active { play, index, weight: *left * share });
             *left *= 1.0 - share;
             active

@@ -20,7 +20,7 @@ mod tags;
 pub use document::{Compiled, Sequence};
 pub use edit::{Edit, siblings};
 pub use performance::Performance;
-pub use schedule::{Bar, Playing, Schedule};
+pub use schedule::{Bar, Change, Lane, Playing, Schedule, is_motion_parameter};
 
 /// Times this close are the same instant. Files hold 32-bit floats, so 0.3 is written as 0.30000001.
 const INSTANT: f64 = 1e-5;

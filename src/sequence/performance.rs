@@ -24,7 +24,11 @@ impl Performance {
     pub fn new(compiled: Arc<Compiled>, library: &Library, problems: &mut Vec<Problem>) -> Option<Self> {
         let schedule = &compiled.schedule;
         let mut seen = BTreeSet::new();
-        let used = schedule.main_layers().flat_map(|layer| layer.plays()).map(|play| play.clip).filter(|clip| seen.insert(*clip));
+        let used = schedule
+            .main_layers()
+            .flat_map(|layer| layer.plays())
+            .map(|play| play.clip)
+            .filter(|clip| seen.insert(*clip));
         let (mut lead, mut takes) = (None, Takes::new());
         for (number, entry) in used.filter_map(|number| Some((number, compiled.catalog.entries.get(number)?))) {
             match library.clip(entry) {
@@ -32,7 +36,14 @@ impl Performance {
                     let figure = &lead.get_or_insert_with(|| library.bind(entry, clip.clone())).cast.figure;
                     let take = Take::new(clip, figure.clone());
                     if take.driven_bones().next().is_none() && !figure.skeleton.is_empty() {
-                        problems.push(library.problem(entry, "it is made for another rig than the sequence's first clip, and moves nothing").into_warning());
+                        problems.push(
+                            library
+                                .problem(
+                                    entry,
+                                    "it is made for another rig than the sequence's first clip, and moves nothing",
+                                )
+                                .into_warning(),
+                        );
                     }
                     takes.insert(number, take);
                 }
@@ -40,8 +51,13 @@ impl Performance {
             }
         }
         let lead: Bound = lead?;
-        let masks = schedule.lanes.iter().map(|lane| lead.cast.figure.mask(&lane.mask).filter(|_| !lane.is_base)).collect();
-        let root_path = schedule.main_layers().find(|layer| layer.number == 0).map(|layer| RootPath::new(layer, &takes)).unwrap_or_default();
+        let masks =
+            schedule.lanes.iter().map(|lane| lead.cast.figure.mask(&lane.mask).filter(|_| !lane.is_base)).collect();
+        let root_path = schedule
+            .main_layers()
+            .find(|layer| layer.number == 0)
+            .map(|layer| RootPath::new(layer, &takes))
+            .unwrap_or_default();
         Some(Self { compiled, lead, takes, masks, root_path })
     }
 }
@@ -52,7 +68,11 @@ impl Motion for Performance {
     }
 
     fn timing(&self) -> Timing {
-        Timing { duration: self.compiled.schedule.length as f32, frame_rate: self.lead.take.timing().frame_rate, loops: false }
+        Timing {
+            duration: self.compiled.schedule.length as f32,
+            frame_rate: self.lead.take.timing().frame_rate,
+            loops: false,
+        }
     }
 
     fn root_at(&self, time: f32) -> Transform {
@@ -70,8 +90,14 @@ impl Motion for Performance {
         for layer in schedule.main_layers() {
             for active in schedule.effective(schedule.main_context, layer, time.into()) {
                 if let Some(take) = self.takes.get(&active.play.clip) {
-                    let clip_time = if take.timing().is_pose() { 0.0 } else { layer.clip_time(&active, time.into()) as f32 };
-                    mixer.add(take, clip_time, active.weight as f32, self.masks.get(active.play.scope).and_then(Option::as_deref));
+                    let clip_time =
+                        if take.timing().is_pose() { 0.0 } else { layer.clip_time(&active, time.into()) as f32 };
+                    mixer.add(
+                        take,
+                        clip_time,
+                        active.weight as f32,
+                        self.masks.get(active.play.scope).and_then(Option::as_deref),
+                    );
                 }
             }
             mixer.finish_layer(self.figure());

@@ -52,7 +52,11 @@ impl Cue {
 
     /// How long until it has played out. A loop yields at once.
     pub fn span(&self) -> f64 {
-        if self.flags().has(Flags::LOOP) || self.speed() <= 0.0 { 0.0 } else { ((self.duration() - self.offset()) / self.speed()).max(0.0) }
+        if self.flags().has(Flags::LOOP) || self.speed() <= 0.0 {
+            0.0
+        } else {
+            ((self.duration() - self.offset()) / self.speed()).max(0.0)
+        }
     }
 }
 
@@ -67,7 +71,11 @@ pub fn starts(cues: &[Cue]) -> impl Iterator<Item = f64> {
 
 fn cues(layers: &Layers, find: FindClip) -> Vec<Vec<Cue>> {
     let cue = |slot: &Slot| {
-        let clip = slot.animation.as_ref().filter(|animation| !animation.name.is_empty()).and_then(|animation| find(animation));
+        let clip = slot
+            .animation
+            .as_ref()
+            .filter(|animation| !animation.name.is_empty())
+            .and_then(|animation| find(animation));
         Cue { blend: slot.blend, animation: slot.animation.clone(), clip, skipped: 0.0 }
     };
     layers.animated.iter().map(|layer| layer.iter().map(cue).collect()).collect()
@@ -92,7 +100,12 @@ impl Plan {
         for transition in transitions {
             let mut layers = cues(&transition.layers, find);
             for layer in layers.iter_mut().filter(|layer| layer.last().is_some_and(|cue| cue.animation.is_some())) {
-                layer.push(Cue { blend: Blend { exit_time: -1.0, ..Blend::default() }, animation: None, clip: None, skipped: 0.0 });
+                layer.push(Cue {
+                    blend: Blend { exit_time: -1.0, ..Blend::default() },
+                    animation: None,
+                    clip: None,
+                    skipped: 0.0,
+                });
             }
             let length = layers.first().and_then(|layer| starts(layer).last()).unwrap_or(0.0);
             plan.append(layers, true);

@@ -65,12 +65,17 @@ struct Replay<'a> {
     installed: Vec<Installed>,
     tenancies: Vec<Option<Tenancy>>,
     schedule: Schedule,
-    
+
     warnings: BTreeSet<String>,
 }
 
 pub fn compile(history: &History, setup: &Setup, find: FindClip) -> Schedule {
-    let lane = |scope: &super::setup::Scope| Lane { name: scope.name.clone(), mask: scope.mask.clone(), is_base: scope.layers.contains(&0), bars: Vec::new() };
+    let lane = |scope: &super::setup::Scope| Lane {
+        name: scope.name.clone(),
+        mask: scope.mask.clone(),
+        is_base: scope.layers.contains(&0),
+        bars: Vec::new(),
+    };
     let mut replay = Replay {
         setup,
         find,
@@ -80,8 +85,12 @@ pub fn compile(history: &History, setup: &Setup, find: FindClip) -> Schedule {
         queue: Vec::new(),
         installed: Vec::new(),
         tenancies: vec![None; setup.scopes.len()],
-        schedule: Schedule { lanes: setup.scopes.iter().map(lane).collect(), main_context: setup.main_context, ..Schedule::default() },
-        
+        schedule: Schedule {
+            lanes: setup.scopes.iter().map(lane).collect(),
+            main_context: setup.main_context,
+            ..Schedule::default()
+        },
+
         warnings: BTreeSet::new(),
     };
     let mut items = history.items.iter().zip(draw_options(history, setup)).peekable();
@@ -129,16 +138,25 @@ impl<'a> Replay<'a> {
             Action::Request(request) => self.enqueue(item, request, option),
             Action::Tags(list) => {
                 let parsed = self.setup.tags.parse(list);
-                self.warnings.extend(parsed.unknown.iter().map(|name| format!("the tag {name} is not defined, and is skipped")));
+                self.warnings
+                    .extend(parsed.unknown.iter().map(|name| format!("the tag {name} is not defined, and is skipped")));
                 if parsed.conflicts {
                     self.warnings.insert(format!("{list} names two tags of one group; the last one counts"));
                 }
-                self.schedule.tag_changes.push(Change { item: item.index, time: item.time, value: self.setup.tags.names(&parsed.set) });
+                self.schedule.tag_changes.push(Change {
+                    item: item.index,
+                    time: item.time,
+                    value: self.setup.tags.names(&parsed.set),
+                });
                 self.tags = parsed.set;
                 self.rebind_contexts();
             }
             Action::Parameter(name, value) => {
-                let (_, changes) = self.schedule.parameters.entry(name.to_ascii_lowercase()).or_insert_with(|| (name.clone(), Vec::new()));
+                let (_, changes) = self
+                    .schedule
+                    .parameters
+                    .entry(name.to_ascii_lowercase())
+                    .or_insert_with(|| (name.clone(), Vec::new()));
                 changes.push(Change { item: item.index, time: item.time, value: *value });
             }
             Action::Inert => {}
@@ -148,10 +166,28 @@ impl<'a> Replay<'a> {
     fn enqueue(&mut self, item: &Item, stored: &history::Request, option: u32) {
         let scope_mask = self.setup.scope_set(&stored.scope_mask);
         let Some(id) = self.setup.find_id(&stored.fragment_id) else {
-            self.warnings.insert(format!("the FragmentID \"{}\" is not defined, so its requests play nothing", stored.fragment_id));
-            return self.add_unplayed(item.index, item.time, scope_mask, &stored.fragment_id, "This FragmentID is not defined.");
+            self.warnings.insert(format!(
+                "the FragmentID \"{}\" is not defined, so its requests play nothing",
+                stored.fragment_id
+            ));
+            return self.add_unplayed(
+                item.index,
+                item.time,
+                scope_mask,
+                &stored.fragment_id,
+                "This FragmentID is not defined.",
+            );
         };
-        let request = Request { item: item.index, time: item.time, id, fragtags: fragtags(self.setup, id, stored), scope_mask, option, trump: stored.trump, is_reinstall: false };
+        let request = Request {
+            item: item.index,
+            time: item.time,
+            id,
+            fragtags: fragtags(self.setup, id, stored),
+            scope_mask,
+            option,
+            trump: stored.trump,
+            is_reinstall: false,
+        };
         let own = self.own_scopes(&request) & self.active_scopes();
         if own == 0 {
             return self.give_up(&request, "The controller definition gives it no active scope.");
@@ -175,7 +211,11 @@ impl<'a> Replay<'a> {
         let (mut claimed, mut awaited, mut wake, mut changed) = (0, 0, f64::INFINITY, false);
         let arrivals = std::mem::take(&mut self.queue);
         // The scopes wanted by the requests behind each one.
-        let mut behind: Vec<Scopes> = arrivals.iter().rev().scan(0, |all, request| Some(std::mem::replace(all, *all | self.scopes_of(request)))).collect();
+        let mut behind: Vec<Scopes> = arrivals
+            .iter()
+            .rev()
+            .scan(0, |all, request| Some(std::mem::replace(all, *all | self.scopes_of(request))))
+            .collect();
         for request in arrivals {
             let (scopes, wanted_behind) = (self.scopes_of(&request), behind.pop().unwrap_or(0));
             if scopes == 0 {
@@ -184,7 +224,10 @@ impl<'a> Replay<'a> {
             }
             if scopes & claimed == 0 {
                 let in_the_way = self.installed.iter().filter(|installed| installed.scopes & scopes != 0);
-                let waits: Vec<f64> = in_the_way.map(|old| self.yields_at(old, Some((&request, scopes)))).filter(|time| *time > self.now + INSTANT).collect();
+                let waits: Vec<f64> = in_the_way
+                    .map(|old| self.yields_at(old, Some((&request, scopes))))
+                    .filter(|time| *time > self.now + INSTANT)
+                    .collect();
                 if waits.is_empty() {
                     // The engine fails to release a loop whose successor is already waiting, and hangs.
                     self.install(request, scopes, scopes & wanted_behind != 0);
@@ -233,18 +276,27 @@ impl<'a> Replay<'a> {
     }
 
     fn queue_reinstalls(&mut self) {
-        let follows_tags = |installed: &&Installed| !installed.released && self.setup.ids.get(installed.request.id).is_some_and(|id| id.auto_reinstall);
-        let is_stale = |installed: &&Installed| each(installed.scopes).any(|scope| !self.keeps_key(&installed.request, installed.scopes, scope));
-        let is_queued = |installed: &&Installed| self.queue.iter().any(|request| request.item == installed.request.item);
-        let stale = self.installed.iter().filter(follows_tags).filter(is_stale).filter(|installed| !is_queued(installed));
-        let again: Vec<Request> = stale.map(|installed| Request { time: self.now, trump: false, is_reinstall: true, ..installed.request.clone() }).collect();
+        let follows_tags = |installed: &&Installed| {
+            !installed.released && self.setup.ids.get(installed.request.id).is_some_and(|id| id.auto_reinstall)
+        };
+        let is_stale = |installed: &&Installed| {
+            each(installed.scopes).any(|scope| !self.keeps_key(&installed.request, installed.scopes, scope))
+        };
+        let is_queued =
+            |installed: &&Installed| self.queue.iter().any(|request| request.item == installed.request.item);
+        let stale =
+            self.installed.iter().filter(follows_tags).filter(is_stale).filter(|installed| !is_queued(installed));
+        let again: Vec<Request> = stale
+            .map(|installed| Request { time: self.now, trump: false, is_reinstall: true, ..installed.request.clone() })
+            .collect();
         self.queue.splice(0..0, again);
     }
 
     fn rebind_contexts(&mut self) {
         for (context, entries) in self.setup.contexts.iter().enumerate() {
             let old = self.bound.get(context).copied().flatten();
-            let switched_in = entries.iter().position(|entry| !entry.tags.is_empty() && entry.tags.is_subset(&self.tags));
+            let switched_in =
+                entries.iter().position(|entry| !entry.tags.is_empty() && entry.tags.is_subset(&self.tags));
             let new = switched_in.or(old.filter(|old| entries.get(*old).is_some_and(|entry| entry.tags.is_empty())));
             let character = |entry: Option<usize>| entries.get(entry?).map(|entry| &entry.character);
             if character(old) != character(new) {
@@ -260,7 +312,9 @@ impl<'a> Replay<'a> {
     }
 
     fn active_scopes(&self) -> Scopes {
-        (0..self.setup.scopes.len()).filter(|scope| self.database(*scope).is_some()).fold(0, |set, scope| set | 1 << scope)
+        (0..self.setup.scopes.len())
+            .filter(|scope| self.database(*scope).is_some())
+            .fold(0, |set, scope| set | 1 << scope)
     }
 
     fn own_scopes(&self, request: &Request) -> Scopes {
@@ -279,7 +333,11 @@ impl<'a> Replay<'a> {
     }
 
     fn clock(&self, scope: usize) -> Clock {
-        let layer = self.setup.scopes.get(scope).and_then(|scope| self.schedule.layers.get(&(scope.context, scope.layers.clone().next()?)));
+        let layer = self
+            .setup
+            .scopes
+            .get(scope)
+            .and_then(|scope| self.schedule.layers.get(&(scope.context, scope.layers.clone().next()?)));
         let (phase, phase_rate) = layer.and_then(|layer| layer.phase(self.now)).unwrap_or_default();
         Clock { since_install: self.tenancy(scope).map_or(0.0, |tenancy| self.now - tenancy.since), phase, phase_rate }
     }
@@ -294,7 +352,16 @@ impl<'a> Replay<'a> {
     /// Shows a request that plays nothing, on the first of `scopes`.
     fn add_unplayed(&mut self, item: usize, time: f64, scopes: Scopes, label: &str, reason: &str) {
         let scope = each(scopes).next().filter(|scope| *scope < self.setup.scopes.len()).unwrap_or(0);
-        self.schedule.bars.push(Bar { item, scope, label: label.into(), requested: time, start: time, end: time, reason: reason.into(), ..Bar::default() });
+        self.schedule.bars.push(Bar {
+            item,
+            scope,
+            label: label.into(),
+            requested: time,
+            start: time,
+            end: time,
+            reason: reason.into(),
+            ..Bar::default()
+        });
     }
 
     fn finish(mut self, history: &History) -> Schedule {

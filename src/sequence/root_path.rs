@@ -44,9 +44,13 @@ impl RootPath {
 fn step(layer: &Layer, takes: &Takes, from: f64, to: f64) -> Transform {
     let own_step = |active: &Active| {
         let take = takes.get(&active.play.clip).filter(|take| !take.timing().is_pose())?;
-        let [(first_lap, start), (last_lap, end)] = [from, to].map(|time| active.play.wrap(layer.advance(active.index, time)));
+        let [(first_lap, start), (last_lap, end)] =
+            [from, to].map(|time| active.play.wrap(layer.advance(active.index, time)));
         let lap = take.root_at(take.timing().duration) * take.root_at(0.0).inverse();
-        Some((lap.repeated(last_lap.saturating_sub(first_lap)) * take.root_at(end as f32)).relative_to(take.root_at(start as f32)))
+        Some(
+            (lap.repeated(last_lap.saturating_sub(first_lap)) * take.root_at(end as f32))
+                .relative_to(take.root_at(start as f32)),
+        )
     };
     let active = layer.active((from + to) / 2.0);
     if let Some(leader) = active.clone().find(|active| active.play.flags.has(Flags::FULL_ROOT_PRIORITY)) {

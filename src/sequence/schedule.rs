@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use glam::{Quat, Vec3A, Vec4};
+
 use super::INSTANT;
 use super::layer::{Active, Layer};
+use crate::anim::Transform;
 use crate::formats::mannequin::database::Flags;
 use crate::formats::mannequin::xml::Element;
 
@@ -81,7 +84,24 @@ pub struct Playing<'a> {
 }
 
 fn latest<T>(changes: &[Change<T>], time: f64) -> Option<&T> {
-    changes.get(changes.partition_point(|change| change.time <= time + INSTANT).checked_sub(1)?).map(|change| &change.value)
+    changes
+        .get(changes.partition_point(|change| change.time <= time + INSTANT).checked_sub(1)?)
+        .map(|change| &change.value)
+}
+
+/// These are numbers that steer blend spaces.
+pub fn is_motion_parameter(name: &str) -> bool {
+    name.starts_with("BlendWeight")
+        || ["TravelSpeed", "TurnSpeed", "TravelAngle", "TravelSlope", "TurnAngle", "TravelDist", "StopLeg"]
+            .contains(&name)
+}
+
+impl Bar {
+    /// When its last clip has played through; twice, if that loops.
+    pub fn natural_end(&self) -> f64 {
+        let length = self.last_clip.map_or(0.0, |(duration, loops)| if loops { 2.0 * duration } else { duration });
+        self.clips.last().map_or(self.start, |clip| clip.0) + length
+    }
 }
 
 impl Schedule {
@@ -91,6 +111,22 @@ impl Schedule {
 
     pub fn parameters_at(&self, time: f64) -> impl Iterator<Item = (&str, [f32; 7])> {
         self.parameters.values().filter_map(move |(name, changes)| Some((name.as_str(), *latest(changes, time)?)))
+    }
+
+    /// The parameters that are places. A number or a vector is stored in the rotation, and has no position.
+    pub fn locations_at(&self, time: f64) -> impl Iterator<Item = (&str, Transform)> {
+        let places = self
+            .parameters_at(time)
+            .filter(|(name, value)| !is_motion_parameter(name) && (value[..3] != [0.0; 3] || name.contains("Target")));
+        places.map(|(name, [x, y, z, a, b, c, d])| {
+            (name, Transform::new(Quat::from_vec4(Vec4::new(a, b, c, d).normalize_or(Vec4::W)), Vec3A::new(x, y, z)))
+        })
+    }
+
+    /// The lane that moves the whole body, and when a clip added to its end should start.
+    pub fn end_of_base_lane(&self) -> (usize, f64) {
+        let lane = self.lanes.iter().position(|lane| lane.is_base).unwrap_or(0);
+        (lane, self.bars.iter().filter(|bar| bar.scope == lane).map(Bar::natural_end).fold(0.0, f64::max))
     }
 
     /// Every clip with a weight above 0, layer by layer, the oldest first.
@@ -111,9 +147,18 @@ impl Schedule {
     }
 
     /// The plays of `layer` with their effective weights.
-    pub(super) fn effective<'a>(&self, context: usize, layer: &'a Layer, time: f64) -> impl Iterator<Item = Active<'a>> + use<'a> {
+    pub(super) fn effective<'a>(
+        &self,
+        context: usize,
+        layer: &'a Layer,
+        time: f64,
+    ) -> impl Iterator<Item = Active<'a>> + use<'a> {
         let base = self.layers.get(&(context, 0)).into_iter().flat_map(|base| base.active(time));
-        let allowed = 1.0 - base.filter(|active| active.play.flags.has(Flags::DISABLE_MULTILAYER)).map(|active| active.weight).sum::<f64>();
+        let allowed = 1.0
+            - base
+                .filter(|active| active.play.flags.has(Flags::DISABLE_MULTILAYER))
+                .map(|active| active.weight)
+                .sum::<f64>();
         let scaled = layer.active(time).map(move |active| match layer.number {
             0 => active,
             _ => Active { weight: active.weight * active.play.animation.weight * allowed, ..active },
@@ -123,6 +168,20 @@ impl Schedule {
 
     pub(super) fn main_layers(&self) -> impl Iterator<Item = &Layer> {
         self.layers.range((self.main_context, 0)..=(self.main_context, u32::MAX)).map(|(_, layer)| layer)
+    }
+
+    /// When an item is asked for.
+    pub fn time_of(&self, item: usize) -> Option<f64> {
+        let tags = self.tag_changes.iter().map(|change| (change.item, change.time));
+        let parameters =
+            self.parameters.values().flat_map(|(_, changes)| changes).map(|change| (change.item, change.time));
+        self.bars
+            .iter()
+            .map(|bar| (bar.item, bar.requested))
+            .chain(tags)
+            .chain(parameters)
+            .find(|found| found.0 == item)
+            .map(|found| found.1)
     }
 
     /// The bar that best stands for an item: its first that plays.

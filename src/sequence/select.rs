@@ -30,7 +30,12 @@ pub struct Clock {
 impl Setup {
     /// The scopes that the controller definition gives a request.
     pub fn scopes_for(&self, id: usize, offered: &Key) -> Scopes {
-        let rules = self.ids.get(id).into_iter().flat_map(|id| &id.scopes).filter(|(key, _)| key.matches(offered, &TagSet::new()));
+        let rules = self
+            .ids
+            .get(id)
+            .into_iter()
+            .flat_map(|id| &id.scopes)
+            .filter(|(key, _)| key.matches(offered, &TagSet::new()));
         rules.min_by_key(|(key, _)| Reverse(self.score(Some(id), key))).map_or(Scopes::MAX, |(_, scopes)| *scopes)
     }
 
@@ -51,14 +56,27 @@ impl Database {
     }
 
     /// The variants that play between two requests, in order. `neutral` stands in for a side that is absent.
-    pub fn variants_between(&self, from: Option<&Party>, to: Option<&Party>, trump: bool, neutral: &Key, required: &TagSet) -> Vec<&Variant> {
+    pub fn variants_between(
+        &self,
+        from: Option<&Party>,
+        to: Option<&Party>,
+        trump: bool,
+        neutral: &Key,
+        required: &TagSet,
+    ) -> Vec<&Variant> {
         let offered = [from, to].map(|side| side.map_or(neutral, |side| &side.offered));
         let best = |ids: [Option<usize>; 2]| {
-            let matching = self.variants.get(&ids)?.iter().filter(|variant| variant.keys.iter().zip(offered).all(|(key, offered)| key.matches(offered, required)));
+            let matching = self.variants.get(&ids)?.iter().filter(|variant| {
+                variant.keys.iter().zip(offered).all(|(key, offered)| key.matches(offered, required))
+            });
             matching.filter(|variant| !variant.transitions.is_empty()).min_by_key(|variant| Reverse(variant.score))
         };
-        let [principal_from, principal_to] = [from, to].map(|side| side.filter(|side| side.principal).map(|side| side.id));
-        let direct = from.zip(to).filter(|(from, to)| from.principal || to.principal).and_then(|(from, to)| best([Some(from.id), Some(to.id)]));
+        let [principal_from, principal_to] =
+            [from, to].map(|side| side.filter(|side| side.principal).map(|side| side.id));
+        let direct = from
+            .zip(to)
+            .filter(|(from, to)| from.principal || to.principal)
+            .and_then(|(from, to)| best([Some(from.id), Some(to.id)]));
         let leaving = principal_from.filter(|_| !trump).and_then(|from| best([Some(from), None]));
         let entering = principal_to.and_then(|to| best([None, Some(to)]));
         match direct {
@@ -77,13 +95,22 @@ impl Clock {
 
 impl Variant {
     pub fn select(&self, clock: Clock) -> Option<&Transition> {
-        self.transitions.iter().rfind(|transition| transition.select_time <= clock.reading(transition) + INSTANT).or(self.transitions.first())
+        self.transitions
+            .iter()
+            .rfind(|transition| transition.select_time <= clock.reading(transition) + INSTANT)
+            .or(self.transitions.first())
     }
 
     /// How long until `select` may give another answer.
     pub fn next_change(&self, clock: Clock) -> f64 {
         let wait = |transition: &Transition| match transition.select_time - clock.reading(transition) {
-            gap if !(transition.cyclic || transition.cycle_locked) => if gap > INSTANT { gap } else { f64::INFINITY },
+            gap if !(transition.cyclic || transition.cycle_locked) => {
+                if gap > INSTANT {
+                    gap
+                } else {
+                    f64::INFINITY
+                }
+            }
             _ if clock.phase_rate <= 0.0 || self.transitions.len() == 1 => f64::INFINITY,
             gap => (if gap > INSTANT { gap.min(1.0 - clock.phase) } else { 1.0 - clock.phase }) / clock.phase_rate,
         };

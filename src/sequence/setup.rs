@@ -74,7 +74,12 @@ impl Setup {
         setup.id_table = setup.read_tags(files, &controller.fragment_id_file);
         let mut tables: HashMap<String, Arc<TagTable>> = HashMap::new();
         for Tag { name, fragtag_file, .. } in setup.id_table.tags().to_vec() {
-            let table = || tables.entry(normalised(&fragtag_file)).or_insert_with(|| Arc::new(setup.read_tags(files, &fragtag_file))).clone();
+            let table = || {
+                tables
+                    .entry(normalised(&fragtag_file))
+                    .or_insert_with(|| Arc::new(setup.read_tags(files, &fragtag_file)))
+                    .clone()
+            };
             let fragtags = files.get(&fragtag_file).is_some().then(table);
             setup.ids.push(FragmentId { name, fragtags, ..FragmentId::default() });
         }
@@ -88,11 +93,19 @@ impl Setup {
         let mut tags = Vec::new();
         self.import_tags(files, reference, &mut HashSet::new(), 0, &mut tags);
         let (table, repeated) = TagTable::new(tags);
-        self.warnings.extend(repeated.iter().map(|name| format!("{reference} defines {name} twice; the first one counts")));
+        self.warnings
+            .extend(repeated.iter().map(|name| format!("{reference} defines {name} twice; the first one counts")));
         table
     }
 
-    fn import_tags(&mut self, files: &SetupFiles, reference: &str, seen: &mut HashSet<String>, depth: usize, tags: &mut Vec<Tag>) {
+    fn import_tags(
+        &mut self,
+        files: &SetupFiles,
+        reference: &str,
+        seen: &mut HashSet<String>,
+        depth: usize,
+        tags: &mut Vec<Tag>,
+    ) {
         if depth > DEEPEST_NESTING || !seen.insert(normalised(reference)) {
             return self.warnings.push(format!("{reference} is imported again, and skipped"));
         }
@@ -109,17 +122,20 @@ impl Setup {
     /// Returns the names of the contexts.
     fn read_scopes(&mut self, controller: &Controller) -> Vec<String> {
         if controller.scopes.len() > MOST_SCOPES {
-            self.warnings.push(format!("the controller definition has more than {MOST_SCOPES} scopes; the rest are left out"));
+            self.warnings
+                .push(format!("the controller definition has more than {MOST_SCOPES} scopes; the rest are left out"));
         }
         let mut contexts: Vec<String> = Vec::new();
         for scope in controller.scopes.iter().take(MOST_SCOPES) {
-            let context = contexts.iter().position(|name| name.eq_ignore_ascii_case(&scope.context)).unwrap_or_else(|| {
-                contexts.push(scope.context.clone());
-                contexts.len() - 1
-            });
+            let context =
+                contexts.iter().position(|name| name.eq_ignore_ascii_case(&scope.context)).unwrap_or_else(|| {
+                    contexts.push(scope.context.clone());
+                    contexts.len() - 1
+                });
             self.scopes.push(Scope {
                 name: scope.name.clone(),
-                layers: scope.layer.min(MOST_SCOPES as u32)..scope.layer.min(MOST_SCOPES as u32) + scope.layer_count.min(MOST_LAYERS),
+                layers: scope.layer.min(MOST_SCOPES as u32)
+                    ..scope.layer.min(MOST_SCOPES as u32) + scope.layer_count.min(MOST_LAYERS),
                 context,
                 tags: self.tags.merge(&self.tags.parse(&scope.tags).set, &self.tags.parse(&scope.context_tags).set),
                 mask: scope.mask.clone().unwrap_or_else(|| scope.name.clone()),
@@ -129,8 +145,12 @@ impl Setup {
     }
 
     fn read_fragment_def(&mut self, def: &FragmentDef) {
-        let Some(id) = self.find_id(&def.name).filter(|id| self.ids.get(*id).is_some_and(|id| id.scopes.is_empty())) else {
-            return self.warnings.push(format!("the controller definition's entry for {} is unknown or repeated, and skipped", def.name));
+        let Some(id) = self.find_id(&def.name).filter(|id| self.ids.get(*id).is_some_and(|id| id.scopes.is_empty()))
+        else {
+            return self.warnings.push(format!(
+                "the controller definition's entry for {} is unknown or repeated, and skipped",
+                def.name
+            ));
         };
         let mut scopes = vec![(Key::default(), self.scope_set(&def.scopes))];
         for rule in def.overrides.iter().filter(|rule| names(&rule.scopes).all(|name| self.scope_set(name) != 0)) {
@@ -152,11 +172,21 @@ impl Setup {
         let mut databases: HashMap<String, Arc<Database>> = HashMap::new();
         for entry in Preview::read(&files.preview).contexts {
             let file = normalised(&entry.database);
-            let read = || databases.entry(file.clone()).or_insert_with(|| Arc::new(Database::read(files, &entry.database, self))).clone();
+            let read = || {
+                databases
+                    .entry(file.clone())
+                    .or_insert_with(|| Arc::new(Database::read(files, &entry.database, self)))
+                    .clone()
+            };
             let database = files.get_as(&file, "AnimDB").is_some().then(read);
             let tags = self.tags.parse(&entry.tags).set;
             if let Some(entries) = find(&entry.context).and_then(|context| self.contexts.get_mut(context)) {
-                entries.push(ContextEntry { database, tags, enabled: entry.enabled, character: (file, normalised(&entry.model)) });
+                entries.push(ContextEntry {
+                    database,
+                    tags,
+                    enabled: entry.enabled,
+                    character: (file, normalised(&entry.model)),
+                });
             }
         }
     }
@@ -168,7 +198,11 @@ impl Setup {
 
     /// Unknown names are skipped.
     pub fn scope_set(&self, list: &str) -> Scopes {
-        let find = |name: &str| self.scopes.iter().position(|scope| scope.name.eq_ignore_ascii_case(name) || scope.name.eq_ignore_ascii_case(&valid_name(name)));
+        let find = |name: &str| {
+            self.scopes.iter().position(|scope| {
+                scope.name.eq_ignore_ascii_case(name) || scope.name.eq_ignore_ascii_case(&valid_name(name))
+            })
+        };
         names(list).filter_map(find).fold(0, |set, scope| set | 1 << scope)
     }
 

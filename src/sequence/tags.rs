@@ -34,7 +34,9 @@ pub struct Parsed {
 impl Key {
     /// Whether a fragment with this key may play under `offered`, on a scope that requires the tags `required`.
     pub fn matches(&self, offered: &Self, required: &TagSet) -> bool {
-        self.tags.is_subset(&offered.tags) && self.fragtags.is_subset(&offered.fragtags) && required.is_subset(&self.tags)
+        self.tags.is_subset(&offered.tags)
+            && self.fragtags.is_subset(&offered.fragtags)
+            && required.is_subset(&self.tags)
     }
 }
 
@@ -105,7 +107,11 @@ impl TagTable {
     /// Returns whether it displaced another tag of its group.
     fn insert(&self, set: &mut TagSet, tag: usize) -> bool {
         let group = |tag: usize| self.tags.get(tag)?.group.as_deref();
-        let rival = group(tag).and_then(|own| set.iter().copied().find(|other| *other != tag && group(*other).is_some_and(|group| group.eq_ignore_ascii_case(own))));
+        let rival = group(tag).and_then(|own| {
+            set.iter()
+                .copied()
+                .find(|other| *other != tag && group(*other).is_some_and(|group| group.eq_ignore_ascii_case(own)))
+        });
         set.insert(tag);
         rival.is_some_and(|rival| set.remove(&rival))
     }

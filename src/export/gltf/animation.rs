@@ -47,34 +47,56 @@ struct ShaderTrack<'a> {
 }
 
 pub fn add_sampler(animation: &mut Animation, input: Index<Accessor>, output: Index<Accessor>) -> Index<Sampler> {
-    Index::push(&mut animation.samplers, Sampler { input, output, interpolation: Valid(Interpolation::Linear), extensions: None, extras: None })
+    Index::push(
+        &mut animation.samplers,
+        Sampler { input, output, interpolation: Valid(Interpolation::Linear), extensions: None, extras: None },
+    )
 }
 
 impl Document {
     /// A constant channel gets one key, or none if it is the node's rest value. The root's translation always
     /// spans the clip, so that a still clip keeps its length.
-    pub(super) fn animation(&mut self, name: &str, baked: &Baked, nodes: &[Index<Node>], motion: &dyn Motion) -> Outcome<Animation> {
+    pub(super) fn animation(
+        &mut self,
+        name: &str,
+        baked: &Baked,
+        nodes: &[Index<Node>],
+        motion: &dyn Motion,
+    ) -> Outcome<Animation> {
         let extras = Some(serde_json::value::to_raw_value(&extras(motion, baked))?);
-        let mut animation = Animation { name: Some(name.into()), channels: Vec::new(), samplers: Vec::new(), extensions: None, extras };
+        let mut animation =
+            Animation { name: Some(name.into()), channels: Vec::new(), samplers: Vec::new(), extensions: None, extras };
         let mut ends = vec![0.0, baked.times.last().copied().unwrap_or(0.0)];
         ends.dedup();
         let mut inputs: Vec<(usize, Index<Accessor>)> = Vec::new();
-        let size = motion.figure().skeleton.rest_pose().iter().fold(1.0, |size, bone| bone.translation.length().max(size));
+        let size =
+            motion.figure().skeleton.rest_pose().iter().fold(1.0, |size, bone| bone.translation.length().max(size));
         let (mut translations, mut rotations) = (Vec::new(), Vec::new());
         for (place, (node, track)) in nodes.iter().zip(baked.tracks()).enumerate() {
             let rest = self.root.nodes.get(node.value());
             let rest_translation = rest.and_then(|node| node.translation).map_or(Vec3A::ZERO, Vec3A::from);
             let rest_rotation = rest.and_then(|node| node.rotation).map_or(Vec4::W, |rotation| rotation.0.into());
-            fill_translations(&mut translations, track, (place > 0).then_some(rest_translation), NOISE * size.max(rest_translation.length()));
+            fill_translations(
+                &mut translations,
+                track,
+                (place > 0).then_some(rest_translation),
+                NOISE * size.max(rest_translation.length()),
+            );
             fill_rotations(&mut rotations, track, rest_rotation);
             if let (0, [only]) = (place, translations.as_slice()) {
                 translations = vec![*only; ends.len()];
             }
             let outputs = [
-                (Property::Translation, translations.len(), (!translations.is_empty()).then(|| self.add_keys(&translations))),
+                (
+                    Property::Translation,
+                    translations.len(),
+                    (!translations.is_empty()).then(|| self.add_keys(&translations)),
+                ),
                 (Property::Rotation, rotations.len(), (!rotations.is_empty()).then(|| self.add_keys(&rotations))),
             ];
-            for (property, count, output) in outputs.into_iter().filter_map(|(property, count, output)| Some((property, count, output?))) {
+            for (property, count, output) in
+                outputs.into_iter().filter_map(|(property, count, output)| Some((property, count, output?)))
+            {
                 let input = inputs.iter().find(|input| input.0 == count).map(|input| input.1).unwrap_or_else(|| {
                     let input = self.add_times(ends.get(..count).unwrap_or(&baked.times));
                     inputs.push((count, input));
@@ -101,7 +123,12 @@ fn fill_translations(keys: &mut Vec<[f32; 3]>, track: &[Transform], rest: Option
 /// Neighbouring keys keep to one hemisphere, for importers that blend components.
 fn fill_rotations(keys: &mut Vec<[f32; 4]>, track: &[Transform], rest: Vec4) {
     keys.clear();
-    let stays_at = |value: Vec4| track.iter().map(|key| Vec4::from(key.rotation)).all(|key| key.abs_diff_eq(value, NOISE) || key.abs_diff_eq(-value, NOISE));
+    let stays_at = |value: Vec4| {
+        track
+            .iter()
+            .map(|key| Vec4::from(key.rotation))
+            .all(|key| key.abs_diff_eq(value, NOISE) || key.abs_diff_eq(-value, NOISE))
+    };
     if !stays_at(rest) {
         let count = if track.first().is_some_and(|first| stays_at(first.rotation.into())) { 1 } else { track.len() };
         let mut previous = rest;
@@ -116,14 +143,37 @@ fn fill_rotations(keys: &mut Vec<[f32; 4]>, track: &[Transform], rest: Vec4) {
 fn extras<'a>(motion: &'a dyn Motion, baked: &Baked) -> Extras<'a> {
     let clip = motion.take().map(|take| &*take.clip);
     let length = baked.times.last().copied().unwrap_or(0.0);
-    let spans = clip.into_iter().flat_map(|clip| &clip.events).flat_map(|event| event.spans.iter().map(move |span| (event, *span)));
+    let spans = clip
+        .into_iter()
+        .flat_map(|clip| &clip.events)
+        .flat_map(|event| event.spans.iter().map(move |span| (event, *span)));
     let events = spans.filter_map(|(event, span)| {
-        let (time, end) = (span.start() - baked.start, if let Span::Range(_, end) = span { Some(end - baked.start) } else { None });
+        let (time, end) =
+            (span.start() - baked.start, if let Span::Range(_, end) = span { Some(end - baked.start) } else { None });
         let anim::Event { name, category, integers, floats, strings, .. } = event;
-        (time <= length && end.unwrap_or(time) >= 0.0).then(|| Event { name, category, time: time.max(0.0), end: end.map(|end| end.min(length)), integers, floats, strings })
+        (time <= length && end.unwrap_or(time) >= 0.0).then(|| Event {
+            name,
+            category,
+            time: time.max(0.0),
+            end: end.map(|end| end.min(length)),
+            integers,
+            floats,
+            strings,
+        })
     });
-    let curves = clip.into_iter().flat_map(|clip| clip.tracks.iter().flat_map(|track| clip.curves_of(track).iter().map(move |curve| (track, curve))));
-    let scalars = curves.filter(|(track, curve)| track.target == anim::Target::Extra && curve.kind == CurveKind::Scalar);
-    let shader_tracks = scalars.map(|(track, curve)| ShaderTrack { name: &track.name, values: baked.times.iter().map(|time| curve.sample(baked.start + time).x).collect() });
-    Extras { fps: baked.frame_rate, loops: motion.timing().loops, events: events.collect(), shader_tracks: shader_tracks.collect() }
+    let curves = clip.into_iter().flat_map(|clip| {
+        clip.tracks.iter().flat_map(|track| clip.curves_of(track).iter().map(move |curve| (track, curve)))
+    });
+    let scalars =
+        curves.filter(|(track, curve)| track.target == anim::Target::Extra && curve.kind == CurveKind::Scalar);
+    let shader_tracks = scalars.map(|(track, curve)| ShaderTrack {
+        name: &track.name,
+        values: baked.times.iter().map(|time| curve.sample(baked.start + time).x).collect(),
+    });
+    Extras {
+        fps: baked.frame_rate,
+        loops: motion.timing().loops,
+        events: events.collect(),
+        shader_tracks: shader_tracks.collect(),
+    }
 }

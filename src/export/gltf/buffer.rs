@@ -26,7 +26,13 @@ impl Document {
     }
 
     /// `items` in a view of their own.
-    pub(super) fn add_array<T: bytemuck::Pod>(&mut self, items: &[T], shape: Type, component: ComponentType, target: Option<Target>) -> Index<Accessor> {
+    pub(super) fn add_array<T: bytemuck::Pod>(
+        &mut self,
+        items: &[T],
+        shape: Type,
+        component: ComponentType,
+        target: Option<Target>,
+    ) -> Index<Accessor> {
         let view = self.add_view(bytemuck::cast_slice(items), target);
         self.add_accessor(view, 0, items.len(), shape, component)
     }
@@ -53,7 +59,11 @@ impl Document {
 
     pub(super) fn add_times(&mut self, times: &[f32]) -> Index<Accessor> {
         let accessor = self.add_keys::<1>(times.as_chunks().0);
-        self.set_bounds(accessor, times.first_chunk::<1>().unwrap_or(&[0.0]), times.last_chunk::<1>().unwrap_or(&[0.0]));
+        self.set_bounds(
+            accessor,
+            times.first_chunk::<1>().unwrap_or(&[0.0]),
+            times.last_chunk::<1>().unwrap_or(&[0.0]),
+        );
         accessor
     }
 
@@ -63,7 +73,14 @@ impl Document {
         }
     }
 
-    fn add_accessor(&mut self, view: Index<View>, offset: usize, count: usize, shape: Type, component: ComponentType) -> Index<Accessor> {
+    fn add_accessor(
+        &mut self,
+        view: Index<View>,
+        offset: usize,
+        count: usize,
+        shape: Type,
+        component: ComponentType,
+    ) -> Index<Accessor> {
         self.root.push(Accessor {
             buffer_view: Some(view),
             byte_offset: Some(offset.into()),

@@ -28,14 +28,27 @@ fn decompose(matrix: Affine2, previous: f32) -> (f32, Vec2, f32) {
 
 impl Document {
     /// Returns what glTF cannot hold.
-    pub(super) fn add_uv_channels(&mut self, animation: &mut Animation, clip: &Clip, baked: &Baked, materials: &[Index<Material>]) -> Vec<String> {
+    pub(super) fn add_uv_channels(
+        &mut self,
+        animation: &mut Animation,
+        clip: &Clip,
+        baked: &Baked,
+        materials: &[Index<Material>],
+    ) -> Vec<String> {
         let length = baked.times.last().copied().unwrap_or(0.0);
-        let keys = clip.curves.iter().flat_map(|curve| &curve.times).flat_map(|time| [time - JUMP, *time]).map(|time| time - baked.start);
-        let mut times: Vec<f32> = keys.filter(|time| (0.0..=length).contains(time)).chain(baked.times.iter().copied()).collect();
+        let keys = clip
+            .curves
+            .iter()
+            .flat_map(|curve| &curve.times)
+            .flat_map(|time| [time - JUMP, *time])
+            .map(|time| time - baked.start);
+        let mut times: Vec<f32> =
+            keys.filter(|time| (0.0..=length).contains(time)).chain(baked.times.iter().copied()).collect();
         times.sort_by(f32::total_cmp);
         times.dedup();
 
-        let (mut offsets, mut angles, mut scales, mut angle, mut is_skewed) = (Vec::new(), Vec::new(), Vec::new(), 0.0, false);
+        let (mut offsets, mut angles, mut scales, mut angle, mut is_skewed) =
+            (Vec::new(), Vec::new(), Vec::new(), 0.0, false);
         for time in &times {
             let [matrix, _] = clip.uv_at(baked.start + time);
             let (scale, skew);
@@ -48,19 +61,34 @@ impl Document {
         }
         if !materials.is_empty() {
             let input = self.add_times(&times);
-            let outputs = [("offset", self.add_keys(&offsets)), ("rotation", self.add_keys(&angles)), ("scale", self.add_keys(&scales))];
+            let outputs = [
+                ("offset", self.add_keys(&offsets)),
+                ("rotation", self.add_keys(&angles)),
+                ("scale", self.add_keys(&scales)),
+            ];
             for (property, output) in outputs {
                 let sampler = add_sampler(animation, input, output);
                 for material in materials {
-                    let pointer = format!("/materials/{material}/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform/{property}");
-                    let target = json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": pointer } } });
-                    self.pointer_channels.push((self.root.animations.len(), json!({ "sampler": sampler, "target": target })));
+                    let pointer = format!(
+                        "/materials/{material}/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform/{property}"
+                    );
+                    let target =
+                        json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": pointer } } });
+                    self.pointer_channels
+                        .push((self.root.animations.len(), json!({ "sampler": sampler, "target": target })));
                 }
             }
         }
         for material in materials {
-            let texture = self.root.materials.get_mut(material.value()).and_then(|material| material.pbr_metallic_roughness.base_color_texture.as_mut());
-            texture.into_iter().for_each(|texture| texture.extensions = Some(Info { texture_transform: Some(TextureTransform::default()), ..Info::default() }));
+            let texture = self
+                .root
+                .materials
+                .get_mut(material.value())
+                .and_then(|material| material.pbr_metallic_roughness.base_color_texture.as_mut());
+            texture.into_iter().for_each(|texture| {
+                texture.extensions =
+                    Some(Info { texture_transform: Some(TextureTransform::default()), ..Info::default() })
+            });
         }
         let has_second = clip.tracks.iter().any(|track| matches!(track.target, Target::Uv(_, 1)));
         let notes = [
@@ -88,7 +116,8 @@ mod tests {
 
     #[test]
     fn a_scale_through_zero_does_not_spin_the_texture() {
-        let (angle, scale, skew) = decompose(Affine2::from_scale_angle_translation(Vec2::new(-2.0, 3.0), 0.3, Vec2::ZERO), 0.25);
+        let (angle, scale, skew) =
+            decompose(Affine2::from_scale_angle_translation(Vec2::new(-2.0, 3.0), 0.3, Vec2::ZERO), 0.25);
         assert!((angle - 0.3).abs() < 1e-5 && scale.abs_diff_eq(Vec2::new(-2.0, 3.0), 1e-5) && skew.abs() < 1e-5);
     }
 }

@@ -94,7 +94,14 @@ mod tests {
 
     #[test]
     fn sections_and_arguments_read_back() {
-        let event = StoredEvent { category: 7, name: 9, sections: vec![[3, -1], [300, 2]], integers: vec![5], floats: vec![0.5], strings: vec![1 << 40] };
+        let event = StoredEvent {
+            category: 7,
+            name: 9,
+            sections: vec![[3, -1], [300, 2]],
+            integers: vec![5],
+            floats: vec![0.5],
+            strings: vec![1 << 40],
+        };
         let data = event_set(std::slice::from_ref(&event));
         assert_eq!(read(&data).unwrap(), [event]);
         assert!(read(&data[..data.len() - 1]).is_err());

@@ -90,7 +90,9 @@ impl<'a> Fmdl<'a> {
         let start = Reader::new(data, 0, "model header");
         let header: Header = { start }.read()?;
         if header.table_count > 64 || header.blob_count > 64 {
-            return Err(start.invalid(format_args!("it claims {} tables and {} blobs", header.table_count, header.blob_count)));
+            return Err(
+                start.invalid(format_args!("it claims {} tables and {} blobs", header.table_count, header.blob_count))
+            );
         }
         let mut directory = start.ahead(header.directory, "model directory");
         let tables = directory.list(header.table_count, 8)?;
@@ -103,7 +105,13 @@ impl<'a> Fmdl<'a> {
         let bones = self.table::<BoneRecord>(BONES)?.into_iter().map(|record| {
             at.require_sane(record.local.iter().chain(&record.world))?;
             let (hash, name) = self.name(record.name)?;
-            Ok(StoredBone { hash, name, parent: record.parent.try_into().ok(), offset: record.local, position: record.world })
+            Ok(StoredBone {
+                hash,
+                name,
+                parent: record.parent.try_into().ok(),
+                offset: record.local,
+                position: record.world,
+            })
         });
         bones.collect()
     }
@@ -119,7 +127,12 @@ impl<'a> Fmdl<'a> {
                 origin = { at }.read()?;
                 at.require_sane(&origin)?;
             }
-            groups.push(StoredGroup { hash, name, hidden: record.flags & 1 != 0 || parent.is_some_and(|parent| parent.hidden), origin });
+            groups.push(StoredGroup {
+                hash,
+                name,
+                hidden: record.flags & 1 != 0 || parent.is_some_and(|parent| parent.hidden),
+                origin,
+            });
         }
         Ok(groups)
     }
@@ -128,7 +141,9 @@ impl<'a> Fmdl<'a> {
     fn locate(&self, Table(id, _, what): Table) -> (Reader<'a>, usize) {
         let area = Reader::new(self.data, self.header.table_area as usize, what);
         match self.tables.iter().find(|entry| entry.id == id) {
-            Some(entry) => (area.ahead(entry.offset, what), usize::from(entry.count_high) << 16 | usize::from(entry.count_low)),
+            Some(entry) => {
+                (area.ahead(entry.offset, what), usize::from(entry.count_high) << 16 | usize::from(entry.count_low))
+            }
             None => (Reader::new(self.data, 0, what), 0),
         }
     }
@@ -147,7 +162,8 @@ impl<'a> Fmdl<'a> {
 
     fn blob(&self, id: u32) -> Result<Reader<'a>> {
         let entry = self.blobs.iter().find(|entry| entry[0] == id);
-        let [_, offset] = entry.ok_or_else(|| FormatError::invalid("model directory", 0x40, format_args!("it lacks blob {id}")))?;
+        let [_, offset] =
+            entry.ok_or_else(|| FormatError::invalid("model directory", 0x40, format_args!("it lacks blob {id}")))?;
         Ok(Reader::new(self.data, self.header.blob_area as usize, "blob").ahead(*offset, "blob"))
     }
 
@@ -157,7 +173,8 @@ impl<'a> Fmdl<'a> {
             return Ok((self.record::<u64>(NAME_HASHES, index.into())? as u32, None));
         }
         let record: StringRecord = self.record(STRINGS, index.into())?;
-        let text = self.blob(record.blob.into())?.ahead(record.offset, "name").text(LONGEST_NAME.min(record.length.into()))?;
+        let text =
+            self.blob(record.blob.into())?.ahead(record.offset, "name").text(LONGEST_NAME.min(record.length.into()))?;
         Ok((str_code32(&text), Some(text)))
     }
 }

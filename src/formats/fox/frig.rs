@@ -96,14 +96,20 @@ impl Frig {
         let header: Header = reader.read()?;
         { start }.take(header.size)?;
         let offsets: Vec<u32> = reader.list(limits::BONES.check(header.unit_count)?, 4)?;
-        let units = offsets.into_iter().map(|offset| start.ahead(offset, "rig unit").read()).collect::<Result<Vec<Unit>>>()?;
-        limits::CURVES.check(units.iter().map(|unit| usize::from(unit.segment_count.max(unit.joint_count))).sum::<usize>())?;
+        let units =
+            offsets.into_iter().map(|offset| start.ahead(offset, "rig unit").read()).collect::<Result<Vec<Unit>>>()?;
+        limits::CURVES
+            .check(units.iter().map(|unit| usize::from(unit.segment_count.max(unit.joint_count))).sum::<usize>())?;
         let joints: Vec<[u32; 2]> = start.ahead(header.joints, "joint list").counted_list(8)?;
         limits::BONES.check(joints.len())?;
         Ok(Self {
             name: start.ahead(header.name, "rig name").text(LONGEST_NAME)?,
             segment_count: limits::CURVES.check(header.segment_count)?,
-            masks: if header.masks == 0 { Vec::new() } else { read_masks(start.ahead(header.masks, "mask list"), units.len())? },
+            masks: if header.masks == 0 {
+                Vec::new()
+            } else {
+                read_masks(start.ahead(header.masks, "mask list"), units.len())?
+            },
             units,
             joints,
         })

@@ -85,7 +85,11 @@ impl<'a> Gani<'a> {
     }
 
     pub fn body(&self) -> Result<TrackTable> {
-        let missing = || FormatError::Unsupported("it holds no skeletal animation (a camera, cutscene or interface track, perhaps)".into());
+        let missing = || {
+            FormatError::Unsupported(
+                "it holds no skeletal animation (a camera, cutscene or interface track, perhaps)".into(),
+            )
+        };
         TrackTable::read(self.data, self.payload(UNIT).ok_or_else(missing)?)
     }
 
@@ -105,7 +109,8 @@ impl<'a> Gani<'a> {
 
     /// Each animated material value, by the hash of its name.
     pub fn shader_tracks(&self) -> impl Iterator<Item = Result<(u32, TrackTable)>> {
-        let nodes = self.nodes.iter().filter(|node| node.parent == Some(SHADER) && node.payload_kind == TRACK_TABLE_PAYLOAD);
+        let nodes =
+            self.nodes.iter().filter(|node| node.parent == Some(SHADER) && node.payload_kind == TRACK_TABLE_PAYLOAD);
         nodes.filter_map(|node| Some(TrackTable::read(self.data, node.payload?).map(|table| (node.name, table))))
     }
 

@@ -71,7 +71,8 @@ pub fn decode(data: &[u8], encoding: Encoding) -> Keys {
 fn read_keys(data: &[u8], last_frame: u32, hermite: bool, value: impl Fn(&mut BitStream) -> Option<Vec4>) -> Keys {
     // Retail curves have a key on about every third frame.
     let capacity = (last_frame as usize / 3 + 2).min(data.len());
-    let mut keys = Keys { frames: Vec::with_capacity(capacity), values: Vec::with_capacity(capacity), ..Keys::default() };
+    let mut keys =
+        Keys { frames: Vec::with_capacity(capacity), values: Vec::with_capacity(capacity), ..Keys::default() };
     let mut stream = BitStream { data, position: 0 };
     let (mut frame, mut delta) = (0, 1);
     keys.flaw = loop {

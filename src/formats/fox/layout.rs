@@ -59,7 +59,8 @@ impl Layout {
 
     fn from_nodes(nodes: Vec<(u32, Vec<u8>)>, offset: usize) -> Result<Self> {
         let payload = |name: u32| nodes.iter().find(|node| node.0 == name).map(|node| node.1.as_slice());
-        let table = payload(LAYOUT_NODE).ok_or_else(|| FormatError::invalid("common info", offset, "it has no track layout"))?;
+        let table = payload(LAYOUT_NODE)
+            .ok_or_else(|| FormatError::invalid("common info", offset, "it has no track layout"))?;
         let parents = payload(POINT_PARENTS_NODE).map(|list| Reader::new(list, 0, "motion point list").counted_list(8));
         Ok(Self { table: TrackTable::read(table, 0)?, point_parents: parents.transpose()?.unwrap_or_default(), nodes })
     }

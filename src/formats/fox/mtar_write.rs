@@ -37,7 +37,8 @@ impl Frame {
     pub fn of(archive: &Mtar, data: &[u8]) -> Result<Self> {
         let start = archive.header.table_end();
         let shared = slice(data, &(start..archive.boundary_from(start)), "common info")?.to_vec();
-        let common_info = (archive.header.common_info as usize).checked_sub(start).filter(|offset| *offset < shared.len());
+        let common_info =
+            (archive.header.common_info as usize).checked_sub(start).filter(|offset| *offset < shared.len());
         Ok(match (&archive.layout, common_info) {
             (Some(layout), None) => Self::new(archive.header.clone(), layout.node_bytes().concat()),
             _ => Self { header: archive.header.clone(), shared },
@@ -52,7 +53,8 @@ impl Frame {
 
 impl<'a> PackedClip<'a> {
     pub fn from_archive(archive: &Mtar, data: &'a [u8], index: usize, source: usize) -> Result<Self> {
-        let stored = archive.entries.get(index).ok_or_else(|| FormatError::invalid("clip table", 0, "it lacks the clip"))?;
+        let stored =
+            archive.entries.get(index).ok_or_else(|| FormatError::invalid("clip table", 0, "it lacks the clip"))?;
         let extents = archive.extents_of(stored);
         let end = extents.points.map_or(extents.body.end, |points| points.end.max(extents.body.end));
         let piece = |range: std::ops::Range<usize>, what: &'static str| -> Result<Piece<'a>> {
@@ -75,7 +77,8 @@ impl<'a> PackedClip<'a> {
     pub fn from_parts(key: u64, parts: [&[u8]; 3], type_2: bool, source: usize) -> Result<Self> {
         let padded = |bytes: &[u8]| [bytes, &vec![0; bytes.len().next_multiple_of(16) - bytes.len()]].concat();
         let [body, points, events] = parts.map(padded);
-        let sixteens = |bytes: &[u8]| limits::FILE_BYTES.at_most(0xFFFF * 16).check(bytes.len()).map(|size| size as u32 / 16);
+        let sixteens =
+            |bytes: &[u8]| limits::FILE_BYTES.at_most(0xFFFF * 16).check(bytes.len()).map(|size| size as u32 / 16);
         let size = match (type_2, points.is_empty()) {
             (false, _) => parts[0].len() as u32,
             (true, true) => sixteens(&body)?,
@@ -99,7 +102,8 @@ pub fn write(frame: &Frame, clips: &[PackedClip]) -> Result<Vec<u8>> {
     let mut bytes = vec![0; header.table_end()];
     bytes.extend(&frame.shared);
 
-    let mut pieces: Vec<&Piece> = clips.iter().flat_map(|clip| std::iter::once(&clip.body).chain(&clip.events)).collect();
+    let mut pieces: Vec<&Piece> =
+        clips.iter().flat_map(|clip| std::iter::once(&clip.body).chain(&clip.events)).collect();
     pieces.sort_by_key(|piece| (piece.place, std::cmp::Reverse(piece.bytes.len())));
     pieces.dedup_by_key(|piece| piece.place);
     let mut offsets = BTreeMap::new();
@@ -133,7 +137,8 @@ mod tests {
 
     fn repack(data: &[u8], chosen: impl IntoIterator<Item = usize>) -> Vec<u8> {
         let archive = Mtar::read(data).unwrap();
-        let clips: Vec<_> = chosen.into_iter().map(|index| PackedClip::from_archive(&archive, data, index, 0).unwrap()).collect();
+        let clips: Vec<_> =
+            chosen.into_iter().map(|index| PackedClip::from_archive(&archive, data, index, 0).unwrap()).collect();
         write(&Frame::of(&archive, data).unwrap(), &clips).unwrap()
     }
 

@@ -86,7 +86,12 @@ impl TrackTable {
             budget.spend(unit.segments.len())?;
             units.push(unit);
         }
-        Ok(Self { rig_driven: header.rig_driven == 1, frames: header.frames, ticks_per_frame: header.ticks_per_frame, units })
+        Ok(Self {
+            rig_driven: header.rig_driven == 1,
+            frames: header.frames,
+            ticks_per_frame: header.ticks_per_frame,
+            units,
+        })
     }
 
     pub fn segments(&self) -> impl Iterator<Item = &Segment> {
@@ -111,7 +116,9 @@ impl Unit {
         let segments = (0..record.segment_count).map(|_| {
             let start = reader.ahead(0, "segment");
             let SegmentRecord { stream, index, kind, bits } = reader.read()?;
-            let kind = Reader::new(&[kind & 15], 0, "").read().map_err(|_| start.invalid(format_args!("its type is {}", kind & 15)))?;
+            let kind = Reader::new(&[kind & 15], 0, "")
+                .read()
+                .map_err(|_| start.invalid(format_args!("its type is {}", kind & 15)))?;
             limits::CURVES.check(index)?;
             Ok(Segment { index, kind, bits, stream: (stream != 0).then(|| start.ahead(stream, "key stream").offset) })
         });
@@ -119,7 +126,9 @@ impl Unit {
     }
 
     pub fn is_root(&self) -> bool {
-        self.segments.iter().any(|segment| matches!(segment.kind, SegmentKind::RootRotation | SegmentKind::RootPosition))
+        self.segments
+            .iter()
+            .any(|segment| matches!(segment.kind, SegmentKind::RootRotation | SegmentKind::RootPosition))
     }
 }
 

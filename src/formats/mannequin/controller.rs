@@ -53,7 +53,11 @@ impl Controller {
             context_tags: context_tags(scope.text_of("context")).unwrap_or_default().into(),
             mask: scope.get(extra::MASK).map(String::from),
         };
-        let rule = |rule: &Element| Override { tags: rule.text_of("tags").into(), fragtags: rule.text_of("fragTags").into(), scopes: rule.text_of("scopes").into() };
+        let rule = |rule: &Element| Override {
+            tags: rule.text_of("tags").into(),
+            fragtags: rule.text_of("fragTags").into(),
+            scopes: rule.text_of("scopes").into(),
+        };
         let fragment = |fragment: &Element| FragmentDef {
             name: fragment.name.clone(),
             scopes: fragment.text_of("scopes").into(),

@@ -43,7 +43,11 @@ struct Tables<'a> {
 
 pub fn read(data: &[u8]) -> Result<Element> {
     let fits = |size: u32| size as usize <= data.len();
-    let endian = if u32_at(data, 8).is_some_and(|size| !fits(size) && fits(size.swap_bytes())) { Endian::Big } else { Endian::Little };
+    let endian = if u32_at(data, 8).is_some_and(|size| !fits(size) && fits(size.swap_bytes())) {
+        Endian::Big
+    } else {
+        Endian::Little
+    };
     let header = parse(Reader::new(data, 0, "CryXmlB header"), 44, endian)?;
     Tables { data, endian, header, visited: Default::default(), text: limits::TEXT_BYTES.budget() }.element(0, 0)
 }
@@ -53,7 +57,12 @@ fn parse<T: for<'b> BinRead<Args<'b> = ()>>(mut at: Reader, size: usize, endian:
 }
 
 impl Tables<'_> {
-    fn entry<T: for<'b> BinRead<Args<'b> = ()>>(&self, [offset, count]: [u32; 2], index: u32, size: usize) -> Result<T> {
+    fn entry<T: for<'b> BinRead<Args<'b> = ()>>(
+        &self,
+        [offset, count]: [u32; 2],
+        index: u32,
+        size: usize,
+    ) -> Result<T> {
         let table = Reader::new(self.data, offset as usize, "CryXmlB table");
         if index >= count {
             return Err(table.invalid(format_args!("entry {index} of {count} is asked for")));
@@ -72,10 +81,15 @@ impl Tables<'_> {
     fn element(&mut self, index: u32, depth: usize) -> Result<Element> {
         limits::XML_DEPTH.check(depth)?;
         if !self.visited.insert(index) {
-            return Err(FormatError::invalid("CryXmlB tree", self.header.nodes[0] as usize, format_args!("node {index} is reached twice")));
+            return Err(FormatError::invalid(
+                "CryXmlB tree",
+                self.header.nodes[0] as usize,
+                format_args!("node {index} is reached twice"),
+            ));
         }
         let node: Node = self.entry(self.header.nodes, index, 28)?;
-        let mut element = Element { name: self.string(node.name)?, text: self.string(node.text)?, ..Element::default() };
+        let mut element =
+            Element { name: self.string(node.name)?, text: self.string(node.text)?, ..Element::default() };
         for step in 0..node.attribute_count.into() {
             let [name, value] = self.entry(self.header.attributes, node.first_attribute.saturating_add(step), 8)?;
             element.attributes.push((self.string(name)?, self.string(value)?));

@@ -75,7 +75,14 @@ impl Flags {
 
     fn read(element: &Element) -> Self {
         let names = ["Loop", "TimeWarping", "DisableMultilayer", "ManualUpdate", "Sample30Hz", "FullRootPriority"];
-        Self(names.into_iter().zip(0..).filter(|(name, _)| has_name(element.text_of("flags"), name)).map(|(_, bit)| 1 << bit).sum())
+        Self(
+            names
+                .into_iter()
+                .zip(0..)
+                .filter(|(name, _)| has_name(element.text_of("flags"), name))
+                .map(|(_, bit)| 1 << bit)
+                .sum(),
+        )
     }
 
     pub fn with(self, other: Self) -> Self {
@@ -125,10 +132,15 @@ impl Layers {
         let mut layers = Self::default();
         for layer in &fragment.children {
             if layer.is("AnimLayer") {
-                let slot = |(blend, clip): (Blend, Option<&Element>)| Slot { blend, animation: clip.map(|clip| Arc::new(Animation::read(clip))) };
+                let slot = |(blend, clip): (Blend, Option<&Element>)| Slot {
+                    blend,
+                    animation: clip.map(|clip| Arc::new(Animation::read(clip))),
+                };
                 layers.animated.push(pairs(layer).into_iter().map(slot).collect());
             } else if layer.is("ProcLayer") {
-                let span = |(blend, clip): (Blend, Option<&Element>)| (blend.exit_time.max(0.0), clip.map_or("", |clip| clip.text_of("type")).to_owned());
+                let span = |(blend, clip): (Blend, Option<&Element>)| {
+                    (blend.exit_time.max(0.0), clip.map_or("", |clip| clip.text_of("type")).to_owned())
+                };
                 layers.procedural.push(pairs(layer).into_iter().map(span).collect());
             } else {
                 return None;
@@ -172,8 +184,15 @@ pub fn variants(root: &Element) -> impl Iterator<Item = ([Side<'_>; 2], Vec<Tran
     };
     root.section("FragmentBlendList").iter().flat_map(move |pair| {
         pair.children.iter().map(move |variant| {
-            let side = |(end, fragtags): (&str, &str)| Side { fragment_id: pair.text_of(end), tags: variant.text_of(end), fragtags: variant.text_of(fragtags) };
-            ([("from", "fromFrag"), ("to", "toFrag")].map(side), variant.children.iter().filter_map(transition).collect())
+            let side = |(end, fragtags): (&str, &str)| Side {
+                fragment_id: pair.text_of(end),
+                tags: variant.text_of(end),
+                fragtags: variant.text_of(fragtags),
+            };
+            (
+                [("from", "fromFrag"), ("to", "toFrag")].map(side),
+                variant.children.iter().filter_map(transition).collect(),
+            )
         })
     })
 }

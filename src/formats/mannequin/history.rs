@@ -43,7 +43,10 @@ pub struct History {
 
 impl History {
     pub fn read(root: &Element) -> Self {
-        let items = root.children.iter().enumerate().filter_map(|(index, item)| Some(Item { index, time: item.number("Time", -1.0), action: action(item)? }));
+        let items =
+            root.children.iter().enumerate().filter_map(|(index, item)| {
+                Some(Item { index, time: item.number("Time", -1.0), action: action(item)? })
+            });
         let mut items: Vec<Item> = items.collect();
         items.sort_by(|a, b| a.time.total_cmp(&b.time));
         let end = root.number("EndTime", 0.0);
@@ -53,7 +56,9 @@ impl History {
     }
 
     pub fn requests(&self) -> impl Iterator<Item = &Request> {
-        self.items.iter().filter_map(|item| if let Action::Request(request) = &item.action { Some(request) } else { None })
+        self.items
+            .iter()
+            .filter_map(|item| if let Action::Request(request) = &item.action { Some(request) } else { None })
     }
 }
 
@@ -70,7 +75,11 @@ fn action(item: &Element) -> Option<Action> {
         (None, Some(tags), _) => Action::Tags(tags.into()),
         (None, None, Some(name)) => {
             let value = item.children.first()?;
-            Action::Parameter(name.into(), ["x", "y", "z", "qx", "qy", "qz", "qw"].map(|field| value.number(field, f64::from(field == "qw")) as f32))
+            Action::Parameter(
+                name.into(),
+                ["x", "y", "z", "qx", "qy", "qz", "qw"]
+                    .map(|field| value.number(field, f64::from(field == "qw")) as f32),
+            )
         }
         (None, None, None) => Action::Inert,
     })

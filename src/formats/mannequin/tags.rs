@@ -27,7 +27,9 @@ impl TagFile {
             other => return Err(FormatError::Unsupported(format!("its version is {other}, not 1 or 2"))),
         };
         // Version 1 uses element names as names.
-        let name = |element: &Element| if root.unsigned("version", 1) == 1 { element.name.clone() } else { element.text_of("name").into() };
+        let name = |element: &Element| {
+            if root.unsigned("version", 1) == 1 { element.name.clone() } else { element.text_of("name").into() }
+        };
         let tag = |element: &Element, group: Option<&Element>| Tag {
             name: name(element),
             priority: element.unsigned("priority", 0),
@@ -38,6 +40,9 @@ impl TagFile {
             [] => vec![tag(entry, None)],
             members => members.iter().map(|member| tag(member, Some(entry))).collect(),
         });
-        Ok(Self { imports: imports.iter().map(|import| import.text_of("filename").into()).collect(), tags: tags.collect() })
+        Ok(Self {
+            imports: imports.iter().map(|import| import.text_of("filename").into()).collect(),
+            tags: tags.collect(),
+        })
     }
 }

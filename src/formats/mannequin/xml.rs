@@ -16,7 +16,11 @@ pub struct Element {
 }
 
 pub fn recognises(head: &[u8]) -> bool {
-    head.starts_with(cryxml::MAGIC) || text::decode(head).trim_start().strip_prefix('<').is_some_and(|rest| rest.starts_with(|first: char| first.is_alphabetic() || "?!_".contains(first)))
+    head.starts_with(cryxml::MAGIC)
+        || text::decode(head)
+            .trim_start()
+            .strip_prefix('<')
+            .is_some_and(|rest| rest.starts_with(|first: char| first.is_alphabetic() || "?!_".contains(first)))
 }
 
 impl Element {
@@ -38,9 +42,12 @@ impl Element {
 
     fn write(&self, writer: &mut Writer<Vec<u8>>) -> std::io::Result<()> {
         // XML cannot hold control characters, even escaped.
-        let printable = |text: &str| text.replace(|character: char| character < ' ' && !"\t\n\r".contains(character), "\u{fffd}");
+        let printable =
+            |text: &str| text.replace(|character: char| character < ' ' && !"\t\n\r".contains(character), "\u{fffd}");
         let mut start = BytesStart::new(&self.name);
-        self.attributes.iter().for_each(|(name, value)| start.push_attribute((name.as_str(), printable(value).as_str())));
+        self.attributes
+            .iter()
+            .for_each(|(name, value)| start.push_attribute((name.as_str(), printable(value).as_str())));
         if self.children.is_empty() && self.text.is_empty() {
             return writer.write_event(Event::Empty(start));
         }
@@ -142,14 +149,19 @@ impl Element {
 
 /// `text` as a name that XML allows for an element.
 pub fn valid_name(text: &str) -> String {
-    let name: String = text.chars().map(|character| if character.is_ascii_alphanumeric() || character == '-' { character } else { '_' }).collect();
-    let starts_well = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') && !name.to_ascii_lowercase().starts_with("xml");
+    let name: String = text
+        .chars()
+        .map(|character| if character.is_ascii_alphanumeric() || character == '-' { character } else { '_' })
+        .collect();
+    let starts_well = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && !name.to_ascii_lowercase().starts_with("xml");
     if starts_well { name } else { format!("_{name}") }
 }
 
 fn parse_text(text: &str) -> Result<Element> {
-    let fault = |position: u64, cause: &dyn std::fmt::Display| {
-        FormatError::Xml { line: 1 + text.bytes().take(position as usize).filter(|byte| *byte == b'\n').count(), cause: format!("malformed XML: {cause}") }
+    let fault = |position: u64, cause: &dyn std::fmt::Display| FormatError::Xml {
+        line: 1 + text.bytes().take(position as usize).filter(|byte| *byte == b'\n').count(),
+        cause: format!("malformed XML: {cause}"),
     };
     let mut reader = Reader::from_str(text);
     let (mut open, mut root): (Vec<(u64, Element)>, Option<Element>) = (Vec::new(), None);
@@ -171,7 +183,9 @@ fn parse_text(text: &str) -> Result<Element> {
         };
         match (finished, open.last_mut()) {
             (Some(element), Some((_, parent))) => parent.children.push(element),
-            (Some(element), None) if root.is_some() => return Err(fault(at, &format_args!("<{}> is a second root element", element.name))),
+            (Some(element), None) if root.is_some() => {
+                return Err(fault(at, &format_args!("<{}> is a second root element", element.name)));
+            }
             (Some(element), None) => root = Some(element),
             (None, _) => {}
         }
@@ -188,7 +202,9 @@ fn element(start: &BytesStart) -> std::result::Result<Element, Box<dyn std::erro
     let mut element = Element::new(start.name().0);
     for attribute in start.attributes() {
         let attribute = attribute?;
-        element.attributes.push((attribute.key.0.into(), attribute.normalized_value(XmlVersion::Implicit1_0)?.into_owned()));
+        element
+            .attributes
+            .push((attribute.key.0.into(), attribute.normalized_value(XmlVersion::Implicit1_0)?.into_owned()));
         if element.attributes.len() > MOST_ATTRIBUTES {
             return Err(format!("<{}> has more than {MOST_ATTRIBUTES} attributes", element.name).into());
         }
@@ -200,7 +216,9 @@ fn content(event: &Event) -> String {
     match event {
         Event::Text(text) => text.xml10_content().into_owned(),
         Event::CData(text) => text.xml10_content().into_owned(),
-        Event::GeneralRef(name) => quick_xml::escape::unescape(&format!("&{};", name.xml10_content())).unwrap_or_default().into_owned(),
+        Event::GeneralRef(name) => {
+            quick_xml::escape::unescape(&format!("&{};", name.xml10_content())).unwrap_or_default().into_owned()
+        }
         _ => String::new(),
     }
 }
@@ -213,7 +231,9 @@ mod tests {
     #[test]
     fn reads_the_same_however_it_was_saved() {
         let clean = Element::new("History").holding([Element::new("Item").with("TagState", "café")]);
-        for bytes in as_saved("<?xml version=\"1.0\" encoding=\"us-ascii\"?>\n<History>\n <!-- note -->\n <Item  TagState = 'café' />\n</History>\n\n") {
+        for bytes in as_saved(
+            "<?xml version=\"1.0\" encoding=\"us-ascii\"?>\n<History>\n <!-- note -->\n <Item  TagState = 'café' />\n</History>\n\n",
+        ) {
             assert!(recognises(&bytes));
             assert_eq!(Element::parse(&bytes).unwrap(), clean);
         }
@@ -221,8 +241,13 @@ mod tests {
 
     #[test]
     fn malformed_xml_gives_its_line() {
-        for (text, expected) in [("<a>\n<b>\n</a>", 3), ("<a>\n\n\n<b c=1/></a>", 4), ("<a>\n<b>", 2), ("<a/>\n<b/>", 2)] {
-            assert!(matches!(Element::parse(text.as_bytes()), Err(FormatError::Xml { line, .. }) if line == expected), "{text}");
+        for (text, expected) in
+            [("<a>\n<b>\n</a>", 3), ("<a>\n\n\n<b c=1/></a>", 4), ("<a>\n<b>", 2), ("<a/>\n<b/>", 2)]
+        {
+            assert!(
+                matches!(Element::parse(text.as_bytes()), Err(FormatError::Xml { line, .. }) if line == expected),
+                "{text}"
+            );
         }
         assert!(matches!(Element::parse("<a>".repeat(500).as_bytes()), Err(FormatError::OverLimit { .. })));
     }
@@ -235,7 +260,8 @@ mod tests {
 
     #[test]
     fn numbers_are_read_as_c_reads_them() {
-        let element = Element::new("a").with("time", "-4.5e+001s").with("word", "x").with("Index", "-1").with("on", "TRUE");
+        let element =
+            Element::new("a").with("time", "-4.5e+001s").with("word", "x").with("Index", "-1").with("on", "TRUE");
         assert_eq!(["Time", "word", "missing"].map(|name| element.number(name, 7.0)), [-45.0, 0.0, 7.0]);
         assert_eq!((element.unsigned("index", 0), element.flag("on"), element.flag("word")), (u32::MAX, true, false));
     }

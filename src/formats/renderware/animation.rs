@@ -73,7 +73,10 @@ impl Animation {
                 let (_, name, channels): (u32, [u8; 32], [u32; 8]) = reader.read()?;
                 let keys = reader.list::<(f32, [f32; 6], i32)>(count, 32)?.into_iter();
                 let keys = keys.map(|(time, [a, b, c, d, e, f], link)| linked(time, [a, b, c, d, e, f, 0.0], link, 1));
-                (Kind::Uv { name: terminated_text(&name), channels, parametric: header.key_type == 0x1C1 }, keys.collect())
+                (
+                    Kind::Uv { name: terminated_text(&name), channels, parametric: header.key_type == 0x1C1 },
+                    keys.collect(),
+                )
             }
             other => return Err(studio_type(other, &header)),
         };
@@ -86,17 +89,20 @@ impl Animation {
         let mut reader = start;
         let (count, _, duration): (u32, u32, f32) = reader.read()?;
         let keys = reader.list::<([f32; 7], f32, i32)>(limits::KEYS.check(count)?, 36)?.into_iter();
-        let conjugated = keys.map(|([x, y, z, w, a, b, c], time, link)| linked(time, [-x, -y, -z, w, a, b, c], link, 36));
+        let conjugated =
+            keys.map(|([x, y, z, w, a, b, c], time, link)| linked(time, [-x, -y, -z, w, a, b, c], link, 36));
         Self::assemble(start, Kind::Skeletal, duration, &conjugated.collect::<Vec<_>>())
     }
 
     fn assemble(start: Reader, kind: Kind, duration: f32, keys: &[Linked]) -> Result<Self> {
         start.require_sane(keys.iter().flat_map(|(key, _)| key.values.iter().chain([&key.time])))?;
-        let duration = if duration > 0.0 { duration } else { keys.iter().fold(0.0, |last, (key, _)| key.time.max(last)) };
+        let duration =
+            if duration > 0.0 { duration } else { keys.iter().fold(0.0, |last, (key, _)| key.time.max(last)) };
         limits::FRAMES.check((duration * NOMINAL_RATE) as u64)?;
 
         let by_link = keys.iter().skip(1).position(|(_, link)| *link == Some(0)).map(|index| index + 1);
-        let by_time = keys.iter().take_while(|(key, _)| keys.first().is_some_and(|(first, _)| key.time == first.time)).count();
+        let by_time =
+            keys.iter().take_while(|(key, _)| keys.first().is_some_and(|(first, _)| key.time == first.time)).count();
         let (nodes, guessed_keys) = match by_link.map(|count| split(keys, count)) {
             Some((nodes, 0)) => (nodes, 0),
             _ => split(keys, by_time),
@@ -114,7 +120,8 @@ fn split(keys: &[Linked], node_count: usize) -> (Vec<Vec<Key>>, usize) {
     let mut nodes: Vec<Vec<Key>> = keys.iter().take(node_count).map(|(key, _)| vec![*key]).collect();
     // For each key, the node whose latest key it is.
     let mut tip_of: Vec<Option<usize>> = (0..keys.len()).map(|index| (index < node_count).then_some(index)).collect();
-    let tip = |index: usize, node: usize| (keys.get(index).map_or(0, |(key, _)| key.time.max(0.0).to_bits()), node, index);
+    let tip =
+        |index: usize, node: usize| (keys.get(index).map_or(0, |(key, _)| key.time.max(0.0).to_bits()), node, index);
     let mut earliest: BTreeSet<_> = (0..nodes.len()).map(|node| tip(node, node)).collect();
     let mut guessed = 0;
     for (index, (key, link)) in keys.iter().enumerate().skip(node_count) {
@@ -137,7 +144,12 @@ fn read_compressed(reader: &mut Reader, count: usize) -> Result<Vec<Linked>> {
     let expand = |(time, fields, link): (f32, [u16; 7], i32)| {
         let [x, y, z, w, a, b, c] = fields.map(small_float);
         // Links count 24 bytes a key, the size in memory.
-        linked(time, [x, y, z, w, a * scale[0] + offset[0], b * scale[1] + offset[1], c * scale[2] + offset[2]], link, 24)
+        linked(
+            time,
+            [x, y, z, w, a * scale[0] + offset[0], b * scale[1] + offset[1], c * scale[2] + offset[2]],
+            link,
+            24,
+        )
     };
     Ok(keys.into_iter().map(expand).collect())
 }

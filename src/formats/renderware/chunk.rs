@@ -42,7 +42,8 @@ impl<'a> Chunk<'a> {
     pub fn at(file: &'a [u8], offset: usize, limit: usize) -> Option<Self> {
         let mut reader = Reader::new(file.get(..limit)?, offset, "chunk");
         let [id, size, stamp]: [u32; 3] = reader.read().ok()?;
-        let version = if stamp >> 16 == 0 { stamp << 8 } else { (((stamp >> 14) & 0x3FF00) + 0x30000) | ((stamp >> 16) & 0x3F) };
+        let version =
+            if stamp >> 16 == 0 { stamp << 8 } else { (((stamp >> 14) & 0x3FF00) + 0x30000) | ((stamp >> 16) & 0x3F) };
         let (start, declared_size) = (reader.offset, size as usize);
         Some(Self { file, id, version, declared_size, start, end: start.saturating_add(declared_size).min(limit) })
     }
@@ -69,7 +70,8 @@ impl<'a> Chunk<'a> {
     }
 
     pub fn children(self, id: u32) -> impl Iterator<Item = Self> + use<'a> {
-        std::iter::successors(self.inner_at(self.start), move |child| self.inner_at(child.end)).filter(move |child| child.id == id)
+        std::iter::successors(self.inner_at(self.start), move |child| self.inner_at(child.end))
+            .filter(move |child| child.id == id)
     }
 
     pub fn child(self, id: u32) -> Option<Self> {

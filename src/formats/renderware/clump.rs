@@ -82,7 +82,9 @@ impl Clump {
                 }
             }
             let name = plugin(id::NODE_NAME, "name").and_then(|name| name.text(128).ok());
-            frame.name = name.or_else(|| name_in_user_data(plugin(id::USER_DATA, "user data")?).ok()?).filter(|name| !name.is_empty());
+            frame.name = name
+                .or_else(|| name_in_user_data(plugin(id::USER_DATA, "user data")?).ok()?)
+                .filter(|name| !name.is_empty());
             self.frames.push(frame);
         }
         Ok(())

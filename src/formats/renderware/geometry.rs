@@ -65,13 +65,18 @@ impl Geometry {
 
         // The engine draws the Bin Mesh, so exporters let the plain table go wrong.
         let in_range = |triangle: &Triangle| {
-            triangle.material < geometry.materials.len() && triangle.corners.iter().all(|corner| (*corner as usize) < geometry.positions.len())
+            triangle.material < geometry.materials.len()
+                && triangle.corners.iter().all(|corner| (*corner as usize) < geometry.positions.len())
         };
         let binned = chunk.plugin(id::BIN_MESH).and_then(|bins| read_bin_mesh(bins.reader("bin mesh")).ok());
-        let triangles = binned.filter(|triangles| !triangles.is_empty() && triangles.iter().all(in_range)).unwrap_or_else(|| {
-            let row = |[second, first, material, third]: [u16; 4]| Triangle { corners: [first, second, third].map(u32::from), material: material.into() };
-            table.into_iter().map(row).filter(in_range).collect()
-        });
+        let triangles =
+            binned.filter(|triangles| !triangles.is_empty() && triangles.iter().all(in_range)).unwrap_or_else(|| {
+                let row = |[second, first, material, third]: [u16; 4]| Triangle {
+                    corners: [first, second, third].map(u32::from),
+                    material: material.into(),
+                };
+                table.into_iter().map(row).filter(in_range).collect()
+            });
         geometry.triangles = triangles;
         geometry.skin = chunk.plugin(id::SKIN).map(|skin| Skin::read(skin.reader("skin"), count)).transpose()?;
         Ok(geometry)

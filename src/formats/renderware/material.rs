@@ -57,7 +57,10 @@ fn read(chunk: Chunk) -> Result<Material> {
 fn read_texture(chunk: Chunk) -> Result<Texture> {
     let flags: u32 = chunk.fields("texture")?.read()?;
     let (u, v) = ((flags >> 8) & 15, (flags >> 12) & 15);
-    Ok(Texture { name: chunk.require(id::STRING, "texture")?.reader("texture").text(128)?, addressing: [u, if v == 0 { u } else { v }] })
+    Ok(Texture {
+        name: chunk.require(id::STRING, "texture")?.reader("texture").text(128)?,
+        addressing: [u, if v == 0 { u } else { v }],
+    })
 }
 
 fn read_slots(chunk: Chunk) -> Result<Vec<String>> {

@@ -32,7 +32,8 @@ pub struct Placed {
 /// There is no magic: go by a known first chunk with a likely version stamp.
 pub fn recognises(head: &[u8]) -> bool {
     let known = [id::CLUMP, id::ANIMATION, id::UV_DICTIONARY, id::VECTOR_ANIMATION, 0x0B, 0x16, 0x23, 0x24, 0x29];
-    Chunk::at(head, 0, head.len()).is_some_and(|chunk| known.contains(&chunk.id) && (0x30000..0x38000).contains(&chunk.version))
+    Chunk::at(head, 0, head.len())
+        .is_some_and(|chunk| known.contains(&chunk.id) && (0x30000..0x38000).contains(&chunk.version))
 }
 
 impl<'a> Contents<'a> {
@@ -42,7 +43,9 @@ impl<'a> Contents<'a> {
         while let Some(mut chunk) = Chunk::at(data, offset, data.len()) {
             offset = match chunk.id {
                 id::VECTOR_ANIMATION if offset == 0 => {
-                    return Err(FormatError::Unsupported("this is a RenderWare 2D vector animation, which has no skeleton or mesh to show".into()));
+                    return Err(FormatError::Unsupported(
+                        "this is a RenderWare 2D vector animation, which has no skeleton or mesh to show".into(),
+                    ));
                 }
                 id::ANIMATION => contents.add_animation(chunk),
                 id::UV_DICTIONARY => contents.add_dictionary(chunk)?,
@@ -53,7 +56,9 @@ impl<'a> Contents<'a> {
                     contents.clumps.push(chunk);
                     chunk.end
                 }
-                _ if offset == 0 && chunk.is_cut() => return Err(chunk.reader("first chunk").invalid("it is longer than the file")),
+                _ if offset == 0 && chunk.is_cut() => {
+                    return Err(chunk.reader("first chunk").invalid("it is longer than the file"));
+                }
                 // Files taken from an archive end in zeros or leftovers.
                 _ if chunk.id == 0 || chunk.is_cut() => break,
                 _ => chunk.end,
@@ -74,7 +79,7 @@ impl<'a> Contents<'a> {
     fn add_animation(&mut self, chunk: Chunk) -> usize {
         let mut reader = chunk.unbounded("animation");
         let start = reader.offset;
- let animation = Animation::read_from(&mut reader);
+        let animation = Animation::read_from(&mut reader);
         let end = if animation.is_ok() { reader.offset } else { chunk.end.max(reader.offset) };
         self.animations.push(Placed { clumps_before: self.clumps.len(), body: start..end, animation });
         end
@@ -88,7 +93,7 @@ impl<'a> Contents<'a> {
                 Some(next) => reader.offset = self.add_animation(next),
                 None => {
                     let animation = Err(reader.invalid(format_args!("it holds fewer than its {count} animations")));
-self.animations.push(Placed { clumps_before: self.clumps.len(), body: 0..0, animation });
+                    self.animations.push(Placed { clumps_before: self.clumps.len(), body: 0..0, animation });
                     return Ok(chunk.end.max(reader.offset));
                 }
             }

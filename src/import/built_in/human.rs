@@ -15,8 +15,18 @@ const TRUNK: [Row; 5] = [
     ("NECK", Some(2), [0, 309, 0]),
     ("HEAD", Some(3), [0, 71, -15]),
 ];
-const ARM: [Row; 4] = [("SHLD", None, [28, 230, 36]), ("UARM", Some(0), [160, 18, -67]), ("FARM", Some(1), [284, 0, 0]), ("HAND", Some(2), [255, 0, 0])];
-const LEG: [Row; 4] = [("THIGH", None, [96, -95, 28]), ("LEG", Some(0), [0, -429, -22]), ("FOOT", Some(1), [0, -439, -26]), ("TOE", Some(2), [0, -92, 155])];
+const ARM: [Row; 4] = [
+    ("SHLD", None, [28, 230, 36]),
+    ("UARM", Some(0), [160, 18, -67]),
+    ("FARM", Some(1), [284, 0, 0]),
+    ("HAND", Some(2), [255, 0, 0]),
+];
+const LEG: [Row; 4] = [
+    ("THIGH", None, [96, -95, 28]),
+    ("LEG", Some(0), [0, -429, -22]),
+    ("FOOT", Some(1), [0, -439, -26]),
+    ("TOE", Some(2), [0, -92, 155]),
+];
 const FINGERS: [Row; 16] = [
     ("F10", None, [8, -9, 26]),
     ("F11", Some(0), [43, -19, 8]),
@@ -49,7 +59,11 @@ const MASKS: [MaskRow; 15] = [
     ("CarryUpper", &[3, 4, 5], &[(1, 0.001), (2, 0.5)]),
     ("CarryLArm", &[6, 7, 16], &[(3, 0.5)]),
     ("CarryBody", &[0, 2, 3, 4, 5, 8, 9], &[]),
-    ("WeakLower", &[0, 2, 3, 4, 5, 6, 7, 8, 9, 16, 17], &[(1, 0.7), (10, 0.7), (11, 0.7), (12, 0.7), (13, 0.7), (14, 0.7), (15, 0.7)]),
+    (
+        "WeakLower",
+        &[0, 2, 3, 4, 5, 6, 7, 8, 9, 16, 17],
+        &[(1, 0.7), (10, 0.7), (11, 0.7), (12, 0.7), (13, 0.7), (14, 0.7), (15, 0.7)],
+    ),
     ("HeadAndLArm", &[5, 6, 7, 16], &[]),
     ("HeadAndRArm", &[5, 8, 9, 17], &[]),
 ];
@@ -70,7 +84,8 @@ pub fn build() -> BuiltIn {
     add_bones(&mut builder, &TRUNK, 0, "", None);
     let arms = [(10, "L"), (20, "R")].map(|(number, side)| add_bones(&mut builder, &ARM, number, side, Some(2)));
     let legs = [(30, "L"), (40, "R")].map(|(number, side)| add_bones(&mut builder, &LEG, number, side, Some(0)));
-    let hands = [(101, "L", arms[0]), (201, "R", arms[1])].map(|(number, side, arm)| add_bones(&mut builder, &FINGERS, number, side, Some(arm + 3)));
+    let hands = [(101, "L", arms[0]), (201, "R", arms[1])]
+        .map(|(number, side, arm)| add_bones(&mut builder, &FINGERS, number, side, Some(arm + 3)));
 
     let turned = |joint: usize, rotation: usize| Drive::Absolute { joint, rotation, position: None };
     let limb = |kind: LimbKind, upper: usize, target: usize, hinge: Vec3A| {

@@ -10,7 +10,11 @@ type Row = (&'static str, [f32; 3]);
 
 const ROOT: Row = ("sk_root_hip", [0.0, 1.09612, 0.0]);
 const PELVIS: Row = ("dsk_hip", [0.0, 0.992081, -0.01835]);
-const LEG: [Row; 3] = [("sk_thigh", [0.09, 0.959973, 0.052909]), ("sk_leg", [0.089916, 0.540183, 0.088034]), ("sk_foot", [0.089829, 0.100869, 0.041371])];
+const LEG: [Row; 3] = [
+    ("sk_thigh", [0.09, 0.959973, 0.052909]),
+    ("sk_leg", [0.089916, 0.540183, 0.088034]),
+    ("sk_foot", [0.089829, 0.100869, 0.041371]),
+];
 const TRUNK: [Row; 4] = [
     ("sk_belly", [0.0, 1.09612, 0.0]),
     ("sk_chest", [0.0, 1.262772, 0.013794]),
@@ -93,7 +97,8 @@ pub fn body_bone_for(helper: &str) -> Option<&'static str> {
 
 /// Meshes are modelled in an A-pose and clips are made for a T-pose; this turns one into the other.
 pub fn mesh_to_clip_rotation(body_bone: &str) -> Quat {
-    let (stem, side) = body_bone.strip_suffix("_r").map_or((body_bone.trim_end_matches("_l"), 1.0), |stem| (stem, -1.0));
+    let (stem, side) =
+        body_bone.strip_suffix("_r").map_or((body_bone.trim_end_matches("_l"), 1.0), |stem| (stem, -1.0));
     match stem {
         "sk_upperarm" | "sk_forearm" | "sk_hand" => Quat::from_xyzw(0.0367, 0.0, 0.3809 * side, 0.9239).normalize(),
         "sk_thigh" | "sk_leg" | "sk_foot" => Quat::from_xyzw(0.0, -0.0051 * side, -0.0608 * side, 0.9981).normalize(),

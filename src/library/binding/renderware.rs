@@ -13,7 +13,9 @@ const LARGEST_STRANGER_MISFIT: u32 = 100;
 
 pub fn suits(asset: &Asset, clip: &Clip) -> bool {
     match (&asset.content, &clip.uv) {
-        (Content::Clump { uv_animations, .. }, Some(uv)) => uv_animations.iter().any(|name| name.eq_ignore_ascii_case(&uv.name)),
+        (Content::Clump { uv_animations, .. }, Some(uv)) => {
+            uv_animations.iter().any(|name| name.eq_ignore_ascii_case(&uv.name))
+        }
         (Content::Clump { skeleton, .. }, None) => skeleton.len() == clip.tracks.len(),
         _ => false,
     }
@@ -22,8 +24,11 @@ pub fn suits(asset: &Asset, clip: &Clip) -> bool {
 /// How far the clip's bone lengths are from the skeleton's, in thousandths.
 fn misfit(skeleton: &Skeleton, clip: &Clip) -> u32 {
     let lengths = skeleton.bones().iter().zip(&clip.tracks).filter(|(bone, _)| bone.parent.is_some());
-    let lengths = lengths.map(|(bone, track)| (bone.rest.translation.length(), clip.track_at(track, 0.0).translation.length() * bone.key_scale));
-    let (gap, total) = lengths.fold((0.0, f32::MIN_POSITIVE), |(gap, total), (rest, keyed)| (gap + (rest - keyed).abs(), total + rest));
+    let lengths = lengths.map(|(bone, track)| {
+        (bone.rest.translation.length(), clip.track_at(track, 0.0).translation.length() * bone.key_scale)
+    });
+    let (gap, total) = lengths
+        .fold((0.0, f32::MIN_POSITIVE), |(gap, total), (rest, keyed)| (gap + (rest - keyed).abs(), total + rest));
     (1000.0 * gap / total) as u32
 }
 
@@ -32,11 +37,15 @@ fn best_model(assets: &[Arc<Asset>], entry: &ClipEntry, clip: &Clip) -> Option<A
         let Content::Clump { index, skeleton, uv_animations } = &asset.content else { return None };
         let is_own_file = asset.source.identity() == entry.source.identity();
         // In a file of several, an animation follows its model.
-        let is_own_clump = is_own_file && matches!(entry.location, Location::RenderWare { clumps_before, .. } if clumps_before == index + 1);
+        let is_own_clump = is_own_file
+            && matches!(entry.location, Location::RenderWare { clumps_before, .. } if clumps_before == index + 1);
         let has_stem = asset.has_stem(entry.source.stem());
-        let misfit = clip.uv.as_ref().map_or_else(|| misfit(skeleton, clip), |uv| u32::from(!uv_animations.contains(&uv.name)));
+        let misfit =
+            clip.uv.as_ref().map_or_else(|| misfit(skeleton, clip), |uv| u32::from(!uv_animations.contains(&uv.name)));
         // Names of UV animations recur in unrelated files.
-        let is_plausible = asset.rank == Rank::Named || has_stem || if clip.uv.is_some() { asset.rank == Rank::Open } else { misfit < LARGEST_STRANGER_MISFIT };
+        let is_plausible = asset.rank == Rank::Named
+            || has_stem
+            || if clip.uv.is_some() { asset.rank == Rank::Open } else { misfit < LARGEST_STRANGER_MISFIT };
         is_plausible.then_some(((!is_own_clump, !is_own_file, asset.rank != Rank::Named, !has_stem, misfit), asset))
     });
     claims.min_by_key(|(claim, _)| *claim).map(|(_, asset)| asset.clone())

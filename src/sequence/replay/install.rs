@@ -20,8 +20,13 @@ impl<'a> Replay<'a> {
     pub(super) fn party(&self, request: &Request, scopes: Scopes, scope: usize) -> Party {
         let context = |scope: usize| self.setup.scopes.get(scope).map(|scope| scope.context);
         let is_first_of_context = each(scopes).find(|other| context(*other) == context(scope)) == Some(scope);
-        let offered = Key { tags: self.setup.tags.merge(&self.tags, self.scope_tags(scope)), fragtags: request.fragtags.clone() };
-        Party { id: request.id, offered, principal: scopes >> scope & 1 == 1 && (is_first_of_context || !self.scope_tags(scope).is_empty()) }
+        let offered =
+            Key { tags: self.setup.tags.merge(&self.tags, self.scope_tags(scope)), fragtags: request.fragtags.clone() };
+        Party {
+            id: request.id,
+            offered,
+            principal: scopes >> scope & 1 == 1 && (is_first_of_context || !self.scope_tags(scope).is_empty()),
+        }
     }
 
     fn ranked(&self, party: &Party, scope: usize) -> Vec<&'a Options> {
@@ -35,9 +40,17 @@ impl<'a> Replay<'a> {
     }
 
     pub(super) fn variants(&self, scope: usize, to: Option<&Party>, trump: bool) -> Vec<&'a Variant> {
-        let Some(database) = self.database(scope).filter(|database| !database.variants.is_empty()) else { return Vec::new() };
+        let Some(database) = self.database(scope).filter(|database| !database.variants.is_empty()) else {
+            return Vec::new();
+        };
         let neutral = Key { tags: self.setup.tags.merge(&self.tags, self.scope_tags(scope)), fragtags: TagSet::new() };
-        database.variants_between(self.tenancy(scope).map(|tenancy| &tenancy.party), to, trump, &neutral, self.scope_tags(scope))
+        database.variants_between(
+            self.tenancy(scope).map(|tenancy| &tenancy.party),
+            to,
+            trump,
+            &neutral,
+            self.scope_tags(scope),
+        )
     }
 
     fn transitions(&self, scope: usize, to: Option<&Party>, trump: bool) -> Vec<&'a Transition> {
@@ -45,20 +58,30 @@ impl<'a> Replay<'a> {
     }
 
     pub(super) fn install(&mut self, request: Request, scopes: Scopes, released: bool) {
-        let (displaced, staying): (Vec<_>, Vec<_>) = std::mem::take(&mut self.installed).into_iter().partition(|old| old.scopes & scopes != 0);
+        let (displaced, staying): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut self.installed).into_iter().partition(|old| old.scopes & scopes != 0);
         self.installed = staying;
         displaced.iter().flat_map(|old| each(old.scopes & !scopes)).for_each(|scope| self.vacate(scope));
-        let may_play_on = request.is_reinstall && displaced.iter().any(|old| old.request.item == request.item && !old.one_shot);
+        let may_play_on =
+            request.is_reinstall && displaced.iter().any(|old| old.request.item == request.item && !old.one_shot);
 
         let persistent = self.setup.ids.get(request.id).is_some_and(|id| id.persistent);
         let (mut root, mut delay) = (None, 0.0);
         for scope in each(scopes) {
             let party = self.party(&request, scopes, scope);
             let ranked = self.ranked(&party, scope);
-            let fragment = ranked.first().and_then(|options| options.fragments.get(request.option as usize % options.fragments.len().max(1)));
-            let plan = Plan::new(&self.transitions(scope, Some(&party), request.trump), fragment.map(|fragment| &fragment.layers), delay, self.find);
+            let fragment = ranked
+                .first()
+                .and_then(|options| options.fragments.get(request.option as usize % options.fragments.len().max(1)));
+            let plan = Plan::new(
+                &self.transitions(scope, Some(&party), request.trump),
+                fragment.map(|fragment| &fragment.layers),
+                delay,
+                self.find,
+            );
             if root.is_none() && fragment.is_some() {
-                let loops = plan.layers.first().and_then(|layer| layer.last()).is_some_and(|cue| cue.flags().has(Flags::LOOP));
+                let loops =
+                    plan.layers.first().and_then(|layer| layer.last()).is_some_and(|cue| cue.flags().has(Flags::LOOP));
                 (root, delay) = (Some((scope, !persistent && !loops)), plan.lead_in_for_others);
             }
             if !(may_play_on && self.keeps_key(&request, scopes, scope)) {
@@ -69,16 +92,41 @@ impl<'a> Replay<'a> {
         self.installed.push(Installed { request, scopes, root_scope, one_shot, released });
     }
 
-    fn occupy(&mut self, scope: usize, request: &Request, party: Party, ranked: &[&Options], fragment: Option<&Fragment>, plan: &Plan) {
+    fn occupy(
+        &mut self,
+        scope: usize,
+        request: &Request,
+        party: Party,
+        ranked: &[&Options],
+        fragment: Option<&Fragment>,
+        plan: &Plan,
+    ) {
         self.end_tenancy(scope);
         self.place(scope, plan);
-        let first_layer = plan.layers.first().filter(|_| self.setup.scopes.get(scope).is_some_and(|scope| !scope.layers.is_empty()));
-        let timed: Vec<_> = first_layer.into_iter().flat_map(|layer| starts(layer).map(|start| self.now + start).zip(layer)).collect();
-        let procedural_length = || fragment.and_then(|fragment| fragment.layers.procedural.first()).into_iter().flatten().map(|clip| clip.0).sum::<f64>();
-        let played_out = timed.last().map_or_else(|| self.now + plan.lead_in + procedural_length(), |(start, cue)| start + cue.span());
+        let first_layer =
+            plan.layers.first().filter(|_| self.setup.scopes.get(scope).is_some_and(|scope| !scope.layers.is_empty()));
+        let timed: Vec<_> =
+            first_layer.into_iter().flat_map(|layer| starts(layer).map(|start| self.now + start).zip(layer)).collect();
+        let procedural_length = || {
+            fragment
+                .and_then(|fragment| fragment.layers.procedural.first())
+                .into_iter()
+                .flatten()
+                .map(|clip| clip.0)
+                .sum::<f64>()
+        };
+        let played_out = timed
+            .last()
+            .map_or_else(|| self.now + plan.lead_in + procedural_length(), |(start, cue)| start + cue.span());
 
-        let named = |cue: &&crate::sequence::plan::Cue| cue.animation.as_ref().filter(|animation| !animation.name.is_empty()).map(|animation| animation.name.clone());
-        let missing: Vec<String> = plan.layers.iter().flatten().filter(|cue| cue.clip.is_none()).filter_map(|cue| named(&cue)).collect();
+        let named = |cue: &&crate::sequence::plan::Cue| {
+            cue.animation
+                .as_ref()
+                .filter(|animation| !animation.name.is_empty())
+                .map(|animation| animation.name.clone())
+        };
+        let missing: Vec<String> =
+            plan.layers.iter().flatten().filter(|cue| cue.clip.is_none()).filter_map(|cue| named(&cue)).collect();
         self.warnings.extend(missing.iter().map(|name| format!("no open clip is named {name}")));
         let mut reason = self.reason(request, &party, ranked);
         reason.extend(missing.iter().map(|name| format!("\nNo open clip is named {name}.")));
@@ -91,12 +139,23 @@ impl<'a> Replay<'a> {
             end: f64::INFINITY,
             reason,
             plays: fragment.is_some() && missing.is_empty(),
-            clips: timed.iter().filter_map(|(start, cue)| Some((*start, cue.blend.duration.max(0.0), named(cue)?))).collect(),
-            procedurals: fragment.map(|fragment| procedurals(&fragment.layers, self.now + plan.lead_in)).unwrap_or_default(),
+            clips: timed
+                .iter()
+                .filter_map(|(start, cue)| Some((*start, cue.blend.duration.max(0.0), named(cue)?)))
+                .collect(),
+            procedurals: fragment
+                .map(|fragment| procedurals(&fragment.layers, self.now + plan.lead_in))
+                .unwrap_or_default(),
             last_clip: timed.last().map(|(_, cue)| (cue.duration(), cue.flags().has(Flags::LOOP))),
             fragment: fragment.map(|fragment| fragment.element.clone()),
         });
-        let tenancy = Tenancy { party, key: ranked.first().map(|options| options.key.clone()), since: self.now, played_out, bar: self.schedule.bars.len() - 1 };
+        let tenancy = Tenancy {
+            party,
+            key: ranked.first().map(|options| options.key.clone()),
+            since: self.now,
+            played_out,
+            bar: self.schedule.bars.len() - 1,
+        };
         self.tenancies.get_mut(scope).into_iter().zip([tenancy]).for_each(|(slot, tenancy)| *slot = Some(tenancy));
     }
 
@@ -108,7 +167,12 @@ impl<'a> Replay<'a> {
             [] => return format!("{again}No fragment matches under {}.", describe(&party.offered)),
             [winner, others @ ..] => (winner, others),
         };
-        let mut reason = format!("{again}Under {}, the fragment with {} wins (score {})", describe(&party.offered), describe(&winner.key), winner.score);
+        let mut reason = format!(
+            "{again}Under {}, the fragment with {} wins (score {})",
+            describe(&party.offered),
+            describe(&winner.key),
+            winner.score
+        );
         for other in others.iter().take(4) {
             let tie = if other.score == winner.score { ", loaded later" } else { "" };
             reason += &format!("; it beats {} ({}{tie})", describe(&other.key), other.score);
@@ -127,7 +191,9 @@ impl<'a> Replay<'a> {
     }
 
     pub(super) fn clear_context(&mut self, context: usize) {
-        for scope in (0..self.setup.scopes.len()).filter(|scope| self.setup.scopes.get(*scope).is_some_and(|scope| scope.context == context)) {
+        for scope in (0..self.setup.scopes.len())
+            .filter(|scope| self.setup.scopes.get(*scope).is_some_and(|scope| scope.context == context))
+        {
             self.end_tenancy(scope);
             self.installed.iter_mut().for_each(|installed| installed.scopes &= !(1 << scope));
         }
@@ -139,7 +205,12 @@ impl<'a> Replay<'a> {
     }
 
     fn end_tenancy(&mut self, scope: usize) {
-        if let Some(bar) = self.tenancies.get_mut(scope).and_then(Option::take).and_then(|tenancy| self.schedule.bars.get_mut(tenancy.bar)) {
+        if let Some(bar) = self
+            .tenancies
+            .get_mut(scope)
+            .and_then(Option::take)
+            .and_then(|tenancy| self.schedule.bars.get_mut(tenancy.bar))
+        {
             bar.end = self.now;
         }
     }

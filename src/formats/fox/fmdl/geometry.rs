@@ -131,7 +131,11 @@ impl<'a> Fmdl<'a> {
             let start = self.buffer(&self.record(BUFFERS, stream.buffer.into())?)?.ahead(stream.offset, "vertex");
             for index in elements.by_ref().take(stream.element_count.into()) {
                 let element: Element = self.record(ELEMENTS, index)?;
-                let palette = if element.usage == 7 { self.record::<BoneGroup>(BONE_GROUPS, mesh.bone_group.into())?.bones } else { [0; 32] };
+                let palette = if element.usage == 7 {
+                    self.record::<BoneGroup>(BONE_GROUPS, mesh.bone_group.into())?.bones
+                } else {
+                    [0; 32]
+                };
                 for (number, vertex) in vertices.iter_mut().enumerate() {
                     let at = start.ahead(number * usize::from(stream.stride) + usize::from(element.offset), "vertex");
                     read_element(at, &element, &palette, vertex)?;

@@ -27,7 +27,10 @@ fn rotation_fields_are_angle_x_y_and_signs() {
 
 #[test]
 fn sixteen_bit_components_follow_the_bias_of_the_game() {
-    assert_eq!([0x8000, 0x2000, 0x3C00, 0xD800].map(|field| small_float(field, MGSV_BIAS)), [0.0, 1.0, 128.0, -16384.0]);
+    assert_eq!(
+        [0x8000, 0x2000, 0x3C00, 0xD800].map(|field| small_float(field, MGSV_BIAS)),
+        [0.0, 1.0, 128.0, -16384.0]
+    );
     assert_eq!(small_float(0x5800, PES_BIAS), 1.0);
 }
 
@@ -83,7 +86,8 @@ proptest! {
         let decoded = decode(&encode(&stored, encoding), encoding);
         prop_assert_eq!(&decoded.frames, &stored.frames);
         for (got, want) in decoded.values.iter().zip(&stored.values) {
-            prop_assert!(got.abs_diff_eq(*want, if bits == 32 { 0.0 } else { 0.04 }));
+            let tolerance = if bits == 32 { 0.0 } else { 0.04 };
+            prop_assert!(got.abs_diff_eq(*want, tolerance));
         }
     }
 }

@@ -26,7 +26,8 @@ impl BitWriter {
         let axis = rotation.truncate();
         let parts = axis.abs() / axis.abs().element_sum().max(f64::MIN_POSITIVE);
         let full = f64::from((1u32 << bits) - 1);
-        let [angle, x, y] = [axis.length().atan2(rotation.w) / FRAC_PI_2, parts.x, parts.y].map(|part| (part * full).round() as u32);
+        let [angle, x, y] =
+            [axis.length().atan2(rotation.w) / FRAC_PI_2, parts.x, parts.y].map(|part| (part * full).round() as u32);
         [angle, x, y].into_iter().for_each(|field| self.put(field, bits));
         axis.to_array().into_iter().for_each(|part| self.put((part < -1e-7).into(), 1));
     }

@@ -1,0 +1,93 @@
+//! The disk as a tree, for opening files without a dialog.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::library::OPENED_EXTENSIONS;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Node {
+    pub is_file: bool,
+    sort_key: String,
+    pub name: String,
+    pub path: PathBuf,
+    pub depth: usize,
+    pub is_expanded: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct FolderTree {
+    roots: Vec<PathBuf>,
+    /// What each expanded folder held when it was expanded.
+    expanded: HashMap<PathBuf, Vec<Node>>,
+    pub rows: Vec<Node>,
+}
+
+fn node(path: PathBuf, name: String) -> Node {
+    Node { is_file: !path.is_dir(), sort_key: name.to_lowercase(), name, path, depth: 0, is_expanded: false }
+}
+
+fn list(folder: &Path) -> Vec<Node> {
+    let is_ours = |path: &Path| {
+        path.extension().is_some_and(|own| OPENED_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+    };
+    let entries = folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| node(entry.path(), entry.file_name().to_string_lossy().into_owned()));
+    let mut nodes: Vec<Node> =
+        entries.filter(|node| !node.name.starts_with('.') && (!node.is_file || is_ours(&node.path))).collect();
+    nodes.sort();
+    nodes
+}
+
+impl FolderTree {
+    /// Starts with `recent`, expanded, then the home folder and the drives.
+    pub fn new(recent: Option<&Path>) -> Self {
+        let home = directories::UserDirs::new().map(|folders| folders.home_dir().to_owned());
+        let drives: Vec<PathBuf> = if cfg!(windows) {
+            ('C'..='Z').map(|letter| format!("{letter}:\\").into()).collect()
+        } else {
+            vec!["/".into()]
+        };
+        let mut tree = Self {
+            roots: recent
+                .map(Path::to_owned)
+                .into_iter()
+                .chain(home)
+                .chain(drives)
+                .filter(|root| root.is_dir())
+                .collect(),
+            ..Self::default()
+        };
+        tree.roots.dedup();
+        match tree.roots.first().cloned() {
+            Some(first) => tree.toggle(&first),
+            None => tree.flatten(),
+        }
+        tree
+    }
+
+    pub fn toggle(&mut self, folder: &Path) {
+        if self.expanded.remove(folder).is_none() {
+            self.expanded.insert(folder.into(), list(folder));
+        }
+        self.flatten();
+    }
+
+    fn flatten(&mut self) {
+        let root = |path: &PathBuf| node(path.clone(), path.display().to_string());
+        let mut pending: Vec<Node> = self.roots.iter().rev().map(root).collect();
+        self.rows.clear();
+        while let Some(row) = pending.pop() {
+            // A root that is also inside another unfolds only as a root.
+            let children = self.expanded.get(&row.path).filter(|_| row.depth == 0 || !self.roots.contains(&row.path));
+            pending.extend(
+                children.into_iter().flatten().rev().map(|child| Node { depth: row.depth + 1, ..child.clone() }),
+            );
+            self.rows.push(Node { is_expanded: children.is_some(), ..row });
+        }
+    }
+}

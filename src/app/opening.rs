@@ -1,0 +1,227 @@
+//! Opens files in the background, decides what to show of them, and reloads those that change.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::time::Duration;
+
+use super::editor::Editor;
+use super::show::Subject;
+use super::tasks::{Kind, Reporter};
+use super::{Action, State};
+use crate::library::watch::Watchlist;
+use crate::library::{AssetId, DocumentKind, Found, Library, Rank, Request, dictionaries_in, scan};
+use crate::sequence::Sequence;
+
+const POLL_INTERVAL: Duration = Duration::from_millis(400);
+
+/// What a scan has brought so far.
+#[derive(Debug, Default)]
+struct Haul {
+    has_clips: bool,
+    has_setup: bool,
+    sequence: Option<PathBuf>,
+    model: Option<AssetId>,
+    dictionaries: Vec<PathBuf>,
+    /// What to say if nothing else shows.
+    companion: Option<String>,
+    has_problems: bool,
+}
+
+impl Haul {
+    fn note(&mut self, item: &Found) {
+        match item {
+            Found::Archive(archive) => self.has_clips |= !archive.clips.is_empty(),
+            Found::Asset(asset) if asset.can_be_shown() => self.model = self.model.or(Some(asset.id)),
+            Found::Asset(asset) => self.companion = Some(format!("Opened {} ({}).", asset.name(), asset.summary())),
+            Found::Document(document) if document.kind == DocumentKind::Sequence => {
+                drop(self.sequence.get_or_insert_with(|| document.path.clone()))
+            }
+            Found::Document(_) => self.has_setup = true,
+            Found::Dictionary(source, _) => self.dictionaries.extend(source.own_path().map(Path::to_owned)),
+            Found::Problem(_) => self.has_problems = true,
+        }
+    }
+}
+
+/// Starts a thread that reloads the changed files of the library that it was last sent. It never causes a repaint
+/// unless something has changed.
+pub fn watch(reporter: Reporter) -> Sender<Arc<Library>> {
+    let (sender, libraries) = channel::<Arc<Library>>();
+    std::thread::spawn(move || {
+        let mut list = Watchlist::default();
+        loop {
+            match libraries.recv_timeout(if list.is_empty() { Duration::MAX } else { POLL_INTERVAL }) {
+                Ok(library) => list = Watchlist::of(&library),
+                Err(RecvTimeoutError::Disconnected) => return,
+                Err(RecvTimeoutError::Timeout) => Some(list.poll())
+                    .filter(|changed| !changed.is_empty())
+                    .into_iter()
+                    .for_each(|changed| reporter.send(|state| state.reload(changed))),
+            }
+        }
+    });
+    sender
+}
+
+impl State {
+    pub fn open(&mut self, paths: Vec<PathBuf>) {
+        (self.alert, self.folders) = (None, None);
+        paths.iter().filter(|path| path.exists()).for_each(|path| self.settings.add_recent(path));
+        self.scan(paths.into_iter().map(Request::named).collect(), true);
+    }
+
+    pub(super) fn open_known_dictionaries(&mut self) {
+        let beside_program =
+            std::env::current_exe().ok().and_then(|program| program.parent().map(dictionaries_in)).unwrap_or_default();
+        let remembered = self
+            .settings
+            .dictionaries
+            .iter()
+            .map(|path| Request { path: path.clone(), rank: Rank::Named })
+            .filter(|request| request.path.is_file());
+        self.scan(remembered.chain(beside_program).collect(), false);
+    }
+
+    pub fn open_demo(&mut self) {
+        self.change_library(Library::add_demo);
+        if self.editor.is_none() {
+            self.editor = Editor::demo(&self.library).ok();
+        }
+        let walk = self.library.clips().find(|entry| self.library.name(entry) == "demo_walk_lp").map(|entry| entry.id);
+        walk.into_iter().for_each(|id| self.play(id));
+    }
+
+    fn reload(&mut self, changed: Vec<Request>) {
+        for request in &changed {
+            let path = request.path.display().to_string();
+            self.retract(|problem| problem.source.starts_with(&path));
+            self.status = format!("Reloaded {}.", request.path.file_name().unwrap_or_default().to_string_lossy());
+        }
+        self.scan(changed, false);
+    }
+
+    /// What the user has `asked` for is put on stage; anything else only refreshes what is there.
+    fn scan(&mut self, requests: Vec<Request>, asked: bool) {
+        if requests.is_empty() {
+            return;
+        }
+        self.tasks.spawn(Kind::Open, move |progress, reporter| {
+            let mut haul = Haul::default();
+            scan(&requests, progress, &mut |found| {
+                let had_clips = haul.has_clips;
+                found.iter().for_each(|item| haul.note(item));
+                let is_first = asked && haul.has_clips && !had_clips;
+                reporter.send(move |state| state.take_in(found, is_first));
+            });
+            haul.dictionaries.retain(|path| requests.iter().any(|request| request.path == *path));
+            reporter.send(move |state| if asked { state.finish_opening(haul) } else { state.finish_refresh(&haul) });
+        });
+    }
+
+    fn take_in(&mut self, found: Vec<Found>, play_first: bool) {
+        let clips = found
+            .iter()
+            .filter_map(|item| if let Found::Archive(archive) = item { Some(&archive.clips) } else { None })
+            .flatten();
+        let first = clips.min_by_key(|entry| entry.timing.is_err()).map(|entry| entry.id).filter(|_| play_first);
+        let problems = self.change_library(|library| library.add(found));
+        self.report(problems);
+        // Clips dropped on a sequence are for that sequence.
+        if let Some(id) = first.filter(|_| {
+            self.shown_editor().is_none_or(|editor| editor.sequence.path.is_none() && !editor.is_modified())
+        }) {
+            self.close_demo();
+            self.browser.listing = Default::default();
+            self.browser.reveals += 1;
+            self.play(id);
+        }
+    }
+
+    /// The demo makes way for real files, unless it has been built on.
+    fn close_demo(&mut self) {
+        let Some(demo) = self.library.archives().iter().find(|archive| archive.is_demo()).map(|archive| archive.id)
+        else {
+            return;
+        };
+        if self.editor.as_ref().is_none_or(|editor| !editor.is_modified() && editor.sequence.path.is_none()) {
+            self.editor = None;
+            self.change_library(|library| library.close_archive(demo));
+        }
+    }
+
+    fn finish_opening(&mut self, haul: Haul) {
+        haul.dictionaries.iter().for_each(|path| self.settings.add_dictionary(path));
+        self.save_settings();
+        self.status = match (haul.dictionaries.is_empty(), &haul.companion) {
+            (false, _) => "The dictionary is loaded, and will be next time too.".into(),
+            (true, Some(companion)) if !haul.has_clips => companion.clone(),
+            _ if haul.has_setup
+                && haul.sequence.is_none()
+                && self.editor.as_ref().is_none_or(|editor| editor.sequence.path.is_none()) =>
+            {
+                "Opened a Mannequin setup. Drop a sequence to replay with it.".into()
+            }
+            _ if !(haul.has_clips || haul.has_setup || haul.has_problems)
+                && haul.model.is_none()
+                && haul.sequence.is_none() =>
+            {
+                "There is no clip, model or sequence in that.".into()
+            }
+            _ => String::new(),
+        };
+        let reopened = self.editor.as_ref().and_then(|editor| editor.sequence.path.clone()).filter(|_| haul.has_setup);
+        self.refresh_stage();
+        match (haul.sequence.or(reopened), haul.model.filter(|_| !haul.has_clips)) {
+            (Some(path), _) => self.apply(Action::OpenSequence(path)),
+            (None, Some(model)) if self.subject.is_some() => self.newcomer = Some(model),
+            (None, Some(model)) => self.present(Subject::Model(model)),
+            (None, None) => {}
+        }
+    }
+
+    fn finish_refresh(&mut self, haul: &Haul) {
+        let unedited =
+            self.editor.as_ref().filter(|editor| !editor.is_modified()).and_then(|editor| editor.sequence.path.clone());
+        if let Some(path) = unedited.filter(|path| haul.has_setup || haul.sequence.as_ref() == Some(path)) {
+            self.load_sequence(&path);
+        }
+        self.refresh_stage();
+    }
+
+    /// After the library has changed under what is shown.
+    pub fn refresh_stage(&mut self) {
+        let library = self.library.clone();
+        self.browser.selected.retain(|id| library.entry(*id).is_some());
+        if let Some(outcome) = self.editor.as_mut().map(|editor| editor.recompile(&library)) {
+            self.sequence_changed(outcome);
+        }
+        self.restage();
+    }
+
+    pub(super) fn load_sequence(&mut self, path: &Path) -> bool {
+        let opened = Sequence::open(path, self.library.documents()).and_then(|(sequence, mut problems)| {
+            let (files, missing) = sequence.files_to_open(&self.library);
+            problems.extend(missing);
+            self.scan(files.into_iter().map(Request::named).collect(), false);
+            if sequence.uses_demo() {
+                self.change_library(Library::add_demo)
+            } else {
+                self.close_demo()
+            }
+            Ok((Editor::new(sequence, &self.library)?, problems))
+        });
+        match opened {
+            Ok((editor, problems)) => {
+                self.editor = Some(editor);
+                self.sequence_changed(Ok(()));
+                self.report(problems);
+                true
+            }
+            Err(problem) => {
+                self.report([problem]);
+                false
+            }
+        }
+    }
+}

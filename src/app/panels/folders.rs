@@ -1,0 +1,66 @@
+use egui::{Align, ScrollArea, Sense, Ui, vec2};
+
+use super::Cx;
+use super::icons::{self, Icon};
+use super::widgets::{self, PADDING, cut_left, cut_right, padded};
+use crate::app::Action;
+use crate::app::folders::{FolderTree, Node};
+use crate::app::theme::{self, ROW_HEIGHT};
+use crate::export::picture::shortened;
+
+pub fn draw(ui: &mut Ui, cx: &mut Cx, tree: &FolderTree) {
+    padded(ui, 5, |ui| widgets::hint(ui, "Click a file to open it. Open on a folder takes all that is in it."));
+    ScrollArea::vertical().id_salt("disk").auto_shrink(false).show_rows(
+        ui,
+        ROW_HEIGHT,
+        tree.rows.len(),
+        |ui, range| {
+            for node in tree.rows.get(range).unwrap_or_default() {
+                ui.push_id((&node.path, node.depth), |ui| row(ui, cx, node));
+            }
+        },
+    );
+}
+
+fn row(ui: &mut Ui, cx: &mut Cx, node: &Node) {
+    let (rect, response) = widgets::row(ui, &node.name, false, false);
+    let response = response.interact(Sense::click());
+    if response.has_focus() {
+        ui.painter().rect_filled(rect, 0.0, cx.tones.control);
+        response.scroll_to_me(None);
+    }
+    let mut rest = rect.shrink2(vec2(PADDING, 0.0));
+    cut_left(&mut rest, 12.0 * node.depth as f32);
+    let (twisty, symbol) = (cut_left(&mut rest, 12.0), cut_left(&mut rest, 22.0));
+    icons::paint(
+        ui.painter(),
+        if node.is_file { Icon::File } else { Icon::Folder },
+        symbol.center(),
+        if node.is_file { cx.tones.accent } else { cx.tones.dim },
+    );
+    if !node.is_file {
+        icons::paint(
+            ui.painter(),
+            if node.is_expanded { Icon::Expanded } else { Icon::Collapsed },
+            twisty.center(),
+            cx.tones.dim,
+        );
+        if ui.rect_contains_pointer(rect) || (node.is_expanded && node.path.parent().is_some()) {
+            let button = egui::Button::new(egui::RichText::new("Open").small()).small();
+            cx.emit_if(ui.place(cut_right(&mut rest, 46.0).shrink(2.0), button).clicked(), || {
+                Action::Open(vec![node.path.clone()])
+            });
+        }
+    }
+    widgets::text(
+        ui,
+        rest,
+        Align::Min,
+        &shortened(&node.name, (rest.width() / 6.2) as usize),
+        theme::body(),
+        cx.tones.text,
+    );
+    cx.emit_if(response.clicked(), || {
+        if node.is_file { Action::Open(vec![node.path.clone()]) } else { Action::ToggleFolder(node.path.clone()) }
+    });
+}

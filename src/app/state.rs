@@ -1,0 +1,273 @@
+//! Everything that the window shows, in plain structs.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+
+use super::browser::Browser;
+use super::capture::Capture;
+use super::editor::Editor;
+use super::folders::FolderTree;
+use super::playback::Playback;
+use super::saving::{ExportForm, Purpose};
+use super::show::{Order, Show, Subject};
+use super::tasks::{Kind, Tasks};
+use super::view::{Framing, View};
+use super::{Action, Settings, opening};
+use crate::library::diff::Diff;
+use crate::library::{ArchiveId, AssetId, Choice, ClipId, Library, Problem};
+use crate::render::Palette;
+
+/// A damaged install could report without end.
+const MOST_PROBLEMS: usize = 2000;
+
+/// At most one is up at a time.
+pub enum Dialog {
+    Help,
+    Problems,
+    Export(ExportForm),
+    Compare {
+        archives: [Option<ArchiveId>; 2],
+        diff: Option<Diff>,
+    },
+    /// Asks for a path, where the system has no file dialog.
+    Path(Purpose, String),
+    /// Asks before the action that would lose edits.
+    Unsaved(Box<Action>),
+}
+
+pub struct State {
+    pub library: Arc<Library>,
+    pub settings: Settings,
+    pub tasks: Tasks,
+    pub browser: Browser,
+    /// Present while the disk is shown in place of the clips.
+    pub folders: Option<FolderTree>,
+    pub playback: Playback,
+    pub view: View,
+    /// What should be on stage; `show` follows a moment later.
+    pub subject: Option<Subject>,
+    pub show: Option<Show>,
+    pub editor: Option<Editor>,
+    pub dialog: Option<Dialog>,
+    pub capture: Option<Capture>,
+    pub problems: Vec<Problem>,
+    /// The error that is shown over the viewport until it is dismissed.
+    pub alert: Option<Problem>,
+    /// What was last done, for the status bar.
+    pub status: String,
+    pub has_native_dialogs: bool,
+    /// Rises whenever the search field should take the keyboard.
+    pub search_requests: u32,
+    pub is_quitting: bool,
+    /// The clip to go back to from the sequence.
+    pub(super) last_clip: Option<ClipId>,
+    /// A model that was just dropped, and should be seen one way or another.
+    pub(super) newcomer: Option<AssetId>,
+    /// What to do once the sequence has been saved.
+    pub(super) after_save: Option<Action>,
+    reported: HashSet<Problem>,
+    /// Whether the rows, and the measures, lag behind the library.
+    stale: [bool; 2],
+    watcher: Sender<Arc<Library>>,
+}
+
+impl State {
+    pub fn new(settings: Settings, paths: Vec<PathBuf>, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let tasks = Tasks::new(wake);
+        let mut state = Self {
+            watcher: opening::watch(tasks.reporter.clone()),
+            library: Arc::default(),
+            settings,
+            tasks,
+            browser: Browser::default(),
+            folders: None,
+            playback: Playback::default(),
+            view: View::default(),
+            subject: None,
+            show: None,
+            editor: None,
+            dialog: None,
+            capture: None,
+            problems: Vec::new(),
+            alert: None,
+            status: String::new(),
+            has_native_dialogs: true,
+            search_requests: 0,
+            is_quitting: false,
+            last_clip: None,
+            newcomer: None,
+            after_save: None,
+            reported: HashSet::new(),
+            stale: [false; 2],
+        };
+        let damage = state.settings.damage.take();
+        state.report(damage.map(|damage| Problem::warning("settings.json", damage)));
+        state.open_known_dictionaries();
+        if paths.is_empty() {
+            state.open_demo()
+        } else {
+            state.open(paths)
+        }
+        state
+    }
+
+    pub fn palette(&self) -> Palette {
+        if self.settings.light_theme { Palette::LIGHT } else { Palette::DARK }
+    }
+
+    pub fn current_clip(&self) -> Option<ClipId> {
+        if let Some(Subject::Clip(id)) = self.subject { Some(id) } else { None }
+    }
+
+    /// The editor, while its sequence is on stage.
+    pub fn shown_editor(&self) -> Option<&Editor> {
+        self.editor.as_ref().filter(|_| self.subject == Some(Subject::Sequence))
+    }
+
+    /// Takes in what background work has finished, and starts what has become due.
+    pub fn receive(&mut self) {
+        while let Some(update) = self.tasks.next_update() {
+            update(self);
+        }
+        // A search is left to finish: restarting it for each file that arrives would never show any rows.
+        if self.stale[0] && self.tasks.find(Kind::Search).is_none() {
+            self.relist();
+        }
+        if self.stale[1] && self.tasks.find(Kind::Open).is_none() {
+            self.stale[1] = false;
+            self.watcher.send(self.library.clone()).ok();
+            let library = self.library.clone();
+            self.tasks.replace(Kind::Measure, move |progress| library.gather_facts(progress), |_, ()| ());
+        }
+    }
+
+    pub fn change_library<T>(&mut self, change: impl FnOnce(&mut Library) -> T) -> T {
+        self.stale = [true; 2];
+        change(Arc::make_mut(&mut self.library))
+    }
+
+    pub fn relist(&mut self) {
+        self.stale[0] = false;
+        let (library, listing) = (self.library.clone(), self.browser.listing.clone());
+        self.tasks.replace(
+            Kind::Search,
+            move |progress| listing.rows(&library, progress),
+            |state, rows| state.browser.shown = rows,
+        );
+    }
+
+    pub fn report(&mut self, problems: impl IntoIterator<Item = Problem>) {
+        for problem in problems {
+            if problem.is_error {
+                self.alert.get_or_insert_with(|| problem.clone());
+            }
+            if self.problems.len() < MOST_PROBLEMS && self.reported.insert(problem.clone()) {
+                self.problems.push(problem);
+            }
+        }
+    }
+
+    /// Forgets the problems that `is_over`.
+    pub fn retract(&mut self, is_over: impl Fn(&Problem) -> bool) {
+        self.problems.retain(|problem| !is_over(problem));
+        self.reported.retain(|problem| !is_over(problem));
+        self.alert.take_if(|problem| is_over(problem));
+    }
+
+    pub fn play(&mut self, id: ClipId) {
+        self.browser.select_only(id);
+        self.present(Subject::Clip(id));
+    }
+
+    pub fn present(&mut self, subject: Subject) {
+        self.subject = Some(subject);
+        self.last_clip = self.current_clip().or(self.last_clip);
+        self.restage();
+    }
+
+    pub fn order(&self, subject: Subject) -> Order {
+        let sequence = self.editor.as_ref().map(|editor| (editor.sequence.name(), editor.compiled.clone()));
+        Order {
+            library: self.library.clone(),
+            subject,
+            overlay: self.view.overlay.clone(),
+            sequence,
+            previous: self.show.clone(),
+        }
+    }
+
+    /// Builds the show again. The time and the camera stay, unless the subject is another.
+    pub fn restage(&mut self) {
+        let order = self.subject.map(|subject| self.order(subject));
+        self.tasks.replace(Kind::Show, move |_| order.and_then(|order| order.fill()), Self::put_on_stage);
+    }
+
+    fn put_on_stage(&mut self, show: Option<Show>) {
+        let Some(mut show) = show else {
+            (self.subject, self.show) = (None, None);
+            return self.playback.start(Default::default());
+        };
+        let (old, timing) = (self.show.take(), show.performer.motion.timing());
+        let is_same_subject =
+            old.as_ref().is_some_and(|old| old.subject == show.subject && old.performer.motion.timing().duration > 0.0);
+        if is_same_subject {
+            self.playback.retime(timing)
+        } else {
+            self.playback.start(timing)
+        }
+        if old.as_ref().is_none_or(|old| !Arc::ptr_eq(&old.take().figure, &show.take().figure)) {
+            let is_same_body = old.is_some_and(|old| {
+                old.take()
+                    .figure
+                    .skeleton
+                    .root_hash()
+                    .is_some_and(|root| Some(root) == show.take().figure.skeleton.root_hash())
+                    && old.take().figure.chains.len() == show.take().figure.chains.len()
+            });
+            self.view.framing =
+                if is_same_body && self.view.framing != Framing::Now { Framing::IfLost } else { Framing::Now };
+            self.view.z_up &= show.take().figure.skeleton.root_hash().is_none();
+            self.view.forget_figure();
+        } else if !is_same_subject && self.view.framing == Framing::Keep {
+            self.view.framing = Framing::IfLost;
+        }
+        if self.view.overlay.is_some() && show.overlay.is_none() && show.entry.is_some() {
+            self.view.overlay = None;
+            self.status =
+                "The layered clip moves none of this figure's bones. A face needs a model that has its bones.".into();
+        }
+        self.report(std::mem::take(&mut show.problems));
+        let unseen = self.newcomer.take().filter(|asset| !show.uses(*asset));
+        let suited = show
+            .entry
+            .as_ref()
+            .filter(|_| show.alternatives.iter().any(|(choice, _)| Some(*choice) == unseen.map(Choice::File)))
+            .map(|entry| entry.id.archive);
+        self.show = Some(show);
+        match (unseen, suited) {
+            (Some(asset), Some(archive)) => self.apply(Action::Choose(archive, Choice::File(asset))),
+            (Some(asset), None) => self.present(Subject::Model(asset)),
+            (None, _) => {}
+        }
+    }
+
+    /// After a change to the sequence or to the clips that it can find.
+    pub fn sequence_changed(&mut self, outcome: Result<(), Problem>) {
+        let Some(editor) = &self.editor else { return };
+        let label = editor.sequence.label();
+        let warnings: Vec<Problem> =
+            editor.compiled.schedule.warnings.iter().map(|warning| Problem::warning(&label, warning)).collect();
+        self.retract(|problem| problem.source == label && !problem.message.contains("saved with"));
+        self.report(warnings.into_iter().chain(outcome.err()));
+        if self.subject == Some(Subject::Sequence) {
+            self.restage();
+        }
+    }
+
+    pub fn save_settings(&mut self) {
+        let failure = self.settings.save().err();
+        self.report(failure.map(|error| Problem::warning("settings.json", error)));
+    }
+}

@@ -1,0 +1,143 @@
+//! Pictures: PNG, looping GIF, and the labelled contact sheet.
+
+use ab_glyph::{Font, FontRef, ScaleFont};
+use image::ImageEncoder;
+use rayon::prelude::*;
+
+use super::Outcome;
+use crate::anim::{Image, Timing};
+use crate::library::Progress;
+use crate::render::Palette;
+
+/// GIF delays are hundredths of a second, so this is 25 frames a second.
+const GIF_DELAY: u16 = 4;
+const MOST_GIF_FRAMES: usize = 500;
+const LABEL_HEIGHT: u32 = 20;
+const LABEL_SIZE: f32 = 13.0;
+
+pub fn png(image: &Image) -> Outcome<Vec<u8>> {
+    let (mut bytes, rgb): (Vec<u8>, Vec<u8>) =
+        (Vec::new(), image.pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect());
+    image::codecs::png::PngEncoder::new(&mut bytes).write_image(
+        &rgb,
+        image.width,
+        image.height,
+        image::ExtendedColorType::Rgb8,
+    )?;
+    Ok(bytes)
+}
+
+/// The times to draw for a GIF of `range`. The end is left out, as a loop repeats its start there. A long range is
+/// cut short.
+pub fn gif_times(timing: Timing, [start, end]: [f32; 2]) -> Vec<f32> {
+    let count =
+        if timing.is_pose() { 1 } else { (((end - start) * 100.0 / f32::from(GIF_DELAY)).round() as usize).max(1) };
+    (0..count).take(MOST_GIF_FRAMES).map(|frame| start + (end - start) * frame as f32 / count as f32).collect()
+}
+
+/// All frames share one palette, so that still parts do not flicker.
+pub fn gif(frames: &[Image], progress: &Progress) -> Outcome<Vec<u8>> {
+    let first = frames.first().ok_or("there is no frame")?;
+    let (width, height) = (u16::try_from(first.width)?, u16::try_from(first.height)?);
+    let sample: Vec<u8> = frames
+        .iter()
+        .step_by(frames.len().div_ceil(4))
+        .flat_map(|frame| frame.pixels.as_flattened())
+        .copied()
+        .collect();
+    let palette = color_quant::NeuQuant::new(10, 256, &sample);
+    progress.start(frames.len());
+    let indexed = frames.par_iter().filter(|_| !progress.is_cancelled()).map(|frame| {
+        let indices: Vec<u8> = frame.pixels.iter().map(|pixel| palette.index_of(pixel) as u8).collect();
+        let mut frame = gif::Frame { width, height, delay: GIF_DELAY, buffer: indices.into(), ..gif::Frame::default() };
+        frame.make_lzw_pre_encoded();
+        progress.advance();
+        frame
+    });
+    let mut encoder = gif::Encoder::new(Vec::new(), width, height, &palette.color_map_rgb())?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    indexed.collect::<Vec<_>>().iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))?;
+    Ok(encoder.into_inner()?)
+}
+
+/// A grid of tiles, each with a line of text below it.
+pub struct Sheet {
+    pub image: Image,
+    tile: [u32; 2],
+    columns: u32,
+    ink: [u8; 3],
+}
+
+impl Sheet {
+    pub fn new(count: usize, tile: [u32; 2], palette: &Palette) -> Outcome<Self> {
+        const MOST_PIXELS: u64 = 150_000_000;
+        let columns = ((count as f32 * 1.5).sqrt().ceil() as u32).clamp(1, count.max(1) as u32);
+        let (width, height) = (
+            u64::from(columns * tile[0]),
+            (count as u64).div_ceil(columns.into()).max(1) * u64::from(tile[1] + LABEL_HEIGHT),
+        );
+        if width * height > MOST_PIXELS {
+            return Err(format!(
+                "a sheet of {count} clips would be {width} x {height} pixels. Use --filter, or a smaller --size"
+            )
+            .into());
+        }
+        let [red, green, blue] = palette.sky;
+        let image = Image {
+            width: width as u32,
+            height: height as u32,
+            pixels: vec![[red, green, blue, 255]; (width * height) as usize],
+        };
+        Ok(Self { image, tile, columns, ink: palette.ink })
+    }
+
+    pub fn place(&mut self, index: usize, tile: &Image, label: &str) -> Outcome<()> {
+        let (left, top) =
+            (index as u32 % self.columns * self.tile[0], index as u32 / self.columns * (self.tile[1] + LABEL_HEIGHT));
+        // The last column stays empty, as a rule between tiles.
+        for (place, pixel) in (0u32..).zip(&tile.pixels).filter(|(place, _)| place % tile.width + 1 < tile.width) {
+            if let Some(own) = self.pixel(left + place % tile.width, top + place / tile.width) {
+                *own = *pixel;
+            }
+        }
+        let font = FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR)?.into_scaled(LABEL_SIZE);
+        let advance = font.h_advance(font.glyph_id('0'));
+        for (column, character) in
+            shortened(label, ((self.tile[0] as f32 - 8.0) / advance) as usize).chars().enumerate()
+        {
+            let pen = ab_glyph::point(
+                (left as f32 + 4.0 + column as f32 * advance).round(),
+                (top + self.tile[1]) as f32 + LABEL_SIZE + 1.0,
+            );
+            let Some(glyph) = font.outline_glyph(font.glyph_id(character).with_scale_and_position(LABEL_SIZE, pen))
+            else {
+                continue;
+            };
+            let (corner, ink) = (glyph.px_bounds().min, self.ink);
+            glyph.draw(|x, y, coverage| {
+                let parts = self
+                    .pixel(corner.x as u32 + x, corner.y as u32 + y)
+                    .into_iter()
+                    .flat_map(|pixel| pixel.iter_mut().zip(ink));
+                parts.for_each(|(part, ink)| {
+                    *part = (f32::from(*part) + (f32::from(ink) - f32::from(*part)) * coverage.min(1.0)) as u8
+                });
+            });
+        }
+        Ok(())
+    }
+
+    fn pixel(&mut self, x: u32, y: u32) -> Option<&mut [u8; 4]> {
+        self.image.pixels.get_mut(y as usize * self.image.width as usize + x as usize)
+    }
+}
+
+/// Keeps the start, and more of the end, where clip names differ most.
+pub fn shortened(text: &str, length: usize) -> String {
+    let count = text.chars().count();
+    if count <= length {
+        return text.into();
+    }
+    let head = length / 5;
+    text.chars().take(head).chain(['…']).chain(text.chars().skip(count + head + 1 - length.max(1))).collect()
+}
