@@ -1,7 +1,8 @@
-// One triangle that covers the viewport.
+// Passes on a triangle that covers the viewport.
+in vec2 corner;
 out vec2 screen;
 
 void main() {
-    screen = vec2(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0);
-    gl_Position = vec4(screen, 0.0, 1.0);
+    screen = corner;
+    gl_Position = vec4(corner, 0.0, 1.0);
 }

@@ -17,6 +17,9 @@ mod export;
 mod fixtures;
 mod formats;
 mod import;
+#[cfg(feature = "unstable-internals")]
+#[doc(hidden)]
+pub mod internals;
 mod library;
 #[cfg(feature = "gui")]
 mod render;

@@ -5,7 +5,7 @@ use glam::{Affine2, Quat, Vec3A};
 use super::{Curve, CurveKind, Side, Transform};
 
 /// Frames a second for clips that have no frame rate.
-pub const NOMINAL_RATE: f32 = 30.0;
+const NOMINAL_RATE: f32 = 30.0;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Timing {

@@ -18,10 +18,10 @@ mod solve;
 mod take;
 mod transform;
 
-pub use clip::{Clip, Event, MotionPoint, NOMINAL_RATE, Span, Target, Timing, Track, UvAnimation};
+pub use clip::{Clip, Event, MotionPoint, Span, Target, Timing, Track, UvAnimation};
 pub use curve::{Curve, CurveKind, Interpolation};
 pub use euler::continuous_euler;
-pub use figure::{Chain, Figure, Side};
+pub use figure::{Figure, Side};
 pub use help::{HelpBone, HelpRule, Slide};
 pub use mesh::{Image, Joint, Material, Mesh, MeshGroup, SecondPass, Surface, Texture, Vertex, Wrap};
 pub use mixer::Mixer;

@@ -98,10 +98,6 @@ impl Skeleton {
         self.bones.get(bone)?.parent
     }
 
-    pub fn ancestors(&self, bone: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.parent(bone), |bone| self.parent(*bone))
-    }
-
     pub fn descendants(&self, bone: usize) -> Vec<usize> {
         let mut family = std::collections::BTreeSet::from([bone]);
         let is_below = |(index, other): &(usize, &Bone)| {

@@ -102,6 +102,7 @@ commands! {
         Onion "Onion skin" PLAIN + Num6,
         Trail "Trail of the selected bone" PLAIN + Num7,
         [group] Euler "Rotations as Euler angles" PLAIN + E,
+        CentreCurves "Centre each curve on its middle value" SHIFT + E,
         Seconds "Time in seconds" PLAIN + T,
         [group] BrowserPanel "Clip list" PLAIN + F2,
         InspectorPanel "Inspector" PLAIN + F3,

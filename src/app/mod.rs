@@ -137,7 +137,7 @@ impl eframe::App for App {
     }
 }
 
-#[cfg(any(test, feature = "unstable-internals"))]
+#[cfg(feature = "unstable-internals")]
 pub mod driver;
 #[cfg(test)]
 mod tests;

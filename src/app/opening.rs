@@ -35,7 +35,7 @@ impl Haul {
             Found::Asset(asset) if asset.can_be_shown() => self.model = self.model.or(Some(asset.id)),
             Found::Asset(asset) => self.companion = Some(format!("Opened {} ({}).", asset.name(), asset.summary())),
             Found::Document(document) if document.kind == DocumentKind::Sequence => {
-                drop(self.sequence.get_or_insert_with(|| document.path.clone()))
+                self.sequence = self.sequence.take().or(Some(document.path.clone()))
             }
             Found::Document(_) => self.has_setup = true,
             Found::Dictionary(source, _) => self.dictionaries.extend(source.own_path().map(Path::to_owned)),

@@ -32,6 +32,7 @@ macro_rules! switch {
             Command::Onion => Some($($borrow)+ $state.settings.look.onion),
             Command::Trail => Some($($borrow)+ $state.settings.look.trail),
             Command::Euler => Some($($borrow)+ $state.settings.euler),
+            Command::CentreCurves => Some($($borrow)+ $state.settings.centre_curves),
             Command::Seconds => Some($($borrow)+ $state.settings.seconds),
             Command::BrowserPanel => Some($($borrow)+ $state.settings.layout.browser),
             Command::InspectorPanel => Some($($borrow)+ $state.settings.layout.inspector),

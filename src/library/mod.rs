@@ -24,14 +24,14 @@ pub mod watch;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+
 use std::sync::Arc;
 
 pub use archive::{Archive, ArchiveId, ClipEntry, ClipId, Location};
 pub use asset::{Asset, AssetId, Content, Rank};
 pub use binding::{Bound, Choice, Fit};
 pub use cast::Cast;
-pub use decode::StoredParts;
+
 pub use facts::{Facts, map_clips};
 pub use problem::Problem;
 pub use progress::Progress;
@@ -40,8 +40,8 @@ pub use sniff::OPENED_EXTENSIONS;
 pub use source::Source;
 
 use self::cache::Caches;
-use crate::import::Names;
 pub use crate::import::fox_clip::PositionScale;
+use crate::import::{DEMO_ARCHIVE, Names};
 
 /// Everything that is open. A clone is a cheap snapshot that background work can keep.
 #[derive(Debug, Clone, Default)]
@@ -59,7 +59,8 @@ pub struct Library {
 
 impl Library {
     /// Opens `paths` and waits for them.
-    pub fn open(paths: &[PathBuf], progress: &Progress) -> (Self, Vec<Problem>) {
+    #[cfg(any(test, feature = "unstable-internals"))]
+    pub fn open(paths: &[std::path::PathBuf], progress: &Progress) -> (Self, Vec<Problem>) {
         let (mut library, mut problems) = (Self::default(), Vec::new());
         scan(&paths.iter().map(Request::named).collect::<Vec<_>>(), progress, &mut |found| {
             problems.extend(library.add(found))
@@ -67,8 +68,14 @@ impl Library {
         (library, problems)
     }
 
+    /// Opens bytes as if they were a file of that name.
+    #[cfg(feature = "unstable-internals")]
+    pub fn add_bytes(&mut self, name: &str, bytes: &[u8]) {
+        self.add(open::in_memory(name, bytes.to_vec().into()));
+    }
+
     pub fn add_demo(&mut self) {
-        self.add(open::demo());
+        self.add(open::in_memory("Demo.mtar", DEMO_ARCHIVE.into()));
     }
 
     /// Takes in what a scan found, and returns its problems. What was open from the same files is replaced.
@@ -156,10 +163,6 @@ impl Library {
 
     pub fn documents(&self) -> &[Document] {
         &self.documents
-    }
-
-    pub fn dictionaries(&self) -> impl Iterator<Item = &Path> {
-        self.dictionaries.iter().filter_map(|source| source.own_path())
     }
 
     pub fn names(&self) -> &Names {

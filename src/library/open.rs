@@ -1,5 +1,6 @@
 //! Reads one file's table of contents, going into packages and wrappers.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::error::Error;
 use std::io::Read;
@@ -23,7 +24,7 @@ use crate::formats::mannequin::xml::Element;
 use crate::formats::renderware::Contents;
 use crate::formats::renderware::animation::{self, Animation};
 use crate::formats::{FormatError, text};
-use crate::import::{DEMO_ARCHIVE, fox_clip, fox_model, fox_rig, renderware_clip, renderware_model};
+use crate::import::{fox_clip, fox_model, fox_rig, renderware_clip, renderware_model};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
@@ -36,10 +37,11 @@ pub struct Opener<'a> {
     found: Vec<Found>,
 }
 
-pub fn demo() -> Vec<Found> {
+pub fn in_memory(name: &str, bytes: Cow<'static, [u8]>) -> Vec<Found> {
     let (layouts, progress) = (Layouts::default(), Progress::default());
     let mut opener = Opener::new(Rank::Named, 0, &layouts, &progress);
-    opener.visit(&Source::embedded("Demo.mtar", DEMO_ARCHIVE), Kind::Mtar, 0);
+    let source = Source::embedded(name, bytes);
+    opener.visit(&source, kind_of(&source, &source.read().unwrap_or_default()), 0);
     opener.found
 }
 

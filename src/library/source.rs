@@ -2,6 +2,7 @@
 //!
 //! Files are read and closed at once, never mapped or held, so that other tools can rewrite them.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::fmt;
 use std::fs::{self, File};
@@ -42,7 +43,7 @@ pub enum Step {
 #[derive(Debug)]
 enum Origin {
     Disk(PathBuf, Stamp),
-    Embedded(&'static [u8]),
+    Embedded(Cow<'static, [u8]>),
     Member(Arc<Source>, Step),
 }
 
@@ -87,7 +88,7 @@ impl Source {
         Ok(Self::new(name, identity_of(path), Origin::Disk(path.into(), Stamp::of(path)?)))
     }
 
-    pub fn embedded(name: &str, bytes: &'static [u8]) -> Arc<Self> {
+    pub fn embedded(name: &str, bytes: Cow<'static, [u8]>) -> Arc<Self> {
         Self::new(name.into(), hash_of(name), Origin::Embedded(bytes))
     }
 

@@ -48,6 +48,8 @@ pub struct Renderer {
     present: Program,
     shadow_map: Texture2D,
     white: Texture2D,
+    /// One triangle that covers the viewport.
+    screen: VertexBuffer<[f32; 2]>,
     canvas: Option<Canvas>,
     meshes: Vec<(Arc<Mesh>, GpuMesh)>,
 }
@@ -87,6 +89,7 @@ impl Renderer {
                 Some(Mipmap { max_levels: 4, ..Mipmap::default() }),
             ),
             white,
+            screen: VertexBuffer::new_with_data(&context, &[[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]),
             context,
             canvas: None,
             meshes: Vec::new(),
@@ -98,6 +101,7 @@ impl Renderer {
         let canvas = self.offscreen(|renderer| renderer.draw(stage, camera, [viewport.width, viewport.height], scale));
         self.context.set_scissor(scissor);
         self.present.use_texture("picture", &canvas.picture);
+        self.present.use_vertex_attribute("corner", &self.screen);
         self.present.draw_arrays(UNDER, viewport, 3);
         self.canvas = Some(canvas);
     }
@@ -227,6 +231,7 @@ impl Renderer {
         program.use_uniform("shadowStrength", palette.shadow);
         program.use_uniform("toLight", mat4(to_light));
         program.use_texture("shadowMap", &self.shadow_map);
+        program.use_vertex_attribute("corner", &self.screen);
         program.draw_arrays(UNDER, viewport, 3);
     }
 

@@ -95,11 +95,21 @@ impl Sequence {
         Ok((Self { path: Some(path.into()), setup_path, ..Self::new(history, files, database) }, problems))
     }
 
+    /// From parsed files: the sequence, its preview setup, and what that refers to.
+    #[cfg(any(test, feature = "unstable-internals"))]
+    pub fn from_parts(history: Element, parts: Vec<(&str, Element)>) -> Self {
+        let mut files = SetupFiles::default();
+        for (name, root) in parts {
+            if root.is("MannequinPreview") { files.preview = Arc::new(root) } else { files.insert(name, root) }
+        }
+        Self::new(history, files, None)
+    }
+
     pub fn name(&self) -> String {
         self.path
             .as_deref()
             .and_then(Path::file_stem)
-            .map_or_else(|| "sequence".into(), |stem| stem.to_string_lossy().into_owned())
+            .map_or_else(|| "untitled".into(), |stem| stem.to_string_lossy().into_owned())
     }
 
     pub fn has_same_content(&self, other: &Self) -> bool {

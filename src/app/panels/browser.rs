@@ -11,14 +11,13 @@ use crate::app::theme::{self, ROW_HEIGHT};
 use crate::app::{Action, Command};
 
 /// A label, and the search term that it stands for.
-const CHIPS: [(&str, &str); 7] = [
+const CHIPS: [(&str, &str); 6] = [
     ("Loops", "is:loop"),
     ("Forward", "is:forward"),
     ("Fast", "speed>1.5"),
     ("Turns", "turn>45"),
     ("Long", "duration>2"),
     ("Poses", "is:pose"),
-    ("Still", "speed<0.1"),
 ];
 const MOST_ASSET_ROWS: usize = 5;
 

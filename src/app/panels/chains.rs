@@ -73,7 +73,7 @@ fn branch(ui: &mut Ui, cx: &mut Cx, take: &Take, track: &Track, is_selected: boo
     let (tones, view, chain) = (cx.tones, &cx.state.view, take.chain_of(track));
     let is_open = is_selected && view.focus.is_some();
     if !is_open && !ui.is_rect_visible(ui.cursor().with_max_y(ui.cursor().top() + ROW_HEIGHT)) {
-        return drop(ui.allocate_space(vec2(1.0, ROW_HEIGHT)));
+        return ui.add_space(ROW_HEIGHT);
     }
     let (title, is_muted) = (title(take, track), chain.is_some_and(|chain| view.muted.contains(&chain)));
     let bones =

@@ -35,9 +35,9 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis) {
             .map(|time| axis.x_of(*time).round() as i32)
             .filter(|x| axis.x.expand(1.0).contains(*x as f32))
             .collect();
-        columns
-            .into_iter()
-            .for_each(|x| drop(ui.painter().vline(x as f32, response.rect.y_range().shrink(5.0), (1.0, cx.tones.dim))));
+        for x in columns {
+            ui.painter().vline(x as f32, response.rect.y_range().shrink(5.0), (1.0, cx.tones.dim));
+        }
 
         let mut categories: Vec<&str> = clip.events.iter().map(|event| event.category.as_str()).collect();
         categories.sort_unstable();

@@ -56,7 +56,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, reveal: bool) {
     }
     header(ui, cx);
     // The rows may still be on their way, so a request to reveal a clip lasts until it can be met.
-    let wish = egui::Id::new("reveal");
+    let wish = egui::Id::unique("reveal");
     let is_wished = reveal || ui.data(|data| data.get_temp(wish) == Some(true));
     let is_settled = state.tasks.find(crate::app::tasks::Kind::Search).is_none();
     ui.data_mut(|data| data.insert_temp(wish, is_wished && !is_settled));
@@ -92,7 +92,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, reveal: bool) {
         egui::Tooltip::always_open(
             ui.ctx().clone(),
             ui.layer_id(),
-            egui::Id::new("dragged"),
+            egui::Id::unique("dragged"),
             egui::PopupAnchor::Pointer,
         )
         .gap(14.0)
@@ -115,7 +115,7 @@ fn header(ui: &mut Ui, cx: &mut Cx) {
     .into_iter()
     .chain(measures)
     {
-        let response = ui.interact(cell, ui.id().with(label), Sense::click()).on_hover_text(label);
+        let response = ui.interact(cell, ui.scope_id().with(label), Sense::click()).on_hover_text(label);
         widgets::describe(&response, Role::Button, label);
         let colour = if listing.order == order {
             cx.tones.accent

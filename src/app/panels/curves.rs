@@ -7,7 +7,7 @@ use egui_plot::{Line, LineStyle, Plot, PlotBounds, Points};
 pub use series::Cache;
 use series::{Series, Strip};
 
-use super::axis::Axis;
+use super::axis::{Axis, GUTTER};
 use super::widgets::{self, PADDING, padded, right_aligned, tab};
 use super::{Cx, chains};
 use crate::anim::CurveKind;
@@ -45,6 +45,8 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, cache: &mut Cache) {
                         Command::Euler,
                     );
                 }
+                ui.add_space(10.0);
+                widgets::command_button(ui, cx, "Centred", Command::CentreCurves);
             });
         });
     });
@@ -82,10 +84,15 @@ fn colour(cx: &Cx, strip: &Strip, component: usize) -> Color32 {
 fn draw_strip(ui: &mut Ui, cx: &mut Cx, axis: Axis, row: Rect, strip: &Strip) {
     let (tones, area) = (cx.tones, axis.area(row.y_range()));
     ui.painter().rect_filled(area, 2.0, tones.well);
-    axis.ticks(cx).into_iter().for_each(|(time, _)| {
-        drop(ui.painter().vline(axis.x_of(time), area.y_range(), (1.0, tones.rule.gamma_multiply(0.6))))
-    });
-    let [low, high] = strip.range;
+    for (time, _) in axis.ticks(cx) {
+        ui.painter().vline(axis.x_of(time), area.y_range(), (1.0, tones.rule.gamma_multiply(0.6)));
+    }
+    let centred = cx.state.settings.centre_curves;
+    let [low, high] = strip.range(centred);
+    let shifted = |mut points: Vec<[f64; 2]>, component: usize| {
+        points.iter_mut().for_each(|point| point[1] -= if centred { strip.middle(component) } else { 0.0 });
+        points
+    };
     let margin = (high - low) * 6.0 / f64::from(area.height() - 12.0);
     let plot =
         Plot::new("plot").width(area.width()).height(area.height()).min_size(vec2(1.0, 1.0)).sense(Sense::hover());
@@ -105,7 +112,7 @@ fn draw_strip(ui: &mut Ui, cx: &mut Cx, axis: Axis, row: Rect, strip: &Strip) {
         ));
         plot.hline(egui_plot::HLine::new("", 0.0).color(tones.rule).allow_hover(false));
         let line = |series: &Series, component: usize| {
-            Line::new("", series.line(component, axis.window, area.width())).allow_hover(false)
+            Line::new("", shifted(series.line(component, axis.window, area.width()), component)).allow_hover(false)
         };
         for (component, colour) in colours.iter().enumerate().rev() {
             strip.pinned.iter().for_each(|pinned| {
@@ -113,25 +120,29 @@ fn draw_strip(ui: &mut Ui, cx: &mut Cx, axis: Axis, row: Rect, strip: &Strip) {
             });
             plot.line(line(&strip.own, component).color(*colour).width(1.3));
             plot.points(
-                Points::new("", strip.own.keys(component, axis.window, area.width()))
+                Points::new("", shifted(strip.own.keys(component, axis.window, area.width()), component))
                     .color(*colour)
                     .radius(1.9)
                     .allow_hover(false),
             );
         }
     });
-    for (value, corner) in [(high, area.with_max_y(area.top() + 12.0)), (low, area.with_min_y(area.bottom() - 12.0))] {
-        widgets::text(
-            ui,
-            corner.shrink2(vec2(4.0, 0.0)),
-            Align::Max,
-            &strip.number(value),
-            egui::FontId::monospace(9.0),
-            tones.dim,
-        );
-    }
+    let scale = if centred {
+        format!("± {}", strip.number(high))
+    } else {
+        format!("{} to {}", strip.number(low), strip.number(high))
+    };
+    widgets::text(
+        ui,
+        Rect::from_min_size(row.min + vec2(PADDING, 2.0), vec2(GUTTER - PADDING - 16.0, LINE_HEIGHT))
+            .with_min_x(row.left() + PADDING + 6.2 * strip.title.len() as f32),
+        Align::Max,
+        &scale,
+        egui::FontId::proportional(10.0),
+        tones.dim,
+    );
 
-    let response = ui.interact(area, ui.id().with("scrub"), Sense::CLICK | Sense::DRAG);
+    let response = ui.interact(area, ui.scope_id().with("scrub"), Sense::CLICK | Sense::DRAG);
     widgets::describe(&response, Role::Canvas, &format!("Plot of {}", strip.title));
     axis.scrub(ui, cx, &response);
     axis.playhead(ui, cx, row.y_range().expand(1.0));
@@ -172,7 +183,7 @@ fn legend(ui: &Ui, cx: &Cx, rect: Rect, strip: &Strip) {
     for (component, name) in strip.names.iter().enumerate() {
         let (left, right) = line(1 + component / columns).split_left_right_at_fraction(1.0 / columns as f32);
         let cell = if component % columns == 0 { left } else { right };
-        let cell = cell.with_max_x(cell.right() - 6.0);
+        let cell = cell.with_max_x(cell.right() - 8.0);
         widgets::text(ui, cell, Align::Min, name, egui::FontId::monospace(10.5), colour(cx, strip, component));
         if columns == 1 || !strip.kind.is_uv() {
             widgets::text(

@@ -20,7 +20,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
         Dialog::Path(..) => ("Save as", 520.0),
         Dialog::Unsaved(_) => ("Save the sequence?", 380.0),
     };
-    let modal = Modal::new(Id::new(title))
+    let modal = Modal::new(Id::unique(title))
         .frame(Frame::window(ui.style()))
         .backdrop_color(Color32::from_black_alpha(110))
         .show(ui.ctx(), |ui| {
@@ -93,7 +93,7 @@ fn problems(ui: &mut Ui, cx: &mut Cx) {
 }
 
 fn path(ui: &mut Ui, cx: &mut Cx, purpose: Purpose, suggestion: &str) {
-    let memory = Id::new(("typed path", suggestion));
+    let memory = Id::unique(("typed path", suggestion));
     let typed: Option<String> = ui.data(|data| data.get_temp(memory));
     let mut text = typed.clone().unwrap_or_else(|| suggestion.into());
     let field = ui.add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY));

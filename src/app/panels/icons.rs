@@ -27,10 +27,14 @@ pub enum Icon {
 pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, colour: Color32) {
     let points = |points: &[[f32; 2]]| points.iter().map(|point| centre + Vec2::from(*point)).collect::<Vec<_>>();
     let stroke = Stroke::new(1.3, colour);
-    let line = |corners: &[[f32; 2]]| drop(painter.line(points(corners), stroke));
-    let solid = |corners: &[[f32; 2]]| drop(painter.add(Shape::convex_polygon(points(corners), colour, Stroke::NONE)));
+    let line = |corners: &[[f32; 2]]| {
+        painter.line(points(corners), stroke);
+    };
+    let solid = |corners: &[[f32; 2]]| {
+        painter.add(Shape::convex_polygon(points(corners), colour, Stroke::NONE));
+    };
     let bar = |x: f32, size: Vec2| {
-        drop(painter.rect_filled(Rect::from_center_size(centre + vec2(x, 0.0), size), 0.5, colour))
+        painter.rect_filled(Rect::from_center_size(centre + vec2(x, 0.0), size), 0.5, colour);
     };
     let arc = |radius: f32, from: f32, to: f32| {
         (0..=12)
@@ -68,7 +72,7 @@ pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, colour: Color32) {
                 [-6.0, 0.0],
             ]);
             if icon == Icon::Eye {
-                drop(painter.circle_filled(centre, 1.7, colour))
+                painter.circle_filled(centre, 1.7, colour);
             } else {
                 line(&[[-5.0, 5.0], [5.0, -5.0]])
             }

@@ -11,6 +11,7 @@ use super::timeline::{diamond, label, lane};
 use super::widgets::{self, PADDING};
 use crate::app::editor::Editor;
 use crate::app::{Action, theme};
+use crate::export::picture::shortened;
 use crate::sequence::{Bar, Change, Edit, Lane};
 
 const SCOPE_HEIGHT: f32 = 36.0;
@@ -190,7 +191,7 @@ fn draw_bar(ui: &mut Ui, cx: &mut Cx, axis: Axis, bar: &Bar, rect: Rect, is_sele
         .clips
         .iter()
         .map(|clip| (clip.0, &clip.2))
-        .filter(|clip| *clip.1 != bar.label)
+        .filter(|clip| bar.clips.len() > 1 || !bar.label.starts_with(clip.1.as_str()))
         .chain(bar.procedurals.iter().map(|span| (span.start, &span.label)));
     let details: Vec<(f32, &String)> =
         details.map(|(start, text)| ((axis.x_of(start as f32) + 6.0).max(bottom.left()), text)).collect();
@@ -199,7 +200,7 @@ fn draw_bar(ui: &mut Ui, cx: &mut Cx, axis: Axis, bar: &Bar, rect: Rect, is_sele
             ui,
             if details.is_empty() { visible } else { top },
             Align::Min,
-            &bar.label,
+            &shortened(&bar.label, (visible.width() / 6.0) as usize),
             theme::small(),
             if bar.plays { tones.text } else { tones.dim },
         );
@@ -216,7 +217,7 @@ fn draw_bar(ui: &mut Ui, cx: &mut Cx, axis: Axis, bar: &Bar, rect: Rect, is_sele
                 ui,
                 Rect::from_x_y_ranges(*left..=right, bottom.y_range()),
                 Align::Min,
-                text,
+                &shortened(text, ((right - left) / 5.3) as usize),
                 egui::FontId::proportional(10.0),
                 tones.dim.lerp_to_gamma(tones.text, 0.4),
             );
@@ -243,7 +244,7 @@ fn draw_bar(ui: &mut Ui, cx: &mut Cx, axis: Axis, bar: &Bar, rect: Rect, is_sele
 fn item_response(ui: &mut Ui, cx: &mut Cx, axis: Axis, item: usize, time: f64, rect: Rect, name: &str) -> Response {
     let response = ui.interact(
         rect.intersect(axis.area(rect.y_range()).expand(5.0)),
-        ui.id().with(("item", item)),
+        ui.scope_id().with(("item", item)),
         Sense::CLICK | Sense::DRAG,
     );
     widgets::describe(&response, Role::Button, &format!("Item {name}"));

@@ -41,7 +41,7 @@ fn ruler(ui: &mut Ui, cx: &mut Cx, axis: Axis) {
     let (tones, playback, (_, row)) =
         (cx.tones, &cx.state.playback, ui.allocate_space(vec2(ui.available_width(), RULER_HEIGHT)));
     let area = axis.area(row.y_range());
-    let response = ui.interact(area.expand2(vec2(8.0, 0.0)), ui.id().with("ruler"), Sense::CLICK | Sense::DRAG);
+    let response = ui.interact(area.expand2(vec2(8.0, 0.0)), ui.scope_id().with("ruler"), Sense::CLICK | Sense::DRAG);
     widgets::describe(&response, Role::Canvas, "Ruler");
     axis.scrub(ui, cx, &response);
     label(ui, row, axis, if in_seconds(cx) { "seconds" } else { "frames" }, tones.dim);

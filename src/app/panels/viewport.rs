@@ -43,7 +43,9 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, stage: Stage, renderer: Option<&Arc<Mutex<
     let (camera, stage) = (Camera { aspect: rect.aspect_ratio(), ..cx.state.view.camera }, Arc::new(stage));
     match renderer {
         Some(renderer) => paint_scene(ui, rect, stage.clone(), camera, renderer.clone()),
-        None => drop(ui.painter().rect_filled(rect, 0.0, theme::colour(stage.palette.horizon))),
+        None => {
+            ui.painter().rect_filled(rect, 0.0, theme::colour(stage.palette.horizon));
+        }
     }
 
     let (view_projection, painter) = (camera.view_projection(), ui.painter_at(rect));
@@ -81,7 +83,7 @@ fn toolbar(ui: &mut Ui, cx: &mut Cx) {
                     if is_narrow { text.replace("From the o", "O") } else { format!("Root: {}", text.to_lowercase()) },
                 )
             });
-            widgets::choice(ui, "Root motion", if is_narrow { 76.0 } else { 152.0 }, &cx.state.settings.root, modes)
+            widgets::choice(ui, "Root motion", if is_narrow { 76.0 } else { 168.0 }, &cx.state.settings.root, modes)
                 .into_iter()
                 .for_each(|mode| cx.emit(Action::Root(mode)));
         }
@@ -203,7 +205,7 @@ fn drop_target(ui: &Ui, cx: &Cx) {
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         let (window, painter) = (
             ui.ctx().content_rect(),
-            ui.ctx().layer_painter(Area::new(egui::Id::new("drop")).order(egui::Order::Foreground).layer()),
+            ui.ctx().layer_painter(Area::new(egui::Id::unique("drop")).order(egui::Order::Foreground).layer()),
         );
         painter.rect(
             window.shrink(6.0),

@@ -21,7 +21,7 @@ pub fn describe(response: &Response, role: Role, label: &str) {
 pub fn icon_at(ui: &mut Ui, rect: Rect, icon: Icon, label: &str, is_on: bool) -> Response {
     let (tones, response) = (
         Tones::of(ui),
-        ui.interact(rect, ui.id().with((label, rect.left() as i32, rect.top() as i32)), Sense::click()),
+        ui.interact(rect, ui.scope_id().with((label, rect.left() as i32, rect.top() as i32)), Sense::click()),
     );
     describe(&response, Role::Button, label);
     let is_lit = response.hovered() || response.has_focus();

@@ -3,7 +3,6 @@
 mod geometry;
 
 use binrw::BinRead;
-pub use geometry::{StoredMesh, StoredVertex};
 
 use super::hash::str_code32;
 use super::{LONGEST_NAME, StoredBone};

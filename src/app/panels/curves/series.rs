@@ -24,7 +24,8 @@ pub struct Strip {
     pub names: &'static [&'static str],
     pub own: Series,
     pub pinned: Option<Series>,
-    pub range: [f64; 2],
+    /// The lowest and highest value of each component.
+    extremes: Vec<[f64; 2]>,
     is_degrees: bool,
 }
 
@@ -80,18 +81,28 @@ impl Strip {
             Series::new(curve, timing, is_degrees),
             pinned.map(|(curve, timing)| Series::new(curve, timing, is_degrees)),
         );
-        let values = std::iter::once(&own).chain(&pinned).flat_map(|series| series.components.iter().flatten());
-        let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (value.min(low), value.max(high)));
-        let spare = (if is_degrees { 2.0 } else { 0.02 } - (high - low)).max(0.0) / 2.0;
-        Self {
-            title,
-            kind: curve.kind,
-            names: if is_degrees { &["x", "y", "z"] } else { curve.kind.components() },
-            own,
-            pinned,
-            range: [low - spare, high + spare],
-            is_degrees,
-        }
+        let extremes = (0..own.components.len()).map(|component| {
+            let values =
+                std::iter::once(&own).chain(&pinned).filter_map(|series| series.components.get(component)).flatten();
+            values.fold([f64::MAX, f64::MIN], |[low, high], value| [value.min(low), value.max(high)])
+        });
+        let names = if is_degrees { &["x", "y", "z"] } else { curve.kind.components() };
+        Self { title, kind: curve.kind, names, extremes: extremes.collect(), own, pinned, is_degrees }
+    }
+
+    pub fn middle(&self, component: usize) -> f64 {
+        self.extremes.get(component).map_or(0.0, |[low, high]| (low + high) / 2.0)
+    }
+
+    /// What the plot must span. Centring lets a small motion show beside a large constant, such as the waist's height.
+    pub fn range(&self, centred: bool) -> [f64; 2] {
+        let spans = self
+            .extremes
+            .iter()
+            .map(|&[low, high]| if centred { [(low - high) / 2.0, (high - low) / 2.0] } else { [low, high] });
+        let [low, high] = spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+        let spare = (if self.is_degrees { 2.0 } else { 0.02 } - (high - low)).max(0.0) / 2.0;
+        [low - spare, high + spare]
     }
 
     pub fn number(&self, value: f64) -> String {
