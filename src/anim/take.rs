@@ -51,7 +51,16 @@ impl Take {
                     Target::Bone(_) | Target::Node(_) => take.loose_channel(track, curve.kind),
                     Target::Uv(..) | Target::Extra => None,
                 };
-                let Some(channel) = channel else { continue };
+                // A position read as a rotation would blow up the pose, and a damaged clip can number its curves so.
+                let is_expected = |channel: &usize| {
+                    rig.is_none()
+                        || clip
+                            .rig_segments
+                            .as_ref()
+                            .and_then(|kinds| kinds.get(*channel))
+                            .is_none_or(|kind| *kind == curve.kind)
+                };
+                let Some(channel) = channel.filter(is_expected) else { continue };
                 set(&mut take.channel_of_curve, index, Some(channel));
                 if curve.is_constant() {
                     take.initial.set(channel, curve.sample(0.0));

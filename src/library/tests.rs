@@ -1,1 +1,185 @@
+mod binding;
 
+use std::path::PathBuf;
+
+use glam::{Quat, Vec3, Vec3A, Vec4};
+
+use super::watch::Watchlist;
+use super::*;
+use crate::anim::{Pose, PoseOptions};
+use crate::fixtures::fox::{UnitSpec, fmdl, fpk, gani, wesys, zip};
+use crate::fixtures::{Scratch, bytes, demo_library, entry, open, open_sound};
+use crate::formats::fox::mtar::Mtar;
+use crate::formats::fox::tracks::SegmentKind::{Position, RootPosition, RootRotation, Rotation};
+use crate::import::DEMO_ARCHIVE;
+
+fn root_unit() -> UnitSpec {
+    UnitSpec::ramp(
+        "RIG_ROOT",
+        10,
+        &[(RootRotation, Vec4::W, Quat::from_rotation_y(1.0).into()), (RootPosition, Vec4::ZERO, Vec4::Z)],
+    )
+}
+
+/// A lid that opens a quarter turn and lifts by a half.
+fn lid_clip() -> Vec<u8> {
+    let lid = UnitSpec::ramp(
+        "lid",
+        10,
+        &[(Rotation, Vec4::W, Quat::from_rotation_z(90f32.to_radians()).into()), (Position, Vec4::ZERO, Vec4::Y * 0.5)],
+    );
+    gani(&[root_unit(), lid], 10, false, false)
+}
+
+fn box_model() -> Vec<u8> {
+    fmdl(&[("box".into(), -1, Vec3::ZERO), ("lid".into(), 0, Vec3::Y), ("handle".into(), 1, Vec3::X)])
+}
+
+fn first(library: &Library) -> Bound {
+    library.bound(library.clips().next().unwrap()).unwrap()
+}
+
+fn last_pose(library: &Library) -> Pose {
+    Pose::of(&*first(library).take, 99.0, &PoseOptions::default())
+}
+
+fn only_error(paths: &[PathBuf]) -> String {
+    let (_, problems) = open(paths);
+    assert!(matches!(problems.as_slice(), [only] if only.is_error), "{problems:?}");
+    problems[0].to_string()
+}
+
+#[test]
+fn packages_wrappers_and_odd_names_all_give_the_same_pose() {
+    let scratch = Scratch::new();
+    let package = fpk(&[
+        ("/Assets/a.gani", &wesys(&lid_clip())),
+        ("/Assets/b.fcnp", b"other"),
+        ("/Assets/box.fmdl", &box_model()),
+    ]);
+    scratch.write("Größe 日本/deep/BOX.FMDL", box_model());
+    let loose = scratch.write("Größe 日本/deep/LID.GANI", lid_clip());
+    for path in [
+        scratch.write("p/a.fpk", &package),
+        scratch.write("m/a.mgsv", zip(&[("x/a.fpk", &package), ("readme.txt", b"hi there")])),
+        loose,
+        scratch.path().join("Größe 日本"),
+    ] {
+        // The position curve adds to the rest offset.
+        assert!(last_pose(&open_sound(&[path])).bones[2].translation.abs_diff_eq(Vec3A::Y * 2.5, 1e-4));
+    }
+}
+
+#[test]
+fn one_damaged_clip_does_not_hide_the_others() {
+    let (scratch, mut data) = (Scratch::new(), DEMO_ARCHIVE.to_vec());
+    let body = Mtar::read(&data).unwrap().entries[1].0.offset as usize;
+    data[body..body + 4].fill(0xFF);
+    let (library, problems) = open(&[scratch.write("a.mtar", data)]);
+    assert!(problems[0].to_string().contains("a.mtar: clip 1: the frame count is 4294967295"));
+    assert_eq!(library.clips().filter(|entry| library.decode(entry).is_ok()).count(), 5);
+}
+
+#[test]
+fn files_that_cannot_be_played_say_what_to_do() {
+    let scratch = Scratch::new();
+    for (name, content, advice) in [
+        ("a.mtar", &b"\x0C\x01\x2B\x72"[..], "PC version"),
+        ("a.mog", b"FOXMOTIONGRAPH\0", ".mtar of the same name"),
+        ("chunk0.dat", b"SQAR", "GzsTool"),
+        ("dt13.cpk", b"CPK ", "CPK tool"),
+        ("a.anm", b"r3d2anmd", "other engines"),
+        ("a.gani", &[9, 0, 0, 0, 0, 0, 0, 0], ".trk"),
+        ("notes.txt", b"not a list of names", "not a file that Ganiview reads"),
+        ("a.xml", b"<History>\n<Item></History>", "line 2"),
+    ] {
+        let message = only_error(&[scratch.write(name, content)]);
+        assert!(message.contains(name) && message.contains(advice), "{message}");
+    }
+}
+
+#[test]
+fn nesting_and_overlap_cannot_multiply_work() {
+    let scratch = Scratch::new();
+    assert!(
+        only_error(&[scratch.write("deep.fpk", (0..20).fold(lid_clip(), |inner, _| fpk(&[("a.fpk", &inner)])))])
+            .contains("past the limit")
+    );
+    let entries = bytes(&[[0u32, 0, 32, 16_000]; 1000]);
+    assert!(
+        only_error(&[scratch.write("wide.mtar", [bytes(&[201_403_250u32, 1000, 0, 0, 0, 0, 0, 0]), entries].concat())])
+            .contains("overlap")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_links_to_itself_is_walked_once() {
+    let scratch = Scratch::new();
+    scratch.write("in/a.mtar", DEMO_ARCHIVE);
+    std::os::unix::fs::symlink(scratch.path(), scratch.path().join("in/loop")).unwrap();
+    assert_eq!(open(&[scratch.path().into()]).0.clips().count(), 6);
+}
+
+#[test]
+fn a_changed_file_reloads_under_the_same_ids() {
+    let scratch = Scratch::new();
+    let path = scratch.write("a.mtar", DEMO_ARCHIVE);
+    let mut library = open_sound(std::slice::from_ref(&path));
+    let (old, mut watchlist) = (entry(&library, "demo_wave"), Watchlist::of(&library));
+    scratch.write("a.mtar", [DEMO_ARCHIVE, &[0; 16]].concat());
+    assert!(old.source.stream().is_err());
+    assert_eq!([watchlist.poll(), watchlist.poll(), watchlist.poll()], [vec![], vec![Request::named(&path)], vec![]]);
+    scan(&[Request::named(path)], &Progress::default(), &mut |found| assert_eq!(library.add(found), []));
+    assert_eq!((library.clips().count(), library.entry(old.id).unwrap().source.stream().is_ok()), (6, true));
+}
+
+#[test]
+fn turn_and_pose_terms_find_their_clips() {
+    let scratch = Scratch::new();
+    let still = gani(&[UnitSpec::ramp("RIG_ROOT", 1, &[(RootRotation, Vec4::W, Vec4::W)])], 1, false, false);
+    let library = open_sound(&[scratch.write("turning.gani", lid_clip()), scratch.write("still.gani", still)]);
+    let hits = |query: &str| {
+        library
+            .search(&query.parse().unwrap(), &Progress::default())
+            .iter()
+            .map(|entry| library.name(entry).into_owned())
+            .collect::<String>()
+    };
+    assert_eq!(["turn>45", "turn>60", "is:pose"].map(hits), ["turning", "", "still"]);
+}
+
+#[test]
+fn similar_motion_ranks_first() {
+    let library = demo_library();
+    let ranked: Vec<_> = library
+        .similar(&entry(&library, "demo_walk_st"), &Progress::default())
+        .unwrap()
+        .iter()
+        .map(|(entry, _)| library.name(entry).into_owned())
+        .collect();
+    assert_eq!([&ranked[0], &ranked[1], &ranked[5]], ["demo_walk_st", "demo_walk_ed", "demo_run_lp"]);
+}
+
+#[test]
+fn a_diff_flags_what_breaks_the_game() {
+    let (scratch, mut data) = (Scratch::new(), DEMO_ARCHIVE.to_vec());
+    let row = |name: &str| 32 + 32 * entry(&demo_library(), name).index;
+    data[row("demo_walk_lp") + 24..][..4].fill(0);
+    data[row("demo_wave") + 14..][..4].fill(0);
+    data[row("demo_idle")..][..8].fill(0);
+    let library = open_sound(&[
+        scratch.write("old.mtar", DEMO_ARCHIVE),
+        scratch.write("new.mtar", data),
+        scratch.write("a.gani", lid_clip()),
+        scratch.write("b.gani", gani(&[root_unit()], 10, false, false)),
+    ]);
+    let diff = |old: usize| {
+        library.diff(&library.archives()[old..=old], &library.archives()[old + 1..old + 2], &Progress::default())
+    };
+    assert_eq!(diff(0).summary(), "1 added, 1 removed, 2 changed, 3 unchanged");
+    assert_eq!(
+        [0, 2].map(|old| diff(old).hazards.iter().map(|hazard| hazard.kind).collect::<Vec<_>>().join(" ")),
+        ["unsorted sync-event sync-event motion-point", "layout"]
+    );
+}

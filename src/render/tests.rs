@@ -1,1 +1,44 @@
+use std::sync::Arc;
 
+use super::*;
+use crate::anim::{Image, PoseOptions};
+use crate::fixtures::{demo_library, entry};
+
+#[test]
+fn the_figure_is_drawn_and_moves() {
+    let library = demo_library();
+    let bound = library.bound(&entry(&library, "demo_run_lp")).unwrap();
+    let (performer, options) =
+        (Performer { costume: Arc::new(Costume::new(&library, &bound).0), motion: bound.take }, PoseOptions::default());
+    let stage = |time: f32| {
+        Shot::new(&performer, time, &options, Look { path: false, ..Look::default() }, Palette::DARK).stage()
+    };
+    let stages = [Stage::empty(Palette::DARK), stage(0.0), stage(0.2), stage(0.0)];
+    let [empty, first, later, again] = headless::with_renderer(|renderer| {
+        stages.map(|stage| renderer.picture(&stage, &Camera::default(), [200, 200], 1.0))
+    })
+    .unwrap();
+
+    let differing =
+        |a: &Image, b: &Image| a.pixels.iter().zip(&b.pixels).filter(|(a, b)| a[1].abs_diff(b[1]) > 40).count();
+    assert!(differing(&empty, &first) > 1500 && differing(&first, &later) > 500 && first == again);
+    // The head is grey and at the top; the limbs below it are coloured.
+    let top = first.pixels.iter().find(|pixel| pixel[1] > 150).unwrap();
+    assert!(top[0].abs_diff(top[2]) < 25, "{top:?}");
+}
+
+#[test]
+fn framing_brings_any_scale_into_view() {
+    for scale in [0.01, 1.0, 5000.0] {
+        let (mut camera, bounds) =
+            (Camera::default(), Bounds { min: Bounds::HUMAN.min * scale, max: Bounds::HUMAN.max * scale });
+        camera.frame(bounds);
+        assert!(
+            [bounds.min, bounds.max].iter().all(|corner| Camera::project(&camera.view_projection(), *corner)
+                .unwrap()
+                .abs()
+                .max_element()
+                < 1.0)
+        );
+    }
+}
