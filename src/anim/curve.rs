@@ -1,9 +1,8 @@
 use std::f32::consts::{PI, TAU};
 
-use glam::{Affine2, Mat2, Quat, Vec2, Vec4};
+use glam::{Affine2, Mat2, Vec2, Vec4};
 
-/// Above this cosine, two rotations are close enough to blend along the chord.
-const NEARLY_PARALLEL: f32 = 0.999;
+use super::cursor::Cursor;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum CurveKind {
@@ -83,26 +82,7 @@ impl Curve {
     }
 
     pub fn sample(&self, time: f32) -> Vec4 {
-        self.sample_near(time, &mut 0)
-    }
-
-    /// `cursor` is the key used last time. It saves the search when time moves on a little, and never alters the result.
-    #[inline]
-    pub fn sample_near(&self, time: f32, cursor: &mut usize) -> Vec4 {
-        let fraction = self.seek(time, cursor);
-        let (from, to) = match self.values.get(*cursor..) {
-            Some([from, to, ..]) => (*from, *to),
-            Some([last]) => (*last, *last),
-            _ => (Vec4::W, Vec4::W),
-        };
-        match &self.interpolation {
-            Interpolation::Spherical => slerp(from, to, fraction),
-            Interpolation::Linear => from + (to - from) * fraction,
-            Interpolation::Hermite(tangents) => match tangents.get(*cursor..) {
-                Some([leaving, arriving, ..]) => hermite([from, *leaving, to, *arriving], fraction),
-                _ => from,
-            },
-        }
+        Cursor::default().sample(self, time)
     }
 
     /// The components at `time`, for a curve of any kind.
@@ -111,8 +91,11 @@ impl Curve {
             let [x, y, z, w] = self.sample(time).to_array();
             return [x, y, z, w, 0.0, 0.0];
         }
-        let mut key = 0;
-        let fraction = self.seek(time, &mut key);
+        let key = self.key_at(time);
+        let fraction = match self.times.get(key..) {
+            Some([from, to, ..]) if (*from..*to).contains(&time) => (time - from) / (to - from),
+            _ => 0.0,
+        };
         let (from, mut to) = match self.values.get(2 * key..) {
             Some([a, b, c, d, ..]) => ([*a, *b], [*c, *d]),
             Some([a, b]) => ([*a, *b], [*a, *b]),
@@ -139,40 +122,8 @@ impl Curve {
             * Affine2::from_cols_array(&[scale_u, skew, 0.0, scale_v, move_u, move_v])
     }
 
-    /// Moves `cursor` to the last key at or before `time`, and returns how far `time` is towards the next.
-    #[inline]
-    fn seek(&self, time: f32, cursor: &mut usize) -> f32 {
-        // No branch on whether a key was passed: that is the one thing here that cannot be predicted.
-        *cursor += usize::from(self.times.get(*cursor + 1).is_some_and(|next| *next <= time));
-        match self.times.get(*cursor..) {
-            Some([from, to, ..]) if (*from..*to).contains(&time) => (time - from) / (to - from),
-            _ => self.search(time, cursor),
-        }
+    /// The last key at or before `time`, else the first.
+    pub(super) fn key_at(&self, time: f32) -> usize {
+        self.times.partition_point(|key| *key <= time).saturating_sub(1)
     }
-
-    #[cold]
-    fn search(&self, time: f32, cursor: &mut usize) -> f32 {
-        *cursor = self.times.partition_point(|key| *key <= time).saturating_sub(1);
-        match self.times.get(*cursor..) {
-            Some([from, to, ..]) if (*from..*to).contains(&time) => (time - from) / (to - from),
-            _ => 0.0,
-        }
-    }
-}
-
-/// Along the short arc. The result is of unit length even if the keys are not quite.
-#[inline]
-fn slerp(from: Vec4, to: Vec4, fraction: f32) -> Vec4 {
-    let cosine = from.dot_into_vec(to);
-    let blended = if cosine.x.abs() >= NEARLY_PARALLEL {
-        from + (to * Vec4::ONE.copysign(cosine) - from) * fraction
-    } else {
-        Quat::from_vec4(from).slerp(Quat::from_vec4(to), fraction).into()
-    };
-    blended.normalize()
-}
-
-fn hermite([from, leaving, to, arriving]: [Vec4; 4], t: f32) -> Vec4 {
-    let rest = 1.0 - t;
-    from.lerp(to, t * t * (3.0 - 2.0 * t)) + (leaving * rest - arriving * t) * (t * rest)
 }

@@ -53,6 +53,15 @@ pub struct Figure {
     mates: OnceLock<Vec<usize>>,
 }
 
+const POLE: &str = "IK pole";
+
+impl Channel {
+    /// A pole is blended as a direction.
+    pub(super) fn blends_as_rotation(&self) -> bool {
+        self.is_rotation && self.role != Some(POLE)
+    }
+}
+
 impl Side {
     pub fn opposite(self) -> Self {
         match self {
@@ -94,7 +103,7 @@ impl Figure {
                 action: (*actions.get(index)?)?,
             })
         });
-        figure.solver.steps = steps.collect();
+        figure.solver.set_steps(steps.collect(), &figure.skeleton);
         figure
     }
 
@@ -151,7 +160,7 @@ impl Figure {
 
     fn add_limb(&mut self, drive: &LimbDrive, bone_of: &impl Fn(usize) -> Option<usize>) -> Option<Action> {
         self.describe(drive.target, None, Some("IK target"), Vec4::ZERO, false);
-        self.describe(drive.pole, None, Some("IK pole"), Vec4::W, true);
+        self.describe(drive.pole, None, Some(POLE), Vec4::W, true);
         let [Some(upper), Some(lower), Some(tip)] = drive.joints.map(bone_of) else { return None };
         let end = if let LimbKind::AnimalLeg { hoof, .. } = drive.kind { bone_of(hoof)? } else { tip };
         let [start, joint, tip_at, end_at] =

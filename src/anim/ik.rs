@@ -1,6 +1,6 @@
 //! Two-bone inverse kinematics, as Fox Engine solves it: no stretch, and the joint on the side of the pole.
 
-use glam::{Quat, Vec3A};
+use glam::{Quat, Vec3A, Vec4};
 
 use super::transform::rotate;
 
@@ -52,13 +52,11 @@ impl Limb {
         });
         let along = ((distance * distance + upper * upper - lower * lower) / (2.0 * distance)).clamp(0.0, upper);
         let along = if distance >= upper + lower { upper } else { along };
-        let joint = towards * along + bend * (upper * upper - along * along).sqrt();
-        let hinge = bend.cross(towards);
-        let directions = [joint / upper, (span - joint).normalize_or(towards)];
-        [
-            (frame(directions[0], hinge) * self.to_axes[0]).normalize(),
-            (frame(directions[1], hinge) * self.to_axes[1]).normalize(),
-        ]
+        let across = (upper * upper - along * along).sqrt();
+        // Both bones lie in the plane of `towards` and `bend`, so each is one frame turned about the hinge.
+        let plane = frame(towards, bend.cross(towards)).normalize();
+        let turned = |along: f32, across: f32| plane * about_hinge(along, across);
+        [turned(along, across) * self.to_axes[0], turned(distance - along, -across) * self.to_axes[1]]
     }
 }
 
@@ -68,6 +66,19 @@ fn square_to(axis: Vec3A, vector: Vec3A) -> Option<Vec3A> {
     let part = vector - axis * vector.dot(axis);
     let length = part.length();
     (length > 1e-4).then(|| part / length)
+}
+
+/// The turn about y that takes x towards the point `along` x and `across` z.
+#[inline]
+fn about_hinge(along: f32, across: f32) -> Quat {
+    let length = (along * along + across * across).sqrt();
+    // Two forms of the half angle; each is exact where the other cancels out.
+    let half = if along >= 0.0 {
+        Vec4::new(0.0, -across, 0.0, length + along)
+    } else {
+        Vec4::new(0.0, length - along, 0.0, -across)
+    };
+    Quat::from_vec4(half.normalize_or(Vec4::W))
 }
 
 #[inline]

@@ -2,6 +2,7 @@
 
 use glam::Vec4;
 
+use super::cursor::Cursors;
 use super::solve::{Channels, Goal};
 use super::{Figure, Take, Transform};
 
@@ -12,7 +13,7 @@ pub struct Mixer {
     sampled: Channels,
     /// For each channel, the weighted sum and the total weight of the layer being built.
     layer: Vec<(Vec4, f32)>,
-    cursors: Vec<usize>,
+    cursors: Cursors,
     bones: Vec<Transform>,
     goals: Vec<Goal>,
 }
@@ -43,7 +44,7 @@ impl Mixer {
                 (take.figure.channels.get(index), self.sampled.values.get(index), self.layer.get_mut(index))
             {
                 let weight = weight * mask.map_or(1.0, |mask| mask.get(channel.chain).copied().unwrap_or(0.0));
-                *sum += aligned(*value, *sum, channel.is_rotation) * weight;
+                *sum += aligned(*value, *sum, channel.blends_as_rotation()) * weight;
                 *total += weight;
             }
         }
@@ -54,8 +55,9 @@ impl Mixer {
         for ((below, layer), channel) in self.mixed.values.iter_mut().zip(&mut self.layer).zip(&figure.channels) {
             let (sum, total) = std::mem::take(layer);
             if total > 0.0 {
-                let blended = aligned(*below, sum, channel.is_rotation) * (1.0 - total).max(0.0) + sum / total.max(1.0);
-                *below = if channel.is_rotation { blended.normalize_or(Vec4::W) } else { blended };
+                let blended =
+                    aligned(*below, sum, channel.blends_as_rotation()) * (1.0 - total).max(0.0) + sum / total.max(1.0);
+                *below = if channel.blends_as_rotation() { blended.normalize_or(Vec4::W) } else { blended };
             }
         }
     }

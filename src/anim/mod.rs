@@ -3,6 +3,7 @@
 //! Time is in seconds. *Clip space* is where a clip was authored; *root space* rides on its root.
 
 mod clip;
+mod cursor;
 mod curve;
 mod euler;
 mod figure;

@@ -1,6 +1,8 @@
 //! From sampled values to bones in root space.
 
-use glam::{Quat, Vec3A, Vec4};
+use std::collections::{BTreeMap, HashSet};
+
+use glam::{Mat3A, Quat, Vec3A, Vec4};
 
 use super::ik::Limb;
 use super::transform::rotate;
@@ -12,7 +14,7 @@ pub struct Channels {
     pub values: Vec<Vec4>,
     /// Whether any bone outside the rig is animated. If none is, they all take a shorter path.
     pub loose_bones_move: bool,
-    /// Whether IK targets are relative to the limb's parent, as they are while blending, and not in root space.
+    /// Whether IK targets and poles are as they are while blending: vectors, relative to the limb's parent.
     pub targets_are_relative: bool,
 }
 
@@ -64,11 +66,17 @@ pub struct LimbStep {
     pub hoof_offset: Vec3A,
 }
 
+type Riders = Vec<(usize, Vec3A)>;
+
 /// A figure's bones as a list of steps, parents first.
 #[derive(Debug, Clone, Default)]
 pub struct Solver {
-    pub steps: Vec<Step>,
+    steps: Vec<Step>,
     pub limbs: Vec<LimbStep>,
+    /// How many of the steps lead to a bone of the rig. They come first.
+    rigged_steps: usize,
+    /// The other bones, for when none of them is animated: by the bone that they ride on, with their offset from it.
+    riders: Vec<(Option<usize>, Riders)>,
 }
 
 impl Channels {
@@ -114,12 +122,17 @@ impl LimbStep {
     #[inline]
     fn solve(&self, start: Transform, channels: &Channels, bones: &mut [Transform]) -> (Quat, Goal) {
         let stored = channels.vector(self.target);
-        let target = if channels.targets_are_relative { self.carrier(bones).point(stored) } else { stored };
+        let (target, pole) = if channels.targets_are_relative {
+            let carrier = self.carrier(bones);
+            (carrier.point(stored), rotate(carrier.rotation, channels.vector(self.pole)).normalize_or_zero())
+        } else {
+            (stored, rotate(channels.rotation(self.pole), self.pole_axis()))
+        };
         let tip = match self.kind {
             LimbKind::AnimalLeg { ankle, .. } => target - rotate(channels.rotation(ankle), self.hoof_offset),
             _ => target,
         };
-        let (span, pole) = (tip - start.translation, rotate(channels.rotation(self.pole), self.pole_axis()));
+        let span = tip - start.translation;
         let [upper, lower] = self.limb.solve(span, pole, start.rotation);
         set(bones, self.lower, Transform::new(lower, start.translation + rotate(upper, self.lower_offset)));
         (upper, Goal { bone: self.lower, target, pole, shortfall: (span.length() - self.limb.reach()).max(0.0) })
@@ -127,8 +140,44 @@ impl LimbStep {
 }
 
 impl Solver {
+    /// `steps` are in any order that has parents first.
+    pub fn set_steps(&mut self, steps: Vec<Step>, skeleton: &Skeleton) {
+        let mut rigged: HashSet<usize> = self.limbs.iter().map(|limb| limb.lower).collect();
+        for step in steps.iter().rev() {
+            if !matches!(step.action, Action::Loose(_)) || rigged.contains(&step.bone) {
+                rigged.extend(std::iter::once(step.bone).chain(step.parent));
+            }
+        }
+        let (first, last): (Vec<Step>, Vec<Step>) = steps.into_iter().partition(|step| rigged.contains(&step.bone));
+        let mut riders: BTreeMap<Option<usize>, Riders> = BTreeMap::new();
+        for step in &last {
+            let carrier =
+                std::iter::successors(step.parent, |bone| skeleton.parent(*bone)).find(|bone| rigged.contains(bone));
+            let offset =
+                skeleton.model_space(step.bone).translation - bone_or_root(skeleton.rest_pose(), carrier).translation;
+            riders.entry(carrier).or_default().push((step.bone, offset));
+        }
+        (self.rigged_steps, self.steps, self.riders) =
+            (first.len(), [first, last].concat(), riders.into_iter().collect());
+    }
+
     pub fn solve(&self, channels: &Channels, bones: &mut [Transform], goals: &mut [Goal]) {
-        for step in &self.steps {
+        if channels.loose_bones_move {
+            return self.run(&self.steps, channels, bones, goals);
+        }
+        self.run(self.steps.get(..self.rigged_steps).unwrap_or_default(), channels, bones, goals);
+        // Over half of a character's bones only ride along, and one matrix places all that share a carrier.
+        for (carrier, riders) in &self.riders {
+            let Transform { rotation, translation } = bone_or_root(bones, *carrier);
+            let matrix = Mat3A::from_quat(rotation);
+            riders
+                .iter()
+                .for_each(|&(bone, offset)| set(bones, bone, Transform::new(rotation, translation + matrix * offset)));
+        }
+    }
+
+    fn run(&self, steps: &[Step], channels: &Channels, bones: &mut [Transform], goals: &mut [Goal]) {
+        for step in steps {
             let parent = bone_or_root(bones, step.parent);
             let following = |offset: Vec3A| Transform::new(parent.rotation, parent.point(offset));
             let solved = match step.action {
@@ -163,7 +212,10 @@ impl Solver {
             self.solve(channels, bones, goals);
         }
         for limb in &self.limbs {
-            channels.set_vector(limb.target, limb.carrier(bones).inverse().point(channels.vector(limb.target)));
+            let to_carrier = limb.carrier(bones).inverse();
+            channels.set_vector(limb.target, to_carrier.point(channels.vector(limb.target)));
+            // A pole's twist about its own direction means nothing, and blending it would flip the joint.
+            channels.set_vector(limb.pole, to_carrier.rotation * channels.rotation(limb.pole) * limb.pole_axis());
         }
         channels.targets_are_relative = true;
     }

@@ -1,9 +1,11 @@
 //! A clip bound to the figure that it plays on.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{Quat, Vec4};
 
+use super::cursor::Cursors;
 use super::solve::{Channels, bone_or_root, set};
 use super::{Clip, CurveKind, Drive, Figure, Mixer, Motion, Target, Timing, Track, Transform};
 
@@ -11,6 +13,8 @@ use super::{Clip, CurveKind, Drive, Figure, Mixer, Motion, Target, Timing, Track
 pub struct Take {
     pub clip: Arc<Clip>,
     pub figure: Arc<Figure>,
+    /// Tells whose cursors a buffer holds.
+    serial: u64,
     /// The channel that each curve feeds, if any.
     channel_of_curve: Vec<Option<usize>>,
     /// Every channel that the clip has a say in.
@@ -27,7 +31,9 @@ pub struct Take {
 
 impl Take {
     pub fn new(clip: Arc<Clip>, figure: Arc<Figure>) -> Self {
+        static SERIALS: AtomicU64 = AtomicU64::new(0);
         let mut take = Self {
+            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
             channel_of_curve: vec![None; clip.curves.len()],
             initial: figure.rest.clone(),
             driven: Vec::new(),
@@ -101,12 +107,13 @@ impl Take {
     }
 
     /// Fills `channels`, all in root space, and returns the root. `cursors` only speed it up.
-    pub(super) fn sample(&self, time: f32, channels: &mut Channels, cursors: &mut Vec<usize>) -> Transform {
+    pub(super) fn sample(&self, time: f32, channels: &mut Channels, cursors: &mut Cursors) -> Transform {
         channels.copy_from(&self.initial);
-        cursors.resize(cursors.len().max(self.varying.len()), 0);
+        let cursors = cursors.of(self.serial, self.varying.len());
+        let (curves, values) = (self.clip.curves.as_slice(), channels.values.as_mut_slice());
         for (&(curve, channel), cursor) in self.varying.iter().zip(cursors) {
-            if let Some(curve) = self.clip.curves.get(curve) {
-                channels.set(channel, curve.sample_near(time, cursor));
+            if let Some(curve) = curves.get(curve) {
+                set(values, channel, cursor.sample(curve, time));
             }
         }
         let root = Transform::new(channels.rotation(0), channels.vector(1));
@@ -171,7 +178,7 @@ impl Take {
     /// The value of each channel in root space, which needs no skeleton.
     pub fn channel_values(&self, time: f32) -> Vec<Vec4> {
         let mut channels = Channels::default();
-        self.sample(time, &mut channels, &mut Vec::new());
+        self.sample(time, &mut channels, &mut Cursors::default());
         channels.values
     }
 }

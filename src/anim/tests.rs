@@ -64,6 +64,15 @@ fn equal_key_times_jump_and_hermite_keys_use_their_tangents() {
 }
 
 #[test]
+fn rotations_turn_at_an_even_speed_along_the_short_arc() {
+    for angle in [0.01, 0.3, 0.63, 2.0] {
+        let curve =
+            Curve::new(CurveKind::Rotation, vec![0.0, 1.0], vec![Vec4::W, -Vec4::from(Quat::from_rotation_x(angle))]);
+        assert!(curve.sample(0.2).abs_diff_eq(Quat::from_rotation_x(0.2 * angle).into(), 1e-5), "{angle}");
+    }
+}
+
+#[test]
 fn a_skeleton_refuses_cycles_and_missing_parents() {
     let of = |parents: &[usize]| {
         Skeleton::new(

@@ -1,6 +1,6 @@
 use std::ops::Mul;
 
-use glam::{Mat4, Quat, Vec3A, Vec4};
+use glam::{Mat4, Quat, Vec3A, Vec4, Vec4Swizzles};
 
 /// A rotation, then a translation.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -81,5 +81,5 @@ pub fn rotate(rotation: Quat, vector: Vec3A) -> Vec3A {
     let parts = Vec4::from(rotation);
     let axis = Vec3A::from_vec4(parts);
     let twice = axis.cross(vector + vector);
-    vector + twice * parts.w + axis.cross(twice)
+    vector + twice * Vec3A::from_vec4(parts.wwww()) + axis.cross(twice)
 }

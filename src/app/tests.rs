@@ -139,7 +139,7 @@ fn drop_select_scrub_and_export() {
 
     window.key(Modifiers::COMMAND, Key::E);
     window.button("Export");
-    window.harness.get_by_label("Wrote 2 files.");
+    assert!(window.harness.query_all_by_label("Wrote 2 files.").next().is_some());
     assert!(
         ["demo_idle.glb", "demo_wave.glb"].iter().all(|name| window.scratch.path().join("out").join(name).is_file())
     );

@@ -131,10 +131,10 @@ impl Gait {
         let mut gait = Self {
             span: [0.0, 1.375],
             distance: |time| time - ramped(0.23, time),
-            effort: |time| 1.0 - smooth(0.45, 1.25, time),
+            effort: |time| 1.0 - smooth(0.6, 1.3, time),
             ..Self::walk()
         };
-        for (plants, time) in gait.plants.iter_mut().zip([1.0, 0.5]) {
+        for (plants, time) in gait.plants.iter_mut().zip([0.93, 0.5]) {
             plants.retain(|plant| plant.time < 0.25);
             plants.push(Plant { time, place: 0.63 * WALK.stride });
         }

@@ -1,7 +1,6 @@
 //! An OpenGL context with no window on screen.
 
 use std::error::Error;
-use std::sync::Arc;
 
 use super::Renderer;
 
@@ -19,8 +18,8 @@ pub fn with_renderer<T>(work: impl FnOnce(&mut Renderer) -> T) -> Outcome<T> {
 }
 
 #[cfg(target_os = "linux")]
-fn surfaceless_context() -> Outcome<(Arc<three_d::context::Context>, glutin::api::egl::context::PossiblyCurrentContext)>
-{
+fn surfaceless_context()
+-> Outcome<(std::sync::Arc<three_d::context::Context>, glutin::api::egl::context::PossiblyCurrentContext)> {
     use glutin::api::egl::{device::Device, display::Display};
     use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
     use glutin::context::ContextAttributesBuilder;
@@ -36,7 +35,9 @@ fn surfaceless_context() -> Outcome<(Arc<three_d::context::Context>, glutin::api
                 .create_context(&config, &ContextAttributesBuilder::new().build(None))?
                 .make_current_surfaceless()?;
             Ok((
-                Arc::new(three_d::context::Context::from_loader_function_cstr(|name| display.get_proc_address(name))),
+                std::sync::Arc::new(three_d::context::Context::from_loader_function_cstr(|name| {
+                    display.get_proc_address(name)
+                })),
                 current,
             ))
         }

@@ -111,7 +111,7 @@ struct BitStream<'a> {
 
 impl BitStream<'_> {
     /// The next `count` bits, at most 56.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, count: u32) -> u64 {
         let rest = self.data.get(self.position / 8..).unwrap_or_default();
         let word = match rest.first_chunk() {
@@ -123,13 +123,13 @@ impl BitStream<'_> {
         field
     }
 
-    #[inline]
+    #[inline(always)]
     fn rotation(&mut self, bits: u32) -> Option<Vec4> {
         let full = (1u64 << bits) - 1;
         let (front, back) = (self.take(2 * bits), self.take(bits + 3));
-        let fraction = |field: u64| (field & full) as i32 as f32 / full as f32;
+        let fraction = |field: u64| (field & full) as i32 as f32 * (1.0 / full as f32);
         let (x, y) = (fraction(front >> bits), fraction(back));
-        let (sine, cosine) = (fraction(front) * FRAC_PI_2).sin_cos();
+        let (sine, cosine) = quarter_sin_cos(fraction(front) * FRAC_PI_2);
         let axis = Vec4::new(x, y, 1.0 - x - y, 0.0);
         // In f32 the cosine of a quarter turn is just below 0, which would reverse a half turn between two keys.
         let rotation = (axis * (sine / axis.length())).xyz().extend(cosine.max(0.0));
@@ -138,7 +138,7 @@ impl BitStream<'_> {
         Some(bytemuck::cast(bytemuck::cast::<Vec4, UVec4>(rotation) ^ flips))
     }
 
-    #[inline]
+    #[inline(always)]
     fn vector(&mut self, width: usize, bits: u32, bias: u32) -> Option<Vec4> {
         let mut vector = [0.0; 4];
         for component in vector.iter_mut().take(width) {
@@ -147,6 +147,18 @@ impl BitStream<'_> {
         }
         vector.into_iter().all(is_sane).then(|| Vec4::from_array(vector))
     }
+}
+
+/// Sine and cosine of at most a quarter turn, by their series, side by side. It is the decoder's costliest step.
+#[inline]
+fn quarter_sin_cos(angle: f32) -> (f32, f32) {
+    let term = |sine: f32, cosine: f32| Vec4::new(1.0 / sine, 1.0 / cosine, 0.0, 0.0);
+    let (square, fourth) = (angle * angle, (angle * angle) * (angle * angle));
+    // In pairs, so that the products do not wait on each other. The divisors are factorials.
+    let low = term(1.0, 1.0) - term(6.0, 2.0) * square + (term(120.0, 24.0) - term(5040.0, 720.0) * square) * fourth;
+    let high = term(362_880.0, 40_320.0) - term(39_916_800.0, 3_628_800.0) * square + term(6.227e9, 4.79e8) * fourth;
+    let sums = low + high * (fourth * fourth);
+    (sums.x * angle, sums.y)
 }
 
 fn small_float(field: u32, bias: u32) -> f32 {

@@ -23,10 +23,10 @@ fn travelling() -> PoseOptions {
     PoseOptions { root: RootMode::Origin, ..PoseOptions::default() }
 }
 
-/// The farthest that any bone moves in a hundredth of a second.
+/// The farthest that any bone moves in a millisecond. A sprinting foot makes a centimetre, and a pop far more.
 fn largest_step(motion: &dyn Motion, until: f32) -> f32 {
     let poses: Vec<Pose> =
-        (0..(until * 100.0) as u32).map(|step| Pose::of(motion, step as f32 / 100.0, &travelling())).collect();
+        (0..(until * 1000.0) as u32).map(|step| Pose::of(motion, step as f32 / 1000.0, &travelling())).collect();
     poses
         .array_windows()
         .flat_map(|[a, b]| (0..a.bones.len()).map(|bone| a.shown(bone).translation.distance(b.shown(bone).translation)))
@@ -36,7 +36,7 @@ fn largest_step(motion: &dyn Motion, until: f32) -> f32 {
 #[test]
 fn root_motion_adds_up_over_loops_and_seams_with_no_jump() {
     let (chained, walk) = (bare("demo_walk_st@0 demo_walk_lp@0 demo_walk_ed@5.6"), demo_take("demo_walk_lp"));
-    assert!(largest_step(&chained, 6.5) < 0.06);
+    assert!(largest_step(&chained, 6.5) < 0.01);
     let far = bare("demo_walk_lp@0 {}@2000").root_at(1000.0 * walk.timing().duration);
     assert!((far.translation.z - 1000.0 * walk.root_at(99.0).translation.z).abs() < 0.01);
 }
@@ -112,7 +112,9 @@ fn references_ignore_case_and_slashes_and_a_missing_one_is_a_warning() {
 fn the_patrol_walks_away_without_popping() {
     let library = open_sound(&["fox/Parasite2_layers.mtar", "dictionaries/mtar_dictionary.txt"].map(sample));
     let patrol = perform(&Sequence::open(&sample("mannequin/patrol/sequence.xml"), &[]).unwrap().0, &library);
-    assert!(patrol.root_at(12.0).translation.length() > 3.0 && largest_step(&patrol, 12.0) < 0.1);
+    let (travel, step) = (patrol.root_at(12.0).translation.length(), largest_step(&patrol, 12.0));
+    // The walk's own last frame has an elbow 2.3 cm from where its first has it.
+    assert!(travel > 3.0 && step < 0.025, "{travel} m, in steps of up to {step} m");
 }
 
 proptest! {

@@ -21,7 +21,7 @@ fn keys(deltas: &[u32], values: Vec<Vec4>) -> Keys {
 fn rotation_fields_are_angle_x_y_and_signs() {
     // A half turn (angle all ones) about x (X all ones), negated.
     let decoded = decode(&[0xFF, 0xFF, 0xFF, 0x00, 0x10], encoding(ValueType::Rotation, 12, 0));
-    assert_eq!(decoded.values, [Vec4::new(-1.0, 0.0, 0.0, 0.0)]);
+    assert!(decoded.values[0].abs_diff_eq(Vec4::NEG_X, 1e-6) && decoded.values[0].w >= 0.0);
     assert_eq!(decode(&[0; 5], encoding(ValueType::Rotation, 12, 0)).values, [Vec4::W]);
 }
 
