@@ -28,6 +28,8 @@ enum Sink {
     Single(Vec<u8>),
 }
 
+type Outfit = (Arc<Cast>, Arc<[Mesh]>);
+
 struct Batch<'a> {
     library: &'a Library,
     options: &'a Options,
@@ -35,7 +37,7 @@ struct Batch<'a> {
     /// The files that are open. They are never written over.
     inputs: HashSet<PathBuf>,
     /// The meshes used last: neighbouring clips nearly always share them.
-    outfit: Mutex<Option<(Arc<Cast>, Arc<[Mesh]>)>>,
+    outfit: Mutex<Option<Outfit>>,
 }
 
 /// An `out` with the format's extension is one file for everything; any other is a folder for a file each.

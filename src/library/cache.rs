@@ -68,6 +68,8 @@ impl ClipCache {
     }
 }
 
+pub type Companions = Arc<[Arc<Asset>]>;
+
 #[derive(Debug, Clone, Default)]
 pub struct Caches {
     pub clips: Arc<Mutex<ClipCache>>,
@@ -76,7 +78,7 @@ pub struct Caches {
     /// By their ingredients, so that clips of different archives share one figure.
     pub casts: Arc<Memo<u64, Arc<Cast>>>,
     /// By folder, and whether its subfolders count.
-    pub nearby: Arc<Memo<(PathBuf, bool), Arc<[Arc<Asset>]>>>,
+    pub nearby: Arc<Memo<(PathBuf, bool), Companions>>,
 }
 
 impl Caches {

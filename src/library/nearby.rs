@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::cache::Companions;
 use super::open::Opener;
 use super::scan::{folder_of, walk};
 use super::unpacked::Layouts;
@@ -45,7 +46,7 @@ impl Library {
     }
 }
 
-fn companions_in(folder: &Path, recursive: bool) -> Arc<[Arc<Asset>]> {
+fn companions_in(folder: &Path, recursive: bool) -> Companions {
     let is_companion = |path: &std::path::PathBuf| {
         path.extension().is_some_and(|own| COMPANION_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
     };

@@ -40,6 +40,9 @@ pub struct Procedural {
     pub label: String,
 }
 
+/// What one parameter is set to: x, y, z, qx, qy, qz and qw.
+type Values = Vec<Change<[f32; 7]>>;
+
 /// A value that an item sets.
 #[derive(Debug, Clone)]
 pub struct Change<T> {
@@ -66,7 +69,7 @@ pub struct Schedule {
     pub bars: Vec<Bar>,
     pub tag_changes: Vec<Change<Vec<String>>>,
     /// By name in lower case: the name as first spelled, and its values.
-    pub parameters: BTreeMap<String, (String, Vec<Change<[f32; 7]>>)>,
+    pub parameters: BTreeMap<String, (String, Values)>,
     pub warnings: Vec<String>,
     /// By context and layer number.
     pub(super) layers: BTreeMap<(usize, u32), Layer>,

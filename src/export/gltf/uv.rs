@@ -86,8 +86,10 @@ impl Document {
                 .get_mut(material.value())
                 .and_then(|material| material.pbr_metallic_roughness.base_color_texture.as_mut());
             texture.into_iter().for_each(|texture| {
-                texture.extensions =
-                    Some(Info { texture_transform: Some(TextureTransform::default()), ..Info::default() })
+                texture.extensions = Some(Info {
+                    texture_transform: Some(TextureTransform { tex_coord: Some(0), ..TextureTransform::default() }),
+                    ..Info::default()
+                })
             });
         }
         let has_second = clip.tracks.iter().any(|track| matches!(track.target, Target::Uv(_, 1)));

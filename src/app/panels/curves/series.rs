@@ -29,10 +29,12 @@ pub struct Strip {
     is_degrees: bool,
 }
 
+/// The take and the pinned one, held so that their addresses cannot be reused; the track; and whether in Euler angles.
+type Selection = (Arc<Take>, Option<Arc<Take>>, Track, bool);
+
 #[derive(Default)]
 pub struct Cache {
-    /// The takes are held so that their addresses cannot be reused.
-    made_for: Option<(Arc<Take>, Option<Arc<Take>>, Track, bool)>,
+    made_for: Option<Selection>,
     strips: Vec<Strip>,
 }
 

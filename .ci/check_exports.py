@@ -1,0 +1,89 @@
+"""Reads exports back with tools that we did not write: the Khronos glTF validator, and assimp for BVH and SMD.
+
+Usage: check_exports.py GANIVIEW_CLI SAMPLES
+"""
+
+import json
+import math
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+Vector = list[float]
+TOLERANCE = 0.001
+VALIDATED = [
+    "fox/Hostage2_layers.mtar",
+    "fox/Hostage2Mob_layers.mtar fox/sna0_main0_def.fmdl fox/sna0_face0_cov.fmdl",
+    "fox/ih_sheep_quest.fpk",
+    "fox/Huey2_facial.mtar",
+    "fox/TppHeliEast_layers.mtar",
+    "fox/mtbs_door006_door002_ev.mtar",
+    "constructed/pes_body.mtar",
+    *(f"renderware/{name}" for name in ("sdk_clobsterwalk.anm", "sdk_hanim4_type2.anm", "sdk_scene.rws")),
+    *(f"renderware/{name}" for name in ("sdk_tunnel.uva", "gta_haiti_anim.dff", "shadow_switchon.uva")),
+]
+# A file, a clip and a frame.
+READ_BACK = [("fox/player2_online.mtar", 11, 7), ("fox/BuddyPuppy_layers.mtar", 9, 40), ("renderware/sdk_clobsterwalk.anm", 0, 12)]
+
+
+def run(*command: object) -> str:
+    return subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def cross(a: Vector, b: Vector) -> Vector:
+    return [a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3] for i in range(3)]
+
+
+def rotate(rotation: Vector, point: Vector) -> Vector:
+    twice = [2 * part for part in cross(rotation, point)]
+    return [p + rotation[3] * t + c for p, t, c in zip(point, twice, cross(rotation, twice))]
+
+
+def joints_by_assimp(path: Path, frame: int) -> dict[str, Vector]:
+    dump = path.with_suffix(".assxml")
+    run("assimp", "dump", path, dump, "-r")
+    scene = ElementTree.parse(dump)
+
+    def key(channel: ElementTree.Element, tag: str) -> Vector:
+        keys = list(channel.iter(tag))
+        return [float(word) for word in (keys[min(frame, len(keys) - 1)].text or "").split()]
+
+    local = {c.attrib["node"]: (key(c, "RotationKey"), key(c, "PositionKey")) for c in scene.iter("NodeAnim")}
+    parents = {child.attrib["name"]: node.attrib["name"] for node in scene.iter("Node") for child in node.findall("NodeList/Node")}
+
+    def position(name: str) -> Vector:
+        point = [0.0, 0.0, 0.0]
+        while name in local:
+            rotation, offset = local[name]
+            point, name = [a + b for a, b in zip(rotate(rotation, point), offset)], parents.get(name, "")
+        return point
+
+    return {name: position(name) for name in local}
+
+
+def main(cli: str, samples: Path, scratch: Path) -> int:
+    for number, names in enumerate(VALIDATED):
+        for out in (f"{number}", f"{number}.glb"):
+            run(cli, "export", *(samples / name for name in names.split()), "--all", "--out", scratch / out)
+    files = sorted(scratch.rglob("*.glb"))
+    run("node", Path(__file__).with_name("validate-gltf.js"), *files)
+    print(f"{len(files)} glTF files are valid")
+
+    gaps = []
+    for name, clip, frame in READ_BACK:
+        pose: Any = json.loads(run(cli, "pose", samples / name, "--clip", clip, "--frame", frame, "--root", "origin", "--json"))
+        for extension in ("bvh", "smd"):
+            path = scratch / f"{Path(name).stem}.{extension}"
+            run(cli, "export", samples / name, "--clip", clip, "--out", path)
+            joints = joints_by_assimp(path, frame)
+            gaps.append(max(math.dist(joints[bone["name"]], bone["position"]) for bone in pose["bones"]))
+            print(f"{path.name}: joints within {gaps[-1] * 1000:.3f} mm")
+    return int(max(gaps) > TOLERANCE)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        sys.exit(main(sys.argv[1], Path(sys.argv[2]), Path(folder)))
