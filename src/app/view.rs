@@ -29,6 +29,8 @@ pub enum Framing {
 pub struct View {
     pub camera: Camera,
     pub framing: Framing,
+    /// The camera's offset and distance when it was last framed. While they stand, the user has not aimed it.
+    framed: (Vec3, f32),
     /// Of the viewport, in points.
     pub size: [f32; 2],
     pub z_up: bool,
@@ -150,10 +152,13 @@ impl State {
         self.view.camera = camera;
         if self.view.framing != Framing::Keep && self.view.size[1] > 0.0 && self.show.is_some() {
             let interest = self.interest(&stage);
+            let is_cut_off = self.view.framed == (camera.offset, camera.distance) && !camera.holds(interest);
             if self.view.framing == Framing::Now
+                || is_cut_off
                 || !camera.shows(self.with_shot(time, laps, |shot| shot.interest(&stage)).unwrap_or(interest))
             {
                 self.view.camera.frame(interest);
+                self.view.framed = (self.view.camera.offset, self.view.camera.distance);
             }
             self.view.framing = Framing::Keep;
         }
@@ -173,7 +178,7 @@ impl State {
         let later =
             [0.25, 0.5, 0.75].into_iter().filter(|_| !timing.is_pose()).filter_map(|phase| at(phase * timing.duration));
         later.fold(now, |all, bounds| {
-            Some(all.union(bounds)).filter(|union| union.size() < 1.6 * now.size()).unwrap_or(all)
+            Some(all.union(bounds)).filter(|union| union.size() < 2.0 * now.size()).unwrap_or(all)
         })
     }
 }

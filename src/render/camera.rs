@@ -138,6 +138,13 @@ impl Camera {
         needed.into_iter().fold(bounds.size() * 0.7, f32::max)
     }
 
+    /// Whether nothing is cut off the top, bottom or sides of `bounds`.
+    pub fn holds(&self, bounds: Bounds) -> bool {
+        let (view_projection, half) = (self.view_projection(), (bounds.max - bounds.min) / 2.0);
+        let mut sides = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|way| bounds.centre() + way * half);
+        sides.all(|side| Self::project(&view_projection, side).is_some_and(|seen| seen.abs().max_element() < 1.0))
+    }
+
     /// Whether `bounds` are in view, and at a size that can be made out.
     pub fn shows(&self, bounds: Bounds) -> bool {
         let is_on_screen = Self::project(&self.view_projection(), bounds.centre())

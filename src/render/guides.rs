@@ -39,7 +39,7 @@ impl Shot<'_> {
         if (self.look.path || is_bare) && !motion.timing().is_pose() {
             self.draw_path(world, stage);
         }
-        if is_bare {
+        if is_bare && motion.take().is_some_and(|take| !take.clip.curves.is_empty()) {
             stage.add_location(world, "root");
         }
         if self.look.bones {

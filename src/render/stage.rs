@@ -109,13 +109,22 @@ impl Look {
 
 impl Prop {
     fn bounds(&self) -> Option<Bounds> {
+        self.bounds_of(|_| true)
+    }
+
+    /// Of the surfaces whose texture the clip moves.
+    fn animated_bounds(&self) -> Option<Bounds> {
+        self.bounds_of(|material| self.mesh.materials.get(material).is_some_and(|material| material.animated))
+    }
+
+    fn bounds_of(&self, takes_material: impl Fn(usize) -> bool) -> Option<Bounds> {
         let matrices: Vec<Mat4> = self.joints.iter().map(|joint| joint.0).collect();
         let surfaces = self
             .mesh
             .surfaces
             .iter()
             .zip(&self.shown)
-            .filter(|(_, shown)| **shown)
+            .filter(|(surface, shown)| **shown && takes_material(surface.material))
             .map(|(surface, _)| &surface.indices);
         let step = surfaces.clone().map(Vec::len).sum::<usize>() / SAMPLED_VERTICES + 1;
         let vertices = surfaces
@@ -195,6 +204,9 @@ impl<'a> Shot<'a> {
 
     /// What the camera should take in: the figure; or, of a clip that moves only a small part such as a face, that part.
     pub fn interest(&self, stage: &Stage) -> Bounds {
+        if let Some(surfaces) = stage.props.iter().filter_map(Prop::animated_bounds).reduce(Bounds::union) {
+            return surfaces;
+        }
         let take =
             self.performer.motion.take().filter(|take| take.figure.rig.is_none() && take.figure.skeleton.len() > 40);
         let moved =

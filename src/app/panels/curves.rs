@@ -30,7 +30,8 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, cache: &mut Cache) {
     padded(ui, 4, |ui| {
         ui.horizontal(|ui| {
             ui.label(chains::title(show.take(), track));
-            if state.view.focus.is_none() && !show.take().figure.skeleton.is_empty() && ui.available_width() > 420.0 {
+            let moves_bones = show.take().driven_bones().next().is_some();
+            if state.view.focus.is_none() && moves_bones && ui.available_width() > 420.0 {
                 ui.label(RichText::new("Click a bone to see its curves").small().color(cx.tones.dim));
             }
             right_aligned(ui, |ui| {

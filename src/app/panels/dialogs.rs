@@ -10,6 +10,8 @@ use crate::app::Action;
 use crate::app::saving::Purpose;
 use crate::app::state::Dialog;
 
+const SCROLL_BAR_ROOM: f32 = 14.0;
+
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     let Some(dialog) = &cx.state.dialog else { return };
     let (title, width) = match dialog {
@@ -58,7 +60,10 @@ pub fn is_confirmed(ui: &Ui) -> bool {
 /// A list that leaves room for the rest of its dialog.
 pub fn list(ui: &mut Ui, other_height: f32, contents: impl FnOnce(&mut Ui)) {
     let height = (ui.ctx().content_rect().height() - other_height).max(60.0);
-    ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(ui, contents);
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(ui, |ui| {
+        ui.set_max_width(ui.available_width() - SCROLL_BAR_ROOM);
+        contents(ui);
+    });
 }
 
 fn problems(ui: &mut Ui, cx: &mut Cx) {

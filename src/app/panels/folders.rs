@@ -46,8 +46,9 @@ fn row(ui: &mut Ui, cx: &mut Cx, node: &Node) {
             cx.tones.dim,
         );
         if ui.rect_contains_pointer(rect) || (node.is_expanded && node.path.parent().is_some()) {
-            let button = egui::Button::new(egui::RichText::new("Open").small()).small();
-            cx.emit_if(ui.place(cut_right(&mut rest, 46.0).shrink(2.0), button).clicked(), || {
+            let button =
+                egui::Button::new(egui::RichText::new("Open").small()).small().wrap_mode(egui::TextWrapMode::Extend);
+            cx.emit_if(ui.place(cut_right(&mut rest, 56.0).shrink(2.0), button).clicked(), || {
                 Action::Open(vec![node.path.clone()])
             });
         }

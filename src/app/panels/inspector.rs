@@ -17,6 +17,7 @@ const SCALES: [(PositionScale, &str); 4] = [
 ];
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
+    ui.take_available_space();
     let Some(show) = &cx.state.show else { return widgets::placeholder(ui, "Open a clip to see what it plays on.") };
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
@@ -68,18 +69,20 @@ fn plays_on(ui: &mut Ui, cx: &mut Cx, show: &Show) {
         return;
     }
     heading(ui, if matches!(show.subject, Subject::Model(_)) { "Model" } else { "Plays on" });
-    let chosen = cast.skeleton.as_ref().map_or_else(|| "No skeleton".into(), |skeleton| skeleton.name());
+    let is_uv = show.take().clip.uv.is_some();
+    let label = if is_uv { "Model" } else { "Skeleton" };
+    let chosen = cast.skeleton.as_ref().map_or_else(|| "None".into(), |skeleton| skeleton.name());
     match show.entry.as_ref().filter(|_| show.alternatives.len() > usize::from(cast.skeleton.is_some())) {
         Some(entry) => {
             let current = cx.state.library.choice(entry.id.archive);
             let automatic =
                 if current == Choice::Automatic { format!("{chosen} (best fit)") } else { "Best fit".into() };
             let options = std::iter::once((Choice::Automatic, automatic)).chain(show.alternatives.iter().cloned());
-            choice(ui, "Skeleton", ui.available_width(), &current, options)
+            choice(ui, label, ui.available_width(), &current, options)
                 .into_iter()
                 .for_each(|picked| cx.emit(Action::Choose(entry.id.archive, picked)));
         }
-        None => fact(ui, "Skeleton", chosen),
+        None => fact(ui, label, chosen),
     }
     if let Some((supplier, rig)) = cast.rig.as_ref().zip(figure.rig.as_ref()) {
         fact(ui, "Rig", supplier.asset().map_or_else(|| rig.name.clone(), |asset| asset.name()));
@@ -91,7 +94,10 @@ fn plays_on(ui: &mut Ui, cx: &mut Cx, show: &Show) {
     if figure.help_bone_count() > 0 {
         fact(ui, "Help bones", figure.help_bone_count().to_string());
     }
-    let Some(entry) = show.entry.as_ref().filter(|_| show.take().clip.uv.is_none()) else {
+    if is_uv {
+        return;
+    }
+    let Some(entry) = &show.entry else {
         return fact(ui, "Bones", figure.skeleton.len().to_string());
     };
     fact(ui, "Bones", format!("{} of {} driven", fit.bones_driven, figure.skeleton.len()));
