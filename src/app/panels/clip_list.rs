@@ -71,7 +71,8 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, reveal: bool) {
                 let top = ui.cursor().top() + (place as f32 - range.start as f32) * ROW_HEIGHT;
                 ui.scroll_to_rect(
                     Rect::from_x_y_ranges(ui.max_rect().x_range(), top - ROW_HEIGHT..=top + 2.0 * ROW_HEIGHT),
-                    None,
+                    // After a jump, as to a new archive, the clips that follow should show too.
+                    (!(range.start.saturating_sub(1)..=range.end).contains(&place)).then_some(Align::Min),
                 );
             }
             for row in rows.get(range).unwrap_or_default() {

@@ -1,4 +1,4 @@
-use egui::{Align, ScrollArea, Sense, Ui, vec2};
+use egui::{ScrollArea, Sense, Ui, vec2};
 
 use super::Cx;
 use super::icons::{self, Icon};
@@ -6,7 +6,6 @@ use super::widgets::{self, PADDING, cut_left, cut_right, padded};
 use crate::app::Action;
 use crate::app::folders::{FolderTree, Node};
 use crate::app::theme::{self, ROW_HEIGHT};
-use crate::export::picture::shortened;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, tree: &FolderTree) {
     padded(ui, 5, |ui| widgets::hint(ui, "Click a file to open it. Open on a folder takes all that is in it."));
@@ -53,14 +52,7 @@ fn row(ui: &mut Ui, cx: &mut Cx, node: &Node) {
             });
         }
     }
-    widgets::text(
-        ui,
-        rest,
-        Align::Min,
-        &shortened(&node.name, (rest.width() / 6.2) as usize),
-        theme::body(),
-        cx.tones.text,
-    );
+    widgets::name(ui, rest, &node.name, theme::body(), cx.tones.text);
     cx.emit_if(response.clicked(), || {
         if node.is_file { Action::Open(vec![node.path.clone()]) } else { Action::ToggleFolder(node.path.clone()) }
     });

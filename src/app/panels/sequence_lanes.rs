@@ -11,7 +11,7 @@ use super::timeline::{diamond, label, lane};
 use super::widgets::{self, PADDING};
 use crate::app::editor::Editor;
 use crate::app::{Action, theme};
-use crate::export::picture::shortened;
+
 use crate::sequence::{Bar, Change, Edit, Lane};
 
 const SCOPE_HEIGHT: f32 = 36.0;
@@ -196,11 +196,10 @@ fn draw_bar(ui: &mut Ui, cx: &mut Cx, axis: Axis, bar: &Bar, rect: Rect, is_sele
     let details: Vec<(f32, &String)> =
         details.map(|(start, text)| ((axis.x_of(start as f32) + 6.0).max(bottom.left()), text)).collect();
     if visible.width() > 10.0 {
-        widgets::text(
+        widgets::name(
             ui,
             if details.is_empty() { visible } else { top },
-            Align::Min,
-            &shortened(&bar.label, (visible.width() / 6.0) as usize),
+            &bar.label,
             theme::small(),
             if bar.plays { tones.text } else { tones.dim },
         );
@@ -213,11 +212,10 @@ fn draw_bar(ui: &mut Ui, cx: &mut Cx, axis: Axis, bar: &Bar, rect: Rect, is_sele
             .filter(|next| next + 4.0 >= *left)
             .fold(bottom.right(), f32::min);
         if right - left > 14.0 {
-            widgets::text(
+            widgets::name(
                 ui,
                 Rect::from_x_y_ranges(*left..=right, bottom.y_range()),
-                Align::Min,
-                &shortened(text, ((right - left) / 5.3) as usize),
+                text,
                 egui::FontId::proportional(10.0),
                 tones.dim.lerp_to_gamma(tones.text, 0.4),
             );

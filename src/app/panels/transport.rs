@@ -22,7 +22,9 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
             Command::Play,
         );
         command_icon(ui, cx, Icon::On, Command::StepOn);
-        command_icon(ui, cx, Icon::Last, Command::ToEnd);
+        if !is_narrow {
+            command_icon(ui, cx, Icon::Last, Command::ToEnd);
+        }
         ui.spacing_mut().item_spacing.x = 5.0;
         ui.add_space(5.0);
         command_icon(ui, cx, Icon::Loop, Command::Loop);

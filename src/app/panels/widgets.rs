@@ -9,6 +9,7 @@ use super::Cx;
 use super::icons::{self, Icon};
 use crate::app::Command;
 use crate::app::theme::{self, ROW_HEIGHT, Tones};
+use crate::export::picture::shortened;
 
 pub const PADDING: f32 = 10.0;
 const LABEL_WIDTH: f32 = 78.0;
@@ -154,6 +155,14 @@ pub fn text(ui: &Ui, rect: Rect, align: Align, text: &str, font: FontId, colour:
     job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width());
     let galley = ui.painter().layout_job(job);
     ui.painter().galley(Align2([align, Align::Center]).align_size_within_rect(galley.size(), rect).min, galley, colour);
+}
+
+/// Like `text`, but what does not fit is cut from near the start.
+pub fn name(ui: &Ui, rect: Rect, name: &str, font: FontId, colour: Color32) {
+    let fits = |text: &String| ui.painter().layout_no_wrap(text.clone(), font.clone(), colour).size().x <= rect.width();
+    let longest = name.chars().count().min((rect.width() / (font.size * 0.4)) as usize);
+    let fitted = (1..=longest).rev().map(|length| shortened(name, length)).find(fits);
+    text(ui, rect, Align::Min, &fitted.unwrap_or_default(), font, colour);
 }
 
 /// A row of a list across the whole panel, with its ground drawn. Rows are worked by the arrow keys, not by Tab.
