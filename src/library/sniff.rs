@@ -43,6 +43,7 @@ pub enum Kind {
     Unreadable(&'static str),
 }
 
+const EMPTY: &str = "the file is empty";
 const CONSOLE: &str =
     "this is a big-endian file from PS3 or Xbox 360, which cannot be read. Use the files of the PC version";
 
@@ -91,7 +92,9 @@ fn foreign(head: &[u8], extension: &str) -> Option<&'static str> {
 }
 
 fn by_extension(head: &[u8], extension: &str) -> Kind {
+    let is_own = OPENED_EXTENSIONS.iter().take(OWN_EXTENSIONS).any(|own| *own == extension);
     match extension {
+        _ if head.is_empty() && is_own => Kind::Unreadable(EMPTY),
         "mtar" if Mtar::has_plausible_version(head) => Kind::Mtar,
         "frig" if head.get(8..12) == Some(&[102, 0, 0, 0]) => Kind::Frig,
         "frig" if head.get(8..12) == Some(&[0, 0, 0, 102]) => Kind::Unreadable(CONSOLE),
@@ -104,9 +107,10 @@ fn by_extension(head: &[u8], extension: &str) -> Kind {
             "this is not a RenderWare animation: it is damaged, or from one of the other engines that name their files .anm",
         ),
         _ if IMAGE_EXTENSIONS.contains(&extension) => Kind::Image,
-        _ if OPENED_EXTENSIONS.iter().take(OWN_EXTENSIONS).any(|own| *own == extension) => Kind::Unreadable(
+        _ if is_own => Kind::Unreadable(
             "it does not start as files of this type do: it is damaged, or something else under this name",
         ),
+        _ if head.is_empty() => Kind::Foreign(EMPTY),
         _ if is_name_list(head, extension) => Kind::Dictionary,
         _ => Kind::Foreign(
             "this is not a file that Ganiview reads. It opens .mtar, .gani, .frig, .fmdl, .fpk, .mgsv, Mannequin XML, RenderWare files and dictionaries",

@@ -90,6 +90,8 @@ fn files_that_cannot_be_played_say_what_to_do() {
         ("dt13.cpk", b"CPK ", "CPK tool"),
         ("a.anm", b"r3d2anmd", "other engines"),
         ("a.gani", &[9, 0, 0, 0, 0, 0, 0, 0], ".trk"),
+        ("a.mtar", b"", "is empty"),
+        ("names.txt", b"", "is empty"),
         ("notes.txt", b"not a list of names", "not a file that Ganiview reads"),
         ("a.xml", b"<History>\n<Item></History>", "line 2"),
     ] {
