@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::State;
 use super::show::{Overlay, Show};
 use crate::anim::{PoseOptions, Target, Track};
-use crate::render::{Camera, Companion, Look, Shot, Stage};
+use crate::render::{Bounds, Camera, Companion, Look, Shot, Stage};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Focus {
@@ -151,12 +151,10 @@ impl State {
         let (stage, camera) = self.stage_at(time, laps);
         self.view.camera = camera;
         if self.view.framing != Framing::Keep && self.view.size[1] > 0.0 && self.show.is_some() {
-            let interest = self.interest(&stage);
+            let now = self.with_shot(time, laps, |shot| shot.interest(&stage)).unwrap_or(stage.bounds);
+            let interest = self.with_room_to_move(now, &stage);
             let is_cut_off = self.view.framed == (camera.offset, camera.distance) && !camera.holds(interest);
-            if self.view.framing == Framing::Now
-                || is_cut_off
-                || !camera.shows(self.with_shot(time, laps, |shot| shot.interest(&stage)).unwrap_or(interest))
-            {
+            if self.view.framing == Framing::Now || is_cut_off || !camera.shows(now) {
                 self.view.camera.frame(interest);
                 self.view.framed = (self.view.camera.offset, self.view.camera.distance);
             }
@@ -166,7 +164,7 @@ impl State {
     }
 
     /// The figure now, with room for how it moves, unless that would make it too small to see.
-    fn interest(&self, stage: &Stage) -> crate::render::Bounds {
+    fn with_room_to_move(&self, now: Bounds, stage: &Stage) -> Bounds {
         let timing = self.playback.timing;
         let at = |time: f32| {
             self.with_shot(time, self.playback.laps, |shot| {
@@ -174,7 +172,7 @@ impl State {
                 shot.interest(&then).shifted(if self.settings.follow { stage.root - then.root } else { Vec3::ZERO })
             })
         };
-        let now = at(self.playback.time).unwrap_or(stage.bounds);
+
         let later =
             [0.25, 0.5, 0.75].into_iter().filter(|_| !timing.is_pose()).filter_map(|phase| at(phase * timing.duration));
         later.fold(now, |all, bounds| {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::cache::Companions;
 use super::open::Opener;
 use super::scan::{folder_of, walk};
-use super::unpacked::Layouts;
+use super::unpacked::{FOLDER_SUFFIX, Layouts};
 use super::{Asset, Found, Library, Progress, Rank, Request, Source};
 
 const COMPANION_EXTENSIONS: [&str; 6] = ["frig", "fmdl", "frdv", "ask", "skl", "dff"];
@@ -31,7 +31,7 @@ impl Library {
         let tree =
             file.ancestors().find(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("Assets")));
         // An unpacked archive stands for the file that it came from.
-        let unpacked = file.ancestors().find(|folder| folder.to_string_lossy().ends_with("_mtar"));
+        let unpacked = file.ancestors().find(|folder| folder.to_string_lossy().ends_with(FOLDER_SUFFIX));
         let outer_tree = unpacked.and_then(|folder| folder.ancestors().find(|folder| folder.ends_with("Assets")));
         let folders =
             [Some(folder_of(&file)), unpacked.map(folder_of)].into_iter().flatten().filter(|_| reach != Reach::Open);

@@ -15,7 +15,7 @@ use crate::formats::fox::mtar::GROUND_ZEROES_VERSION;
 use crate::formats::text;
 use crate::import::fox_clip;
 
-const FOLDER_SUFFIX: &str = "_mtar";
+pub const FOLDER_SUFFIX: &str = "_mtar";
 
 /// Finds the `.trk` that a headerless clip needs.
 #[derive(Debug, Default)]

@@ -167,7 +167,7 @@ impl<'a> Shot<'a> {
         stage.root = upright.point(pose.root.translation).into();
         stage.bones = (0..pose.bones.len()).map(|bone| upright.point(pose.shown(bone).translation).into()).collect();
         stage.props = self.props(&pose, upright, None);
-        let start = self.bounds_in_place(0.0);
+        let start = self.bounds_at_start();
         stage.scale = start.size();
         // Rig-driven clips stand on y = 0. Anything else is put on the ground by its lowest point.
         stage.floor = if self.performer.motion.figure().rig.is_some() { 0.0 } else { start.min.y.min(0.0) };
@@ -193,8 +193,8 @@ impl<'a> Shot<'a> {
         stage
     }
 
-    fn bounds_in_place(&self, time: f32) -> Bounds {
-        let pose = Pose::of(&*self.performer.motion, time, &PoseOptions::default());
+    fn bounds_at_start(&self) -> Bounds {
+        let pose = Pose::of(&*self.performer.motion, 0.0, &PoseOptions::default());
         self.props(&pose, self.look.upright(), None)
             .iter()
             .filter_map(Prop::bounds)
