@@ -10,7 +10,7 @@ use super::show::Subject;
 use super::tasks::{Kind, Reporter};
 use super::{Action, State};
 use crate::library::watch::Watchlist;
-use crate::library::{AssetId, DocumentKind, Found, Library, Rank, Request, dictionaries_in, scan};
+use crate::library::{AssetId, DocumentKind, Found, Library, Request, dictionaries_in, scan};
 use crate::sequence::Sequence;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(400);
@@ -74,12 +74,8 @@ impl State {
     pub(super) fn open_known_dictionaries(&mut self) {
         let beside_program =
             std::env::current_exe().ok().and_then(|program| program.parent().map(dictionaries_in)).unwrap_or_default();
-        let remembered = self
-            .settings
-            .dictionaries
-            .iter()
-            .map(|path| Request { path: path.clone(), rank: Rank::Named })
-            .filter(|request| request.path.is_file());
+        let remembered =
+            self.settings.dictionaries.iter().cloned().map(Request::named).filter(|request| request.path.is_file());
         self.scan(remembered.chain(beside_program).collect(), false);
     }
 

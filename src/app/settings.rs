@@ -107,13 +107,9 @@ impl Settings {
         });
         // A later release's file is read as far as it is understood, and left as it is.
         settings.path = path.filter(|_| settings.version <= VERSION);
-        settings.layout.window = [0, 1].map(|side| {
-            [settings.layout.window, SMALLEST_WINDOW]
-                .iter()
-                .filter_map(|size| size.get(side))
-                .fold(0.0, |a, b| b.max(a))
-                .min(8192.0)
-        });
+        for (side, smallest) in settings.layout.window.iter_mut().zip(SMALLEST_WINDOW) {
+            *side = side.clamp(smallest, 8192.0);
+        }
         settings.export.scale = settings.export.scale.clamp(1e-4, 1e4);
         settings.export.frame_rate = settings.export.frame_rate.map(|rate| rate.clamp(1.0, 1000.0));
         settings

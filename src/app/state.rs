@@ -68,8 +68,9 @@ pub struct State {
     /// What to do once the sequence has been saved.
     pub(super) after_save: Option<Action>,
     reported: HashSet<Problem>,
-    /// Whether the rows, and the measures, lag behind the library.
-    stale: [bool; 2],
+    /// Whether these lag behind the library.
+    rows_are_stale: bool,
+    measures_are_stale: bool,
     watcher: Sender<Arc<Library>>,
 }
 
@@ -100,7 +101,8 @@ impl State {
             newcomer: None,
             after_save: None,
             reported: HashSet::new(),
-            stale: [false; 2],
+            rows_are_stale: false,
+            measures_are_stale: false,
         };
         let damage = state.settings.damage.take();
         state.report(damage.map(|damage| Problem::warning("settings.json", damage)));
@@ -132,11 +134,11 @@ impl State {
             update(self);
         }
         // A search is left to finish: restarting it for each file that arrives would never show any rows.
-        if self.stale[0] && self.tasks.find(Kind::Search).is_none() {
+        if self.rows_are_stale && self.tasks.find(Kind::Search).is_none() {
             self.relist();
         }
-        if self.stale[1] && self.tasks.find(Kind::Open).is_none() {
-            self.stale[1] = false;
+        if self.measures_are_stale && self.tasks.find(Kind::Open).is_none() {
+            self.measures_are_stale = false;
             self.watcher.send(self.library.clone()).ok();
             let library = self.library.clone();
             self.tasks.replace(Kind::Measure, move |progress| library.gather_facts(progress), |_, ()| ());
@@ -144,12 +146,12 @@ impl State {
     }
 
     pub fn change_library<T>(&mut self, change: impl FnOnce(&mut Library) -> T) -> T {
-        self.stale = [true; 2];
+        (self.rows_are_stale, self.measures_are_stale) = (true, true);
         change(Arc::make_mut(&mut self.library))
     }
 
     pub fn relist(&mut self) {
-        self.stale[0] = false;
+        self.rows_are_stale = false;
         let (library, listing) = (self.library.clone(), self.browser.listing.clone());
         self.tasks.replace(
             Kind::Search,
