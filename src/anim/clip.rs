@@ -42,9 +42,14 @@ impl Timing {
         self.frame_rate.map_or(time * NOMINAL_RATE, |rate| (time * rate).round())
     }
 
-    /// A still. Its second key can be wild, so only frame 0 is worth showing.
+    /// Whether the clip is a still: one frame long, or less.
     pub fn is_pose(self) -> bool {
         self.last_frame() <= 1
+    }
+
+    /// The time at which curves are sampled for `time`. A still is its frame 0 throughout, as its second key can be wild.
+    pub fn sample_time(self, time: f32) -> f32 {
+        if self.is_pose() { 0.0 } else { time }
     }
 }
 
@@ -156,6 +161,7 @@ impl Clip {
     }
 
     pub fn track_at(&self, track: &Track, time: f32) -> Transform {
+        let time = self.timing.sample_time(time);
         self.curves_of(track).iter().fold(Transform::IDENTITY, |transform, curve| match curve.kind {
             CurveKind::Rotation => Transform { rotation: Quat::from_vec4(curve.sample(time)), ..transform },
             CurveKind::Position => Transform { translation: Vec3A::from_vec4(curve.sample(time)), ..transform },
@@ -173,6 +179,7 @@ impl Clip {
 
     /// The matrices of the base texture and of the second one.
     pub fn uv_at(&self, time: f32) -> [Affine2; 2] {
+        let time = self.timing.sample_time(time);
         let mut channels = [Affine2::IDENTITY; 2];
         for track in &self.tracks {
             if let (Target::Uv(_, channel), [curve]) = (track.target, self.curves_of(track))

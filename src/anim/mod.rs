@@ -2,6 +2,7 @@
 //!
 //! Time is in seconds. *Clip space* is where a clip was authored; *root space* rides on its root.
 
+mod branch;
 mod clip;
 mod cursor;
 mod curve;
@@ -19,6 +20,7 @@ mod solve;
 mod take;
 mod transform;
 
+pub use branch::Branch;
 pub use clip::{Clip, Event, MotionPoint, Span, Target, Timing, Track, UvAnimation};
 pub use curve::{Curve, CurveKind, Interpolation};
 pub use euler::continuous_euler;

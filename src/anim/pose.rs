@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Affine2;
+use glam::{Affine2, Vec4};
 
 use super::solve::{Goal, bone_or_root, run_help_bones, set};
 use super::{Figure, Mixer, Take, Timing, Transform, mirror};
@@ -117,6 +117,15 @@ impl Pose {
         }
     }
 
+    /// Whether every bone has a finite place. One sum tells, as anything added to infinity or NaN is not finite.
+    pub fn is_finite(&self) -> bool {
+        let mut sum = Vec4::from(self.root.rotation) + self.root.translation.extend(0.0);
+        for bone in &self.bones {
+            sum += Vec4::from(bone.rotation) + bone.translation.extend(0.0);
+        }
+        sum.is_finite()
+    }
+
     /// `bone` in the space that is shown.
     pub fn shown(&self, bone: usize) -> Transform {
         self.root * bone_or_root(&self.bones, Some(bone))
@@ -174,11 +183,7 @@ impl Motion for Layered {
 
     fn mix(&self, time: f32, mixer: &mut Mixer) -> Transform {
         let timing = self.overlay.timing();
-        let overlay_time = match timing {
-            _ if timing.is_pose() => 0.0,
-            Timing { loops: true, duration, .. } => time % duration,
-            _ => time,
-        };
+        let overlay_time = if timing.loops && timing.duration > 0.0 { time % timing.duration } else { time };
         mixer.begin(self.figure());
         mixer.add(&self.base, time, 1.0, None);
         mixer.finish_layer(self.figure());

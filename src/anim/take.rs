@@ -7,7 +7,7 @@ use glam::{Quat, Vec4};
 
 use super::cursor::Cursors;
 use super::solve::{Channels, bone_or_root, set};
-use super::{Clip, CurveKind, Drive, Figure, Mixer, Motion, Target, Timing, Track, Transform};
+use super::{Branch, Clip, CurveKind, Drive, Figure, Mixer, Motion, Target, Timing, Track, Transform};
 
 #[derive(Debug)]
 pub struct Take {
@@ -49,12 +49,13 @@ impl Take {
             .as_ref()
             .filter(|rig| clip.rig_segments.as_ref().is_some_and(|kinds| rig.fits(clip.body_tracks().count(), kinds)));
         take.driven.extend(0..rig.map_or(0, |rig| rig.segment_count));
+        let branch = Branch::find(&figure.skeleton, &clip);
         for track in &clip.tracks {
             for (index, curve) in track.curves.clone().zip(clip.curves_of(track)) {
                 let channel = match track.target {
                     Target::Root => Some(usize::from(curve.kind != CurveKind::Rotation)),
                     Target::RigUnit(_) => curve.segment.filter(|_| rig.is_some()),
-                    Target::Bone(_) | Target::Node(_) => take.loose_channel(track, curve.kind),
+                    Target::Bone(_) | Target::Node(_) => take.loose_channel(track, curve.kind, branch),
                     Target::Uv(..) | Target::Extra => None,
                 };
                 // A position read as a rotation would blow up the pose, and a damaged clip can number its curves so.
@@ -84,11 +85,11 @@ impl Take {
     }
 
     /// Starts a loose bone at no rotation and no offset; `sample` then puts that on top of its base.
-    fn loose_channel(&mut self, track: &Track, kind: CurveKind) -> Option<usize> {
+    fn loose_channel(&mut self, track: &Track, kind: CurveKind, branch: Option<Branch>) -> Option<usize> {
         let skeleton = &self.figure.skeleton;
         let (index, replaces) = match track.target {
             Target::Bone(hash) => (skeleton.find(hash)?, false),
-            Target::Node(node) => (node, true),
+            Target::Node(node) => (branch?.first_bone + node, true),
             _ => return None,
         };
         let (bone, first) = (skeleton.bones().get(index)?, self.figure.loose_channel(index)?);
@@ -108,6 +109,7 @@ impl Take {
 
     /// Fills `channels`, all in root space, and returns the root. `cursors` only speed it up.
     pub(super) fn sample(&self, time: f32, channels: &mut Channels, cursors: &mut Cursors) -> Transform {
+        let time = self.clip.timing.sample_time(time);
         channels.copy_from(&self.initial);
         let cursors = cursors.of(self.serial, self.varying.len());
         let (curves, values) = (self.clip.curves.as_slice(), channels.values.as_mut_slice());

@@ -105,22 +105,8 @@ impl Order {
         let (clip, layered) = (bound.take.clip.clone(), self.layered(&bound));
         let mut show = self.show(title, bound, layered.as_ref().map(|(motion, _)| motion.clone()));
         show.problems.extend(library.flaws(entry, &clip));
-        show.problems.extend(show.bound.cast.warnings.iter().map(|warning| Problem::warning(&entry.source, warning)));
-        let remark = match (&show.bound.need, clip.damage.first()) {
-            (Some(need), _) => Some(format!("{}: {need}.", entry.source.file_name())),
-            (None, Some(damage)) => Some(format!("This clip is damaged: {damage}.")),
-            _ if clip.uv.is_some() && show.bound.cast.models.is_empty() => {
-                Some("No open model uses this UV animation, so it plays on a square. Drop its .dff.".into())
-            }
-            _ => show
-                .bound
-                .cast
-                .figure
-                .skeleton
-                .is_empty()
-                .then(|| "This clip moves only its root.".into())
-                .filter(|_| clip.uv.is_none()),
-        };
+        show.problems.extend(show.bound.warnings().map(|warning| Problem::warning(&entry.source, warning)));
+        let remark = remark_on(entry, &show.bound);
         let (fit, alternatives) = (Fit::of(&show.bound.take), library.alternatives(entry, &clip));
         Show {
             entry: Some(entry.clone()),
@@ -170,7 +156,7 @@ impl Order {
             title,
             entry: None,
             performer: Performer { motion: motion.unwrap_or_else(|| bound.take.clone()), costume },
-            remark: bound.need.clone(),
+            remark: bound.need.clone().or_else(|| bound.poor_fit.clone()),
             bound,
             fit: Fit::default(),
             facts: Facts::default(),
@@ -178,6 +164,24 @@ impl Order {
             overlay: None,
             problems,
         }
+    }
+}
+
+/// Why there is less to see of a clip than there might be.
+fn remark_on(entry: &ClipEntry, bound: &Bound) -> Option<String> {
+    let clip = &bound.take.clip;
+    if let Some(need) = &bound.need {
+        Some(format!("{}: {need}.", entry.source.file_name()))
+    } else if let Some(damage) = clip.damage.first() {
+        Some(format!("This clip is damaged: {damage}."))
+    } else if let Some(poor_fit) = &bound.poor_fit {
+        Some(format!("{}: {poor_fit}.", entry.source.file_name()))
+    } else if clip.uv.is_some() && bound.cast.models.is_empty() {
+        Some("No open model uses this UV animation, so it plays on a square. Drop its .dff.".into())
+    } else if clip.uv.is_none() && bound.cast.figure.skeleton.is_empty() {
+        Some("This clip moves only its root.".into())
+    } else {
+        None
     }
 }
 

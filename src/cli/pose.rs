@@ -53,7 +53,7 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         return Err(Problem::error(&entry.source, need).into());
     }
     session.problems.extend(session.library.flaws(&entry, &bound.take.clip));
-    session.problems.extend(bound.cast.warnings.iter().map(|warning| Problem::warning(&entry.source, warning)));
+    session.problems.extend(bound.warnings().map(|warning| Problem::warning(&entry.source, warning)));
 
     let time = arguments.time.unwrap_or_else(|| bound.take.clip.timing.time_of(arguments.frame.unwrap_or(0.0)));
     let pose = Pose::of(

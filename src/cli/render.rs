@@ -105,11 +105,7 @@ impl Arguments {
 
     fn moment(&self, performer: &Performer) -> f32 {
         let timing = performer.motion.timing();
-        self.time.or(self.frame.map(|frame| timing.time_of(frame))).unwrap_or(if timing.is_pose() {
-            0.0
-        } else {
-            timing.duration / 2.0
-        })
+        self.time.or(self.frame.map(|frame| timing.time_of(frame))).unwrap_or(timing.duration / 2.0)
     }
 }
 

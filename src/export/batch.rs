@@ -221,7 +221,7 @@ impl Batch<'_> {
             return Err(format!("{}: it is damaged: {damage}", entry.source).into());
         }
         let bound = self.library.bind(entry, Arc::new(clip));
-        warnings.extend(bound.cast.warnings.iter().map(|warning| Problem::warning(&entry.source, warning)));
+        warnings.extend(bound.warnings().map(|warning| Problem::warning(&entry.source, warning)));
         Ok(Subject { name: String::new(), motion: bound.take.clone(), bound })
     }
 

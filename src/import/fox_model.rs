@@ -66,6 +66,12 @@ pub fn mesh(
         .map(|group| MeshGroup { name: group.name.unwrap_or_else(|| names.word(group.hash)), hidden: group.hidden })
         .collect();
     mesh.settle();
+    // The game switches on the groups of such a model from a script. Left hidden, there would be nothing to see.
+    if mesh.surfaces.iter().all(|surface| mesh.is_hidden(surface)) {
+        for group in &mut mesh.groups {
+            group.hidden = false;
+        }
+    }
     Ok(mesh)
 }
 

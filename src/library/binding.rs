@@ -1,5 +1,6 @@
 //! Chooses what a clip plays on. Clips of one archive and one shape get the same answer, so that they can be chained.
 
+mod claim;
 mod fox;
 mod renderware;
 
@@ -9,7 +10,7 @@ use super::cast::Supplier;
 use super::nearby::Reach;
 use super::source::hash_of;
 use super::{ArchiveId, Asset, AssetId, Cast, ClipEntry, Content, Library, Problem};
-use crate::anim::{Clip, Pose, PoseOptions, Take, Target, Timing};
+use crate::anim::{Clip, Pose, PoseOptions, RootMode, Take, Target, Timing};
 use crate::import::built_in;
 
 /// A limb that misses its target by less than this reaches it.
@@ -28,6 +29,7 @@ pub enum Choice {
 pub struct Binding {
     cast: Arc<Cast>,
     need: Option<String>,
+    poor_fit: Option<String>,
 }
 
 /// A clip, ready to be posed.
@@ -37,6 +39,15 @@ pub struct Bound {
     pub cast: Arc<Cast>,
     /// The file that is missing, if the clip has no skeleton to play on.
     pub need: Option<String>,
+    /// Why the clip is unlikely to be made for the model that it plays on.
+    pub poor_fit: Option<String>,
+}
+
+impl Bound {
+    /// What the user should know about the clip on this figure.
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        self.poor_fit.iter().chain(&self.cast.warnings)
+    }
 }
 
 /// How well a clip suits its figure.
@@ -47,43 +58,51 @@ pub struct Fit {
     pub limbs_short: usize,
     /// In metres.
     pub worst_shortfall: f32,
+    /// The first frame at which a bone has no finite place.
+    pub first_broken_frame: Option<u32>,
 }
 
 impl Fit {
     /// Solves every whole frame.
     pub fn of(take: &Take) -> Self {
-        let (timing, options) = (take.clip.timing, PoseOptions::default());
-        let (mut pose, mut shortfalls) = (Pose::default(), Vec::<f32>::new());
+        let timing = take.clip.timing;
+        let options = PoseOptions { root: RootMode::Authored, ..PoseOptions::default() };
+        let mut pose = Pose::default();
+        let mut shortfalls = Vec::<f32>::new();
+        let mut first_broken_frame = None;
         for frame in 0..=timing.last_frame() {
             pose.solve(take, timing.time_of(frame as f32), &options);
-            if frame == 0 || !timing.is_pose() {
-                shortfalls.resize(pose.goals.len(), 0.0);
-                shortfalls.iter_mut().zip(&pose.goals).for_each(|(worst, goal)| *worst = worst.max(goal.shortfall));
+            if first_broken_frame.is_none() && !pose.is_finite() {
+                first_broken_frame = Some(frame);
+            }
+            shortfalls.resize(pose.goals.len(), 0.0);
+            for (worst, goal) in shortfalls.iter_mut().zip(&pose.goals) {
+                *worst = worst.max(goal.shortfall);
             }
         }
+
         Self {
             bones_driven: take.driven_bones().count(),
             curves_unused: take.unused_curves(),
             limbs_short: shortfalls.iter().filter(|shortfall| **shortfall > REACH_TOLERANCE).count(),
             worst_shortfall: shortfalls.into_iter().fold(0.0, f32::max),
+            first_broken_frame,
         }
     }
 }
 
 /// Equal for clips that need the same rig and bones.
 fn shape_of(clip: &Clip) -> u64 {
-    hash_of((
-        clip.body_tracks().map(|track| track.target).collect::<Vec<_>>(),
-        &clip.rig_segments,
-        clip.uv.as_ref().map(|uv| &uv.name),
-    ))
+    hash_of((clip.body_tracks().map(|track| track.target).collect::<Vec<_>>(), &clip.rig_segments))
 }
 
 impl Library {
     pub fn bind(&self, entry: &ClipEntry, clip: Arc<Clip>) -> Bound {
-        let Binding { cast, need } =
-            self.caches.bindings.get((entry.id.archive, shape_of(&clip)), || self.find_binding(entry, &clip));
-        Bound { take: Arc::new(Take::new(clip, cast.figure.clone())), cast, need }
+        // A RenderWare file can hold several models of one shape, so each of its clips is bound by itself.
+        let kind_of_clip = if entry.is_fox() { shape_of(&clip) } else { hash_of(entry.id) };
+        let Binding { cast, need, poor_fit } =
+            self.caches.bindings.get((entry.id.archive, kind_of_clip), || self.find_binding(entry, &clip));
+        Bound { take: Arc::new(Take::new(clip, cast.figure.clone())), cast, need, poor_fit }
     }
 
     /// Decodes through the cache, and binds.
@@ -99,7 +118,7 @@ impl Library {
             Supplier::File(asset.clone())
         };
         let cast = self.cast(None, Some(skeleton));
-        Bound { take: Arc::new(Take::new(Arc::default(), cast.figure.clone())), cast, need: None }
+        Bound { take: Arc::new(Take::new(Arc::default(), cast.figure.clone())), cast, need: None, poor_fit: None }
     }
 
     /// Nothing to see, for a length of time.
@@ -109,6 +128,7 @@ impl Library {
             take: Arc::new(Take::new(Arc::new(Clip { timing, ..Clip::default() }), cast.figure.clone())),
             cast,
             need: None,
+            poor_fit: None,
         }
     }
 
@@ -124,10 +144,7 @@ impl Library {
     /// What else the clip could play on, each with a label.
     pub fn alternatives(&self, entry: &ClipEntry, clip: &Clip) -> Vec<(Choice, String)> {
         let assets = self.assets_near(&entry.source, Reach::Folder);
-        let files = assets
-            .iter()
-            .filter(|asset| self.suits(asset, entry, clip))
-            .map(|asset| (Choice::File(asset.id), asset.name()));
+        let files = self.suited(&assets, entry, clip).into_iter().map(|asset| (Choice::File(asset.id), asset.name()));
         built_in::for_clip(clip)
             .map(|built_in| (Choice::BuiltIn, built_in.name.into()))
             .into_iter()
@@ -135,9 +152,13 @@ impl Library {
             .collect()
     }
 
-    /// Whether the clip would move the most of `asset`.
-    pub fn suits(&self, asset: &Asset, entry: &ClipEntry, clip: &Clip) -> bool {
-        if entry.is_fox() { fox::suits(self, asset, entry, clip) } else { renderware::suits(asset, clip) }
+    /// Those of `assets` that the clip would move a fair part of.
+    fn suited(&self, assets: &[Arc<Asset>], entry: &ClipEntry, clip: &Clip) -> Vec<Arc<Asset>> {
+        if entry.is_fox() {
+            fox::suited(assets, &self.assets_near(&entry.source, Reach::Folder), clip)
+        } else {
+            assets.iter().filter(|asset| renderware::suits(asset, clip)).cloned().collect()
+        }
     }
 
     fn find_binding(&self, entry: &ClipEntry, clip: &Arc<Clip>) -> Binding {
@@ -145,17 +166,14 @@ impl Library {
             Choice::Automatic => None,
             Choice::BuiltIn => built_in::for_clip(clip).map(Supplier::BuiltIn),
             Choice::File(id) => {
-                let find =
-                    |reach: Reach| self.assets_near(&entry.source, reach).into_iter().find(|asset| asset.id == id);
-                find(Reach::Open)
-                    .or_else(|| find(Reach::Folder))
-                    .filter(|asset| self.suits(asset, entry, clip))
-                    .map(Supplier::File)
+                let mut assets = self.assets_near(&entry.source, Reach::Folder);
+                assets.retain(|asset| asset.id == id);
+                self.suited(&assets, entry, clip).pop().map(Supplier::File)
             }
         };
         match entry.is_fox() {
             _ if clip.tracks.iter().all(|track| matches!(track.target, Target::Root | Target::Extra)) => {
-                Binding { cast: self.cast(None, None), need: None }
+                Binding { cast: self.cast(None, None), need: None, poor_fit: None }
             }
             true => fox::bind(self, entry, clip, chosen),
             false => renderware::bind(self, entry, clip, chosen),

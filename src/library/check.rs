@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{ClipEntry, Fit, Library, Problem, Progress, map_clips};
+use crate::anim::Clip;
 
 #[derive(Debug, Default, serde::Serialize)]
 pub struct Report {
@@ -42,39 +43,44 @@ impl Library {
     }
 
     fn check_clip(&self, entry: &ClipEntry) -> Report {
-        let clip = match self.decode(entry) {
-            Ok(clip) => clip,
-            Err(problem) => {
-                return Report {
-                    problems: entry.timing.is_ok().then_some(problem).into_iter().collect(),
-                    ..Report::default()
-                };
-            }
-        };
+        match self.decode(entry) {
+            Ok(clip) => self.check_decoded(entry, clip),
+            Err(problem) if entry.timing.is_ok() => Report { problems: vec![problem], ..Report::default() },
+            Err(_) => Report::default(),
+        }
+    }
+
+    /// Binds the clip, and solves its every frame.
+    pub(super) fn check_decoded(&self, entry: &ClipEntry, clip: Clip) -> Report {
         let mut report = Report { keys: clip.key_count(), problems: self.flaws(entry, &clip), ..Report::default() };
         if !clip.damage.is_empty() {
             return report;
         }
         let bound = self.bind(entry, Arc::new(clip));
-        report.problems.extend(
-            bound.need.iter().chain(&bound.cast.warnings).map(|message| Problem::warning(&entry.source, message)),
-        );
-        if !bound.cast.figure.skeleton.is_empty() {
-            let Fit { limbs_short, worst_shortfall, .. } = Fit::of(&bound.take);
-            report.poses = u64::from(bound.take.clip.timing.last_frame()) + 1;
-            if limbs_short > 0 {
-                let message = format!(
-                    "{limbs_short} of its limbs cannot reach their targets, by up to {:.0} mm",
-                    worst_shortfall * 1000.0
-                );
-                report.problems.push(self.problem(entry, message).into_warning());
-            }
+        for message in bound.need.iter().chain(bound.warnings()) {
+            report.problems.push(Problem::warning(&entry.source, message));
+        }
+        if bound.cast.figure.skeleton.is_empty() {
+            return report;
+        }
+        let fit = Fit::of(&bound.take);
+        report.poses = u64::from(bound.take.clip.timing.last_frame()) + 1;
+        if let Some(frame) = fit.first_broken_frame {
+            report.problems.push(self.problem(entry, format_args!("its pose at frame {frame} is not finite")));
+        }
+        if fit.limbs_short > 0 {
+            let message = format!(
+                "{} of its limbs cannot reach their targets, by up to {:.0} mm",
+                fit.limbs_short,
+                fit.worst_shortfall * 1000.0
+            );
+            report.problems.push(self.problem(entry, message).into_warning());
         }
         report
     }
 
     /// What was wrong with a clip that could be decoded all the same.
-    pub fn flaws(&self, entry: &ClipEntry, clip: &crate::anim::Clip) -> Vec<Problem> {
+    pub fn flaws(&self, entry: &ClipEntry, clip: &Clip) -> Vec<Problem> {
         let summary = |messages: &[String]| match messages {
             [] => None,
             [only] => Some(self.problem(entry, only)),

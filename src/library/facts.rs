@@ -25,7 +25,7 @@ pub struct Facts {
 
 impl Facts {
     pub fn of(clip: &Clip) -> Self {
-        let duration = if clip.timing.is_pose() { 0.0 } else { clip.timing.duration };
+        let duration = clip.timing.duration;
         let yaw = |direction: Vec3A| direction.x.atan2(direction.z).to_degrees();
         let root = |step: u32| clip.root_at(duration * step as f32 / TURN_SAMPLES as f32);
         let travel = root(TURN_SAMPLES).relative_to(root(0)).translation.with_y(0.0);

@@ -18,10 +18,6 @@ pub enum Reach {
     Tree,
 }
 
-impl Reach {
-    pub const WIDENING: [Self; 3] = [Self::Open, Self::Folder, Self::Tree];
-}
-
 impl Library {
     /// The assets within `reach` of `source`: those that are open first, the latest leading.
     pub(super) fn assets_near(&self, source: &Source, reach: Reach) -> Vec<Arc<Asset>> {

@@ -17,6 +17,7 @@ use super::{
 };
 use crate::formats::fox::fmdl::Fmdl;
 use crate::formats::fox::frig::Frig;
+use crate::formats::fox::gani::Gani;
 use crate::formats::fox::mtar::{self, Mtar};
 use crate::formats::fox::{ask, fpk, frdv, skl};
 use crate::formats::limits::{self, Budget, Limit};
@@ -53,6 +54,15 @@ fn head_of(stream: impl Read) -> std::io::Result<Vec<u8>> {
 
 fn kind_of(source: &Source, data: &[u8]) -> Kind {
     sniff(data.get(..HEAD_BYTES).unwrap_or(data), data.len() as u64, &source.extension())
+}
+
+/// Whether a file with a clip's signature is meant to move a skeleton. Damage is held only against a `.gani`.
+fn holds_skeletal_clip(source: &Source) -> std::io::Result<bool> {
+    let data = source.read()?;
+    Ok(match Gani::read(&data) {
+        Ok(gani) => gani.has_body(),
+        Err(_) => source.extension() == "gani",
+    })
 }
 
 impl<'a> Opener<'a> {
@@ -112,6 +122,7 @@ impl<'a> Opener<'a> {
             Kind::Fpk => return self.read_package(source, depth),
             Kind::Wesys => return self.read_wrapped(&source.unwrapped(), depth),
             Kind::Mtar => return self.read_mtar(source),
+            Kind::Gani if !self.is_named(source) && !holds_skeletal_clip(source)? => return Ok(()),
             Kind::Gani | Kind::HeaderlessGani => {
                 return self.add_archive(unpacked::loose_clip(source, kind, self.rank, self.layouts)?);
             }

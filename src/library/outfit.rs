@@ -38,7 +38,13 @@ impl Library {
                 material.animated = material.uv_animations.iter().any(|name| name.eq_ignore_ascii_case(&uv.name));
             }
         }
-        self.find_textures(&mut meshes, bound.cast.models.first().map(|model| &*model.source));
+        let model = bound.cast.models.first().map(|model| &*model.source);
+        let missing = self.find_textures(&mut meshes, model);
+        if let Some(model) = model
+            && !missing.is_empty()
+        {
+            problems.push(Problem::warning(model, missing_textures_note(&missing)));
+        }
         (meshes, problems)
     }
 
@@ -66,7 +72,8 @@ impl Library {
     }
 
     /// Takes images that were named, or lie beside the model; a moving material with none gets a test pattern.
-    fn find_textures(&self, meshes: &mut [Mesh], model: Option<&Source>) {
+    /// Returns the names of the textures that were not found.
+    fn find_textures(&self, meshes: &mut [Mesh], model: Option<&Source>) -> Vec<String> {
         let files = std::cell::LazyCell::new(|| {
             let folder =
                 model.and_then(Source::own_path).into_iter().flat_map(|path| walk(folder_of(path), 2).flatten());
@@ -111,7 +118,20 @@ impl Library {
                 }
             }
         }
+        loaded.retain(|name, image| image.is_none() && !name.is_empty());
+        let mut missing: Vec<String> = loaded.into_keys().collect();
+        missing.sort();
+        missing
     }
+}
+
+fn missing_textures_note(names: &[String]) -> String {
+    const MOST_QUOTED: usize = 4;
+    let mut list = names.iter().take(MOST_QUOTED).map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ");
+    if names.len() > MOST_QUOTED {
+        list += &format!(" and {} more", names.len() - MOST_QUOTED);
+    }
+    format!("no image was found for the texture {list}. Put a PNG, BMP, TGA or JPEG of that name beside the model")
 }
 
 fn decode_image(file: &Source) -> Option<Arc<Image>> {

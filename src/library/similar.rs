@@ -19,7 +19,7 @@ const SPREAD_WEIGHT: f32 = 2.0;
 
 fn signature(clip: Arc<Clip>, figure: &Arc<Figure>) -> Option<Vec<f32>> {
     let facts = Facts::of(&clip);
-    let duration = if clip.timing.is_pose() { 0.0 } else { clip.timing.duration };
+    let duration = clip.timing.duration;
     let take = Take::new(clip, figure.clone());
     let samples: Vec<_> =
         (0..SAMPLES).map(|step| take.channel_values(duration * step as f32 / SAMPLES as f32)).collect();

@@ -146,7 +146,19 @@ impl Source {
     pub fn is_beside(&self, other: &Self) -> bool {
         match (self.own_path(), other.own_path()) {
             (Some(own), Some(other)) => own.parent() == other.parent(),
-            _ => self.file().is_some() && self.file() == other.file(),
+            (None, None) => {
+                self.package().zip(other.package()).is_some_and(|(own, other)| own.identity == other.identity)
+            }
+            _ => false,
+        }
+    }
+
+    /// The innermost package that holds it.
+    fn package(&self) -> Option<&Self> {
+        match &self.origin {
+            Origin::Member(wrapper, Step::Wesys) => wrapper.package(),
+            Origin::Member(package, _) => Some(package),
+            Origin::Disk(..) | Origin::Embedded(_) => None,
         }
     }
 

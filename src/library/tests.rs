@@ -1,4 +1,6 @@
 mod binding;
+mod companions;
+mod fit;
 
 use std::path::PathBuf;
 
@@ -184,4 +186,52 @@ fn a_diff_flags_what_breaks_the_game() {
         [0, 2].map(|old| diff(old).hazards.iter().map(|hazard| hazard.kind).collect::<Vec<_>>().join(" ")),
         ["unsorted sync-event sync-event motion-point", "layout"]
     );
+}
+
+#[test]
+fn interface_tracks_are_passed_over_unless_named() {
+    let scratch = Scratch::new();
+    let track = crate::fixtures::fox::interface_track();
+    let members: [(&str, &[u8]); 4] =
+        [("a.uia", &track), ("cut.uia", &track[..40]), ("camera.gani", &track), ("lid.gani", &lid_clip())];
+    assert_eq!(open_sound(&[scratch.write("a.fpk", fpk(&members))]).clips().count(), 1);
+    assert!(only_error(&[scratch.write("a.uia", &track)]).contains("no skeletal animation"));
+    assert!(only_error(&[scratch.write("b.fpk", fpk(&[("cut.gani", &track[..40])]))]).contains("cut.gani"));
+}
+
+#[test]
+fn a_model_whose_groups_are_all_hidden_is_shown() {
+    let scratch = Scratch::new();
+    let model = crate::fixtures::fox::with_hidden_group(box_model());
+    assert!(crate::formats::fox::fmdl::Fmdl::read(&model).unwrap().groups().unwrap()[0].hidden);
+    let library = open_sound(&[scratch.write("a.fmdl", model)]);
+    let mesh = library.outfit(&library.still(&library.assets()[0])).0.remove(0);
+    assert!(!mesh.is_hidden(&mesh.surfaces[0]));
+}
+
+#[test]
+fn a_one_frame_clip_is_its_frame_0_at_any_time() {
+    let scratch = Scratch::new();
+    let wild = Vec4::new(1794.0, 195.0, -1550.0, 0.0);
+    let units = [
+        UnitSpec::ramp("RIG_ROOT", 1, &[(RootPosition, Vec4::ZERO, wild)]),
+        UnitSpec::ramp("lid", 1, &[(Position, Vec4::ZERO, wild)]),
+    ];
+    let library =
+        open_sound(&[scratch.write("a.gani", gani(&units, 1, false, false)), scratch.write("a.fmdl", box_model())]);
+    let take = first(&library).take;
+    let options = PoseOptions { root: crate::anim::RootMode::Origin, ..PoseOptions::default() };
+    assert_eq!(Pose::of(&*take, 1.0, &options).shown(1).translation, Vec3A::Y);
+    assert_eq!(take.clip.root_at(1.0).translation, Vec3A::ZERO);
+}
+
+#[test]
+fn check_reports_a_pose_that_is_not_finite() {
+    let library = demo_library();
+    let entry = entry(&library, "demo_walk_lp");
+    let mut clip = library.decode(&entry).unwrap();
+    assert_eq!(library.check_decoded(&entry, clip.clone()).problems, []);
+    *clip.curves[3].values.last_mut().unwrap() = Vec4::NAN;
+    let problems = library.check_decoded(&entry, clip).problems;
+    assert!(problems[0].is_error && problems[0].message.contains("is not finite"), "{problems:?}");
 }

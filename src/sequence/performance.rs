@@ -90,8 +90,7 @@ impl Motion for Performance {
         for layer in schedule.main_layers() {
             for active in schedule.effective(schedule.main_context, layer, time.into()) {
                 if let Some(take) = self.takes.get(&active.play.clip) {
-                    let clip_time =
-                        if take.timing().is_pose() { 0.0 } else { layer.clip_time(&active, time.into()) as f32 };
+                    let clip_time = layer.clip_time(&active, time.into()) as f32;
                     mixer.add(
                         take,
                         clip_time,

@@ -43,7 +43,7 @@ impl RootPath {
 
 fn step(layer: &Layer, takes: &Takes, from: f64, to: f64) -> Transform {
     let own_step = |active: &Active| {
-        let take = takes.get(&active.play.clip).filter(|take| !take.timing().is_pose())?;
+        let take = takes.get(&active.play.clip)?;
         let [(first_lap, start), (last_lap, end)] =
             [from, to].map(|time| active.play.wrap(layer.advance(active.index, time)));
         let lap = take.root_at(take.timing().duration) * take.root_at(0.0).inverse();

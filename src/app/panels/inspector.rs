@@ -75,8 +75,11 @@ fn plays_on(ui: &mut Ui, cx: &mut Cx, show: &Show) {
     match show.entry.as_ref().filter(|_| show.alternatives.len() > usize::from(cast.skeleton.is_some())) {
         Some(entry) => {
             let current = cx.state.library.choice(entry.id.archive);
-            let automatic =
-                if current == Choice::Automatic { format!("{chosen} (best fit)") } else { "Best fit".into() };
+            let automatic = match current {
+                Choice::Automatic if show.bound.poor_fit.is_some() => format!("{chosen} (poor fit)"),
+                Choice::Automatic => format!("{chosen} (best fit)"),
+                _ => "Best fit".into(),
+            };
             let options = std::iter::once((Choice::Automatic, automatic)).chain(show.alternatives.iter().cloned());
             choice(ui, label, ui.available_width(), &current, options)
                 .into_iter()
@@ -130,7 +133,7 @@ fn mesh_groups(ui: &mut Ui, cx: &mut Cx, show: &Show) {
                 .map(move |group| (index, group))
         })
         .collect();
-    if groups.len() > 1 {
+    if !groups.is_empty() {
         egui::CollapsingHeader::new(count(groups.len(), "mesh group"))
             .id_salt("groups")
             .icon(widgets::twisty)

@@ -84,6 +84,11 @@ impl<'a> Gani<'a> {
         self.nodes.first().is_some_and(|node| node.name == MOTION)
     }
 
+    /// Interface, camera and cutscene tracks share the format, and have no body.
+    pub fn has_body(&self) -> bool {
+        self.payload(UNIT).is_some()
+    }
+
     pub fn body(&self) -> Result<TrackTable> {
         let missing = || {
             FormatError::Unsupported(

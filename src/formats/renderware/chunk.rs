@@ -1,4 +1,4 @@
-//! The chunk stream. Real files misstate sizes, so a child is clamped to its parent and only missing data is an error.
+//! The chunk stream. The engine reads fields in order, so real files misstate sizes and only missing data is an error.
 
 use crate::formats::reader::Reader;
 use crate::formats::{FormatError, Result};
@@ -27,6 +27,20 @@ pub mod id {
     pub const NODE_NAME: u32 = 0x0253_F2FE;
 }
 
+/// The chunks whose bodies are chunks.
+const CONTAINERS: [u32; 9] = [
+    id::EXTENSION,
+    id::TEXTURE,
+    id::MATERIAL,
+    id::MATERIAL_LIST,
+    id::FRAME_LIST,
+    id::GEOMETRY,
+    id::CLUMP,
+    id::ATOMIC,
+    id::GEOMETRY_LIST,
+];
+/// From a clump down to a texture's extension there are seven levels.
+const DEEPEST_NESTING: usize = 7;
 #[derive(Debug, Clone, Copy)]
 pub struct Chunk<'a> {
     file: &'a [u8],
@@ -52,8 +66,33 @@ impl<'a> Chunk<'a> {
         Self::at(self.file, offset, self.file.len())
     }
 
+    /// The child whose header is at `offset`.
+    ///
+    /// A parent may understate its size, so the child may run past it: by at most the parent's own length, which keeps
+    /// children that all claim the rest of the file from multiplying the work.
     pub fn inner_at(&self, offset: usize) -> Option<Self> {
-        Self::at(self.file, offset, self.end)
+        let clamped = Self::at(self.file, offset, self.end)?;
+        let farthest = self.file.len().min(self.end + (self.end - self.start));
+        let whole = Self::at(self.file, offset, farthest)?;
+        Some(if whole.is_cut() { clamped } else { whole })
+    }
+
+    /// Where the next chunk starts: at the declared end or, if none starts there, after the last child.
+    pub fn next_offset(self) -> usize {
+        let mut offset = self.end;
+        let mut innermost = self;
+        for _ in 0..DEEPEST_NESTING {
+            let is_followed = self.sibling_at(offset).is_some_and(|next| next.version == self.version);
+            if is_followed || !CONTAINERS.contains(&innermost.id) {
+                break;
+            }
+            let first_child = innermost.inner_at(innermost.start);
+            let children = std::iter::successors(first_child, |child| innermost.inner_at(child.end));
+            let Some(last_child) = children.last() else { break };
+            offset = offset.max(last_child.end);
+            innermost = last_child;
+        }
+        offset
     }
 
     pub fn is_cut(&self) -> bool {
@@ -70,7 +109,7 @@ impl<'a> Chunk<'a> {
     }
 
     pub fn children(self, id: u32) -> impl Iterator<Item = Self> + use<'a> {
-        std::iter::successors(self.inner_at(self.start), move |child| self.inner_at(child.end))
+        std::iter::successors(self.inner_at(self.start), move |child| self.inner_at(child.next_offset()))
             .filter(move |child| child.id == id)
     }
 

@@ -1,5 +1,7 @@
 //! Vertices, triangles and skin weights.
 
+use std::collections::HashSet;
+
 use super::chunk::{Chunk, id};
 use super::clump::Node;
 use super::material::{self, Material};
@@ -10,6 +12,7 @@ const ONE_UV_SET: u32 = 0x04;
 const COLOURS: u32 = 0x08;
 const SEVERAL_UV_SETS: u32 = 0x80;
 const NATIVE: u32 = 0x0100_0000;
+const IDENTITY_MATRIX: [f32; 12] = [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Triangle {
@@ -108,6 +111,7 @@ impl Skin {
             reader.take(if used_count == 0 { 4 } else { 0 })?;
             skin.inverse_binds.push(read_matrix(&mut reader)?);
         }
+        skin.settle_matrices(&reader)?;
         Ok(skin)
     }
 
@@ -120,7 +124,26 @@ impl Skin {
             nodes.push(reader.read()?);
             skin.inverse_binds.push(read_matrix(&mut reader)?);
         }
+        skin.settle_matrices(&reader)?;
         Ok((skin, nodes))
+    }
+
+    /// Exporters leave junk in the matrix of a bone that moves no vertex, so only the other matrices must be sound.
+    fn settle_matrices(&mut self, reader: &Reader) -> Result<()> {
+        let mut weighted_bones = HashSet::new();
+        for (bone, weight) in self.bones.as_flattened().iter().zip(self.weights.as_flattened()) {
+            if *weight > 0.0 {
+                weighted_bones.insert(usize::from(*bone));
+            }
+        }
+        for (bone, matrix) in self.inverse_binds.iter_mut().enumerate() {
+            if weighted_bones.contains(&bone) {
+                reader.require_sane(&*matrix)?;
+            } else if !matrix.iter().all(|number| limits::is_sane(*number)) {
+                *matrix = IDENTITY_MATRIX;
+            }
+        }
+        Ok(())
     }
 
     fn read_weights(reader: &mut Reader, count: usize) -> Result<Self> {
@@ -133,7 +156,5 @@ impl Skin {
 /// The fourth number of each column is junk.
 fn read_matrix(reader: &mut Reader) -> Result<[f32; 12]> {
     let [a, b, c, _, d, e, f, _, g, h, i, _, x, y, z, _]: [f32; 16] = reader.read()?;
-    let matrix = [a, b, c, d, e, f, g, h, i, x, y, z];
-    reader.require_sane(&matrix)?;
-    Ok(matrix)
+    Ok([a, b, c, d, e, f, g, h, i, x, y, z])
 }

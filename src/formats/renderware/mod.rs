@@ -54,7 +54,7 @@ impl<'a> Contents<'a> {
                         chunk.end = data.len();
                     }
                     contents.clumps.push(chunk);
-                    chunk.end
+                    chunk.next_offset()
                 }
                 _ if offset == 0 && chunk.is_cut() => {
                     return Err(chunk.reader("first chunk").invalid("it is longer than the file"));

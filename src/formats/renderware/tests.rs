@@ -1,9 +1,11 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
+use glam::{Mat4, Vec3};
+
 use super::animation::{Animation, small_float};
 use super::*;
 use crate::fixtures::bytes;
-use crate::fixtures::renderware::{chunk, clump, dictionary, skeletal, uv};
+use crate::fixtures::renderware::{ClumpSpec, chunk, clump, dictionary, skeletal, uv};
 use crate::import::renderware_clip;
 
 const STILL: [f32; 7] = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0];
@@ -71,4 +73,31 @@ fn a_ska_stores_its_rotations_conjugated() {
 fn what_cannot_be_played_is_named() {
     assert!(first(&chunk(0x1B, &[bytes(&[0x100u32, 0x1103, 0, 0, 0])])).unwrap_err().to_string().contains("Climax"));
     assert!(first(&chunk(0x1B1, &[])).unwrap_err().to_string().contains("2D vector"));
+}
+
+fn skinned(inverse_binds: [Mat4; 2]) -> Vec<u8> {
+    ClumpSpec { inverse_binds: inverse_binds.into(), ..ClumpSpec::chain(&[Vec3::Y; 2]) }.bytes()
+}
+
+#[test]
+fn a_child_is_whole_although_its_parent_understates_its_size() {
+    let sound = [skinned([Mat4::IDENTITY; 2]), skeletal(1.0, &[(0.0, STILL, -1)])].concat();
+    let expected = Contents::read(&sound).unwrap().clump(0).unwrap();
+    // The clump, the geometry list, the geometry and the frame list.
+    for id in [0x10u32, 0x1A, 0x0F, 0x0E] {
+        let is_header = |window: &[u8]| window[..4] == bytes(&[id]) && window[8..] == bytes(&[0x1803_FFFFu32]);
+        let size_field = sound.windows(12).position(is_header).unwrap() + 4;
+        let mut data = sound.clone();
+        let size = u32::from_le_bytes(data[size_field..][..4].try_into().unwrap());
+        data[size_field..][..4].copy_from_slice(&bytes(&[size - 12]));
+        let contents = Contents::read(&data).unwrap();
+        assert_eq!(contents.clump(0).unwrap(), expected, "{id:#x}");
+        assert_eq!(contents.animations.len(), 1, "{id:#x}");
+    }
+}
+
+#[test]
+fn junk_in_a_bind_matrix_matters_only_if_the_bone_has_weights() {
+    assert!(Contents::read(&skinned([Mat4::NAN, Mat4::IDENTITY])).unwrap().clump(0).is_ok());
+    assert!(Contents::read(&skinned([Mat4::IDENTITY, Mat4::NAN])).unwrap().clump(0).is_err());
 }

@@ -1,10 +1,12 @@
-//! Picks the rig and the skeleton of a Fox clip by how well they fit.
+//! Picks the rig and the skeleton of a Fox clip. How well a model fits counts first; only then, how it was opened.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use super::claim::{Claim, Kin};
 use super::{Binding, shape_of};
-use crate::anim::{Clip, Drive, Figure, Pose, PoseOptions, Skeleton, Take, Target};
+use crate::anim::{Clip, Drive, Figure, Pose, PoseOptions, Rig, Skeleton, Take, Target};
 use crate::import::built_in;
 use crate::library::cast::{Supplier, attaches_to};
 use crate::library::nearby::Reach;
@@ -13,68 +15,118 @@ use crate::library::{Asset, ClipEntry, Library, Rank};
 /// Reach is judged on this many clips of the archive, at these points of each.
 const SAMPLED_CLIPS: usize = 16;
 const SAMPLED_PHASES: [f32; 3] = [0.0, 0.35, 0.7];
-/// Mean shortfalls closer than this are a tie.
-const TIE: f32 = 0.001;
-/// Keeps one wild target from deciding.
+/// Keeps one wild target from deciding, in metres.
 const LARGEST_SHORTFALL: f32 = 0.2;
+/// Limbs that fall short by more than this on average belong to another creature, in millimetres.
+const FOREIGN_SHORTFALL: u32 = 10;
+/// Creatures share the names of their main bones: a soldier has 58 % of a raven clip's, and the raven itself 77 %.
+const FITTING_SHARE: f32 = 2.0 / 3.0;
+/// A model with this share of the best one's bones fits as well as that one.
+const NEARLY_AS_MANY: f32 = 0.9;
 
+/// A skeleton that a clip could play on, with the rig if it needs one.
 struct Candidate {
     rig: Option<Supplier>,
     skeleton: Supplier,
-    /// How many of the bones that the clip drives it has, and how many those are.
+    /// How many of the bones that the clip drives it has.
     matched: usize,
+    /// How many bones the clip drives.
     wanted: usize,
+    /// Whether it has every bone that the rig places in root space. Fingers, ears and tails are not among them.
+    has_trunk_and_limbs: bool,
+}
+
+/// The hashes of the bones that `drives` set.
+fn bones_set_by<'a>(rig: &Rig, drives: impl Iterator<Item = &'a Drive>) -> Vec<u32> {
+    drives.flat_map(Drive::joints).filter_map(|joint| rig.joints.get(*joint).copied()).collect()
+}
+
+/// The hashes of the bones that a clip without a rig moves.
+fn bones_moved_by(clip: &Clip) -> Vec<u32> {
+    let mut hashes = Vec::new();
+    for track in &clip.tracks {
+        if let Target::Bone(hash) = track.target {
+            hashes.push(hash);
+        }
+    }
+    hashes
 }
 
 impl Candidate {
+    /// None if the clip would move nothing of `skeleton`.
     fn new(clip: &Clip, rig: Option<&Supplier>, skeleton: Supplier) -> Option<Self> {
-        let hashes: Vec<u32> = match rig.and_then(Supplier::rig) {
-            Some(rig) => {
-                rig.drives().flat_map(Drive::joints).filter_map(|joint| rig.joints.get(*joint).copied()).collect()
-            }
-            None => clip
-                .tracks
-                .iter()
-                .filter_map(|track| if let Target::Bone(hash) = track.target { Some(hash) } else { None })
-                .collect(),
-        };
         let bones = skeleton.skeleton()?;
-        let matched = hashes.iter().filter(|hash| bones.find(**hash).is_some()).count();
-        // A rig works in root space, so a skeleton without its first bone is only a part of the body.
-        let is_whole = rig.is_none() || hashes.first().is_some_and(|first| bones.find(*first).is_some());
-        (matched > 0 && is_whole).then(|| Self { rig: rig.cloned(), matched, wanted: hashes.len(), skeleton })
+        let has_bone = |hash: &u32| bones.find(*hash).is_some();
+        let mut has_trunk_and_limbs = true;
+        let hashes = match rig.and_then(Supplier::rig) {
+            Some(rig) => {
+                let hashes = bones_set_by(rig, rig.drives());
+                // A rig works in root space, so a skeleton without its first bone is only a part of the body.
+                if !hashes.first().is_some_and(has_bone) {
+                    return None;
+                }
+                let placed = rig.drives().filter(|drive| matches!(drive, Drive::Absolute { .. } | Drive::Limb(_)));
+                has_trunk_and_limbs = bones_set_by(rig, placed).iter().all(has_bone);
+                hashes
+            }
+            None => bones_moved_by(clip),
+        };
+        let matched = hashes.iter().filter(|hash| has_bone(hash)).count();
+        if matched == 0 {
+            return None;
+        }
+        Some(Self { rig: rig.cloned(), skeleton, matched, wanted: hashes.len(), has_trunk_and_limbs })
     }
 
+    fn share(&self) -> f32 {
+        self.matched as f32 / self.wanted as f32
+    }
+
+    /// Whether enough of it moves to be worth offering, however poorly it fits.
     fn suits(&self) -> bool {
-        self.matched * if self.rig.is_some() { 3 } else { 2 } >= self.wanted
+        self.share() >= if self.rig.is_some() { 1.0 / 3.0 } else { 0.5 }
+    }
+
+    /// Whether the clip could have been made for it.
+    fn fits(&self, samples: &Samples) -> bool {
+        if self.matched == self.wanted {
+            return true;
+        }
+        let Some(rig) = self.rig.as_ref().and_then(Supplier::rig) else {
+            return self.share() >= FITTING_SHARE;
+        };
+        if rig.drives().any(|drive| matches!(drive, Drive::Limb(_))) {
+            self.has_trunk_and_limbs && self.shortfall(samples) <= FOREIGN_SHORTFALL
+        } else {
+            self.share() >= FITTING_SHARE
+        }
     }
 
     fn is_named(&self) -> bool {
         self.skeleton.asset().is_some_and(|asset| asset.rank == Rank::Named)
     }
 
-    /// The mean distance by which limbs fall short of their targets, in steps of `TIE`.
-    fn shortfall(&self, samples: &[Arc<Clip>]) -> u32 {
+    /// The mean distance by which limbs fall short of their targets, in whole millimetres.
+    fn shortfall(&self, samples: &Samples) -> u32 {
         let (Some(rig), Some(skeleton)) = (self.rig.as_ref().and_then(Supplier::rig), self.skeleton.skeleton()) else {
             return 0;
         };
         let figure = Arc::new(Figure::new(Skeleton::clone(skeleton), Some(rig.clone()), Vec::new()));
-        let (mut pose, mut misses) = (Pose::default(), Vec::new());
-        for take in samples.iter().map(|clip| Take::new(clip.clone(), figure.clone())) {
+        let mut pose = Pose::default();
+        let mut misses = Vec::new();
+        for clip in samples.iter() {
+            let take = Take::new(clip.clone(), figure.clone());
             for phase in SAMPLED_PHASES {
-                let timing = take.clip.timing;
-                pose.solve(
-                    &take,
-                    if timing.is_pose() { 0.0 } else { phase * timing.duration },
-                    &PoseOptions::default(),
-                );
+                pose.solve(&take, phase * clip.timing.duration, &PoseOptions::default());
                 misses.extend(pose.goals.iter().map(|goal| goal.shortfall.min(LARGEST_SHORTFALL)));
             }
         }
-        (misses.iter().sum::<f32>() / misses.len().max(1) as f32 / TIE) as u32
+        (1000.0 * misses.iter().sum::<f32>() / misses.len().max(1) as f32) as u32
     }
 }
 
+/// Some clips of the archive, decoded only if reach has to be judged.
+type Samples<'a> = LazyCell<Vec<Arc<Clip>>, &'a dyn Fn() -> Vec<Arc<Clip>>>;
 /// The rigs that fit, best claim first. A rigless clip gets a single `None`.
 fn rigs(clip: &Clip, assets: &[Arc<Asset>]) -> Vec<Option<Supplier>> {
     let Some(segments) = &clip.rig_segments else { return vec![None] };
@@ -94,66 +146,105 @@ fn rigs(clip: &Clip, assets: &[Arc<Asset>]) -> Vec<Option<Supplier>> {
     rigs.into_iter().map(Some).collect()
 }
 
-pub fn suits(library: &Library, asset: &Asset, entry: &ClipEntry, clip: &Clip) -> bool {
-    let rigs = || rigs(clip, &library.assets_near(&entry.source, Reach::Folder));
-    let candidate =
-        |rig: &Option<Supplier>| Candidate::new(clip, rig.as_ref(), Supplier::File(Arc::new(asset.clone())));
-    asset.fox_skeleton().is_some() && rigs().iter().filter_map(candidate).any(|candidate| candidate.suits())
+/// Those of `models` that suit the clip, under some rig among `companions`.
+pub fn suited(models: &[Arc<Asset>], companions: &[Arc<Asset>], clip: &Clip) -> Vec<Arc<Asset>> {
+    let rigs = rigs(clip, companions);
+    let suits = |model: &&Arc<Asset>| {
+        let candidates =
+            rigs.iter().filter_map(|rig| Candidate::new(clip, rig.as_ref(), Supplier::File(Arc::clone(model))));
+        model.fox_skeleton().is_some() && candidates.into_iter().any(|candidate| candidate.suits())
+    };
+    models.iter().filter(suits).cloned().collect()
 }
 
+/// Binds to the skeleton that the user has `chosen`, or else to the best that can be found.
 pub fn bind(library: &Library, entry: &ClipEntry, clip: &Arc<Clip>, chosen: Option<Supplier>) -> Binding {
-    let samples = std::cell::LazyCell::new(|| sample_clips(library, entry, clip));
-    let (mut best, mut first_rig) = (None, None);
-    for reach in Reach::WIDENING {
+    let sample = || sample_clips(library, entry, clip);
+    let samples: Samples = LazyCell::new(&sample);
+    let kin = Kin::of(library, entry, clip);
+    let mut best = None;
+    let mut first_rig = None;
+    // A whole tree takes long to search, so that is left until the folder has nothing good.
+    for reach in [Reach::Folder, Reach::Tree] {
         let assets = library.assets_near(&entry.source, reach);
         let rigs = rigs(clip, &assets);
         first_rig = rigs.first().cloned().flatten();
-        let files = assets.iter().filter(|asset| asset.fox_skeleton().is_some()).cloned().map(Supplier::File);
-        let skeletons: Vec<Supplier> = match &chosen {
-            Some(chosen) => vec![chosen.clone()],
-            None => built_in::for_clip(clip).map(Supplier::BuiltIn).into_iter().chain(files).collect(),
-        };
-        let pairs = skeletons
-            .iter()
-            .flat_map(|skeleton| rigs.iter().filter_map(|rig| Candidate::new(clip, rig.as_ref(), skeleton.clone())));
-        let mut candidates: Vec<Candidate> =
-            pairs.filter(|candidate| candidate.suits() || candidate.is_named()).collect();
-
-        // Named files win; then the most bones; then reach. On a tie the earlier wins, and the built-in one is first.
-        let claim = |candidate: &Candidate| {
-            (candidate.suits(), candidate.is_named(), candidate.matched * 1000 / candidate.wanted)
-        };
-        let best_claim = candidates.iter().map(claim).max();
-        candidates.retain(|candidate| Some(claim(candidate)) == best_claim);
-        let is_settled = |candidate: &Candidate| candidate.suits() && candidate.skeleton.asset().is_some();
-        let needs_reach = candidates.len() > 1 || !candidates.iter().all(is_settled);
-        let scored = candidates.into_iter().map(|candidate| {
-            (if needs_reach && candidate.rig.is_some() { candidate.shortfall(&samples) } else { 0 }, candidate)
-        });
-        best = scored.min_by_key(|(shortfall, candidate)| (*shortfall, Reverse(kinship(candidate, entry))));
-        if best.as_ref().is_some_and(|(shortfall, best)| {
-            is_settled(best) || (best.suits() && (*shortfall == 0 || chosen.is_some()))
-        }) {
-            break;
+        let candidates = candidates(clip, &rigs, &assets, chosen.as_ref());
+        best = strongest(best_fitting(candidates, &samples), &kin, &samples);
+        if let Some(best) = &best {
+            let is_file = best.skeleton.asset().is_some();
+            if chosen.is_some() || (best.fits(&samples) && (is_file || best.shortfall(&samples) == 0)) {
+                break;
+            }
         }
     }
-    match best {
-        Some((_, best)) => Binding { cast: library.cast(best.rig, Some(body_of(library, best.skeleton))), need: None },
-        None => Binding { need: Some(need(clip, first_rig.as_ref())), cast: library.cast(first_rig, None) },
-    }
+    let Some(best) = best else {
+        let need = need(clip, first_rig.as_ref());
+        return Binding { cast: library.cast(first_rig, None), need: Some(need), poor_fit: None };
+    };
+    let poor_fit = (!best.fits(&samples)).then(|| {
+        format!(
+            "{} is a poor fit: it has {} of the {} bones that these clips move. Drop the model that they were made for",
+            best.skeleton.name(),
+            best.matched,
+            best.wanted
+        )
+    });
+    Binding { cast: library.cast(best.rig, Some(body_of(library, best.skeleton))), need: None, poor_fit }
 }
 
-/// Breaks ties between files: the built-in skeleton, then the clip's own package, then a shared start of name.
-fn kinship(candidate: &Candidate, entry: &ClipEntry) -> (bool, bool, usize) {
-    let Some(asset) = candidate.skeleton.asset() else { return (true, true, 0) };
-    let shared = asset
-        .source
-        .stem()
-        .bytes()
-        .zip(entry.source.stem().bytes())
-        .take_while(|(a, b)| a.eq_ignore_ascii_case(b))
-        .count();
-    (false, asset.source.is_beside(&entry.source), if shared > 3 { shared } else { 0 })
+/// Each skeleton under each rig, as far as they suit the clip or the user named them.
+fn candidates(
+    clip: &Clip,
+    rigs: &[Option<Supplier>],
+    assets: &[Arc<Asset>],
+    chosen: Option<&Supplier>,
+) -> Vec<Candidate> {
+    let mut skeletons = Vec::new();
+    if let Some(chosen) = chosen {
+        skeletons.push(chosen.clone());
+    } else {
+        skeletons.extend(assets.iter().filter(|asset| asset.fox_skeleton().is_some()).cloned().map(Supplier::File));
+        // It comes last, so that it loses every tie with a real model.
+        skeletons.extend(built_in::for_clip(clip).map(Supplier::BuiltIn));
+    }
+    let mut candidates = Vec::new();
+    for skeleton in &skeletons {
+        candidates.extend(rigs.iter().filter_map(|rig| Candidate::new(clip, rig.as_ref(), skeleton.clone())));
+    }
+    candidates.retain(|candidate| candidate.suits() || candidate.is_named());
+    candidates
+}
+
+/// Those that fit about equally well; or, if none fits, those that lack the fewest bones.
+fn best_fitting(candidates: Vec<Candidate>, samples: &Samples) -> Vec<Candidate> {
+    let best_share = candidates.iter().map(Candidate::share).fold(0.0, f32::max);
+    let (mut fitting, mut poor): (Vec<_>, Vec<_>) =
+        candidates.into_iter().partition(|candidate| candidate.fits(samples));
+    // Under a rig, `fits` has looked at the limbs. Without one there is only the count to go by.
+    fitting.retain(|candidate| candidate.rig.is_some() || candidate.share() >= NEARLY_AS_MANY * best_share);
+    if fitting.is_empty() {
+        poor.retain(|candidate| candidate.share() == best_share);
+        return poor;
+    }
+    fitting
+}
+
+/// The one with the strongest claim; among equals the most complete, then the one that reaches best, then the first.
+fn strongest(mut candidates: Vec<Candidate>, kin: &Kin, samples: &Samples) -> Option<Candidate> {
+    let standing = |candidate: &Candidate| {
+        let claim = candidate.skeleton.asset().map_or_else(Claim::default, |model| kin.claim_of(model));
+        (claim, candidate.matched)
+    };
+    let best_standing = candidates.iter().map(standing).max()?;
+    candidates.retain(|candidate| standing(candidate) == best_standing);
+    if candidates.len() == 1 {
+        return candidates.pop();
+    }
+    candidates.into_iter().min_by_key(|candidate| {
+        let is_beside = candidate.skeleton.asset().is_some_and(|model| kin.is_beside(model));
+        (candidate.shortfall(samples), Reverse(is_beside))
+    })
 }
 
 /// A facial clip fits a head best; if the head's body was named too, show both.

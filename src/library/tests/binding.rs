@@ -7,12 +7,12 @@ use crate::fixtures::renderware::{clump, dictionary, skeletal, uv};
 use crate::fixtures::{is_near, sample};
 use crate::import::built_in::{HUMAN, PES};
 
-fn skeleton_name(library: &Library) -> String {
+pub(super) fn skeleton_name(library: &Library) -> String {
     first(library).cast.skeleton.as_ref().unwrap().name()
 }
 
 /// Where the first vertex of the first mesh ends up.
-fn first_vertex(library: &Library) -> Vec3 {
+pub(super) fn first_vertex(library: &Library) -> Vec3 {
     let (mesh, pose) = (library.outfit(&first(library)).0.remove(0), last_pose(library));
     Mesh::skinned(
         &mesh.vertices[0],
@@ -21,12 +21,12 @@ fn first_vertex(library: &Library) -> Vec3 {
 }
 
 #[test]
-fn named_models_win_then_reach_then_the_built_in_skeleton() {
+fn among_models_that_fit_a_named_one_wins_and_then_reach() {
     let scratch = Scratch::new();
     let archive = scratch.write("a.mtar", DEMO_ARCHIVE);
     let [child, adult] = [("child.fmdl", 0.7), ("adult.fmdl", 1.0)]
         .map(|(name, scale)| scratch.write(name, fmdl(&bones_of(&HUMAN.skeleton, scale))));
-    assert_eq!(skeleton_name(&open_sound(std::slice::from_ref(&archive))), HUMAN.name);
+    assert_eq!(skeleton_name(&open_sound(std::slice::from_ref(&archive))), "adult.fmdl");
     assert_eq!(skeleton_name(&open_sound(&[archive.clone(), child.clone()])), "child.fmdl");
     assert_eq!(skeleton_name(&open_sound(&[adult, archive, child])), "adult.fmdl");
 }
@@ -87,7 +87,7 @@ fn an_animal_leg_reaches_and_an_unknown_unit_warns() {
     assert!(first(&library).cast.warnings[0].contains("type 6"));
 }
 
-fn pes_clip() -> Vec<u8> {
+pub(super) fn pes_clip() -> Vec<u8> {
     let unit = |(index, unit): (usize, &crate::anim::RigUnit)| {
         let is_rotation = |segment| unit.drives.iter().any(|drive| drive.segments().0 == Some(segment));
         let segments: Vec<_> = unit
