@@ -2,15 +2,31 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DQuat, DVec3, EulerRot, Quat};
 
-/// Euler angles in radians for each of `rotations`, choosing among equivalent ones those nearest the frame before.
-pub fn continuous_euler(rotations: impl Iterator<Item = Quat>, order: EulerRot) -> Vec<DVec3> {
-    let angles = rotations.scan(DVec3::ZERO, |previous, rotation| {
-        // In doubles, for accuracy near gimbal lock.
-        let (a, b, c) = DQuat::normalize(rotation.as_dquat()).to_euler(order);
-        let [plain, flipped] = [DVec3::new(a, b, c), DVec3::new(a + PI, PI - b, c + PI)]
-            .map(|angles| angles + ((*previous - angles) / TAU).round() * TAU);
-        *previous = if flipped.distance(*previous) < plain.distance(*previous) { flipped } else { plain };
-        Some(*previous)
-    });
-    angles.collect()
+/// Turns one rotation after another into Euler angles, choosing among equivalent ones those nearest the last.
+#[derive(Debug, Clone)]
+pub struct ContinuousEuler {
+    order: EulerRot,
+    previous: DVec3,
+}
+
+impl ContinuousEuler {
+    pub fn new(order: EulerRot) -> Self {
+        Self { order, previous: DVec3::ZERO }
+    }
+
+    /// The angles in radians, in the order of their axes.
+    pub fn angles(&mut self, rotation: Quat) -> DVec3 {
+        // Doubles keep the accuracy near gimbal lock.
+        let (first, second, third) = DQuat::normalize(rotation.as_dquat()).to_euler(self.order);
+        let plain = self.unwrapped(DVec3::new(first, second, third));
+        let flipped = self.unwrapped(DVec3::new(first + PI, PI - second, third + PI));
+        let is_flipped_nearer = flipped.distance(self.previous) < plain.distance(self.previous);
+        self.previous = if is_flipped_nearer { flipped } else { plain };
+        self.previous
+    }
+
+    /// Adds the whole turns that bring `angles` nearest to the last ones.
+    fn unwrapped(&self, angles: DVec3) -> DVec3 {
+        angles + ((self.previous - angles) / TAU).round() * TAU
+    }
 }

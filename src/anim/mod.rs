@@ -23,7 +23,7 @@ mod transform;
 pub use branch::Branch;
 pub use clip::{Clip, Event, MotionPoint, Span, Target, Timing, Track, UvAnimation};
 pub use curve::{Curve, CurveKind, Interpolation};
-pub use euler::continuous_euler;
+pub use euler::ContinuousEuler;
 pub use figure::{Figure, Side};
 pub use help::{HelpBone, HelpRule, Slide};
 pub use mesh::{Image, Joint, Material, Mesh, MeshGroup, SecondPass, Surface, Texture, Vertex, Wrap};

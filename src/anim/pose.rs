@@ -1,11 +1,12 @@
 //! The one pose function. The viewport, the exporters, `check` and the command line all go through it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec4};
 
 use super::solve::{Goal, bone_or_root, run_help_bones, set};
-use super::{Figure, Mixer, Take, Timing, Transform, mirror};
+use super::{Event, Figure, Mixer, Take, Timing, Transform, mirror};
 
 /// Something that gives a pose at a time: a clip, one clip over another, or a sequence.
 pub trait Motion: Send + Sync {
@@ -17,6 +18,16 @@ pub trait Motion: Send + Sync {
     fn take(&self) -> Option<&Take>;
     /// Leaves the channels at `time` in `mixer`, and returns the root.
     fn mix(&self, time: f32, mixer: &mut Mixer) -> Transform;
+
+    /// When there is nothing more to see. A timeline may run on past that, and an export should not.
+    fn end(&self) -> f32 {
+        self.timing().duration
+    }
+
+    /// Its events, on its own clock.
+    fn events(&self) -> Cow<'_, [Event]> {
+        self.take().map(|take| Cow::Borrowed(take.clip.events.as_slice())).unwrap_or_default()
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]

@@ -139,9 +139,7 @@ impl Order {
     }
 
     fn show(&self, title: String, bound: Bound, motion: Option<Arc<dyn Motion>>) -> Show {
-        let is_reusable = |previous: &&Show| {
-            Arc::ptr_eq(&previous.bound.cast, &bound.cast) && previous.bound.take.clip.uv == bound.take.clip.uv
-        };
+        let is_reusable = |previous: &&Show| previous.bound.has_same_meshes(&bound);
         let (costume, problems) = self
             .previous
             .as_ref()

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -9,6 +9,11 @@ use crate::export::{Format, Options, Selection, Skipped, export};
 use crate::library::Problem;
 use crate::library::query::Query;
 
+/// Formats that people may ask for, and that are not written.
+const OTHER_MODEL_EXTENSIONS: [&str; 26] = [
+    "3ds", "abc", "anim", "anm", "blend", "caf", "dae", "dff", "dmx", "fbx", "fmdl", "fpk", "gltf", "ma", "max", "mb",
+    "mdl", "obj", "ply", "psa", "stl", "usd", "usda", "usdc", "usdz", "x3d",
+];
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true))]
 pub struct Arguments {
@@ -70,10 +75,15 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
     if range.is_some_and(|[start, end]| start > end) {
         clap::Error::raw(clap::error::ErrorKind::ValueValidation, "--from must not be later than --to\n").exit();
     }
+    let format = arguments.format.or_else(|| Format::of_path(&arguments.out)).unwrap_or_default();
+    if let Some(complaint) = misleading_extension(&arguments.out, format) {
+        clap::Error::raw(clap::error::ErrorKind::ValueValidation, complaint + "\n").exit();
+    }
+
     session.open(&arguments.inputs.paths);
     let selection = select(session, arguments)?;
     let options = Options {
-        format: arguments.format.or_else(|| Format::of_path(&arguments.out)).unwrap_or_default(),
+        format,
         root: arguments.root,
         frame_rate: arguments.fps,
         range,
@@ -96,6 +106,25 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         skipped: &report.skipped,
     };
     session.print(&outcome, || outcome.written.iter().map(|path| format!("wrote {path}\n")).collect())
+}
+
+/// Why `out` will not do, if it is named like a file and would be made a folder.
+fn misleading_extension(out: &Path, format: Format) -> Option<String> {
+    let extension = out.extension()?.to_str()?.to_ascii_lowercase();
+    let is_file_name = Format::of_path(out).is_some() || OTHER_MODEL_EXTENSIONS.contains(&extension.as_str());
+    let is_meant_as_folder = out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator);
+    if !is_file_name || is_meant_as_folder || extension == format.extension() {
+        return None;
+    }
+    let cause = if Format::of_path(out).is_some() {
+        format!("--format is {}", format.extension())
+    } else {
+        format!("the formats are {}", Format::ALL.map(Format::extension).join(", "))
+    };
+    Some(format!(
+        "--out {} names a .{extension} file, but {cause}. Use such an extension, or name a folder",
+        out.display()
+    ))
 }
 
 fn select(session: &mut Session, arguments: &Arguments) -> Result<Selection, Failure> {

@@ -1,14 +1,15 @@
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::arguments::{Inputs, moment, number};
 use super::session::{Failure, Session, with_progress};
 use crate::anim::{Image, PoseOptions, RootMode};
-use crate::export::atomic::{self, WriteError};
+use crate::export::atomic::{Draft, WriteError};
 use crate::export::{Subject, picture};
 use crate::library::query::Query;
-use crate::library::{Cast, ClipEntry, Library, Problem};
-use crate::render::{Bounds, Camera, Costume, Look, Palette, Performer, Renderer, Shot, headless};
+use crate::library::{Bound, ClipEntry, Library, Problem};
+use crate::render::{Bounds, Camera, Costume, Look, Palette, Performer, Renderer, Shot, Stage, headless};
 
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true))]
@@ -83,8 +84,8 @@ impl Arguments {
         if self.light { Palette::LIGHT } else { Palette::DARK }
     }
 
-    /// A picture for each of `times`, from a camera that follows the root and takes them all in.
-    fn shoot(&self, renderer: &mut Renderer, performer: &Performer, times: &[f32], size: [u32; 2]) -> Vec<Image> {
+    /// The stage at `time`, and the part of it that the camera should take in.
+    fn stage_at(&self, performer: &Performer, time: f32) -> (Stage, Bounds) {
         let options = PoseOptions { root: self.root, mirror: self.mirror, ..PoseOptions::default() };
         let look = Look {
             bones: self.bones,
@@ -92,15 +93,46 @@ impl Arguments {
             path: self.sheet || self.root != RootMode::InPlace,
             ..Look::default()
         };
-        let shots = times.iter().map(|time| Shot::new(performer, *time, &options, look, self.palette()));
-        let about_root = |shot: Shot| Some(shot.stage()).map(|stage| shot.interest(&stage).shifted(-stage.root));
+        let shot = Shot::new(performer, time, &options, look, self.palette());
+        let stage = shot.stage();
+        let interest = shot.interest(&stage);
+        (stage, interest)
+    }
+
+    /// A camera that takes in the figure at all of `times`, if it follows the root.
+    fn camera(&self, performer: &Performer, times: &[f32], [width, height]: [u32; 2]) -> Camera {
+        let stages = times.iter().map(|time| self.stage_at(performer, *time));
+        let bounds = stages.map(|(stage, interest)| interest.shifted(-stage.root)).reduce(Bounds::union);
         let mut camera =
-            Camera { yaw: self.angle.to_radians(), aspect: size[0] as f32 / size[1] as f32, ..Camera::default() };
-        camera.frame(shots.clone().filter_map(about_root).reduce(Bounds::union).unwrap_or(Bounds::HUMAN));
-        shots
-            .map(|shot| shot.stage())
-            .map(|stage| renderer.picture(&stage, &Camera { anchor: stage.root, ..camera }, size, 1.0))
-            .collect()
+            Camera { yaw: self.angle.to_radians(), aspect: width as f32 / height as f32, ..Camera::default() };
+        camera.frame(bounds.unwrap_or(Bounds::HUMAN));
+        camera
+    }
+
+    fn still(&self, renderer: &mut Renderer, performer: &Performer, size: [u32; 2]) -> Image {
+        let time = self.moment(performer);
+        let (stage, _) = self.stage_at(performer, time);
+        renderer.picture(&stage, &Camera { anchor: stage.root, ..self.camera(performer, &[time], size) }, size, 1.0)
+    }
+
+    fn write_gif(&self, renderer: &mut Renderer, performer: &Performer, file: &mut Draft) -> Result<(), Failure> {
+        let size = self.size.unwrap_or([480, 480]);
+        let times = picture::gif_times(performer.motion.timing(), [0.0, performer.motion.end()]);
+        let camera = self.camera(performer, &times, size);
+        let mut draw = |times: &[f32]| -> Vec<Image> {
+            let stages = times.iter().map(|time| self.stage_at(performer, *time).0);
+            stages.map(|stage| renderer.picture(&stage, &Camera { anchor: stage.root, ..camera }, size, 1.0)).collect()
+        };
+        let mut writer = picture::GifWriter::new(file, &draw(&picture::palette_samples(&times)))?;
+        with_progress("Drawing", |progress| {
+            let batches = times.chunks(picture::GIF_FRAMES_AT_A_TIME);
+            progress.start(batches.len());
+            for batch in batches {
+                writer.add(&draw(batch))?;
+                progress.advance();
+            }
+            writer.finish().map(drop)
+        })
     }
 
     fn moment(&self, performer: &Performer) -> f32 {
@@ -113,18 +145,23 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
     if arguments.sheet && is_gif(&arguments.out) {
         clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, "a sheet is a .png\n").exit();
     }
-    if arguments.out.exists() && !arguments.force {
-        return Err(format!("{}. Use --force to replace it", WriteError::Exists(arguments.out.clone())).into());
-    }
+    let mut file = Draft::new(&arguments.out, arguments.force).map_err(|error| match error {
+        WriteError::Exists(_) => format!("{error}. Use --force to replace it"),
+        WriteError::Failed { .. } => error.to_string(),
+    })?;
     session.open(&arguments.inputs.paths);
-    let bytes = if arguments.sheet { sheet(session, arguments)? } else { single(session, arguments)? };
-    atomic::write(&arguments.out, &bytes, arguments.force)?;
+    if arguments.sheet {
+        file.write_all(&sheet(session, arguments)?)?;
+    } else {
+        single(session, arguments, &mut file)?;
+    }
+    file.commit()?;
     session.print(&serde_json::json!({ "written": [arguments.out.display().to_string()] }), || {
         format!("wrote {}\n", arguments.out.display())
     })
 }
 
-fn single(session: &mut Session, arguments: &Arguments) -> Result<Vec<u8>, Failure> {
+fn single(session: &mut Session, arguments: &Arguments, file: &mut Draft) -> Result<(), Failure> {
     let Subject { name, motion, bound } = match &arguments.clip {
         Some(wanted) => {
             let entry = session.find_clip(wanted)?;
@@ -136,21 +173,17 @@ fn single(session: &mut Session, arguments: &Arguments) -> Result<Vec<u8>, Failu
     if let Some(need) = &bound.need {
         return Err(Problem::error(name, need).into());
     }
+    session.problems.extend(bound.warnings().map(|warning| Problem::warning(&name, warning)));
     let (costume, problems) = Costume::new(&session.library, &bound);
     session.problems.extend(problems);
-    let (timing, performer) = (motion.timing(), Performer { motion, costume: Arc::new(costume) });
-    let (times, size) = if is_gif(&arguments.out) {
-        (picture::gif_times(timing, [0.0, timing.duration]), [480, 480])
-    } else {
-        (vec![arguments.moment(&performer)], [800, 600])
-    };
-    let frames = headless::with_renderer(|renderer| {
-        arguments.shoot(renderer, &performer, &times, arguments.size.unwrap_or(size))
-    })?;
-    match frames.as_slice() {
-        [frame] if !is_gif(&arguments.out) => picture::png(frame),
-        frames => with_progress("Encoding", |progress| picture::gif(frames, progress)),
-    }
+    let performer = Performer { motion, costume: Arc::new(costume) };
+    headless::with_renderer(|renderer| {
+        if is_gif(&arguments.out) {
+            return arguments.write_gif(renderer, &performer, file);
+        }
+        let image = arguments.still(renderer, &performer, arguments.size.unwrap_or([800, 600]));
+        Ok(file.write_all(&picture::png(&image)?)?)
+    })?
 }
 
 fn sheet(session: &mut Session, arguments: &Arguments) -> Result<Vec<u8>, Failure> {
@@ -160,17 +193,15 @@ fn sheet(session: &mut Session, arguments: &Arguments) -> Result<Vec<u8>, Failur
     if entries.is_empty() {
         return Err("there is no clip to draw".into());
     }
-    let (mut sheet, mut worn, mut problems) =
+    let (mut sheet, mut previous, mut problems) =
         (picture::Sheet::new(entries.len(), size, &arguments.palette())?, None, Vec::new());
     with_progress("Drawing", |progress| {
         progress.start(entries.len());
         headless::with_renderer(|renderer| {
             entries.iter().enumerate().try_for_each(|(place, entry)| {
                 progress.advance();
-                let performer = performer(library, entry, &mut worn, &mut problems);
-                let tile = performer.and_then(|performer| {
-                    arguments.shoot(renderer, &performer, &[arguments.moment(&performer)], size).pop()
-                });
+                let performer = performer(library, entry, &mut previous, &mut problems);
+                let tile = performer.map(|performer| arguments.still(renderer, &performer, size));
                 sheet.place(
                     place,
                     &tile.unwrap_or(Image { width: 1, height: 0, pixels: Vec::new() }),
@@ -184,20 +215,23 @@ fn sheet(session: &mut Session, arguments: &Arguments) -> Result<Vec<u8>, Failur
     picture::png(&sheet.image)
 }
 
-/// `worn` is the costume used last, which the next clip nearly always shares.
+/// `previous` is the clip drawn last, whose costume the next one nearly always shares.
 fn performer(
     library: &Library,
     entry: &Arc<ClipEntry>,
-    worn: &mut Option<(Arc<Cast>, Arc<Costume>)>,
+    previous: &mut Option<(Bound, Arc<Costume>)>,
     problems: &mut Vec<Problem>,
 ) -> Option<Performer> {
     let bound = library.bound(entry).map_err(|problem| problems.push(problem)).ok()?;
-    problems.extend(bound.need.iter().map(|need| Problem::warning(&entry.source, need)));
-    let reusable = worn.take().filter(|(cast, _)| Arc::ptr_eq(cast, &bound.cast) && bound.take.clip.uv.is_none());
-    let (_, costume) = worn.insert(reusable.unwrap_or_else(|| {
-        let (costume, found) = Costume::new(library, &bound);
-        problems.extend(found);
-        (bound.cast.clone(), Arc::new(costume))
-    }));
-    Some(Performer { motion: bound.take, costume: costume.clone() })
+    problems.extend(bound.need.iter().chain(bound.warnings()).map(|message| Problem::warning(&entry.source, message)));
+    let costume = match previous.take() {
+        Some((other, costume)) if other.has_same_meshes(&bound) => costume,
+        _ => {
+            let (costume, found) = Costume::new(library, &bound);
+            problems.extend(found);
+            Arc::new(costume)
+        }
+    };
+    *previous = Some((bound.clone(), costume.clone()));
+    Some(Performer { motion: bound.take, costume })
 }

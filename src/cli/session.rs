@@ -10,6 +10,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
+use crate::formats::text::shortened;
 use crate::library::{ClipEntry, Library, PositionScale, Problem, Progress, Request, scan};
 
 /// Why a command could not finish.
@@ -17,6 +18,8 @@ pub type Failure = Box<dyn std::error::Error>;
 
 /// Work that is over sooner shows no bar.
 const PROGRESS_TICK: Duration = Duration::from_millis(200);
+/// A name from a file can be of any length, and would pad every other row to it.
+const WIDEST_CELL: usize = 120;
 
 pub struct Session {
     pub library: Library,
@@ -138,18 +141,24 @@ pub fn table<const COLUMNS: usize>(
     header: [&str; COLUMNS],
     rows: impl IntoIterator<Item = [String; COLUMNS]>,
 ) -> String {
-    let rows: Vec<[String; COLUMNS]> =
-        std::iter::once(header.map(|title| title.trim_start_matches('>').into())).chain(rows).collect();
+    let mut lines = vec![header.map(|title| title.trim_start_matches('>').to_owned())];
+    for row in rows {
+        lines.push(row.map(|cell| shortened(&cell, WIDEST_CELL)));
+    }
     let mut widths = [0; COLUMNS];
-    rows.iter()
-        .for_each(|row| widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.chars().count().max(*width)));
+    for line in &lines {
+        for (width, cell) in widths.iter_mut().zip(line) {
+            *width = cell.chars().count().max(*width);
+        }
+    }
+
     let line = |row: &[String; COLUMNS]| {
         let cells = row.iter().zip(widths).zip(header).map(|((cell, width), title)| {
             if title.starts_with('>') { format!("{cell:>width$}") } else { format!("{cell:width$}") }
         });
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
     };
-    rows.iter().map(line).collect()
+    lines.iter().map(line).collect()
 }
 
 pub fn numbers(values: &[f32]) -> String {

@@ -1,7 +1,9 @@
 //! The stored keys, a row each.
 
+use std::io::Write;
+
 use super::Outcome;
-use crate::anim::Take;
+use super::exporter::{Exporter, Item};
 
 const HEADER: [&str; 13] =
     ["clip", "track", "curve", "kind", "segment", "frame", "time", "x", "y", "z", "w", "v4", "v5"];
@@ -13,43 +15,37 @@ fn as_text(name: &str) -> String {
     if is_safe { name.into() } else { format!("'{name}") }
 }
 
-pub struct Table(csv::Writer<Vec<u8>>);
+#[derive(Default)]
+pub struct Table {
+    has_header: bool,
+}
 
-impl Table {
-    pub fn new() -> Outcome<Self> {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(HEADER)?;
-        Ok(Self(writer))
-    }
-
-    /// `range` is in seconds.
-    pub fn add(&mut self, name: &str, take: &Take, range: Option<[f32; 2]>) -> Outcome<()> {
+impl Exporter for Table {
+    fn add(&mut self, item: &mut Item, file: &mut dyn Write) -> Outcome<()> {
+        item.content.stored_clip(item.job.options)?;
+        let take = item.subject()?.bound.take;
         let clip = &take.clip;
+        let [start, end] = item.job.options.range.unwrap_or([f32::MIN, f32::MAX]);
+        let mut writer = csv::Writer::from_writer(file);
+        if !self.has_header {
+            writer.write_record(HEADER)?;
+            self.has_header = true;
+        }
         for track in &clip.tracks {
             for (index, curve) in track.curves.clone().zip(clip.curves_of(track)) {
                 let (owner, role) = take.describe(track, index);
-                let labels = [
-                    as_text(name),
-                    as_text(&owner),
-                    role.into(),
-                    curve.kind.name().into(),
-                    curve.segment.map(|segment| segment.to_string()).unwrap_or_default(),
-                ];
-                let keys = curve.times.iter().zip(curve.keys());
-                for (time, values) in
-                    keys.filter(|(time, _)| range.is_none_or(|[start, end]| (start..=end).contains(*time)))
-                {
-                    let place = [clip.timing.frame_at(*time).to_string(), time.to_string()];
-                    let values = (0..6).map(|column| values.get(column).map(f32::to_string).unwrap_or_default());
-                    self.0.write_record(labels.iter().cloned().chain(place).chain(values))?;
+                let segment = curve.segment.map(|segment| segment.to_string()).unwrap_or_default();
+                let labels = [as_text(item.name), as_text(&owner), role.into(), curve.kind.name().into(), segment];
+                for (time, values) in curve.times.iter().zip(curve.keys()) {
+                    if (start..=end).contains(time) {
+                        let moment = [clip.timing.frame_at(*time).to_string(), time.to_string()];
+                        let values = (0..6).map(|column| values.get(column).map(f32::to_string).unwrap_or_default());
+                        writer.write_record(labels.iter().cloned().chain(moment).chain(values))?;
+                    }
                 }
             }
         }
-        Ok(())
-    }
-
-    pub fn finish(self) -> Outcome<Vec<u8>> {
-        Ok(self.0.into_inner()?)
+        Ok(writer.flush()?)
     }
 }
 

@@ -1,24 +1,39 @@
 //! Binary glTF. The scene has one root; under it each figure has a joint `Root`, which carries the root motion.
 
 mod animation;
+mod binary;
 mod buffer;
 mod mesh;
 mod uv;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::io::Write;
 use std::sync::Arc;
 
 use gltf_json::scene::UnitQuaternion;
 use gltf_json::{Index, Node, Root, Scene};
 
-use super::bake::{Baked, point_parents};
-use super::{Options, Outcome, Subject};
-use crate::anim::{Figure, Mesh, Transform};
+use self::animation::ChannelKey;
+use self::binary::Binary;
+use super::Outcome;
+use super::bake::{Baker, point_parents, root_name};
+use super::exporter::{Exporter, Item};
+use crate::anim::{Figure, Transform};
+use crate::library::Problem;
+
+/// Animations times the channels of each. That is about 9,000 clips of a human, and 300 MB of JSON.
+const MOST_CHANNELS: usize = 1_000_000;
+/// The file's length is a 32-bit number. This leaves room for the JSON.
+const MOST_BINARY_BYTES: usize = 3_500_000_000;
+/// The bytes of a rotation key and a translation key.
+const KEY_BYTES: usize = 28;
 
 #[derive(Default)]
 pub struct Document {
     root: Root,
-    buffer: Vec<u8>,
+    buffer: Binary,
+    /// Every channel that some animation keys.
+    keyed: BTreeSet<ChannelKey>,
     /// The view that animation keys are being added to.
     open_view: Option<Index<gltf_json::buffer::View>>,
     /// What hangs directly from the scene's root.
@@ -36,18 +51,24 @@ struct Rig {
     points: HashMap<(String, Option<usize>), Index<Node>>,
 }
 
-impl Document {
-    /// Adds an animation, and its figure if that is new. Returns what glTF could not hold.
-    pub fn add(&mut self, name: &str, subject: &Subject, meshes: &[Mesh], options: &Options) -> Outcome<Vec<String>> {
-        let (motion, clip) = (&*subject.motion, &subject.bound.take.clip);
-        let baked = Baked::new(motion, options, true)?;
+impl Exporter for Document {
+    /// Adds an animation, and its figure if that is new.
+    fn add(&mut self, item: &mut Item, _: &mut dyn Write) -> Outcome<()> {
+        let subject = item.posable()?;
+        let options = item.job.options;
+        let motion = &*subject.motion;
+        let clip = &subject.bound.take.clip;
+        let baker = Baker::new(motion, options, item.job.progress)?;
+        self.require_room(&baker)?;
+        self.buffer.spill()?;
+        let baked = baker.bake()?;
         let known =
             self.rigs.iter().position(|rig| Arc::ptr_eq(&rig.figure, motion.figure())).filter(|_| clip.uv.is_none());
         let (mut rig, moving_materials) = match known {
             Some(place) => (self.rigs.swap_remove(place), Vec::new()),
             None => {
                 let rig = self.add_joints(motion.figure(), options.scale);
-                let materials = self.add_meshes(&rig, meshes, options.scale)?;
+                let materials = self.add_meshes(&rig, &item.meshes(&subject.bound), options.scale)?;
                 (rig, materials)
             }
         };
@@ -63,14 +84,44 @@ impl Document {
             nodes.push(if nodes.contains(&node) { self.add_node(&name, Transform::IDENTITY, above) } else { node });
         }
         self.rigs.push(rig);
-        let mut animation = self.animation(name, &baked, &nodes, motion)?;
-        let notes = if clip.uv.is_some() {
-            self.add_uv_channels(&mut animation, clip, &baked, &moving_materials)
-        } else {
-            Vec::new()
-        };
+        let mut animation = self.animation(item.name, &baked, &nodes, motion)?;
+        if clip.uv.is_some() {
+            for note in self.add_uv_channels(&mut animation, clip, &baked, &moving_materials) {
+                item.warnings.push(Problem::warning(item.name, note));
+            }
+        }
         self.root.animations.push(animation);
-        Ok(notes)
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>, file: &mut dyn Write) -> Outcome<()> {
+        self.key_unused_channels();
+        let json = self.json()?;
+        let total = u32::try_from(28 + json.len() + self.buffer.len())
+            .map_err(|_| "the file would pass glTF's limit of 4 GB. Export a file for each clip")?;
+        file.write_all(b"glTF\x02\0\0\0")?;
+        file.write_all(&total.to_le_bytes())?;
+        file.write_all(&(json.len() as u32).to_le_bytes())?;
+        file.write_all(b"JSON")?;
+        file.write_all(&json)?;
+        file.write_all(&(self.buffer.len() as u32).to_le_bytes())?;
+        file.write_all(b"BIN\0")?;
+        Ok(self.buffer.copy_to(file)?)
+    }
+}
+
+impl Document {
+    /// Refuses an animation before the work of baking it.
+    fn require_room(&self, baker: &Baker) -> Outcome<()> {
+        let channels = (self.root.animations.len() + 1) * self.keyed.len();
+        let bytes = self.buffer.len() + baker.frames.count * baker.joint_count() * KEY_BYTES;
+        if channels > MOST_CHANNELS || bytes > MOST_BINARY_BYTES {
+            return Err(format!(
+                "one .glb holds at most {MOST_CHANNELS} channels and 3.5 GB of keys. Export a file for each clip"
+            )
+            .into());
+        }
+        Ok(())
     }
 
     fn add_node(&mut self, name: &str, rest: Transform, parent: Option<Index<Node>>) -> Index<Node> {
@@ -93,8 +144,7 @@ impl Document {
 
     fn add_joints(&mut self, figure: &Arc<Figure>, scale: f32) -> Rig {
         let bones = figure.skeleton.bones();
-        let root_name = if bones.iter().any(|bone| bone.name == "Root") { "RootMotion" } else { "Root" };
-        let mut joints = vec![self.add_node(root_name, Transform::IDENTITY, None)];
+        let mut joints = vec![self.add_node(&root_name(&figure.skeleton, str::eq), Transform::IDENTITY, None)];
         joints.extend(bones.iter().map(|bone| {
             self.add_node(&bone.name, Transform::new(bone.rest.rotation, bone.rest.translation * scale), None)
         }));
@@ -105,7 +155,8 @@ impl Document {
         Rig { figure: figure.clone(), joints, points: HashMap::new() }
     }
 
-    pub fn finish(mut self) -> Outcome<Vec<u8>> {
+    /// Completes the scene, and returns the JSON chunk.
+    fn json(&mut self) -> Outcome<Vec<u8>> {
         let top = self.root.push(Node {
             name: Some("Armature".into()),
             children: Some(std::mem::take(&mut self.top)),
@@ -124,19 +175,6 @@ impl Document {
             if self.pointer_channels.is_empty() { serde_json::to_vec(&self.root)? } else { self.json_with_pointers()? };
         json.resize(json.len().next_multiple_of(4), b' ');
 
-        let total = u32::try_from(28 + json.len() + self.buffer.len())
-            .map_err(|_| "the file would pass glTF's limit of 4 GB. Export a file for each clip")?;
-        let [json_length, buffer_length] = [json.len(), self.buffer.len()].map(|length| (length as u32).to_le_bytes());
-        Ok([
-            b"glTF\x02\0\0\0".as_slice(),
-            &total.to_le_bytes(),
-            &json_length,
-            b"JSON",
-            &json,
-            &buffer_length,
-            b"BIN\0",
-            &self.buffer,
-        ]
-        .concat())
+        Ok(json)
     }
 }

@@ -5,12 +5,16 @@ mod bake;
 mod batch;
 mod bvh;
 mod csv;
+mod destination;
+mod exporter;
 mod gani;
 mod gltf;
+mod manifest;
 mod mtar;
 mod naming;
 #[cfg(feature = "gui")]
 pub mod picture;
+mod report;
 mod smd;
 
 use std::path::PathBuf;
@@ -18,12 +22,15 @@ use std::sync::Arc;
 
 pub use batch::export;
 pub use naming::safe_name;
+pub use report::{Report, Skipped};
 use serde::{Deserialize, Serialize};
 
 use crate::anim::{Motion, RootMode};
-use crate::library::{Bound, ClipEntry, Problem};
+use crate::library::{Bound, ClipEntry};
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+/// Paths, each with what to write there.
+type Files = Vec<(PathBuf, Vec<u8>)>;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -77,22 +84,6 @@ pub enum Selection {
     Motion(Subject),
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Skipped {
-    pub clip: String,
-    pub reason: String,
-    /// Whether it was only an existing file that stood in the way.
-    pub exists: bool,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Report {
-    pub written: Vec<PathBuf>,
-    pub skipped: Vec<Skipped>,
-    pub warnings: Vec<Problem>,
-    pub cancelled: bool,
-}
-
 impl Default for Options {
     fn default() -> Self {
         Self {
@@ -131,6 +122,16 @@ impl Format {
     /// Whether it is baked from poses, so that rate, root, mirror and scale apply.
     pub fn is_posed(self) -> bool {
         matches!(self, Self::Glb | Self::Bvh | Self::Smd)
+    }
+
+    /// Whether at least some of `selection` can be written in this format.
+    pub fn can_hold(self, selection: &Selection) -> bool {
+        let Selection::Clips(entries) = selection else { return self.is_posed() };
+        match self {
+            Self::Glb | Self::Csv => true,
+            Self::Bvh | Self::Smd => entries.iter().any(|entry| !entry.is_uv()),
+            Self::Gani | Self::Mtar => entries.iter().any(|entry| entry.is_fox()),
+        }
     }
 
     pub fn holds_many_clips(self) -> bool {

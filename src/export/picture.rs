@@ -1,17 +1,22 @@
 //! Pictures: PNG, looping GIF, and the labelled contact sheet.
 
+use std::io::Write;
+
 use ab_glyph::{Font, FontRef, ScaleFont};
 use image::ImageEncoder;
 use rayon::prelude::*;
 
 use super::Outcome;
 use crate::anim::{Image, Timing};
+use crate::formats::text::shortened;
 use crate::library::Progress;
 use crate::render::Palette;
 
 /// GIF delays are hundredths of a second, so this is 25 frames a second.
 const GIF_DELAY: u16 = 4;
 const MOST_GIF_FRAMES: usize = 500;
+/// Enough to keep the cores busy. At the largest size these frames take 270 MB.
+pub const GIF_FRAMES_AT_A_TIME: usize = 4;
 const LABEL_HEIGHT: u32 = 20;
 const LABEL_SIZE: f32 = 13.0;
 
@@ -35,29 +40,65 @@ pub fn gif_times(timing: Timing, [start, end]: [f32; 2]) -> Vec<f32> {
     (0..count).take(MOST_GIF_FRAMES).map(|frame| start + (end - start) * frame as f32 / count as f32).collect()
 }
 
-/// All frames share one palette, so that still parts do not flicker.
+/// Writes a looping GIF a few frames at a time, so that only those need be in memory.
+pub struct GifWriter<W: Write> {
+    encoder: gif::Encoder<W>,
+    /// All frames share it, so that still parts do not flicker.
+    palette: color_quant::NeuQuant,
+}
+
+impl<W: Write> GifWriter<W> {
+    /// Takes the size and the colours from `samples`, which `palette_samples` picks.
+    pub fn new(file: W, samples: &[Image]) -> Outcome<Self> {
+        let first = samples.first().ok_or("there is no frame")?;
+        let pixels: Vec<u8> = samples.iter().flat_map(|frame| frame.pixels.as_flattened()).copied().collect();
+        let palette = color_quant::NeuQuant::new(10, 256, &pixels);
+        let mut encoder =
+            gif::Encoder::new(file, first.width.try_into()?, first.height.try_into()?, &palette.color_map_rgb())?;
+        encoder.set_repeat(gif::Repeat::Infinite)?;
+        Ok(Self { encoder, palette })
+    }
+
+    /// Encodes `frames` on every core.
+    pub fn add(&mut self, frames: &[Image]) -> Outcome<()> {
+        let palette = &self.palette;
+        let encode = |image: &Image| {
+            let indices: Vec<u8> = image.pixels.iter().map(|pixel| palette.index_of(pixel) as u8).collect();
+            let mut frame = gif::Frame {
+                width: image.width as u16,
+                height: image.height as u16,
+                delay: GIF_DELAY,
+                buffer: indices.into(),
+                ..gif::Frame::default()
+            };
+            frame.make_lzw_pre_encoded();
+            frame
+        };
+        for frame in frames.par_iter().map(encode).collect::<Vec<_>>() {
+            self.encoder.write_lzw_pre_encoded_frame(&frame)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Outcome<W> {
+        Ok(self.encoder.into_inner()?)
+    }
+}
+
+/// A few of a GIF's frames, spread over its length.
+pub fn palette_samples<T: Clone>(frames: &[T]) -> Vec<T> {
+    frames.iter().step_by(frames.len().div_ceil(4).max(1)).cloned().collect()
+}
+
+/// A GIF of frames that are all in memory.
 pub fn gif(frames: &[Image], progress: &Progress) -> Outcome<Vec<u8>> {
-    let first = frames.first().ok_or("there is no frame")?;
-    let (width, height) = (u16::try_from(first.width)?, u16::try_from(first.height)?);
-    let sample: Vec<u8> = frames
-        .iter()
-        .step_by(frames.len().div_ceil(4))
-        .flat_map(|frame| frame.pixels.as_flattened())
-        .copied()
-        .collect();
-    let palette = color_quant::NeuQuant::new(10, 256, &sample);
-    progress.start(frames.len());
-    let indexed = frames.par_iter().filter(|_| !progress.is_cancelled()).map(|frame| {
-        let indices: Vec<u8> = frame.pixels.iter().map(|pixel| palette.index_of(pixel) as u8).collect();
-        let mut frame = gif::Frame { width, height, delay: GIF_DELAY, buffer: indices.into(), ..gif::Frame::default() };
-        frame.make_lzw_pre_encoded();
+    let mut writer = GifWriter::new(Vec::new(), &palette_samples(frames))?;
+    progress.start(frames.len().div_ceil(GIF_FRAMES_AT_A_TIME));
+    for batch in frames.chunks(GIF_FRAMES_AT_A_TIME).take_while(|_| !progress.is_cancelled()) {
+        writer.add(batch)?;
         progress.advance();
-        frame
-    });
-    let mut encoder = gif::Encoder::new(Vec::new(), width, height, &palette.color_map_rgb())?;
-    encoder.set_repeat(gif::Repeat::Infinite)?;
-    indexed.collect::<Vec<_>>().iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))?;
-    Ok(encoder.into_inner()?)
+    }
+    writer.finish()
 }
 
 /// A grid of tiles, each with a line of text below it.
@@ -130,14 +171,4 @@ impl Sheet {
     fn pixel(&mut self, x: u32, y: u32) -> Option<&mut [u8; 4]> {
         self.image.pixels.get_mut(y as usize * self.image.width as usize + x as usize)
     }
-}
-
-/// Keeps the start, and more of the end, where clip names differ most.
-pub fn shortened(text: &str, length: usize) -> String {
-    let count = text.chars().count();
-    if count <= length {
-        return text.into();
-    }
-    let head = length / 5;
-    text.chars().take(head).chain(['…']).chain(text.chars().skip(count + head + 1 - length.max(1))).collect()
 }

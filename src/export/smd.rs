@@ -1,42 +1,58 @@
 //! Studiomdl data, as an animation file. Node 0, `Root`, carries the root motion.
 
-use std::fmt::Write;
+use std::collections::HashMap;
+use std::io::Write;
 
 use glam::EulerRot;
 
 use super::Outcome;
-use super::bake::Baked;
+use super::bake::{Baker, root_name};
+use super::exporter::{Exporter, Item};
 use super::naming::UniqueNames;
-use crate::anim::{Skeleton, continuous_euler};
+use crate::anim::{ContinuousEuler, Skeleton};
 
-pub fn write(skeleton: &Skeleton, baked: &Baked) -> Outcome<Vec<u8>> {
-    let bones: Vec<Option<usize>> =
-        std::iter::once(None).chain(skeleton.parents_first().map(|(bone, _)| Some(bone))).collect();
-    let (mut text, mut names) = (String::from("version 1\nnodes\n"), UniqueNames::default());
-    for (node, bone) in bones.iter().enumerate() {
-        let name = names.claim(
-            &bone
-                .map_or("Root", |bone| skeleton.name(bone))
-                .replace(|character: char| character.is_control() || character == '"', "_"),
-        );
-        let parent = bone.and_then(|bone| bones.iter().position(|other| *other == skeleton.parent(bone)));
-        writeln!(text, "{node} \"{name}\" {}", parent.map_or(-1, |parent| parent as isize))?;
-    }
-    text += "end\nskeleton\n";
-    let tracks: Vec<_> = bones
-        .iter()
-        .map(|bone| baked.track(*bone))
-        .map(|track| (track, continuous_euler(track.iter().map(|key| key.rotation), EulerRot::ZYX)))
-        .collect();
-    for frame in 0..baked.times.len() {
-        writeln!(text, "time {frame}")?;
-        for (node, (key, angles)) in
-            tracks.iter().filter_map(|(track, angles)| track.get(frame).zip(angles.get(frame))).enumerate()
-        {
-            let ([x, y, z], [about_z, about_y, about_x]) = (key.translation.to_array(), angles.to_array());
-            writeln!(text, "{node} {x:.6} {y:.6} {z:.6} {about_x:.6} {about_y:.6} {about_z:.6}")?;
+pub struct Smd;
+
+impl Exporter for Smd {
+    fn add(&mut self, item: &mut Item, file: &mut dyn Write) -> Outcome<()> {
+        let subject = item.skeletal()?;
+        let skeleton = &subject.motion.figure().skeleton;
+        let mut baker = Baker::new(&*subject.motion, item.job.options, item.job.progress)?;
+        write_nodes(skeleton, file)?;
+
+        // For each node, its place among the baked transforms.
+        let slots: Vec<usize> = std::iter::once(0).chain(skeleton.parents_first().map(|(bone, _)| bone + 1)).collect();
+        let mut eulers = vec![ContinuousEuler::new(EulerRot::ZYX); slots.len()];
+        let mut lines = Vec::new();
+        writeln!(file, "skeleton")?;
+        for (frame, time) in baker.frames.times().enumerate() {
+            let locals = baker.locals_at(time)?;
+            lines.clear();
+            writeln!(lines, "time {frame}")?;
+            for (node, (slot, euler)) in slots.iter().zip(&mut eulers).enumerate() {
+                let local = locals.get(*slot).copied().unwrap_or_default();
+                let [x, y, z] = local.translation.to_array();
+                let [about_z, about_y, about_x] = euler.angles(local.rotation).to_array();
+                writeln!(lines, "{node} {x:.6} {y:.6} {z:.6} {about_x:.6} {about_y:.6} {about_z:.6}")?;
+            }
+            file.write_all(&lines)?;
         }
+        Ok(writeln!(file, "end")?)
     }
-    text += "end\n";
-    Ok(text.into_bytes())
+}
+
+/// Numbers the bones parents first, after the added root.
+fn write_nodes(skeleton: &Skeleton, file: &mut dyn Write) -> Outcome<()> {
+    let mut names = UniqueNames::default();
+    let root = names.claim(&root_name(skeleton, str::eq_ignore_ascii_case));
+    writeln!(file, "version 1\nnodes\n0 \"{root}\" -1")?;
+    let mut node_of_bone = HashMap::new();
+    for (index, bone) in skeleton.parents_first() {
+        let node = node_of_bone.len() + 1;
+        node_of_bone.insert(index, node);
+        let name = names.claim(&bone.name.replace(|letter: char| letter.is_control() || letter == '"', "_"));
+        let parent = bone.parent.and_then(|parent| node_of_bone.get(&parent)).unwrap_or(&0);
+        writeln!(file, "{node} \"{name}\" {parent}")?;
+    }
+    Ok(writeln!(file, "end")?)
 }

@@ -16,6 +16,16 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding.decode(bytes).0
 }
 
+/// `text` cut to `length` characters. It keeps the start, and more of the end, where clip names differ most.
+pub fn shortened(text: &str, length: usize) -> String {
+    let count = text.chars().count();
+    if count <= length {
+        return text.into();
+    }
+    let head = length / 5;
+    text.chars().take(head).chain(['…']).chain(text.chars().skip(count + head + 1 - length.max(1))).collect()
+}
+
 #[cfg(test)]
 pub mod tests {
     use super::*;

@@ -38,6 +38,7 @@ pub enum Location {
     RenderWare {
         body: Range<usize>,
         clumps_before: usize,
+        is_uv: bool,
     },
     Ska,
     /// Reading the clip failed before its place was known.

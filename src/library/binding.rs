@@ -44,6 +44,11 @@ pub struct Bound {
 }
 
 impl Bound {
+    /// Whether both are shown with the same meshes. A UV animation brings a square, or marks the materials that it moves.
+    pub fn has_same_meshes(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.cast, &other.cast) && self.take.clip.uv == other.take.clip.uv
+    }
+
     /// What the user should know about the clip on this figure.
     pub fn warnings(&self) -> impl Iterator<Item = &String> {
         self.poor_fit.iter().chain(&self.cast.warnings)

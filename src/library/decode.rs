@@ -39,6 +39,11 @@ impl ClipEntry {
         !matches!(self.location, Location::RenderWare { .. } | Location::Ska)
     }
 
+    /// Whether it moves textures, and no bones.
+    pub fn is_uv(&self) -> bool {
+        matches!(self.location, Location::RenderWare { is_uv: true, .. })
+    }
+
     pub fn stored_parts(&self) -> Result<StoredParts, Box<dyn Error>> {
         self.timing.as_ref().map_err(String::as_str)?;
         let data = self.source.read()?;

@@ -243,7 +243,9 @@ impl<'a> Opener<'a> {
                 _ if contents.animations.len() > 1 => format!("{}_{index}", source.stem()),
                 _ => source.stem().into(),
             };
-            let location = Location::RenderWare { body: placed.body.clone(), clumps_before: placed.clumps_before };
+            let is_uv = placed.animation.as_ref().is_ok_and(|animation| animation.kind != animation::Kind::Skeletal);
+            let location =
+                Location::RenderWare { body: placed.body.clone(), clumps_before: placed.clumps_before, is_uv };
             ClipEntry {
                 own_name: Some(name),
                 ..ClipEntry::new(source, location, placed.animation.as_ref().map(renderware_clip::timing))

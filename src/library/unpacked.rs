@@ -9,7 +9,9 @@ use super::scan::{folder_of, walk};
 use super::sniff::Kind;
 use super::source::identity_of;
 use super::{Archive, ClipEntry, Location, Rank, Request, Source};
-use crate::formats::fox::hash::{KeyScheme, gani_key};
+use crate::formats::fox::clip_name;
+use crate::formats::fox::gani::Gani;
+use crate::formats::fox::hash::KeyScheme;
 use crate::formats::fox::layout::Layout;
 use crate::formats::fox::mtar::GROUND_ZEROES_VERSION;
 use crate::formats::text;
@@ -109,7 +111,11 @@ pub fn loose_clip(source: &Arc<Source>, kind: Kind, rank: Rank, layouts: &Layout
         .skip(1)
         .find_map(|folder| Some((folder, folder.file_name()?.to_str()?.strip_suffix(FOLDER_SUFFIX)?)));
     if let Some((folder, stem)) = unpacked {
-        recover_key(&mut entry, folder_of(&path).strip_prefix(folder)?, layouts.scheme(folder, stem));
+        let is_pes = Gani::read(&data).is_ok_and(|gani| gani.is_pes());
+        let scheme = if is_pes { KeyScheme::Pes } else { layouts.scheme(folder, stem) };
+        let place = path.strip_prefix(folder)?.with_extension("").to_string_lossy().replace('\\', "/");
+        entry.key = clip_name::key(&place, scheme);
+        entry.game_path = clip_name::game_path(&place);
     }
     if rank == Rank::Named {
         return Ok(Archive::of_file(source, rank, vec![entry]));
@@ -120,21 +126,4 @@ pub fn loose_clip(source: &Arc<Source>, kind: Kind, rank: Rank, layouts: &Layout
     let mut archive = Archive::new(identity_of(folder), name.into(), folder.display().to_string(), rank, vec![entry]);
     archive.is_folder = true;
     Ok(archive)
-}
-
-/// MtarTool puts a clip at its game path, or names it after its key; perhaps behind its position, as in `0007_`.
-fn recover_key(entry: &mut ClipEntry, subfolder: &Path, scheme: KeyScheme) {
-    let stem = entry.source.stem();
-    let name = stem
-        .split_once('_')
-        .filter(|(position, _)| position.len() == 4 && position.parse::<u16>().is_ok())
-        .map_or(stem, |(_, name)| name);
-    if subfolder.starts_with("Assets") {
-        let path = format!("/{}/{name}", subfolder.to_string_lossy().replace('\\', "/"));
-        (entry.key, entry.game_path) = (Some(scheme.key(&path)), Some(path));
-    } else if scheme == KeyScheme::PhantomPain && (10..=13).contains(&name.len()) {
-        entry.key = u64::from_str_radix(name, 16).ok().map(gani_key);
-    } else if name.len() == 16 {
-        entry.key = u64::from_str_radix(name, 16).ok();
-    }
 }

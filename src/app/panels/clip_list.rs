@@ -12,7 +12,7 @@ use crate::app::browser::{Order, Row};
 use crate::app::show::Overlay;
 use crate::app::theme::{self, ROW_HEIGHT};
 use crate::app::{Action, Command};
-use crate::export::picture::shortened;
+use crate::formats::text::shortened;
 use crate::library::query::Measure;
 use crate::library::{Archive, ClipEntry};
 use crate::sequence::Edit;

@@ -9,7 +9,7 @@ use super::Cx;
 use super::icons::{self, Icon};
 use crate::app::Command;
 use crate::app::theme::{self, ROW_HEIGHT, Tones};
-use crate::export::picture::shortened;
+use crate::formats::text::shortened;
 
 pub const PADDING: f32 = 10.0;
 const LABEL_WIDTH: f32 = 78.0;

@@ -1,5 +1,7 @@
 //! Baked tracks as channels, and a clip's events and shader tracks as extras.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use glam::{Vec3A, Vec4};
 use gltf_json::animation::{Channel, Interpolation, Property, Sampler, Target};
 use gltf_json::validation::Checked::Valid;
@@ -9,10 +11,23 @@ use serde::Serialize;
 use super::Document;
 use crate::anim::{self, CurveKind, Motion, Span, Transform};
 use crate::export::Outcome;
-use crate::export::bake::Baked;
+use crate::export::bake::{Baked, Frames};
 
 /// Going from root space to local space leaves this much noise in a value that does not change.
 const NOISE: f32 = 4e-6;
+
+/// A property of a node, which a channel can animate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ChannelKey {
+    node: Index<Node>,
+    is_rotation: bool,
+}
+
+impl ChannelKey {
+    fn of(channel: &Channel) -> Self {
+        Self { node: channel.target.node, is_rotation: channel.target.path == Valid(Property::Rotation) }
+    }
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -53,6 +68,13 @@ pub fn add_sampler(animation: &mut Animation, input: Index<Accessor>, output: In
     )
 }
 
+fn add_channel(animation: &mut Animation, key: ChannelKey, input: Index<Accessor>, output: Index<Accessor>) {
+    let property = if key.is_rotation { Property::Rotation } else { Property::Translation };
+    let target = Target { node: key.node, path: Valid(property), extensions: None, extras: None };
+    let sampler = add_sampler(animation, input, output);
+    animation.channels.push(Channel { sampler, target, extensions: None, extras: None });
+}
+
 impl Document {
     /// A constant channel gets one key, or none if it is the node's rest value. The root's translation always
     /// spans the clip, so that a still clip keeps its length.
@@ -63,12 +85,13 @@ impl Document {
         nodes: &[Index<Node>],
         motion: &dyn Motion,
     ) -> Outcome<Animation> {
-        let extras = Some(serde_json::value::to_raw_value(&extras(motion, baked))?);
+        let extras = Some(serde_json::value::to_raw_value(&extras(motion, &motion.events(), baked))?);
         let mut animation =
             Animation { name: Some(name.into()), channels: Vec::new(), samplers: Vec::new(), extensions: None, extras };
         let mut ends = vec![0.0, baked.times.last().copied().unwrap_or(0.0)];
         ends.dedup();
-        let mut inputs: Vec<(usize, Index<Accessor>)> = Vec::new();
+        // Channels with the same number of keys share their times.
+        let mut inputs: BTreeMap<usize, Index<Accessor>> = BTreeMap::new();
         let size =
             motion.figure().skeleton.rest_pose().iter().fold(1.0, |size, bone| bone.translation.length().max(size));
         let (mut translations, mut rotations) = (Vec::new(), Vec::new());
@@ -86,28 +109,53 @@ impl Document {
             if let (0, [only]) = (place, translations.as_slice()) {
                 translations = vec![*only; ends.len()];
             }
-            let outputs = [
-                (
-                    Property::Translation,
-                    translations.len(),
-                    (!translations.is_empty()).then(|| self.add_keys(&translations)),
-                ),
-                (Property::Rotation, rotations.len(), (!rotations.is_empty()).then(|| self.add_keys(&rotations))),
-            ];
-            for (property, count, output) in
-                outputs.into_iter().filter_map(|(property, count, output)| Some((property, count, output?)))
-            {
-                let input = inputs.iter().find(|input| input.0 == count).map(|input| input.1).unwrap_or_else(|| {
-                    let input = self.add_times(ends.get(..count).unwrap_or(&baked.times));
-                    inputs.push((count, input));
-                    input
-                });
-                let target = Target { node: *node, path: Valid(property), extensions: None, extras: None };
-                let sampler = add_sampler(&mut animation, input, output);
-                animation.channels.push(Channel { sampler, target, extensions: None, extras: None });
+            let mut add = |document: &mut Self, is_rotation: bool, count: usize, output: Index<Accessor>| {
+                let input = *inputs
+                    .entry(count)
+                    .or_insert_with(|| document.add_times(ends.get(..count).unwrap_or(&baked.times)));
+                let key = ChannelKey { node: *node, is_rotation };
+                add_channel(&mut animation, key, input, output);
+                document.keyed.insert(key);
+            };
+            if !translations.is_empty() {
+                let output = self.add_keys(&translations);
+                add(self, false, translations.len(), output);
+            }
+            if !rotations.is_empty() {
+                let output = self.add_keys(&rotations);
+                add(self, true, rotations.len(), output);
             }
         }
         Ok(animation)
+    }
+
+    /// Gives each animation a rest key on the channels that only others use. Without one, Blender leaves a bone
+    /// wherever the action before put it.
+    pub(super) fn key_unused_channels(&mut self) {
+        let keyed = std::mem::take(&mut self.keyed);
+        let mut animations = std::mem::take(&mut self.root.animations);
+        let mut time_zero = None;
+        let mut rest_keys = BTreeMap::new();
+        for animation in animations.iter_mut().filter(|animation| animation.channels.len() < keyed.len()) {
+            let own: BTreeSet<ChannelKey> = animation.channels.iter().map(ChannelKey::of).collect();
+            for &key in keyed.difference(&own) {
+                let input = *time_zero.get_or_insert_with(|| self.add_times(&[0.0]));
+                let output = *rest_keys.entry(key).or_insert_with(|| self.add_rest_key(key));
+                add_channel(animation, key, input, output);
+            }
+        }
+        self.root.animations = animations;
+    }
+
+    fn add_rest_key(&mut self, key: ChannelKey) -> Index<Accessor> {
+        let node = self.root.nodes.get(key.node.value());
+        if key.is_rotation {
+            let rotation = node.and_then(|node| node.rotation).unwrap_or_default();
+            self.add_keys(&[rotation.0])
+        } else {
+            let translation = node.and_then(|node| node.translation).unwrap_or_default();
+            self.add_keys(&[translation])
+        }
     }
 }
 
@@ -140,40 +188,48 @@ fn fill_rotations(keys: &mut Vec<[f32; 4]>, track: &[Transform], rest: Vec4) {
     }
 }
 
-fn extras<'a>(motion: &'a dyn Motion, baked: &Baked) -> Extras<'a> {
-    let clip = motion.take().map(|take| &*take.clip);
-    let length = baked.times.last().copied().unwrap_or(0.0);
-    let spans = clip
-        .into_iter()
-        .flat_map(|clip| &clip.events)
-        .flat_map(|event| event.spans.iter().map(move |span| (event, *span)));
-    let events = spans.filter_map(|(event, span)| {
-        let (time, end) =
-            (span.start() - baked.start, if let Span::Range(_, end) = span { Some(end - baked.start) } else { None });
-        let anim::Event { name, category, integers, floats, strings, .. } = event;
-        (time <= length && end.unwrap_or(time) >= 0.0).then(|| Event {
-            name,
-            category,
-            time: time.max(0.0),
-            end: end.map(|end| end.min(length)),
-            integers,
-            floats,
-            strings,
-        })
-    });
-    let curves = clip.into_iter().flat_map(|clip| {
-        clip.tracks.iter().flat_map(|track| clip.curves_of(track).iter().map(move |curve| (track, curve)))
-    });
-    let scalars =
-        curves.filter(|(track, curve)| track.target == anim::Target::Extra && curve.kind == CurveKind::Scalar);
-    let shader_tracks = scalars.map(|(track, curve)| ShaderTrack {
-        name: &track.name,
-        values: baked.times.iter().map(|time| curve.sample(baked.start + time).x).collect(),
-    });
+fn extras<'a>(motion: &'a dyn Motion, events: &'a [anim::Event], baked: &Baked) -> Extras<'a> {
     Extras {
-        fps: baked.frame_rate,
+        fps: baked.frames.rate,
         loops: motion.timing().loops,
-        events: events.collect(),
-        shader_tracks: shader_tracks.collect(),
+        events: events_in_range(events, baked.frames),
+        shader_tracks: motion.take().map(|take| shader_tracks(&take.clip, baked.frames)).unwrap_or_default(),
     }
+}
+
+/// An entry for each span, on the export's clock.
+fn events_in_range(events: &[anim::Event], frames: Frames) -> Vec<Event<'_>> {
+    let mut entries = Vec::new();
+    for event in events {
+        for span in &event.spans {
+            let time = frames.export_time(span.start());
+            let end = match *span {
+                Span::Instant(_) => None,
+                Span::Range(_, end) => Some(frames.export_time(end)),
+            };
+            if time <= frames.length + NOISE && end.unwrap_or(time) >= 0.0 {
+                entries.push(Event {
+                    name: &event.name,
+                    category: &event.category,
+                    time: time.clamp(0.0, frames.length),
+                    end: end.map(|end| end.min(frames.length)),
+                    integers: &event.integers,
+                    floats: &event.floats,
+                    strings: &event.strings,
+                });
+            }
+        }
+    }
+    entries
+}
+
+fn shader_tracks(clip: &anim::Clip, frames: Frames) -> Vec<ShaderTrack<'_>> {
+    let mut tracks = Vec::new();
+    for track in clip.tracks.iter().filter(|track| track.target == anim::Target::Extra) {
+        for curve in clip.curves_of(track).iter().filter(|curve| curve.kind == CurveKind::Scalar) {
+            let value_at = |time: f32| curve.sample(clip.timing.sample_time(frames.motion_time(time))).x;
+            tracks.push(ShaderTrack { name: &track.name, values: frames.times().map(value_at).collect() });
+        }
+    }
+    tracks
 }

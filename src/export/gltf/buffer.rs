@@ -19,8 +19,7 @@ impl Document {
             extensions: None,
             extras: None,
         };
-        self.buffer.extend(bytes);
-        self.buffer.resize(self.buffer.len().next_multiple_of(4), 0);
+        self.buffer.append(bytes);
         self.open_view = None;
         self.root.push(view)
     }
@@ -46,7 +45,7 @@ impl Document {
             offset = view.byte_length.0 as usize;
             view.byte_length = (offset + bytes.len()).into();
         }
-        self.buffer.extend(bytes);
+        self.buffer.append(bytes);
         self.open_view = Some(view);
         let shape = match WIDTH {
             1 => Type::Scalar,

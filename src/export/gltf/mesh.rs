@@ -7,7 +7,7 @@ use glam::{Mat4, Vec3};
 use gltf_json::accessor::ComponentType::{F32, U16, U32};
 use gltf_json::accessor::Type;
 use gltf_json::buffer::Target::{ArrayBuffer, ElementArrayBuffer};
-use gltf_json::material::{PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
+use gltf_json::material::{AlphaMode, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
 use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::texture::{Info, WrappingMode};
 use gltf_json::validation::Checked::{self, Valid};
@@ -22,6 +22,25 @@ const NEUTRAL: [u8; 4] = [200, 200, 200, 255];
 
 /// Images already in the file.
 type Images = Vec<(Arc<Image>, Index<gltf_json::Image>)>;
+
+/// A part of an sRGB colour, as glTF stores factors and vertex colours.
+fn linear(part: u8) -> f32 {
+    (f32::from(part) / 255.0).powf(2.2)
+}
+
+/// A texture that is either there or not is a cut-out, which needs no sorting; anything between is blended.
+fn alpha_mode(material: &Material) -> AlphaMode {
+    let image = material.texture.as_ref().and_then(|texture| texture.image.as_ref());
+    let mut alphas = image.into_iter().flat_map(|image| &image.pixels).map(|[.., alpha]| *alpha);
+    let is_see_through = material.colour.is_some_and(|[.., alpha]| alpha < 255);
+    if is_see_through || alphas.clone().any(|alpha| alpha > 0 && alpha < 255) {
+        AlphaMode::Blend
+    } else if alphas.any(|alpha| alpha == 0) {
+        AlphaMode::Mask
+    } else {
+        AlphaMode::Opaque
+    }
+}
 
 impl Document {
     /// Returns the materials that a UV animation moves.
@@ -53,7 +72,8 @@ impl Document {
                 .filter_map(|surface| Some((surface, mesh.materials.get(surface.material)?)))
             {
                 if let std::collections::btree_map::Entry::Vacant(entry) = materials.entry(surface.material) {
-                    let material = *entry.insert(self.add_material(source, &mut images)?);
+                    let spare_name = format!("{} material {}", mesh.name, surface.material + 1);
+                    let material = *entry.insert(self.add_material(source, spare_name, &mut images)?);
                     moving.extend(source.animated.then_some(material));
                 }
                 let indices = Some(self.add_array(&surface.indices, Type::Scalar, U32, Some(ElementArrayBuffer)));
@@ -134,7 +154,7 @@ impl Document {
                 .for_each(|(joint, _)| *joint = 0);
             joints
         });
-        let attributes = [
+        let mut attributes = vec![
             (Semantic::Positions, position),
             (
                 Semantic::Normals,
@@ -150,28 +170,39 @@ impl Document {
                 self.add_array(&column(mesh, |vertex| vertex.weights), Type::Vec4, F32, Some(ArrayBuffer)),
             ),
         ];
+        if mesh.vertices.iter().any(|vertex| vertex.colour[..3] != [255; 3]) {
+            // Like the viewport, this leaves out a vertex's alpha, which games use for other things.
+            let colours =
+                column(mesh, |Vertex { colour: [red, green, blue, _], .. }| [*red, *green, *blue].map(linear));
+            attributes.push((Semantic::Colors(0), self.add_array(&colours, Type::Vec3, F32, Some(ArrayBuffer))));
+        }
+
         attributes.into_iter().map(|(semantic, accessor)| (Valid(semantic), accessor)).collect()
     }
 
-    fn add_material(&mut self, material: &Material, images: &mut Images) -> Outcome<Index<gltf_json::Material>> {
+    /// `spare_name` serves if the material has no texture to be named after. Blender cannot animate a nameless one.
+    fn add_material(
+        &mut self,
+        material: &Material,
+        spare_name: String,
+        images: &mut Images,
+    ) -> Outcome<Index<gltf_json::Material>> {
         let texture = material
             .texture
             .as_ref()
             .and_then(|texture| Some(self.add_texture(texture, texture.image.as_ref()?, images)))
             .transpose()?;
-        let [red, green, blue, alpha] = material
-            .colour
-            .unwrap_or(if texture.is_some() { [255; 4] } else { NEUTRAL })
-            .map(|part| f32::from(part) / 255.0);
+        let [red, green, blue, alpha] = material.colour.unwrap_or(if texture.is_some() { [255; 4] } else { NEUTRAL });
         let pbr_metallic_roughness = PbrMetallicRoughness {
-            base_color_factor: PbrBaseColorFactor([red.powf(2.2), green.powf(2.2), blue.powf(2.2), alpha]),
+            base_color_factor: PbrBaseColorFactor([linear(red), linear(green), linear(blue), f32::from(alpha) / 255.0]),
             base_color_texture: texture.map(|index| Info { index, tex_coord: 0, extensions: None, extras: None }),
             metallic_factor: StrengthFactor(0.0),
             ..PbrMetallicRoughness::default()
         };
         let name = material.texture.as_ref().map(|texture| texture.name.clone()).filter(|name| !name.is_empty());
         Ok(self.root.push(gltf_json::Material {
-            name,
+            name: Some(name.unwrap_or(spare_name)),
+            alpha_mode: Valid(alpha_mode(material)),
             pbr_metallic_roughness,
             double_sided: true,
             ..gltf_json::Material::default()

@@ -41,7 +41,7 @@ impl Document {
             .iter()
             .flat_map(|curve| &curve.times)
             .flat_map(|time| [time - JUMP, *time])
-            .map(|time| time - baked.start);
+            .map(|time| baked.frames.export_time(time));
         let mut times: Vec<f32> =
             keys.filter(|time| (0.0..=length).contains(time)).chain(baked.times.iter().copied()).collect();
         times.sort_by(f32::total_cmp);
@@ -50,7 +50,7 @@ impl Document {
         let (mut offsets, mut angles, mut scales, mut angle, mut is_skewed) =
             (Vec::new(), Vec::new(), Vec::new(), 0.0, false);
         for time in &times {
-            let [matrix, _] = clip.uv_at(baked.start + time);
+            let [matrix, _] = clip.uv_at(baked.frames.motion_time(*time));
             let (scale, skew);
             (angle, scale, skew) = decompose(matrix, angle);
             is_skewed |= skew.abs() > VISIBLE_SKEW;

@@ -13,7 +13,7 @@ const MULTIPLIER: Word = Wrapping(0x9DDF_EA08_EB38_2D69);
 /// The bits of a TPP archive key that come from the path.
 pub const PATH_BITS: u64 = (1 << 50) - 1;
 const GANI_EXTENSION: u64 = 8074 << 51;
-const GROUND_ZEROES_EXTENSION: u64 = 11 << 52;
+pub(super) const GROUND_ZEROES_EXTENSION: u64 = 11 << 52;
 
 /// How a game turns a clip's name into its archive key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! Fox Engine files: MGSV, Survive, P.T. and PES.
 
 pub mod ask;
+pub mod clip_name;
 pub mod events;
 pub mod fmdl;
 pub mod fpk;

@@ -93,6 +93,24 @@ impl<'a> PackedClip<'a> {
     }
 }
 
+/// An archive of clips from several sources, laid out as retail ones are: the table sorted by key, then the bodies,
+/// then the event sets, each on a multiple of 16 bytes.
+pub fn write_merged(frame: &Frame, mut clips: Vec<PackedClip>) -> Result<Vec<u8>> {
+    let source_count = clips.iter().map(|clip| clip.body.place.0 + 1).max().unwrap_or(0);
+    for clip in &mut clips {
+        // A piece keeps the alignment of its place, and multiplying keeps their order.
+        let (source, offset) = clip.body.place;
+        clip.body.place = (source, 16 * offset);
+        if let Some(events) = &mut clip.events {
+            events.place = (source_count + source, 16 * events.place.1);
+        }
+    }
+    clips.sort_by_key(|clip| clip.entry.key);
+    let mut bytes = write(frame, &clips)?;
+    bytes.resize(bytes.len().next_multiple_of(16), 0);
+    Ok(bytes)
+}
+
 /// An archive whose table lists `clips` in the order given.
 pub fn write(frame: &Frame, clips: &[PackedClip]) -> Result<Vec<u8>> {
     let mut header = Header { clip_count: clips.len() as u32, ..frame.header.clone() };

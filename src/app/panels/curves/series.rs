@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{EulerRot, Quat};
 
-use crate::anim::{Clip, Curve, CurveKind, Take, Timing, Track, continuous_euler};
+use crate::anim::{Clip, ContinuousEuler, Curve, CurveKind, Take, Timing, Track};
 use crate::app::show::Show;
 
 /// Keys closer than this on screen are not marked.
@@ -139,10 +139,11 @@ impl Series {
             *previous = if rotation.dot(*previous) < 0.0 { -rotation } else { rotation };
             Some(*previous)
         });
+        let mut euler = ContinuousEuler::new(EulerRot::YXZ);
         let rows: Vec<Vec<f64>> = match curve.kind {
             // Heading first, so that turning round is one plain curve.
-            CurveKind::Rotation if as_euler => continuous_euler(rotations, EulerRot::YXZ)
-                .into_iter()
+            CurveKind::Rotation if as_euler => rotations
+                .map(|rotation| euler.angles(rotation))
                 .map(|angles| [angles.y, angles.x, angles.z].map(f64::to_degrees).into())
                 .collect(),
             CurveKind::Rotation => rotations.map(|rotation| rotation.to_array().map(f64::from).into()).collect(),
