@@ -1,6 +1,7 @@
 //! The contract that scripts rely on: JSON fields and exit statuses.
 #![cfg(test)]
 
+use std::fs;
 use std::process::Command;
 
 use serde_json::Value;
@@ -68,4 +69,61 @@ fn render_makes_pictures_with_no_window() {
         assert_eq!(run(&["render", DEMO, what, "--size", "64x64", "--out", out.to_str().unwrap()]).0, 0);
         assert!(std::fs::read(out).unwrap().starts_with(magic));
     }
+}
+
+#[test]
+fn an_extension_that_is_not_written_makes_no_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, format) in [("walk.gltf", "glb"), ("walk.FBX", "glb"), ("walk.glb", "bvh")] {
+        let out = folder.path().join(name);
+        let (status, _, errors) = run(&["export", DEMO, "--all", "--format", format, "--out", out.to_str().unwrap()]);
+        assert!(status == 2 && errors.contains(name) && !out.exists(), "{errors}");
+    }
+    assert_eq!(run(&["export", DEMO, "--all", "--out", folder.path().join("mod v1.2").to_str().unwrap()]).0, 0);
+}
+
+#[test]
+fn a_name_of_any_length_is_shortened_in_a_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("long.xml");
+    let scope = "x".repeat(70_000);
+    fs::write(&path, format!(r#"<History><Item Time="0" FragmentID="demo_idle" ScopeMask="{scope}"/></History>"#))
+        .unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_ganiview-cli"))
+        .args(["sequence", DEMO, "--time", "1"])
+        .arg(path)
+        .output()
+        .unwrap();
+    let table = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success() && table.contains("x…x") && table.len() < 1000);
+}
+
+#[test]
+fn a_diff_pairs_archives_by_path_and_sees_damage_in_an_added_clip() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, bytes: &[u8]| {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    };
+    let diff = |old: &str, new: &str| {
+        let [old, new] = [old, new].map(|name| folder.path().join(name));
+        let (_, json, _) = run(&["diff", old.to_str().unwrap(), new.to_str().unwrap()]);
+        ["added", "removed", "changed", "hazards"].map(|field| json[field].as_array().unwrap().len())
+    };
+    let demo = fs::read(DEMO).unwrap();
+    // The first row of the table is its key, then the offset and the size of its body.
+    let mut swapped = demo.clone();
+    swapped.copy_within(72..80, 40);
+    let mut added = demo.clone();
+    added[32..40].fill(0);
+    added[44..46].copy_from_slice(&[20, 0]);
+    write("old/a/x.mtar", &swapped);
+    write("old/b/x.mtar", &demo);
+    write("new/b/x.mtar", &demo);
+    write("new/c/y.mtar", &demo);
+    write("renamed.mtar", &added);
+    assert_eq!(diff("old", "new"), [6, 6, 0, 0]);
+    assert_eq!(diff("old/b/x.mtar", "renamed.mtar"), [1, 1, 0, 1]);
+    assert_eq!(diff("old/b", "renamed.mtar"), [1, 1, 0, 1]);
 }

@@ -17,6 +17,7 @@ use super::tasks::Kind;
 use super::view::{Focus, Framing};
 use super::{Command, State};
 use crate::anim::RootMode;
+use crate::library::diff::ArchivePair;
 use crate::library::{ArchiveId, AssetId, Choice, ClipId, PositionScale};
 use crate::sequence::{Edit, Sequence};
 
@@ -71,6 +72,8 @@ pub enum Action {
     Edit(Edit),
     /// One of a run of edits from a dragged value.
     Adjust(Edit),
+    /// The value has been let go.
+    EndAdjustment,
     SelectItem(Option<usize>),
 
     ChangeExport(ExportForm),
@@ -81,6 +84,8 @@ pub enum Action {
     Compare([Option<ArchiveId>; 2]),
     /// The answer to the question about unsaved edits.
     KeepEdits(bool),
+    /// The answer to the question about files that a save would replace. No is to save under another name.
+    ReplaceFiles(bool),
     Cancel(Kind),
     CloseDialog,
     DismissAlert,
@@ -165,6 +170,11 @@ impl State {
 
             Action::Edit(edit) => self.edit(edit, false),
             Action::Adjust(edit) => self.edit(edit, true),
+            Action::EndAdjustment => {
+                if let Some(editor) = &mut self.editor {
+                    editor.end_adjustment();
+                }
+            }
             Action::SelectItem(item) => self.editor.iter_mut().for_each(|editor| editor.selected = item),
 
             Action::ChangeExport(form) => self.dialog = Some(Dialog::Export(form)),
@@ -173,6 +183,7 @@ impl State {
             Action::PathChosen(purpose, path) => self.use_path(purpose, path),
             Action::Compare(archives) => self.compare(archives),
             Action::KeepEdits(keep) => self.answer_unsaved(keep),
+            Action::ReplaceFiles(replace) => self.answer_replace(replace),
             Action::Cancel(kind) => self.tasks.cancel(kind),
             Action::CloseDialog => (self.dialog, self.after_save) = (None, None),
             Action::DismissAlert => self.alert = None,
@@ -215,7 +226,7 @@ impl State {
         let library = self.library.clone();
         let work = move |progress: &crate::library::Progress| {
             let [old, new] = archives.map(|id| library.archive(id?).cloned());
-            Some(library.diff(&[old?], &[new?], progress))
+            Some(library.diff(&[ArchivePair { old: Some(old?), new: Some(new?) }], progress))
         };
         self.tasks.replace(Kind::Compare, work, |state, result| {
             if let Some(Dialog::Compare { diff, .. }) = &mut state.dialog {

@@ -1,6 +1,6 @@
 //! The list of clips: what it shows, in what order, and which are selected.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::library::query::{Measure, Query};
@@ -17,8 +17,12 @@ pub enum Order {
 
 #[derive(Debug, Clone)]
 pub enum Row {
-    /// With how many of its clips match.
-    Archive(Arc<Archive>, usize),
+    Archive {
+        archive: Arc<Archive>,
+        heading: String,
+        /// How many of its clips match.
+        matches: usize,
+    },
     Clip(Arc<ClipEntry>),
 }
 
@@ -53,6 +57,32 @@ pub struct Browser {
     pub reveals: u32,
 }
 
+/// Each archive's name, behind as many of its folders as it takes to tell it from the others.
+fn headings(archives: &[Arc<Archive>]) -> HashMap<ArchiveId, String> {
+    let mut headings: HashMap<ArchiveId, String> =
+        archives.iter().map(|archive| (archive.id, archive.name.clone())).collect();
+    for folders_up in 1.. {
+        let mut counts: HashMap<String, usize> = HashMap::new();
+        for heading in headings.values() {
+            *counts.entry(heading.clone()).or_default() += 1;
+        }
+        let mut has_grown = false;
+        for archive in archives {
+            if let Some(heading) = headings.get_mut(&archive.id)
+                && counts.get(heading).is_some_and(|count| *count > 1)
+                && let Some(folder) = archive.place.rsplit(['/', '\\']).nth(folders_up)
+            {
+                *heading = format!("{folder}/{heading}");
+                has_grown = true;
+            }
+        }
+        if !has_grown {
+            break;
+        }
+    }
+    headings
+}
+
 impl Listing {
     pub fn rows(&self, library: &Library, progress: &Progress) -> Rows {
         let query = self.text.parse::<Query>();
@@ -64,12 +94,16 @@ impl Listing {
         let (total, matches) = (library.clips().count(), hits.len());
         // Ranking is across archives; the other orders keep each under its own heading.
         let rows = if matches!(self.order, Order::Position | Order::Name) {
+            let headings = headings(library.archives());
             let runs = hits
                 .chunk_by(|a, b| a.id.archive == b.id.archive)
                 .filter_map(|run| Some((library.archive(run.first()?.id.archive)?, run)));
             let section = |(archive, run): (&Arc<Archive>, &[Arc<ClipEntry>])| {
                 let clips = run.iter().filter(|_| !self.collapsed.contains(&archive.id)).cloned().map(Row::Clip);
-                std::iter::once(Row::Archive(archive.clone(), run.len())).chain(clips).collect::<Vec<_>>()
+                let heading = headings.get(&archive.id).unwrap_or(&archive.name).clone();
+                std::iter::once(Row::Archive { archive: archive.clone(), heading, matches: run.len() })
+                    .chain(clips)
+                    .collect::<Vec<_>>()
             };
             runs.flat_map(section).collect()
         } else {

@@ -23,7 +23,8 @@ pub struct Capture {
 impl State {
     pub(super) fn start_capture(&mut self, path: PathBuf, is_gif: bool) {
         let times = if is_gif {
-            picture::gif_times(self.playback.timing, self.playback.span())
+            let end = self.show.as_ref().map_or(0.0, |show| show.performer.motion.end());
+            picture::gif_times(self.playback.timing, self.playback.range.unwrap_or([0.0, end]))
         } else {
             vec![self.playback.time]
         };

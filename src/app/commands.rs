@@ -157,6 +157,12 @@ impl Command {
             .unwrap_or_default()
     }
 
+    /// Takes its shortcut out of this frame's input, even while a text field has the keyboard.
+    pub fn is_pressed(self, context: &egui::Context) -> bool {
+        let shortcut = self.entry().and_then(|entry| entry.shortcut);
+        shortcut.is_some_and(|shortcut| context.input_mut(|input| input.consume_shortcut(&shortcut)))
+    }
+
     pub fn tooltip(self, context: &egui::Context) -> String {
         match self.keys(context) {
             keys if keys.is_empty() => self.label().into(),
@@ -165,11 +171,12 @@ impl Command {
     }
 }
 
-/// Takes this frame's shortcuts out of the input. None fires while a text field has the keyboard, and a widget that
-/// was reached with Tab keeps the keys that work it.
+/// Takes this frame's shortcuts out of the input. Only Quit fires while a text field has the keyboard, and a widget
+/// that was reached with Tab keeps the keys that work it.
 pub fn pressed(context: &egui::Context) -> Vec<Command> {
     if context.text_edit_focused() {
-        return Vec::new();
+        // On macOS this shortcut is the usual way out, and nothing else answers to it.
+        return if Command::Quit.is_pressed(context) { vec![Command::Quit] } else { Vec::new() };
     }
     let is_navigating = context.memory(|memory| memory.focused().is_some()) || context.any_popup_open();
     let mut commands = Vec::new();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::import::DEMO_CLIPS;
 use crate::library::{Library, Problem};
-use crate::sequence::{Compiled, Edit, Sequence};
+use crate::sequence::{Compiled, Edit, SavePlan, Sequence};
 
 const MOST_UNDO_STEPS: usize = 200;
 
@@ -15,7 +15,11 @@ pub struct Editor {
     pub compiled: Arc<Compiled>,
     /// An item's position in the file.
     pub selected: Option<usize>,
+    /// What was wrong with its files. Unlike the schedule's warnings, these outlast an edit.
+    pub opening_problems: Vec<Problem>,
     saved: Sequence,
+    /// Whether the sequence differs from `saved`. Comparing takes too long to do on every frame.
+    is_modified: bool,
     undo: Vec<Sequence>,
     redo: Vec<Sequence>,
     /// The kind and item of the last edit, if the next such belongs to the same undo step.
@@ -30,6 +34,8 @@ impl Editor {
             sequence,
             compiled,
             selected: None,
+            opening_problems: Vec::new(),
+            is_modified: false,
             undo: Vec::new(),
             redo: Vec::new(),
             adjusting: None,
@@ -71,7 +77,7 @@ impl Editor {
     }
 
     pub fn is_modified(&self) -> bool {
-        !self.sequence.has_same_content(&self.saved)
+        self.is_modified
     }
 
     pub fn can_undo(&self) -> bool {
@@ -86,13 +92,14 @@ impl Editor {
     pub fn edit(&mut self, edit: Edit, is_adjustment: bool, library: &Library) -> Result<(), Problem> {
         let (mut edited, kind) = (self.sequence.clone(), (discriminant(&edit), self.selected));
         let selected = edited.apply(edit, &self.compiled, library);
-        if edited != self.sequence {
+        if !edited.has_same_content(&self.sequence) {
             self.compiled = Arc::new(edited.compile(library)?);
             let before = std::mem::replace(&mut self.sequence, edited);
             self.undo.extend((!is_adjustment || self.adjusting != Some(kind)).then_some(before));
             self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDO_STEPS));
             self.redo.clear();
             self.adjusting = is_adjustment.then_some(kind);
+            self.is_modified = !self.sequence.has_same_content(&self.saved);
         }
         self.selected = selected;
         Ok(())
@@ -101,10 +108,12 @@ impl Editor {
     pub fn step(&mut self, back: bool, library: &Library) -> Result<(), Problem> {
         let (from, to) = if back { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
         if let Some(mut other) = from.pop() {
-            (other.path, other.setup_path) = (self.sequence.path.clone(), self.sequence.setup_path.clone());
+            other.home = self.sequence.home.clone();
             to.push(std::mem::replace(&mut self.sequence, other));
         }
-        (self.selected, self.adjusting) = (None, None);
+        self.selected = None;
+        self.adjusting = None;
+        self.is_modified = !self.sequence.has_same_content(&self.saved);
         self.recompile(library)
     }
 
@@ -113,9 +122,16 @@ impl Editor {
         Ok(())
     }
 
-    pub fn mark_saved(&mut self, path: std::path::PathBuf) {
-        self.sequence.saved_as(path);
+    pub fn mark_saved(&mut self, plan: SavePlan) {
+        self.sequence.mark_saved(plan);
         self.saved = self.sequence.clone();
+        self.opening_problems.clear();
+        self.is_modified = false;
+    }
+
+    /// The next adjustment is a step of its own to undo.
+    pub fn end_adjustment(&mut self) {
+        self.adjusting = None;
     }
 
     /// Selects the next or previous item in time.

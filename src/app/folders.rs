@@ -21,6 +21,8 @@ pub struct FolderTree {
     /// What each expanded folder held when it was expanded.
     expanded: HashMap<PathBuf, Vec<Node>>,
     pub rows: Vec<Node>,
+    /// The row that the keyboard is on.
+    pub cursor: Option<usize>,
 }
 
 fn node(path: PathBuf, name: String) -> Node {
@@ -74,7 +76,44 @@ impl FolderTree {
         if self.expanded.remove(folder).is_none() {
             self.expanded.insert(folder.into(), list(folder));
         }
+        let at_cursor = self.node_at_cursor().cloned();
         self.flatten();
+        self.cursor =
+            at_cursor.and_then(|old| self.rows.iter().position(|row| row.path == old.path && row.depth == old.depth));
+    }
+
+    pub fn node_at_cursor(&self) -> Option<&Node> {
+        self.rows.get(self.cursor?)
+    }
+
+    pub fn move_cursor(&mut self, down: bool) {
+        let row = match self.cursor {
+            Some(row) if down => row + 1,
+            Some(row) => row.saturating_sub(1),
+            None => 0,
+        };
+        if row < self.rows.len() {
+            self.cursor = Some(row);
+        }
+    }
+
+    pub fn expand_at_cursor(&mut self) {
+        if let Some(node) = self.node_at_cursor().cloned()
+            && !node.is_file
+            && !node.is_expanded
+        {
+            self.toggle(&node.path);
+        }
+    }
+
+    /// Collapses the folder at the cursor; from any other row, goes to the folder that holds it.
+    pub fn collapse_at_cursor(&mut self) {
+        let (Some(cursor), Some(node)) = (self.cursor, self.node_at_cursor().cloned()) else { return };
+        if node.is_expanded {
+            self.toggle(&node.path);
+        } else if let Some(parent) = self.rows.iter().take(cursor).rposition(|row| row.depth < node.depth) {
+            self.cursor = Some(parent);
+        }
     }
 
     fn flatten(&mut self) {

@@ -28,7 +28,7 @@ fn open_window(paths: Vec<PathBuf>) -> ExitCode {
         .with_drag_and_drop(true)
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default());
     // The scene is smoothed in a buffer of its own, so the window asks for no multisampling or depth that it might not get.
-    let options = eframe::NativeOptions { viewport, event_loop_builder: prefer_x11(), ..Default::default() };
+    let options = eframe::NativeOptions { viewport, event_loop_builder: event_loop_hook(), ..Default::default() };
     let run = || {
         eframe::run_native("Ganiview", options, Box::new(|creation| Ok(Box::new(App::new(creation, settings, paths)))))
     };
@@ -48,7 +48,7 @@ fn open_window(paths: Vec<PathBuf>) -> ExitCode {
 
 /// Dropped files never arrive under Wayland, so XWayland is the better choice where there is one.
 #[cfg(target_os = "linux")]
-fn prefer_x11() -> Option<eframe::EventLoopBuilderHook> {
+fn event_loop_hook() -> Option<eframe::EventLoopBuilderHook> {
     use winit::platform::x11::EventLoopBuilderExtX11;
     std::env::var_os("DISPLAY").filter(|display| !display.is_empty())?;
     Some(Box::new(|builder| {
@@ -56,7 +56,17 @@ fn prefer_x11() -> Option<eframe::EventLoopBuilderHook> {
     }))
 }
 
-#[cfg(not(target_os = "linux"))]
-fn prefer_x11() -> Option<eframe::EventLoopBuilderHook> {
+/// The default menu's Quit ends the process with no chance to ask about unsaved edits. Without that menu, Cmd+Q
+/// arrives as a key.
+#[cfg(target_os = "macos")]
+fn event_loop_hook() -> Option<eframe::EventLoopBuilderHook> {
+    use winit::platform::macos::EventLoopBuilderExtMacOS;
+    Some(Box::new(|builder| {
+        builder.with_default_menu(false);
+    }))
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+fn event_loop_hook() -> Option<eframe::EventLoopBuilderHook> {
     None
 }

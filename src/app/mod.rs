@@ -12,6 +12,7 @@ mod panels;
 mod playback;
 mod run_command;
 mod saving;
+mod saving_sequence;
 mod settings;
 mod show;
 mod state;
@@ -99,11 +100,21 @@ impl App {
         let dropped: Vec<PathBuf> =
             context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
         actions.extend((!dropped.is_empty()).then_some(Action::Open(dropped)));
-        if context.input(|input| input.viewport().close_requested()) && !self.state.is_quitting {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
-            actions.push(Action::Run(Command::Quit));
-        }
         actions
+    }
+
+    /// Lets the window close, unless there is something to ask first.
+    fn handle_close_request(&mut self, context: &egui::Context) {
+        if !context.input(|input| input.viewport().close_requested()) || self.state.is_quitting {
+            return;
+        }
+        self.state.apply(Action::Run(Command::Quit));
+        if !self.state.is_quitting {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            // A window can be closed from the task bar, and the question must be seen.
+            context.send_viewport_cmd(ViewportCommand::Minimized(false));
+            context.send_viewport_cmd(ViewportCommand::Focus);
+        }
     }
 
     fn update_window(&mut self, context: &egui::Context) {
@@ -125,6 +136,11 @@ impl App {
 }
 
 impl eframe::App for App {
+    /// Unlike `ui`, this is called while the window is minimised too.
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        self.handle_close_request(context);
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.frame(ui);
     }

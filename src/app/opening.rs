@@ -1,5 +1,6 @@
 //! Opens files in the background, decides what to show of them, and reloads those that change.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
@@ -10,7 +11,7 @@ use super::show::Subject;
 use super::tasks::{Kind, Reporter};
 use super::{Action, State};
 use crate::library::watch::Watchlist;
-use crate::library::{AssetId, DocumentKind, Found, Library, Request, dictionaries_in, scan};
+use crate::library::{AssetId, DocumentKind, Found, Library, Request, dictionaries_in, folder_described_by, scan};
 use crate::sequence::Sequence;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(400);
@@ -26,10 +27,17 @@ struct Haul {
     /// What to say if nothing else shows.
     companion: Option<String>,
     has_problems: bool,
+    /// The files that held something of use, as opposed to those that were refused.
+    useful_files: HashSet<PathBuf>,
+    documents: Vec<PathBuf>,
 }
 
 impl Haul {
     fn note(&mut self, item: &Found) {
+        self.useful_files.extend(useful_file(item).map(Path::to_owned));
+        if let Found::Document(document) = item {
+            self.documents.push(document.path.clone());
+        }
         match item {
             Found::Archive(archive) => self.has_clips |= !archive.clips.is_empty(),
             Found::Asset(asset) if asset.can_be_shown() => self.model = self.model.or(Some(asset.id)),
@@ -38,10 +46,30 @@ impl Haul {
                 self.sequence = self.sequence.take().or(Some(document.path.clone()))
             }
             Found::Document(_) => self.has_setup = true,
-            Found::Dictionary(source, _) => self.dictionaries.extend(source.own_path().map(Path::to_owned)),
+            Found::Dictionary(dictionary) => self.dictionaries.extend(dictionary.source.own_path().map(Path::to_owned)),
+            Found::File(..) => {}
             Found::Problem(_) => self.has_problems = true,
         }
     }
+
+    /// Whether the file or folder at `path` brought anything.
+    fn came_from(&self, path: &Path) -> bool {
+        let path = folder_described_by(path).unwrap_or_else(|| path.into());
+        self.useful_files.contains(&path)
+            || (path.is_dir() && self.useful_files.iter().any(|file| file.starts_with(&path)))
+    }
+}
+
+/// The file on disk that `item` came from, unless it is of no use.
+fn useful_file(item: &Found) -> Option<&Path> {
+    let source = match item {
+        Found::Archive(archive) => &archive.clips.iter().find(|entry| entry.timing.is_ok())?.source,
+        Found::Asset(asset) => &asset.source,
+        Found::Dictionary(dictionary) => &dictionary.source,
+        Found::Document(document) => return Some(&document.path),
+        Found::File(..) | Found::Problem(_) => return None,
+    };
+    source.file().map(|(path, _)| path)
 }
 
 /// Starts a thread that reloads the changed files of the library that it was last sent. It never causes a repaint
@@ -67,7 +95,7 @@ pub fn watch(reporter: Reporter) -> Sender<Arc<Library>> {
 impl State {
     pub fn open(&mut self, paths: Vec<PathBuf>) {
         (self.alert, self.folders) = (None, None);
-        paths.iter().filter(|path| path.exists()).for_each(|path| self.settings.add_recent(path));
+
         self.scan(paths.into_iter().map(Request::named).collect(), true);
     }
 
@@ -111,7 +139,9 @@ impl State {
                 reporter.send(move |state| state.take_in(found, is_first));
             });
             haul.dictionaries.retain(|path| requests.iter().any(|request| request.path == *path));
-            reporter.send(move |state| if asked { state.finish_opening(haul) } else { state.finish_refresh(&haul) });
+            reporter.send(
+                move |state| if asked { state.finish_opening(haul, &requests) } else { state.finish_refresh(&haul) },
+            );
         });
     }
 
@@ -125,7 +155,7 @@ impl State {
         self.report(problems);
         // Clips dropped on a sequence are for that sequence.
         if let Some(id) = first.filter(|_| {
-            self.shown_editor().is_none_or(|editor| editor.sequence.path.is_none() && !editor.is_modified())
+            self.shown_editor().is_none_or(|editor| editor.sequence.home.path.is_none() && !editor.is_modified())
         }) {
             self.close_demo();
             self.browser.listing = Default::default();
@@ -140,21 +170,31 @@ impl State {
         else {
             return;
         };
-        if self.editor.as_ref().is_none_or(|editor| !editor.is_modified() && editor.sequence.path.is_none()) {
+        if self.editor.as_ref().is_none_or(|editor| !editor.is_modified() && editor.sequence.home.path.is_none()) {
             self.editor = None;
             self.change_library(|library| library.close_archive(demo));
         }
     }
 
-    fn finish_opening(&mut self, haul: Haul) {
-        haul.dictionaries.iter().for_each(|path| self.settings.add_dictionary(path));
+    fn finish_opening(&mut self, haul: Haul, requests: &[Request]) {
+        for request in requests.iter().filter(|request| haul.came_from(&request.path)) {
+            self.settings.add_recent(&request.path);
+        }
+        let mut idle_dictionaries = Vec::new();
+        for path in &haul.dictionaries {
+            self.settings.add_dictionary(path);
+            idle_dictionaries.extend(self.library.idle_dictionary(path));
+        }
         self.save_settings();
         self.status = match (haul.dictionaries.is_empty(), &haul.companion) {
+            (false, _) if !idle_dictionaries.is_empty() => {
+                "The dictionary is loaded, but it names none of the open clips.".into()
+            }
             (false, _) => "The dictionary is loaded, and will be next time too.".into(),
             (true, Some(companion)) if !haul.has_clips => companion.clone(),
             _ if haul.has_setup
                 && haul.sequence.is_none()
-                && self.editor.as_ref().is_none_or(|editor| editor.sequence.path.is_none()) =>
+                && self.editor.as_ref().is_none_or(|editor| editor.sequence.home.path.is_none()) =>
             {
                 "Opened a Mannequin setup. Drop a sequence to replay with it.".into()
             }
@@ -166,7 +206,13 @@ impl State {
             }
             _ => String::new(),
         };
-        let reopened = self.editor.as_ref().and_then(|editor| editor.sequence.path.clone()).filter(|_| haul.has_setup);
+        self.report(idle_dictionaries);
+        let open_sequence = self.editor.as_ref().and_then(|editor| editor.sequence.home.path.clone());
+        if haul.sequence.is_some() && open_sequence.is_some() && haul.sequence != open_sequence {
+            // The setup that is open came for the other sequence.
+            self.change_library(|library| library.set_documents_aside(&haul.documents));
+        }
+        let reopened = open_sequence.filter(|_| haul.has_setup);
         self.refresh_stage();
         match (haul.sequence.or(reopened), haul.model.filter(|_| !haul.has_clips)) {
             (Some(path), _) => self.apply(Action::OpenSequence(path)),
@@ -177,10 +223,20 @@ impl State {
     }
 
     fn finish_refresh(&mut self, haul: &Haul) {
-        let unedited =
-            self.editor.as_ref().filter(|editor| !editor.is_modified()).and_then(|editor| editor.sequence.path.clone());
+        let unedited = self
+            .editor
+            .as_ref()
+            .filter(|editor| !editor.is_modified())
+            .and_then(|editor| editor.sequence.home.path.clone());
         if let Some(path) = unedited.filter(|path| haul.has_setup || haul.sequence.as_ref() == Some(path)) {
             self.load_sequence(&path);
+        }
+        // A clip that was lost with a half-written file plays again once it is back.
+        if self.subject.is_none()
+            && let Some(id) = self.last_clip
+            && self.library.entry(id).is_some()
+        {
+            self.play(id);
         }
         self.refresh_stage();
     }
@@ -208,7 +264,12 @@ impl State {
             Ok((Editor::new(sequence, &self.library)?, problems))
         });
         match opened {
-            Ok((editor, problems)) => {
+            Ok((mut editor, problems)) => {
+                if let Some(old) = self.editor.take() {
+                    let label = old.sequence.label();
+                    self.retract(|problem| problem.source == label || old.opening_problems.contains(problem));
+                }
+                editor.opening_problems = problems.clone();
                 self.editor = Some(editor);
                 self.sequence_changed(Ok(()));
                 self.report(problems);

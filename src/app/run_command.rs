@@ -10,7 +10,7 @@ use super::state::Dialog;
 use super::view::Framing;
 use super::{Action, Command, State};
 use crate::anim::RootMode;
-use crate::library::Library;
+use crate::library::{ClipId, Library};
 use crate::sequence::{Edit, Sequence, siblings};
 
 const ORBIT_STEP: f32 = 0.05;
@@ -48,7 +48,7 @@ impl State {
     /// None for a command that is not a switch.
     pub fn is_on(&self, command: Command) -> Option<bool> {
         match command {
-            Command::Pin => Some(self.view.pinned.is_some()),
+            Command::Pin => Some(self.view.pinned.is_some() && self.clip_to_pin().is_none()),
             Command::ShowSequence => Some(self.shown_editor().is_some()),
             Command::BrowseDisk => Some(self.folders.is_some()),
             _ => switch!(self, command, &).copied(),
@@ -77,7 +77,7 @@ impl State {
     }
 
     pub(super) fn run(&mut self, command: Command) {
-        if !self.can(command) {
+        if !self.can(command) || self.steer_disk_tree(command) {
             return;
         }
         if let Some(switch) = switch!(self, command, &mut) {
@@ -109,6 +109,8 @@ impl State {
                     (true, None, self.search_requests + 1)
             }
             Command::FindSimilar => {
+                // The search found the clip; left in place, it would hide the ones like it.
+                self.browser.listing.text.clear();
                 self.browser.reveals += 1;
                 self.current_clip().into_iter().for_each(|id| self.perform(Action::Sort(Order::SimilarTo(id))));
             }
@@ -116,7 +118,7 @@ impl State {
                 self.step_clip(command)
             }
             Command::SelectAll => self.browser.select_all(),
-            Command::Pin => self.perform(Action::Pin(self.current_clip().filter(|_| self.view.pinned.is_none()))),
+            Command::Pin => self.perform(Action::Pin(self.clip_to_pin())),
             Command::LayerPinned => {
                 let overlay = self
                     .view
@@ -213,6 +215,25 @@ impl State {
             // The rest are plain switches.
             _ => {}
         }
+    }
+
+    /// The clip that plays, unless it is the pinned one: then the key unpins it.
+    fn clip_to_pin(&self) -> Option<ClipId> {
+        let pinned = self.view.pinned.as_ref().map(|pinned| pinned.subject);
+        self.current_clip().filter(|id| pinned != Some(Subject::Clip(*id)))
+    }
+
+    /// While the disk is shown, the arrow keys work its tree. Returns whether `command` was one of them.
+    fn steer_disk_tree(&mut self, command: Command) -> bool {
+        let Some(tree) = self.folders.as_mut().filter(|_| self.settings.layout.browser) else { return false };
+        match command {
+            Command::NextClip | Command::SelectDownwards => tree.move_cursor(true),
+            Command::PreviousClip | Command::SelectUpwards => tree.move_cursor(false),
+            Command::StepOn if tree.cursor.is_some() => tree.expand_at_cursor(),
+            Command::StepBack if tree.cursor.is_some() => tree.collapse_at_cursor(),
+            _ => return false,
+        }
+        true
     }
 
     fn step_clip(&mut self, command: Command) {

@@ -1,4 +1,4 @@
-//! Asking for paths, and writing to them: exports and sequences.
+//! Asks for paths, and exports to them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use super::show::Subject;
 use super::state::Dialog;
 use super::tasks::Kind;
 use super::{Action, State};
-use crate::export::{self, Options, Report, Selection, atomic, safe_name};
+use crate::export::{self, Format, Options, Report, Selection, safe_name};
 use crate::library::{OPENED_EXTENSIONS, Problem};
 
 /// Nobody cancels a dialog this fast, so none was shown.
@@ -30,6 +30,8 @@ pub struct ExportForm {
     pub what: String,
     /// Whether there are several clips, which could go in one file or in a file each.
     pub is_many: bool,
+    /// The formats that can hold what is selected.
+    pub formats: Vec<Format>,
     pub options: Options,
     pub one_file: bool,
     pub folder: String,
@@ -59,10 +61,10 @@ impl Purpose {
 
 impl ExportForm {
     pub fn is_one_file(&self) -> bool {
-        if self.is_many {
-            self.one_file && self.options.format.holds_many_clips()
-        } else {
-            self.options.format != export::Format::Gani
+        match self.options.format {
+            Format::Gani => false,
+            Format::Mtar => true,
+            format => !self.is_many || (self.one_file && format.holds_many_clips()),
         }
     }
 
@@ -88,7 +90,7 @@ impl State {
         let own_path = self
             .editor
             .as_ref()
-            .and_then(|editor| editor.sequence.path.clone())
+            .and_then(|editor| editor.sequence.home.path.clone())
             .filter(|_| purpose == Purpose::Sequence);
         let title = self.show.as_ref().filter(|_| purpose != Purpose::Sequence).map_or("sequence", |show| &show.title);
         let suggestion = own_path.unwrap_or_else(|| {
@@ -166,7 +168,8 @@ impl State {
             (Purpose::ExportFolder, Some(Dialog::Export(form))) => form.folder = path.display().to_string(),
             (Purpose::ExportFolder, _) => {}
             (Purpose::Picture | Purpose::Gif, _) => self.start_capture(path, purpose == Purpose::Gif),
-            (Purpose::Sequence, _) => self.write_sequence(path),
+            // Choosing the path included the question about replacing that one file.
+            (Purpose::Sequence, _) => self.write_sequence(&path, |conflict| conflict.path == path),
         }
         self.dialog.take_if(|dialog| matches!(dialog, Dialog::Path(..)));
     }
@@ -187,15 +190,22 @@ impl State {
     }
 
     pub(super) fn export_form(&self) -> ExportForm {
-        let (what, name, is_many) = match self.export_selection() {
+        let selection = self.export_selection();
+        let formats: Vec<Format> = Format::ALL.into_iter().filter(|format| format.can_hold(&selection)).collect();
+        let (what, name, is_many) = match selection {
             Selection::Motion(subject) => (format!("{}, baked as it plays", subject.name), subject.name, false),
             Selection::Clips(clips) => match clips.as_slice() {
                 [only] => (self.library.name(only).into(), self.library.name(only).into(), false),
                 many => (format!("{} clips", many.len()), "clips".into(), true),
             },
         };
-        let options = Options { mirror: self.view.mirror, ..self.settings.export.clone() };
+        let mut options =
+            Options { root: self.settings.root, mirror: self.view.mirror, ..self.settings.export.clone() };
+        if !formats.contains(&options.format) {
+            options.format = Format::default();
+        }
         ExportForm {
+            formats,
             what,
             is_many,
             options,
@@ -229,44 +239,5 @@ impl State {
                 }
             });
         });
-    }
-
-    pub(super) fn save_sequence(&mut self) {
-        match self.editor.as_ref().and_then(|editor| editor.sequence.path.clone()) {
-            Some(path) => self.write_sequence(path),
-            None => self.ask_path(Purpose::Sequence),
-        }
-    }
-
-    fn write_sequence(&mut self, path: PathBuf) {
-        let after = self.after_save.take();
-        let Some(editor) = &mut self.editor else { return };
-        let lead = crate::sequence::Performance::new(editor.compiled.clone(), &self.library, &mut Vec::new())
-            .map(|performance| performance.lead.cast);
-        let files = editor.sequence.files_to_save(&path, &editor.compiled, lead.as_deref());
-        match files.and_then(|files| {
-            atomic::write_all(&files, true).map_err(|error| Problem::error("The sequence was not saved", error))
-        }) {
-            Ok(()) => {
-                editor.mark_saved(path.clone());
-                self.status = format!("Saved {}, with its setup beside it.", path.display());
-                self.settings.add_recent(&path);
-                // A setup that was named earlier would otherwise win over the one just written.
-                self.change_library(|library| library.close_documents());
-                self.sequence_changed(Ok(()));
-                after.into_iter().for_each(|action| self.perform(action));
-            }
-            Err(problem) => self.report([problem]),
-        }
-    }
-
-    pub(super) fn answer_unsaved(&mut self, keep: bool) {
-        let Some(Dialog::Unsaved(action)) = self.dialog.take() else { return };
-        if keep {
-            self.after_save = Some(*action);
-            self.save_sequence();
-        } else {
-            self.perform(*action);
-        }
     }
 }

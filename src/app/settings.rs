@@ -1,12 +1,16 @@
 //! What the window remembers. Fields may be added; `VERSION` rises, with a migration here, only if one changes meaning.
 
+mod file;
+
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use self::file::Stored;
 use super::launch::SMALLEST_WINDOW;
 use crate::anim::RootMode;
-use crate::export::{self, atomic};
+use crate::export;
 use crate::render::Look;
 
 const VERSION: u32 = 1;
@@ -48,6 +52,9 @@ pub struct Settings {
     /// Why the file could not be used.
     #[serde(skip)]
     pub damage: Option<String>,
+    /// These settings as they were last loaded or saved, which shows what this window has changed since.
+    #[serde(skip)]
+    baseline: Value,
 }
 
 impl Default for Layout {
@@ -84,6 +91,7 @@ impl Default for Settings {
             export_folder: None,
             path: None,
             damage: None,
+            baseline: Value::Null,
         }
     }
 }
@@ -93,30 +101,43 @@ impl Settings {
         directories::ProjectDirs::from("", "", "Ganiview").map(|folders| folders.config_dir().join("settings.json"))
     }
 
-    /// Falls back to the defaults. A file that cannot be used is kept under another name.
+    /// Takes every value that it understands, and the default for the rest. A file that is not JSON is set aside.
     pub fn load(path: Option<PathBuf>) -> Self {
-        let Some((file, bytes)) = path.as_ref().and_then(|path| Some((path, std::fs::read(path).ok()?))) else {
-            return Self { path, ..Self::default() };
-        };
-        let mut settings = serde_json::from_str(&crate::formats::text::decode(&bytes)).unwrap_or_else(|error| {
-            std::fs::rename(file, file.with_extension("damaged.json")).ok();
-            Self {
+        let mut settings = match path.as_deref().map(file::read) {
+            Some(Ok(Stored::Json(stored))) => file::understood_part(&stored),
+            Some(Ok(Stored::SetAside { cause, kept_as })) => {
+                let damage = format!(
+                    "the settings could not be read ({cause}), so the defaults are used. The file is kept as {}",
+                    kept_as.display()
+                );
+                Self { damage: Some(damage), ..Self::default() }
+            }
+            Some(Err(error)) => Self {
                 damage: Some(format!("the settings could not be read, so the defaults are used ({error})")),
                 ..Self::default()
-            }
-        });
-        // A later release's file is read as far as it is understood, and left as it is.
+            },
+            Some(Ok(Stored::Missing)) | None => Self::default(),
+        };
+        // In a later version some value means something else, so that file is left as it is.
         settings.path = path.filter(|_| settings.version <= VERSION);
+        settings.recent.truncate(MOST_RECENT);
         for (side, smallest) in settings.layout.window.iter_mut().zip(SMALLEST_WINDOW) {
             *side = side.clamp(smallest, 8192.0);
         }
         settings.export.scale = settings.export.scale.clamp(1e-4, 1e4);
         settings.export.frame_rate = settings.export.frame_rate.map(|rate| rate.clamp(1.0, 1000.0));
+        settings.baseline = file::to_json(&settings).unwrap_or_default();
         settings
     }
 
-    pub fn save(&self) -> Result<(), Box<dyn std::error::Error>> {
-        self.path.iter().try_for_each(|path| Ok(atomic::write(path, &serde_json::to_vec_pretty(self)?, true)?))
+    /// Writes only what this window has changed, so that nothing of another window or a later release is lost.
+    pub fn save(&mut self) -> Result<(), Box<dyn std::error::Error>> {
+        if let Some(path) = &self.path {
+            let current = file::to_json(self)?;
+            file::update(path, &self.baseline, &current)?;
+            self.baseline = current;
+        }
+        Ok(())
     }
 
     pub fn add_recent(&mut self, path: &Path) {
@@ -147,8 +168,7 @@ mod tests {
         let stored = include_str!("../../tests/data/settings-v1.json");
         let scratch = Scratch::new();
         let settings = Settings::load(Some(scratch.write("settings.json", stored)));
-        settings.save().unwrap();
-        let saved: serde_json::Value = serde_json::from_slice(&std::fs::read(settings.path.unwrap()).unwrap()).unwrap();
+        let saved = file::to_json(&settings).unwrap();
         let stored: serde_json::Map<_, _> = serde_json::from_str(stored).unwrap();
         stored.iter().for_each(|(field, value)| assert_eq!(&saved[field], value, "{field}"));
     }
@@ -158,7 +178,44 @@ mod tests {
         let scratch = Scratch::new();
         let settings = Settings::load(Some(scratch.write("settings.json", "{\"layout\": [")));
         assert!(settings.damage.is_some() && settings.layout == Layout::default());
-        assert!(scratch.path().join("settings.damaged.json").exists());
+        Settings::load(Some(scratch.write("settings.json", "again")));
+        assert_eq!(std::fs::read(scratch.path().join("settings.damaged.json")).unwrap(), b"{\"layout\": [");
+        assert_eq!(std::fs::read(scratch.path().join("settings.damaged2.json")).unwrap(), b"again");
+    }
+
+    #[test]
+    fn the_window_that_closes_last_keeps_what_the_other_learnt() {
+        let scratch = Scratch::new();
+        let [old, learnt, other] = ["old.txt", "learnt.txt", "other.txt"].map(|name| scratch.path().join(name));
+        let path = Some(scratch.write("settings.json", serde_json::json!({ "dictionaries": [old] }).to_string()));
+        let mut first = Settings::load(path.clone());
+        let mut last = Settings::load(path.clone());
+        first.dictionaries.clear();
+        first.add_dictionary(&learnt);
+        first.look.ik = true;
+        first.save().unwrap();
+        last.add_dictionary(&other);
+        last.look.bones = true;
+        last.save().unwrap();
+        last.save().unwrap();
+        let merged = Settings::load(path);
+        assert_eq!(merged.dictionaries, [other, learnt]);
+        assert!(merged.look.ik && merged.look.bones);
+    }
+
+    #[test]
+    fn values_of_a_later_release_are_passed_over_and_kept() {
+        let scratch = Scratch::new();
+        let path = scratch
+            .write("settings.json", r#"{"euler": true, "gallery": [1], "export": {"format": "usd", "scale": 39.37}}"#);
+        let mut settings = Settings::load(Some(path.clone()));
+        assert!(settings.damage.is_none() && settings.euler && settings.export.scale == 39.37);
+        settings.export.mirror = true;
+        settings.save().unwrap();
+        let saved: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+        assert_eq!(saved["gallery"][0], 1);
+        assert_eq!(saved["export"]["format"], "usd");
+        assert_eq!(saved["export"]["mirror"], true);
     }
 
     #[test]

@@ -18,6 +18,7 @@ use super::{Action, Settings, opening};
 use crate::library::diff::Diff;
 use crate::library::{ArchiveId, AssetId, Choice, ClipId, Library, Problem};
 use crate::render::Palette;
+use crate::sequence::Conflict;
 
 /// A damaged install could report without end.
 const MOST_PROBLEMS: usize = 2000;
@@ -35,6 +36,11 @@ pub enum Dialog {
     Path(Purpose, String),
     /// Asks before the action that would lose edits.
     Unsaved(Box<Action>),
+    /// Asks before saving the sequence at `path` replaces files that it has no claim to.
+    Replace {
+        path: PathBuf,
+        conflicts: Vec<Conflict>,
+    },
 }
 
 pub struct State {
@@ -261,7 +267,8 @@ impl State {
         let label = editor.sequence.label();
         let warnings: Vec<Problem> =
             editor.compiled.schedule.warnings.iter().map(|warning| Problem::warning(&label, warning)).collect();
-        self.retract(|problem| problem.source == label && !problem.message.contains("saved with"));
+        let opening_problems = editor.opening_problems.clone();
+        self.retract(|problem| problem.source == label && !opening_problems.contains(problem));
         self.report(warnings.into_iter().chain(outcome.err()));
         if self.subject == Some(Subject::Sequence) {
             self.restage();

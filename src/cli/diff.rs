@@ -1,9 +1,9 @@
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::session::{Failure, Session, table, with_progress};
-use crate::library::diff::ClipChange;
-use crate::library::{Archive, Found, Request, scan};
+use crate::library::diff::{ClipChange, Side, pair_archives};
+use crate::library::{Found, Request, scan};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -19,8 +19,8 @@ pub struct Arguments {
     strict: bool,
 }
 
-fn open_side(session: &mut Session, path: &Path) -> Vec<Arc<Archive>> {
-    let mut ids = Vec::new();
+fn open_side<'a>(session: &mut Session, path: &'a Path) -> Side<'a> {
+    let mut ids = HashSet::new();
     with_progress("Opening", |progress| {
         scan(&[Request::named(path)], progress, &mut |found| {
             ids.extend(
@@ -31,16 +31,19 @@ fn open_side(session: &mut Session, path: &Path) -> Vec<Arc<Archive>> {
             session.problems.extend(session.library.add(found));
         });
     });
-    session.library.archives().iter().filter(|archive| ids.contains(&archive.id)).cloned().collect()
+    Side {
+        path,
+        archives: session.library.archives().iter().filter(|archive| ids.contains(&archive.id)).cloned().collect(),
+    }
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
     session.open(&arguments.dictionaries);
     let [old, new] = [&arguments.old, &arguments.new].map(|path| open_side(session, path));
-    if (old.is_empty() || new.is_empty()) && session.problems.iter().any(|problem| problem.is_error) {
+    if (old.archives.is_empty() || new.archives.is_empty()) && session.problems.iter().any(|problem| problem.is_error) {
         return Err("there is nothing to compare".into());
     }
-    let diff = with_progress("Comparing", |progress| session.library.diff(&old, &new, progress));
+    let diff = with_progress("Comparing", |progress| session.library.diff(&pair_archives(&old, &new), progress));
     session.failed = arguments.strict && !diff.hazards.is_empty();
     session.print(&diff, || {
         let rows = |verb: &str, clips: &[ClipChange]| {

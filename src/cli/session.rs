@@ -78,6 +78,7 @@ impl Session {
         with_progress("Opening", |progress| {
             scan(&requests, progress, &mut |found| self.problems.extend(self.library.add(found)))
         });
+        self.problems.extend(paths.iter().filter_map(|path| self.library.idle_dictionary(path)));
     }
 
     /// By position in the list, key or name.

@@ -101,7 +101,7 @@ fn unpacked_clips_open_alone_and_pack_again() {
         &as_format(Format::Mtar),
     );
     let both = open_sound(&[scratch.write("old.mtar", DEMO_ARCHIVE), packed.written[0].clone()]);
-    let diff = both.diff(&both.archives()[..1], &both.archives()[1..], &Progress::default());
+    let diff = crate::fixtures::diff_of(&both, 0, 1);
     assert_eq!((diff.unchanged, diff.hazards.len()), (6, 0));
 }
 

@@ -20,6 +20,13 @@ pub const BONES: Limit = Limit { what: "bone count", most: 2_047 };
 pub const VERTICES: Limit = Limit { what: "vertex count", most: 4_000_000 };
 pub const INDICES: Limit = Limit { what: "count of triangle corners", most: 24_000_000 };
 pub const XML_DEPTH: Limit = Limit { what: "depth of XML nesting", most: 64 };
+pub const XML_ELEMENTS: Limit = Limit { what: "count of XML elements and comments", most: 1_000_000 };
+pub const XML_ATTRIBUTES: Limit = Limit { what: "count of XML attributes", most: 4_000_000 };
+pub const SETUP_ELEMENTS: Limit = Limit { what: "count of XML elements in the whole setup", most: 2_000_000 };
+pub const SEQUENCE_CLIPS: Limit = Limit { what: "count of clips that its requests line up", most: 1_000_000 };
+pub const SEQUENCE_COMPARISONS: Limit =
+    Limit { what: "count of tags and fragments that its requests compare", most: 50_000_000 };
+pub const SEQUENCE_KEYS: Limit = Limit { what: "summed key count of the sequence's clips", most: 50_000_000 };
 
 /// No coordinate, key or time in a real file comes near this; below it, sums and squares stay finite.
 const LARGEST_NUMBER: f32 = 1e9;

@@ -35,29 +35,35 @@ pub struct Names {
 
 impl Default for Names {
     fn default() -> Self {
-        let mut names = Self { words: Arc::default(), paths: Arc::default() };
-        names.learn(&DEMO_CLIPS.map(|clip| format!("{DEMO_FOLDER}{clip}\n")).concat());
-        names
+        Self::of(DEMO_CLIPS.map(|clip| format!("{DEMO_FOLDER}{clip}")))
     }
 }
 
 impl Names {
-    /// Adds a dictionary: a clip path or a name on each line.
-    pub fn learn(&mut self, text: &str) {
-        let (words, paths) = (Arc::make_mut(&mut self.words), Arc::make_mut(&mut self.paths));
-        for line in text.split(['\n', '\r']).map(|line| line.trim().trim_matches('"')).filter(|line| !line.is_empty()) {
-            let mut path = line.strip_suffix(".gani").unwrap_or(line).replace('\\', "/");
-            if path.starts_with("Assets/") {
-                path.insert(0, '/');
-            }
-            let path: Arc<str> = path.into();
-            if !path.contains('/') {
-                words.insert(str_code32(&path), path.clone());
+    /// Only what `entries` name. Each is a clip's path, or a plain name.
+    pub fn of(entries: impl IntoIterator<Item = String>) -> Self {
+        let mut words = HashMap::new();
+        let mut paths = HashMap::new();
+        for entry in entries {
+            let entry: Arc<str> = entry.into();
+            if !entry.contains('/') {
+                words.insert(str_code32(&entry), entry.clone());
             }
             for scheme in [KeyScheme::PhantomPain, KeyScheme::GroundZeroes, KeyScheme::Pes] {
-                paths.insert(scheme.key(&path) & PATH_BITS, path.clone());
+                paths.insert(scheme.key(&entry) & PATH_BITS, entry.clone());
             }
         }
+        Self { words: Arc::new(words), paths: Arc::new(paths) }
+    }
+
+    pub fn learn(&mut self, other: &Self) {
+        Arc::make_mut(&mut self.words).extend(other.words.iter().map(|(hash, word)| (*hash, word.clone())));
+        Arc::make_mut(&mut self.paths).extend(other.paths.iter().map(|(key, path)| (*key, path.clone())));
+    }
+
+    /// Whether an entry has this hash. The built-in vocabulary does not count.
+    pub fn has_word(&self, hash: u32) -> bool {
+        self.words.contains_key(&hash)
     }
 
     pub fn clip_path(&self, key: u64) -> Option<&str> {
@@ -82,8 +88,7 @@ mod tests {
     #[test]
     fn a_dictionary_reads_the_same_however_it_was_saved() {
         for bytes in as_saved("/Assets/tpp/a/first  \n\n\t\\Assets\\tpp\\a\\second.gani\nSKL_500_TEST\nrun_2_0") {
-            let mut names = Names::default();
-            names.learn(&decode(&bytes));
+            let names = Names::of(crate::formats::dictionary::read(&decode(&bytes)).unwrap());
             assert_eq!(
                 names.clip_path(KeyScheme::PhantomPain.key("/Assets/tpp/a/first") | 1 << 50),
                 Some("/Assets/tpp/a/first")

@@ -132,6 +132,20 @@ impl Archive {
         other.clips.into_iter().for_each(|entry| self.put(Arc::unwrap_or_clone(entry)));
     }
 
+    pub(super) fn retain(&mut self, mut keeps: impl FnMut(&ClipEntry) -> bool) {
+        self.positions.clear();
+        for entry in std::mem::take(&mut self.clips) {
+            if keeps(&entry) {
+                self.put(Arc::unwrap_or_clone(entry));
+            }
+        }
+    }
+
+    /// Whether it is the file or folder at `path`, as opposed to something inside that.
+    pub fn is_at(&self, path: &std::path::Path) -> bool {
+        self.id.0 == super::identity_of(path)
+    }
+
     pub(super) fn forget_facts(&mut self) {
         self.clips.iter_mut().for_each(|entry| drop(Arc::make_mut(entry).facts.take()));
     }

@@ -1,8 +1,11 @@
 //! Compares two versions of an archive, and flags what would break a mod in the game.
 
+mod pairing;
+
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
+pub use pairing::{ArchivePair, Side, pair_archives};
 use serde::Serialize;
 
 use super::{Archive, ClipEntry, ClipId, Library, Progress, map_clips};
@@ -60,57 +63,86 @@ impl std::fmt::Display for Hazard {
 }
 
 impl Library {
-    /// Clips pair up by key, or by name if they have none. Their content is compared, not their bytes.
-    pub fn diff(&self, old: &[Arc<Archive>], new: &[Arc<Archive>], progress: &Progress) -> Diff {
-        let [old_clips, new_clips] =
-            [old, new].map(|side| side.iter().flat_map(|archive| archive.clips.iter().cloned()).collect::<Vec<_>>());
-        let is_lone_pair = old_clips.len() == 1
-            && new_clips.len() == 1
-            && old_clips.iter().chain(&new_clips).any(|entry| entry.key.is_none());
-        let identity = |entry: &ClipEntry| {
-            if is_lone_pair { String::new() } else { entry.key_text().unwrap_or_else(|| self.name(entry).into()) }
-        };
-        let mut unpaired: HashMap<String, VecDeque<&Arc<ClipEntry>>> = HashMap::new();
-        old_clips.iter().for_each(|entry| unpaired.entry(identity(entry)).or_default().push_back(entry));
-        let partners: HashMap<ClipId, _> = new_clips
-            .iter()
-            .filter_map(|entry| Some((entry.id, unpaired.get_mut(&identity(entry))?.pop_front()?)))
-            .collect();
-
-        let change = |entry: &ClipEntry, old: Option<ClipId>, new: Option<ClipId>| ClipChange {
-            name: self.name(entry).into(),
-            key: entry.key_text(),
-            changes: Vec::new(),
-            old,
-            new,
-        };
+    /// Compares each archive with its own other version. Content counts, not bytes.
+    pub fn diff(&self, pairs: &[ArchivePair], progress: &Progress) -> Diff {
         let mut diff = Diff::default();
+        let mut new_clips = Vec::new();
+        let mut old_version_of: HashMap<ClipId, Arc<ClipEntry>> = HashMap::new();
+        for pair in pairs {
+            diff.hazards.extend(table_hazards(pair));
+            let removed = self.pair_clips(pair, &mut old_version_of);
+            diff.removed.extend(removed.iter().map(|entry| self.change(entry, Some(entry.id), None)));
+            new_clips.extend(clips_of(&pair.new).iter().cloned());
+        }
         let comparisons = map_clips(&new_clips, progress, |entry| {
-            (entry.clone(), partners.get(&entry.id).map(|old| (old.id, self.compare(old, entry))))
+            let comparison = match old_version_of.get(&entry.id) {
+                Some(old) => self.compare(old, entry),
+                None => (Vec::new(), self.damage_hazard(entry).into_iter().collect()),
+            };
+            (entry.clone(), comparison)
         });
-        for (ref entry, comparison) in comparisons {
-            match comparison {
-                None => diff.added.push(change(entry, None, Some(entry.id))),
-                Some((_, (changes, _))) if changes.is_empty() => diff.unchanged += 1,
-                Some((old, (changes, hazards))) => {
-                    diff.changed.push(ClipChange { changes, ..change(entry, Some(old), Some(entry.id)) });
-                    diff.hazards.extend(hazards);
+        for (entry, (changes, hazards)) in comparisons {
+            diff.hazards.extend(hazards);
+            match old_version_of.get(&entry.id) {
+                None => diff.added.push(self.change(&entry, None, Some(entry.id))),
+                Some(_) if changes.is_empty() => diff.unchanged += 1,
+                Some(old) => {
+                    diff.changed.push(ClipChange { changes, ..self.change(&entry, Some(old.id), Some(entry.id)) })
                 }
             }
         }
-        let is_removed = |entry: &&Arc<ClipEntry>| {
-            unpaired.get(&identity(entry)).is_some_and(|left| left.iter().any(|other| other.id == entry.id))
-        };
-        diff.removed = old_clips.iter().filter(is_removed).map(|entry| change(entry, Some(entry.id), None)).collect();
-        diff.hazards.splice(0..0, table_hazards(old, new));
         diff
+    }
+
+    /// Pairs clips by key, or by name if they have none. Returns the old clips that are left over.
+    fn pair_clips(
+        &self,
+        pair: &ArchivePair,
+        old_version_of: &mut HashMap<ClipId, Arc<ClipEntry>>,
+    ) -> Vec<Arc<ClipEntry>> {
+        let old_clips = clips_of(&pair.old);
+        let new_clips = clips_of(&pair.new);
+        // Two loose files are versions of each other, whatever they are called.
+        if let ([old], [new]) = (old_clips, new_clips)
+            && (old.key.is_none() || new.key.is_none())
+        {
+            old_version_of.insert(new.id, old.clone());
+            return Vec::new();
+        }
+        let identity = |entry: &ClipEntry| entry.key_text().unwrap_or_else(|| self.name(entry).into());
+        let mut unpaired: HashMap<String, VecDeque<Arc<ClipEntry>>> = HashMap::new();
+        for old in old_clips {
+            unpaired.entry(identity(old)).or_default().push_back(old.clone());
+        }
+        for new in new_clips {
+            if let Some(old) = unpaired.get_mut(&identity(new)).and_then(VecDeque::pop_front) {
+                old_version_of.insert(new.id, old);
+            }
+        }
+        let mut left_over: Vec<_> = unpaired.into_values().flatten().collect();
+        left_over.sort_by_key(|entry| entry.index);
+        left_over
+    }
+
+    fn change(&self, entry: &ClipEntry, old: Option<ClipId>, new: Option<ClipId>) -> ClipChange {
+        ClipChange { name: self.name(entry).into(), key: entry.key_text(), changes: Vec::new(), old, new }
+    }
+
+    fn damage_hazard(&self, entry: &ClipEntry) -> Option<Hazard> {
+        let message = match self.decode(entry) {
+            Ok(clip) => clip.damage.into_iter().next()?,
+            Err(problem) => problem.message,
+        };
+        Some(Hazard { kind: "damaged", clip: Some(self.name(entry).into()), message })
     }
 
     fn compare(&self, old: &ClipEntry, new: &ClipEntry) -> (Vec<String>, Vec<Hazard>) {
         let hazard = |kind: &'static str, message: String| Hazard { kind, clip: Some(self.name(new).into()), message };
         let (before, after) = match (self.decode(old), self.decode(new)) {
             (_, Err(problem)) => return (vec!["cannot be read".into()], vec![hazard("damaged", problem.message)]),
-            (Err(_), _) => return (vec!["could not be read before".into()], Vec::new()),
+            (Err(_), _) => {
+                return (vec!["could not be read before".into()], self.damage_hazard(new).into_iter().collect());
+            }
             (Ok(before), Ok(after)) => (before, after),
         };
         let mut hazards: Vec<Hazard> =
@@ -165,20 +197,26 @@ fn curves(clip: &Clip, extras: bool) -> impl Iterator<Item = &Curve> {
         .flat_map(|track| clip.curves_of(track))
 }
 
-fn table_hazards(old: &[Arc<Archive>], new: &[Arc<Archive>]) -> Vec<Hazard> {
+fn clips_of(archive: &Option<Arc<Archive>>) -> &[Arc<ClipEntry>] {
+    archive.as_ref().map(|archive| archive.clips.as_slice()).unwrap_or_default()
+}
+
+fn table_hazards(pair: &ArchivePair) -> Vec<Hazard> {
+    let Some(archive) = &pair.new else { return Vec::new() };
+    let hazard = |kind: &'static str, message: &str| Hazard {
+        kind,
+        clip: None,
+        message: format!("{}: {message}", archive.name),
+    };
     let mut hazards = Vec::new();
-    for archive in new {
-        let mut flag = |kind: &'static str, message: &str| {
-            hazards.push(Hazard { kind, clip: None, message: format!("{}: {message}", archive.name) })
-        };
-        if archive.table().is_some_and(|table| !table.is_sorted()) {
-            flag("unsorted", "its clip table is unsorted, so the game will not find every clip");
-        }
-        let partner = old.iter().find(|other| old.len() == 1 || other.name == archive.name);
-        let [before, after] = [partner, Some(archive)].map(|archive| archive?.clips.first()?.layout());
-        if before.zip(after).is_some_and(|(before, after)| !before.table.same_shape(&after.table)) {
-            flag("layout", "its track layout changed, so its clips no longer suit the same rig");
-        }
+    if archive.table().is_some_and(|table| !table.is_sorted()) {
+        hazards.push(hazard("unsorted", "its clip table is unsorted, so the game will not find every clip"));
+    }
+    let [before, after] = [&pair.old, &pair.new].map(|archive| clips_of(archive).first()?.layout());
+    if let (Some(before), Some(after)) = (before, after)
+        && !before.table.same_shape(&after.table)
+    {
+        hazards.push(hazard("layout", "its track layout changed, so its clips no longer suit the same rig"));
     }
     hazards
 }

@@ -7,6 +7,7 @@ mod cache;
 mod cast;
 pub mod check;
 mod decode;
+mod dictionary;
 pub mod diff;
 mod facts;
 mod nearby;
@@ -15,6 +16,7 @@ mod outfit;
 mod problem;
 mod progress;
 pub mod query;
+mod reload;
 mod scan;
 pub mod similar;
 mod sniff;
@@ -31,13 +33,15 @@ pub use archive::{Archive, ArchiveId, ClipEntry, ClipId, Location};
 pub use asset::{Asset, AssetId, Content, Rank};
 pub use binding::{Bound, Choice, Fit};
 pub use cast::Cast;
+pub use dictionary::Dictionary;
 
 pub use facts::{Facts, map_clips};
 pub use problem::Problem;
 pub use progress::Progress;
 pub use scan::{Document, DocumentKind, Found, Request, dictionaries_in, scan};
 pub use sniff::OPENED_EXTENSIONS;
-pub use source::Source;
+pub use source::{Source, hash_of, identity_of};
+pub use unpacked::folder_described_by;
 
 use self::cache::Caches;
 pub use crate::import::fox_clip::PositionScale;
@@ -50,7 +54,9 @@ pub struct Library {
     places: HashMap<ArchiveId, usize>,
     assets: Vec<Arc<Asset>>,
     documents: Vec<Document>,
-    dictionaries: Vec<Arc<Source>>,
+    dictionaries: Vec<Dictionary>,
+    /// The files that have been read, by their identity.
+    files: HashMap<u64, reload::ReadFile>,
     names: Names,
     choices: HashMap<ArchiveId, Choice>,
     position_scale: PositionScale,
@@ -81,6 +87,7 @@ impl Library {
     /// Takes in what a scan found, and returns its problems. What was open from the same files is replaced.
     pub fn add(&mut self, found: Vec<Found>) -> Vec<Problem> {
         let mut problems = Vec::new();
+        let mut has_new_version = false;
         for item in found {
             match item {
                 Found::Archive(archive) => self.add_archive(archive),
@@ -89,19 +96,17 @@ impl Library {
                     self.assets.push(Arc::new(asset));
                     self.caches.forget_bindings();
                 }
-                Found::Dictionary(source, _) if self.dictionaries.iter().any(|open| open.is_same_version(&source)) => {}
-                Found::Dictionary(source, text) => {
-                    self.names.learn(&text);
-                    self.dictionaries.retain(|open| open.identity() != source.identity());
-                    self.dictionaries.push(source);
-                    self.caches.forget_all();
-                }
+                Found::Dictionary(dictionary) => self.add_dictionary(dictionary),
+                Found::File(source, rank) => has_new_version |= self.note_file(source, rank),
                 Found::Document(document) => {
                     self.documents.retain(|open| open.path != document.path);
                     self.documents.push(document);
                 }
                 Found::Problem(problem) => problems.push(problem),
             }
+        }
+        if has_new_version {
+            self.drop_outdated();
         }
         problems
     }
@@ -121,7 +126,15 @@ impl Library {
     }
 
     pub fn close_archive(&mut self, id: ArchiveId) {
+        if let Some(file) = self.files.get_mut(&id.0) {
+            // A file that the user has closed must not come back when it changes.
+            file.has_lost_contents = false;
+        }
         self.archives.retain(|archive| archive.id != id);
+        self.renumber_archives();
+    }
+
+    fn renumber_archives(&mut self) {
         self.places = self.archives.iter().enumerate().map(|(place, archive)| (archive.id, place)).collect();
     }
 
@@ -134,10 +147,21 @@ impl Library {
         self.documents.clear();
     }
 
+    /// Lets the Mannequin files that are not among `current` serve only a sequence that finds no others.
+    pub fn set_documents_aside(&mut self, current: &[std::path::PathBuf]) {
+        for document in self.documents.iter_mut().filter(|document| !current.contains(&document.path)) {
+            document.rank = Rank::Nearby;
+        }
+    }
+
     /// Keeps the dictionaries.
     pub fn close_all(&mut self) {
-        *self =
-            Self { names: self.names.clone(), dictionaries: std::mem::take(&mut self.dictionaries), ..Self::default() };
+        let mut emptied = Self { names: self.names.clone(), ..Self::default() };
+        for dictionary in self.dictionaries.drain(..) {
+            emptied.note_file(dictionary.source.clone(), Rank::Named);
+            emptied.dictionaries.push(dictionary);
+        }
+        *self = emptied;
     }
 
     pub fn archives(&self) -> &[Arc<Archive>] {

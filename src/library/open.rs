@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use zip::ZipArchive;
 
-use super::sniff::{HEAD_BYTES, Kind, is_dictionary_name, sniff};
+use super::sniff::{HEAD_BYTES, Kind, UNKNOWN, is_dictionary_name, sniff};
 use super::source::{Step, inflate_member};
 use super::unpacked::{self, Layouts};
 use super::{
-    Archive, Asset, ClipEntry, Content, Document, DocumentKind, Found, Location, Problem, Progress, Rank, Request,
-    Source,
+    Archive, Asset, ClipEntry, Content, Dictionary, Document, DocumentKind, Found, Location, Problem, Progress, Rank,
+    Request, Source,
 };
 use crate::formats::fox::fmdl::Fmdl;
 use crate::formats::fox::frig::Frig;
@@ -24,8 +24,8 @@ use crate::formats::limits::{self, Budget, Limit};
 use crate::formats::mannequin::xml::Element;
 use crate::formats::renderware::Contents;
 use crate::formats::renderware::animation::{self, Animation};
-use crate::formats::{FormatError, text};
-use crate::import::{fox_clip, fox_model, fox_rig, renderware_clip, renderware_model};
+use crate::formats::{FormatError, dictionary, text};
+use crate::import::{Names, fox_clip, fox_model, fox_rig, renderware_clip, renderware_model};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
@@ -76,6 +76,7 @@ impl<'a> Opener<'a> {
             Ok((head, source)) => {
                 let length = source.file().map_or(0, |(_, stamp)| stamp.length);
                 let mut opener = Self::new(request.rank, length, layouts, progress);
+                opener.found.push(Found::File(source.clone(), request.rank));
                 opener.visit(&source, sniff(&head, length, &source.extension()), 0);
                 opener.found
             }
@@ -280,7 +281,13 @@ impl<'a> Opener<'a> {
     fn read_dictionary(&mut self, source: &Arc<Source>) -> Outcome {
         let data = source.read()?;
         limits::TEXT_BYTES.check(data.len())?;
-        self.found.push(Found::Dictionary(source.clone(), text::decode(&data).into_owned()));
+        match dictionary::read(&text::decode(&data)) {
+            Some(entries) => {
+                self.found.push(Found::Dictionary(Dictionary { source: source.clone(), names: Names::of(entries) }))
+            }
+            None if self.is_named(source) => return Err(UNKNOWN.into()),
+            None => {}
+        }
         Ok(())
     }
 

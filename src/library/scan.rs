@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::open::Opener;
 use super::sniff::is_dictionary_name;
 use super::unpacked::{self, Layouts};
-use super::{Archive, Asset, Problem, Progress, Rank, Source};
+use super::{Archive, Asset, Dictionary, Problem, Progress, Rank, Source};
 
 const LARGEST_BATCH: usize = 256;
 /// For fewer files, starting threads costs more than it saves.
@@ -35,9 +35,11 @@ pub struct Document {
 
 #[derive(Debug)]
 pub enum Found {
+    /// A file on disk, as it is now. What it holds follows in the same batch.
+    File(Arc<Source>, Rank),
     Archive(Archive),
     Asset(Asset),
-    Dictionary(Arc<Source>, String),
+    Dictionary(Dictionary),
     Document(Document),
     Problem(Problem),
 }

@@ -4,7 +4,7 @@ use crate::formats::fox::frig::Frig;
 use crate::formats::fox::mtar::{self, Mtar};
 use crate::formats::fox::{events, fmdl, fpk, frdv, gani, layout, wesys};
 use crate::formats::mannequin::xml;
-use crate::formats::{renderware, text};
+use crate::formats::{dictionary, renderware};
 
 pub const HEAD_BYTES: usize = 512;
 
@@ -43,6 +43,7 @@ pub enum Kind {
     Unreadable(&'static str),
 }
 
+pub const UNKNOWN: &str = "this is not a file that Ganiview reads. It opens .mtar, .gani, .frig, .fmdl, .fpk, .mgsv, Mannequin XML, RenderWare files and dictionaries";
 const EMPTY: &str = "the file is empty";
 const CONSOLE: &str =
     "this is a big-endian file from PS3 or Xbox 360, which cannot be read. Use the files of the PC version";
@@ -111,20 +112,9 @@ fn by_extension(head: &[u8], extension: &str) -> Kind {
             "it does not start as files of this type do: it is damaged, or something else under this name",
         ),
         _ if head.is_empty() => Kind::Foreign(EMPTY),
-        _ if is_name_list(head, extension) => Kind::Dictionary,
-        _ => Kind::Foreign(
-            "this is not a file that Ganiview reads. It opens .mtar, .gani, .frig, .fmdl, .fpk, .mgsv, Mannequin XML, RenderWare files and dictionaries",
-        ),
+        _ if dictionary::could_be(head, extension) => Kind::Dictionary,
+        _ => Kind::Foreign(UNKNOWN),
     }
-}
-
-/// Lines of names or paths, as opposed to prose.
-fn is_name_list(head: &[u8], extension: &str) -> bool {
-    let text = text::decode(head);
-    let lines: Vec<&str> = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
-    let names =
-        lines.iter().filter(|line| !line.contains(' ') && (extension == "txt" || line.contains("Assets"))).count();
-    names * 2 > lines.len() && !text.contains('\0')
 }
 
 /// Whether a file that nobody named should be taken for a dictionary.

@@ -133,6 +133,23 @@ impl Source {
         }
     }
 
+    /// The identity of the file on disk that holds it, or its own if there is none.
+    pub fn file_identity(&self) -> u64 {
+        match &self.origin {
+            Origin::Member(parent, _) => parent.file_identity(),
+            Origin::Disk(..) | Origin::Embedded(_) => self.identity,
+        }
+    }
+
+    /// Its path inside that file, through every package; empty if it is the file itself.
+    pub fn member_path(&self) -> String {
+        match &self.origin {
+            Origin::Member(wrapper, Step::Wesys) => wrapper.member_path(),
+            Origin::Member(package, _) => format!("{}/{}", package.member_path(), self.name.trim_start_matches('/')),
+            Origin::Disk(..) | Origin::Embedded(_) => String::new(),
+        }
+    }
+
     /// Its path, unless it is inside a package.
     pub fn own_path(&self) -> Option<&Path> {
         match &self.origin {

@@ -178,9 +178,7 @@ fn a_diff_flags_what_breaks_the_game() {
         scratch.write("a.gani", lid_clip()),
         scratch.write("b.gani", gani(&[root_unit()], 10, false, false)),
     ]);
-    let diff = |old: usize| {
-        library.diff(&library.archives()[old..=old], &library.archives()[old + 1..old + 2], &Progress::default())
-    };
+    let diff = |old: usize| crate::fixtures::diff_of(&library, old, old + 1);
     assert_eq!(diff(0).summary(), "1 added, 1 removed, 2 changed, 3 unchanged");
     assert_eq!(
         [0, 2].map(|old| diff(old).hazards.iter().map(|hazard| hazard.kind).collect::<Vec<_>>().join(" ")),
@@ -234,4 +232,61 @@ fn check_reports_a_pose_that_is_not_finite() {
     *clip.curves[3].values.last_mut().unwrap() = Vec4::NAN;
     let problems = library.check_decoded(&entry, clip).problems;
     assert!(problems[0].is_error && problems[0].message.contains("is not finite"), "{problems:?}");
+}
+
+fn reload(library: &mut Library, requests: &[Request]) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    scan(requests, &Progress::default(), &mut |found| problems.extend(library.add(found)));
+    problems
+}
+
+/// The changes that a fresh watch of `library` reports.
+fn changes(library: &Library) -> Vec<Request> {
+    let mut watchlist = Watchlist::of(library);
+    [watchlist.poll(), watchlist.poll()].concat()
+}
+
+#[test]
+fn a_failed_reload_is_one_error_and_the_file_is_still_watched() {
+    let scratch = Scratch::new();
+    let mut library = open_sound(&[scratch.write("a.mtar", DEMO_ARCHIVE)]);
+    scratch.write("a.mtar", &DEMO_ARCHIVE[..40]);
+    let cut = changes(&library);
+    assert_eq!(reload(&mut library, &cut).len(), 1);
+    assert_eq!(library.clips().count(), 0);
+    assert_eq!(changes(&library), []);
+
+    scratch.write("a.mtar", DEMO_ARCHIVE);
+    let mended = changes(&library);
+    assert_eq!(reload(&mut library, &mended), []);
+    assert_eq!(library.clips().count(), 6);
+}
+
+#[test]
+fn members_that_left_a_package_are_no_longer_open() {
+    let scratch = Scratch::new();
+    let mut library = open_sound(&[
+        scratch.write("a.fpk", fpk(&[("a.gani", &lid_clip()), ("b.mtar", DEMO_ARCHIVE), ("c.fmdl", &box_model())]))
+    ]);
+    scratch.write("a.fpk", fpk(&[("b.mtar", DEMO_ARCHIVE)]));
+    let changed = changes(&library);
+    assert_eq!(reload(&mut library, &changed), []);
+    assert_eq!((library.archives().len(), library.assets().len()), (1, 0));
+    assert!(library.entry(library.archives()[0].clips[0].id).is_some());
+}
+
+#[test]
+fn a_dictionary_is_read_under_any_heading_and_says_when_it_names_nothing() {
+    let scratch = Scratch::new();
+    let mut archive = DEMO_ARCHIVE.to_vec();
+    let key = crate::formats::fox::hash::KeyScheme::PhantomPain.key("/Assets/a/mine");
+    archive[32..40].copy_from_slice(&key.to_le_bytes());
+    let archive = scratch.write("a.mtar", archive);
+    let heading = "The names that we have found so far\n".repeat(30);
+    let useful = scratch.write("useful.txt", format!("{heading}{key:x}\t/Assets/a/mine.GANI"));
+    let idle = scratch.write("idle.txt", "/Assets/a/other");
+    let library = open_sound(&[archive.clone(), useful.clone()]);
+    assert_eq!(library.name(library.clips().next().unwrap()), "mine");
+    assert_eq!(library.idle_dictionary(&useful), None);
+    assert!(open_sound(&[archive, idle.clone()]).idle_dictionary(&idle).unwrap().message.contains("names none"));
 }

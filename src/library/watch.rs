@@ -47,7 +47,12 @@ impl Watchlist {
             }
         }
         library.assets.iter().for_each(|asset| watch(&asset.source, &asset.source, asset.rank));
-        library.dictionaries.iter().for_each(|source| watch(source, source, Rank::Named));
+        for dictionary in &library.dictionaries {
+            watch(&dictionary.source, &dictionary.source, Rank::Named);
+        }
+        for file in library.files.values().filter(|file| file.has_lost_contents) {
+            watch(&file.source, &file.source, file.rank);
+        }
         for document in &library.documents {
             Source::disk(&document.path).iter().for_each(|source| watch(source, source, document.rank));
         }

@@ -90,7 +90,7 @@ impl Camera {
     }
 
     pub fn view_projection(&self) -> Mat4 {
-        let viewport = three_d::Viewport::new_at_origo((self.aspect * 4096.0) as u32, 4096);
+        let viewport = three_d::Viewport::new_at_origo(((self.aspect * 4096.0) as u32).max(1), 4096);
         // Relative to the target, or a far-travelled figure would lose the digits that aim the camera.
         let (eye, origin) = ((self.axes().z_axis * self.distance).to_array().into(), three_d::vec3(0.0, 0.0, 0.0));
         let camera = three_d::Camera::new_perspective(

@@ -222,8 +222,9 @@ impl<'a> Shot<'a> {
     fn companion_props(&self, companion: Companion, upright: Transform, scale: f32) -> Vec<Prop> {
         let timing = companion.performer.motion.timing();
         let (laps, time) = match timing.loops {
-            _ if timing.is_pose() => (0, 0.0),
-            true if self.time > timing.duration => ((self.time / timing.duration) as u32, self.time % timing.duration),
+            true if self.time > timing.duration && !timing.is_pose() => {
+                ((self.time / timing.duration) as u32, self.time % timing.duration)
+            }
             _ => (0, self.time),
         };
         let options = PoseOptions { root: self.options.root, laps, ..PoseOptions::default() };
@@ -233,7 +234,9 @@ impl<'a> Shot<'a> {
         } else {
             Transform::IDENTITY
         };
-        let aside = Transform::at(Vec3::X * if companion.is_ghost { 0.0 } else { scale * -0.55 });
+        // Paired clips were authored to meet, so there the two must not be moved apart.
+        let shares_place = companion.is_ghost || self.options.root == RootMode::Authored;
+        let aside = Transform::at(Vec3::X * if shares_place { 0.0 } else { scale * -0.55 });
         let mut props = shot.props(
             &shot.pose_at(time),
             aside * upright * lap_start,

@@ -1,6 +1,7 @@
 //! An animation database with its sub-databases poured in and its names resolved.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::files::{SetupFiles, normalised};
 use super::setup::{DEEPEST_NESTING, Setup};
@@ -12,7 +13,7 @@ use crate::formats::mannequin::xml::Element;
 pub struct Fragment {
     pub layers: Layers,
     /// As stored, for edits to start from.
-    pub element: Element,
+    pub element: Arc<Element>,
 }
 
 /// The fragments of one FragmentID that share a key, in load order.
@@ -36,6 +37,9 @@ pub struct Database {
     pub fragments: HashMap<usize, Vec<Options>>,
     /// By the FragmentIDs that they lead from and to, where none means any.
     pub variants: HashMap<[Option<usize>; 2], Vec<Variant>>,
+    /// Where in those lists each key is, so that loading need not search them.
+    option_places: HashMap<(usize, Key), usize>,
+    variant_places: HashMap<([Option<usize>; 2], [Key; 2]), usize>,
 }
 
 impl Database {
@@ -85,9 +89,10 @@ impl Database {
     fn add_fragment(&mut self, id: &str, element: &Element, setup: &Setup) -> Option<()> {
         let id = setup.find_id(id)?;
         let key = setup.key(Some(id), element.text_of("Tags"), element.text_of("FragTags"))?;
-        let fragment = Fragment { layers: Layers::read(element)?, element: element.clone() };
+        let fragment = Fragment { layers: Layers::read(element)?, element: Arc::new(element.clone()) };
         let keyed = self.fragments.entry(id).or_default();
-        match keyed.iter_mut().find(|options| options.key == key) {
+        let place = *self.option_places.entry((id, key.clone())).or_insert(keyed.len());
+        match keyed.get_mut(place) {
             Some(options) => options.fragments.push(fragment),
             None => keyed.push(Options { score: setup.score(Some(id), &key), key, fragments: vec![fragment] }),
         }
@@ -102,7 +107,8 @@ impl Database {
         let [from, to] = [resolve(sides[0])?, resolve(sides[1])?];
         let score = setup.score(from.0, &from.1).saturating_add(setup.score(to.0, &to.1));
         let (variants, keys) = (self.variants.entry([from.0, to.0]).or_default(), [from.1, to.1]);
-        match variants.iter_mut().find(|variant| variant.keys == keys) {
+        let place = *self.variant_places.entry(([from.0, to.0], keys.clone())).or_insert(variants.len());
+        match variants.get_mut(place) {
             Some(variant) => variant.transitions.extend(transitions),
             None => variants.push(Variant { keys, score, transitions }),
         }

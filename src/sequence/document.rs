@@ -1,29 +1,42 @@
 //! A sequence with its setup, as opened and edited.
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::catalog::Catalog;
-use super::files::{SetupFiles, read_xml};
+use super::catalog::{Catalog, DEMO_ARCHIVE};
+use super::files::SetupFiles;
+use super::finding::{SetupSource, find_setup, own_setup_path, passed_over};
+use super::known_files::KnownFiles;
 use super::setup::Setup;
+use super::stored_paths::{self, VERSION};
 use super::{Schedule, replay};
 use crate::formats::mannequin::extra;
 use crate::formats::mannequin::history::{Action, History, Item};
 use crate::formats::mannequin::xml::Element;
-use crate::library::{Document, DocumentKind, Library, Problem, Rank};
+use crate::library::{Document, Library, Problem, identity_of};
 
 /// A day. Times in real files can be garbage.
 const LONGEST_SECONDS: f64 = 86_400.0;
-/// Stands for the built-in demo where an archive's path would.
-pub const DEMO_ARCHIVE: &str = ":demo";
+/// The references that files get which were opened with no preview setup to name them.
+const NAMED_CONTROLLER: &str = "named/controller.xml";
+const NAMED_DATABASE: &str = "named/database.adb";
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Sequence {
-    pub path: Option<PathBuf>,
-    /// The preview setup that it was opened with, if that is a file.
-    pub setup_path: Option<PathBuf>,
+    pub home: Home,
     pub(super) history: Element,
     pub(super) files: SetupFiles,
+}
+
+/// Where a sequence is on disk. Edits and their undoing leave this alone.
+#[derive(Debug, Clone, Default)]
+pub struct Home {
+    /// None until it is saved.
+    pub path: Option<PathBuf>,
+    pub(super) known_files: KnownFiles,
+    /// Whether Ganiview wrote the files at `path`, as opposed to a person, the engine or a later release.
+    pub(super) is_ours: bool,
 }
 
 /// A sequence's schedule, with the clips that its numbers stand for.
@@ -39,38 +52,26 @@ impl Default for Sequence {
     }
 }
 
-/// `<stem>.preview.xml`, beside the sequence.
-pub fn own_setup_path(sequence: &Path) -> PathBuf {
-    sequence.with_extension("preview.xml")
-}
-
 impl Sequence {
     pub(super) fn new(history: Element, mut files: SetupFiles, database: Option<&str>) -> Self {
         files.complete(&History::read(&history), database);
-        Self { path: None, setup_path: None, history, files }
+        Self { home: Home::default(), history, files }
     }
 
-    /// Opens the sequence at `path`, with a setup from among `open` or from beside it.
+    /// Opens the sequence at `path`, with its own setup or else one from among `open` or from beside it.
     pub fn open(path: &Path, open: &[Document]) -> Result<(Self, Vec<Problem>), Problem> {
-        let history = read_xml(path)?;
-        let (mut files, mut problems) = (SetupFiles::default(), Vec::new());
-        let shared_folders =
-            |document: &Document| document.path.components().zip(path.components()).take_while(|(a, b)| a == b).count();
-        let best = |kind: DocumentKind, rank: Rank| {
-            let candidates = open.iter().filter(|document| document.kind == kind && document.rank == rank);
-            candidates.max_by_key(|document| shared_folders(document)).map(|document| document.path.clone())
-        };
-        let named = |kind: DocumentKind| best(kind, Rank::Named);
-        let has_named_parts = named(DocumentKind::Controller).or(named(DocumentKind::Database)).is_some();
-        let beside = |file: PathBuf| Some(file).filter(|file| !has_named_parts && file != path && file.is_file());
-        let setup_path = named(DocumentKind::Preview)
-            .or_else(|| beside(own_setup_path(path)))
-            .or_else(|| best(DocumentKind::Preview, Rank::Open).and_then(beside))
-            .or_else(|| beside(path.with_file_name("preview.xml")));
+        let mut problems = Vec::new();
+        let mut home = Home { path: Some(path.into()), ..Home::default() };
+        let history = home.known_files.read(path, &mut problems)?;
+        if let Some(unused) = passed_over(path, open) {
+            let message = format!("it is not used, as {} has a setup of its own beside it", path.display());
+            problems.push(Problem::warning(unused.display(), message));
+        }
 
-        let mut load = |file: &Path, files: &mut SetupFiles| match read_xml(file) {
+        let mut files = SetupFiles::default();
+        let mut load = |file: &Path, files: &mut SetupFiles| match home.known_files.read(file, &mut problems) {
             Ok(root) => {
-                files.gather(&root, file, &mut problems);
+                files.gather(&root, file, &mut home.known_files, &mut problems);
                 Some(root)
             }
             Err(problem) => {
@@ -78,21 +79,32 @@ impl Sequence {
                 None
             }
         };
-        let mut database = None;
-        if let Some(preview) = setup_path.as_deref().and_then(|file| load(file, &mut files)) {
-            files.preview = Arc::new(preview);
-        } else {
-            let part = |kind: DocumentKind| named(kind).or_else(|| best(kind, Rank::Open));
-            if let Some(root) = part(DocumentKind::Controller).and_then(|file| load(&file, &mut files)) {
-                files.insert("named/controller.xml", root);
-                Arc::make_mut(&mut files.preview)
-                    .edit_child("controllerDef", |child| child.set("filename", "named/controller.xml"));
+        let mut named_database = None;
+        match find_setup(path, open) {
+            SetupSource::Preview(file) => {
+                if let Some(root) = load(&file, &mut files) {
+                    home.is_ours =
+                        file == own_setup_path(path) && (1..=VERSION).contains(&root.unsigned(extra::VERSION, 0));
+                    files.preview = Arc::new(root);
+                    stored_paths::make_whole(&mut files, &file);
+                }
             }
-            if let Some(root) = part(DocumentKind::Database).and_then(|file| load(&file, &mut files)) {
-                files.insert(database.insert("named/database.adb"), root);
+            SetupSource::Parts { controller, database } => {
+                if let Some(root) = controller.and_then(|file| load(&file, &mut files)) {
+                    files.insert(NAMED_CONTROLLER, root);
+                    Arc::make_mut(&mut files.preview)
+                        .edit_child("controllerDef", |child| child.set("filename", NAMED_CONTROLLER));
+                }
+                if let Some(file) = database
+                    && let Some(root) = load(&file, &mut files)
+                {
+                    files.insert(NAMED_DATABASE, root);
+                    stored_paths::make_whole(&mut files, &file);
+                    named_database = Some(NAMED_DATABASE);
+                }
             }
         }
-        Ok((Self { path: Some(path.into()), setup_path, ..Self::new(history, files, database) }, problems))
+        Ok((Self { home, ..Self::new(history, files, named_database) }, problems))
     }
 
     /// From parsed files: the sequence, its preview setup, and what that refers to.
@@ -106,7 +118,8 @@ impl Sequence {
     }
 
     pub fn name(&self) -> String {
-        self.path
+        self.home
+            .path
             .as_deref()
             .and_then(Path::file_stem)
             .map_or_else(|| "untitled".into(), |stem| stem.to_string_lossy().into_owned())
@@ -114,10 +127,6 @@ impl Sequence {
 
     pub fn has_same_content(&self, other: &Self) -> bool {
         self.history == other.history && self.files == other.files
-    }
-
-    pub fn saved_as(&mut self, path: PathBuf) {
-        (self.setup_path, self.path) = (Some(own_setup_path(&path)), Some(path));
     }
 
     pub fn ending_at(mut self, time: f64) -> Self {
@@ -132,7 +141,7 @@ impl Sequence {
 
     /// For messages.
     pub fn label(&self) -> String {
-        self.path.as_ref().map_or_else(|| "Sequence".into(), |path| path.display().to_string())
+        self.home.path.as_ref().map_or_else(|| "Sequence".into(), |path| path.display().to_string())
     }
 
     /// The item's attributes as stored, with those of its value.
@@ -154,33 +163,33 @@ impl Sequence {
 
     /// The archives, rigs and models that it was saved with and that are not open, and a warning for each that is gone.
     pub fn files_to_open(&self, library: &Library) -> (Vec<PathBuf>, Vec<Problem>) {
-        let folder = self.setup_path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        let saved = self.saved_archives().chain(self.files.preview.text_of(extra::MODELS).split('|'));
-        let mut paths: Vec<PathBuf> = saved
-            .filter(|path| !matches!(*path, "" | DEMO_ARCHIVE))
-            .map(|path| folder.join(path.replace('\\', "/")))
-            .collect();
-        paths.sort();
-        paths.dedup();
+        let models = self.files.preview.text_of(extra::MODELS).split('|');
+        let saved: BTreeSet<&str> =
+            self.saved_archives().chain(models).filter(|path| !matches!(*path, "" | DEMO_ARCHIVE)).collect();
         let sources =
             library.clips().map(|entry| &entry.source).chain(library.assets().iter().map(|asset| &asset.source));
-        let open: std::collections::HashSet<_> = sources.filter_map(|source| source.file()?.0.file_name()).collect();
-        let (present, gone): (Vec<_>, Vec<_>) = paths
-            .into_iter()
-            .filter(|path| !path.file_name().is_some_and(|name| open.contains(name)))
-            .partition(|path| path.is_file());
-        let warn = |path: &PathBuf| {
-            Problem::warning(
-                self.label(),
-                format_args!("it was saved with {}, which is no longer there. Drop that file", path.display()),
-            )
-        };
-        (present, gone.iter().map(warn).collect())
+        let open: HashSet<u64> = sources.map(|source| source.file_identity()).collect();
+        let mut to_open = Vec::new();
+        let mut warnings = Vec::new();
+        for path in saved.into_iter().map(Path::new) {
+            if !path.is_file() {
+                let message = format!(
+                    "it was saved with {}, which is no longer there. Drop that file; whatever is open stands in for it",
+                    path.display()
+                );
+                warnings.push(Problem::warning(self.label(), message));
+            } else if !open.contains(&identity_of(path)) {
+                to_open.push(path.to_owned());
+            }
+        }
+        (to_open, warnings)
     }
 
     pub fn compile(&self, library: &Library) -> Result<Compiled, Problem> {
-        let (setup, catalog) = (Setup::read(&self.files), Catalog::new(library));
-        let mut schedule = replay::compile(&History::read(&self.history), &setup, &|animation| catalog.find(animation));
+        let setup = Setup::read(&self.files);
+        let catalog = Catalog::new(library, self.saved_archives());
+        let mut schedule = replay::compile(&History::read(&self.history), &setup, &|animation| catalog.find(animation))
+            .map_err(|error| Problem::error(self.label(), format_args!("{error}. Split it into shorter sequences")))?;
         if schedule.length > LONGEST_SECONDS {
             return Err(Problem::error(
                 self.label(),

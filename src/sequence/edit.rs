@@ -5,8 +5,10 @@
 
 use std::sync::Arc;
 
+use super::catalog::record_clip;
 use super::complete::simple_fragment;
-use super::{Compiled, Sequence};
+use super::fresh_ids::FreshIds;
+use super::{Compiled, Sequence, siblings};
 use crate::formats::mannequin::database::{self, DEFAULT_FADE};
 use crate::formats::mannequin::history::History;
 use crate::formats::mannequin::xml::{Element, valid_name};
@@ -61,26 +63,6 @@ pub enum Edit {
     },
 }
 
-/// The `_st`, `_lp` and `_ed` clips that go with `entry`, in that order; empty unless there are at least two.
-pub fn siblings(library: &Library, entry: &ClipEntry) -> Vec<Arc<ClipEntry>> {
-    const STAGES: [&str; 3] = ["st", "lp", "ed"];
-    let name = library.name(entry);
-    let words: Vec<&str> = name.split('_').collect();
-    let (before, after) = match words.iter().rposition(|word| STAGES.contains(word)) {
-        Some(at) => (words.get(..at).unwrap_or_default(), words.get(at + 1..).unwrap_or_default()),
-        None => (words.as_slice(), &[][..]),
-    };
-    let clips = library.archive(entry.id.archive).map(|archive| archive.clips.as_slice()).unwrap_or_default();
-    let named = |words: &[&[&str]]| clips.iter().find(|clip| library.name(clip) == words.concat().join("_")).cloned();
-    // Starts and stops often come per foot (`_st_l`) while the loop does not, and some loops have no `_lp`.
-    let stage = |stage: &str| {
-        named(&[before, &[stage], after])
-            .or_else(|| named(&[before, &[stage]]))
-            .or_else(|| named(&[before]).filter(|_| stage == "lp"))
-    };
-    Some(STAGES.into_iter().filter_map(stage).collect::<Vec<_>>()).filter(|found| found.len() > 1).unwrap_or_default()
-}
-
 fn seconds(time: f64) -> f64 {
     (time * 1e6).round() / 1e6
 }
@@ -88,13 +70,7 @@ fn seconds(time: f64) -> f64 {
 fn animation(library: &Library, clip: &ClipEntry) -> Element {
     let mut animation = Element::new("Animation").with("name", library.name(clip));
     set_loop(&mut animation, clip.timing.as_ref().is_ok_and(|timing| timing.loops));
-    clip.key_text().into_iter().for_each(|key| animation.set(extra::KEY, key));
-    // Saving writes the whole path; until then the name tells apart archives that share a clip.
-    clip.source
-        .file()
-        .and_then(|(path, _)| path.file_name())
-        .into_iter()
-        .for_each(|file| animation.set(extra::ARCHIVE, file.to_string_lossy()));
+    record_clip(&mut animation, clip);
     animation
 }
 
@@ -119,7 +95,7 @@ impl Sequence {
                     .iter()
                     .find(|element| element.is("Blend"))
                     .map_or(DEFAULT_FADE, |blend| blend.number("Duration", DEFAULT_FADE));
-                *fragment = simple_fragment(animation(library, &clip), fade);
+                fragment.replace_with(simple_fragment(animation(library, &clip), fade));
             }),
             Edit::Move { item, time, lane } => {
                 if lane.is_some() && lane != compiled.schedule.bar_of(item).map(|bar| bar.scope) {
@@ -138,8 +114,7 @@ impl Sequence {
                 Some(item)
             }
             Edit::Delete { item } => {
-                self.history.children.get(item)?;
-                self.history.children.remove(item);
+                self.history.remove_child(item);
                 None
             }
             Edit::Trump { item, on } => {
@@ -185,18 +160,17 @@ impl Sequence {
         let are_siblings = clips.first().is_some_and(|clip| {
             siblings(library, clip).iter().map(|clip| clip.id).eq(clips.iter().map(|clip| clip.id))
         });
+        // The setup's files are gone through once, however many clips there are.
+        let mut fresh_ids = FreshIds::new(&self.files);
+        let mut defs = Vec::new();
+        let mut listings = Vec::new();
         for (index, clip) in clips.iter().enumerate() {
-            let id = self.unused_id(&library.name(clip));
+            let id = fresh_ids.claim(&library.name(clip));
             // On the base lane a clip holds its last frame, where the engine would drop to the rest pose.
             let def = Element::new(&id).with("scopes", &lane.name);
-            self.declare(if lane.is_base { def.with("flags", "Persistent") } else { def });
-            self.define(
-                &id,
-                simple_fragment(
-                    animation(library, clip),
-                    if are_siblings && index > 0 { SIBLING_FADE } else { DEFAULT_FADE },
-                ),
-            );
+            defs.push(if lane.is_base { def.with("flags", "Persistent") } else { def });
+            let fade = if are_siblings && index > 0 { SIBLING_FADE } else { DEFAULT_FADE };
+            listings.push(Element::new(&id).holding([simple_fragment(animation(library, clip), fade)]));
             self.history.children.push(
                 Element::new("Item")
                     .with("Time", seconds(time))
@@ -209,6 +183,8 @@ impl Sequence {
                 .as_ref()
                 .map_or(0.0, |timing| f64::from(timing.duration) * if timing.loops { SHOWN_LOOPS } else { 1.0 });
         }
+        self.declare_new(defs);
+        self.list_fragments(listings);
         self.extend_to(time);
         (!clips.is_empty()).then_some(first)
     }
@@ -231,7 +207,8 @@ impl Sequence {
         let bar = compiled.schedule.bar_of(item)?;
         let stored_id = self.history.children.get(item)?.get("FragmentID")?.to_owned();
         let scope = &compiled.schedule.lanes.get(lane.unwrap_or(bar.scope))?;
-        let mut fragment = bar.fragment.clone().unwrap_or_else(|| Element::new("Fragment")).with("Tags", "");
+        let mut fragment =
+            bar.fragment.as_deref().cloned().unwrap_or_else(|| Element::new("Fragment")).with("Tags", "");
         fragment.unset("FragTags");
         change(&mut fragment);
 
@@ -253,7 +230,7 @@ impl Sequence {
             .filter(|(id, _)| id.eq_ignore_ascii_case(&bar.label))
             .count();
         let is_in_place = old_def.is_some() && fragments <= 1 && (requests == 1 || for_all);
-        let id = if is_in_place { bar.label.clone() } else { self.unused_id(&stored_id) };
+        let id = if is_in_place { bar.label.clone() } else { FreshIds::new(&self.files).claim(&stored_id) };
         let mut def = Element { name: id.clone(), ..old_def.clone().unwrap_or_default() };
         if lane.is_some() || old_def.is_none() {
             def = Element::new(&id)
@@ -261,52 +238,63 @@ impl Sequence {
                 .with("flags", if scope.is_base { "Persistent" } else { "" });
             self.history.children.get_mut(item)?.set("ScopeMask", &scope.name);
         }
-        self.declare(def);
-        self.define(&id, fragment);
-        if !is_in_place {
+        let listing = Element::new(&id).holding([fragment]);
+        if is_in_place {
+            self.replace_definition(def, listing);
+        } else {
+            self.declare_new(vec![def]);
+            self.list_fragments(vec![listing]);
             self.history.children.get_mut(item)?.set("FragmentID", id);
         }
         Some(item)
     }
 
-    fn unused_id(&self, wish: &str) -> String {
-        let defined = self.files.iter().filter(|(_, file)| file.is("TagDefinition")).flat_map(|(_, file)| file.all());
-        let taken: std::collections::HashSet<String> =
-            defined.flat_map(|tag| [tag.text_of("name"), &tag.name]).map(str::to_ascii_lowercase).collect();
-        let base = valid_name(wish);
-        let mut names = std::iter::once(base.clone()).chain((2..).map(|number: usize| format!("{base}_{number}")));
-        names.find(|name| !taken.contains(&name.to_ascii_lowercase()) && name != "none").unwrap_or_default()
-    }
-
-    /// Enters a FragmentID in the controller definition and, if it is new there, in the FragmentID file.
-    fn declare(&mut self, def: Element) {
-        let (id, mut is_new) = (def.name.clone(), true);
+    /// Enters new FragmentIDs in the FragmentID file and the controller definition.
+    fn declare_new(&mut self, defs: Vec<Element>) {
+        let ids = defs.iter().map(|def| &def.name);
+        self.files.edit(&self.files.controller().fragment_id_file, |root| {
+            if root.unsigned("version", 1) == 1 {
+                root.children.extend(ids.map(|id| Element::new(id)));
+            } else {
+                root.edit_child("Tags", |tags| {
+                    tags.children.extend(ids.map(|id| Element::new("Tag").with("name", id)))
+                });
+            }
+        });
         self.files.edit(&self.files.controller_file(), |root| {
-            root.edit_child("FragmentDefs", |defs| match defs.children.iter_mut().find(|old| old.is(&id)) {
-                Some(old) => (*old, is_new) = (def, false),
-                None => defs.children.push(def),
-            });
-        });
-        self.files.edit(&self.files.controller().fragment_id_file, |root| match root.unsigned("version", 1) {
-            _ if !is_new => {}
-            1 => root.children.push(Element::new(&id)),
-            _ => root.edit_child("Tags", |tags| tags.children.push(Element::new("Tag").with("name", &id))),
+            root.edit_child("FragmentDefs", |list| list.children.extend(defs))
         });
     }
 
-    /// Makes `fragment` the only one of `id`.
-    fn define(&mut self, id: &str, fragment: Element) {
-        let holders =
-            self.files.databases().filter(|(_, root)| root.section("FragmentList").iter().any(|listed| listed.is(id)));
-        for reference in holders.map(|(reference, _)| reference.to_owned()).collect::<Vec<_>>() {
-            self.files.edit(&reference, |root| {
-                root.edit_child("FragmentList", |list| list.children.retain(|listed| !listed.is(id)))
-            });
-        }
-        let listed = Element::new(id).holding([fragment]);
+    /// Adds to the main database. A listing is an element named after a FragmentID, which holds its fragments.
+    fn list_fragments(&mut self, listings: Vec<Element>) {
         self.files.edit(&self.files.main_database(), |root| {
-            root.edit_child("FragmentList", |list| list.children.push(listed))
+            root.edit_child("FragmentList", |list| list.children.extend(listings))
         });
+    }
+
+    /// Gives a FragmentID that has at most one fragment another entry in the controller definition, and another listing.
+    fn replace_definition(&mut self, def: Element, listing: Element) {
+        let id = def.name.clone();
+        let replace_in = |list: &mut Element, new: Element| {
+            if let Some(old) =
+                list.children.iter_mut().filter(|old| old.is(&id)).min_by_key(|old| old.children.is_empty())
+            {
+                old.replace_with(new);
+            }
+        };
+        self.files
+            .edit(&self.files.controller_file(), |root| root.edit_child("FragmentDefs", |list| replace_in(list, def)));
+        let holder = self
+            .files
+            .databases()
+            .find(|(_, root)| database::fragments(root).any(|(listed, _)| listed.eq_ignore_ascii_case(&id)));
+        match holder.map(|(reference, _)| reference.to_owned()) {
+            Some(reference) => {
+                self.files.edit(&reference, |root| root.edit_child("FragmentList", |list| replace_in(list, listing)))
+            }
+            None => self.list_fragments(vec![listing]),
+        }
     }
 
     fn edit_scopes(&mut self, edit: impl FnOnce(&mut Vec<Element>)) -> Option<usize> {

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::known_files::KnownFiles;
+use crate::formats::limits;
 use crate::formats::mannequin::xml::Element;
-use crate::library::{Problem, Source};
+use crate::library::Problem;
 
 /// The attributes that hold a path to another file, and the elements that they count on.
 const REFERENCES: [(&str, &str); 12] = [
@@ -45,12 +47,6 @@ pub fn reference_attributes(element: &Element) -> Vec<&'static str> {
         .collect()
 }
 
-pub fn read_xml(path: &Path) -> Result<Element, Problem> {
-    let data =
-        Source::disk(path).and_then(|source| source.read()).map_err(|error| Problem::error(path.display(), error))?;
-    Element::parse(&data).map_err(|error| Problem::error(path.display(), error))
-}
-
 /// References count from the game's asset root, which is some folder above `from`, and ignore letter case.
 fn resolve(reference: &str, from: &Path) -> Option<PathBuf> {
     let step = |folder: PathBuf, part: &str| {
@@ -74,7 +70,8 @@ fn resolve(reference: &str, from: &Path) -> Option<PathBuf> {
 
 impl SetupFiles {
     /// Loads everything that `root`, which is the file at `path`, refers to. What is missing is a warning.
-    pub fn gather(&mut self, root: &Element, path: &Path, problems: &mut Vec<Problem>) {
+    pub fn gather(&mut self, root: &Element, path: &Path, known: &mut KnownFiles, problems: &mut Vec<Problem>) {
+        let mut elements = limits::SETUP_ELEMENTS.budget();
         let references = |root: &Element, holder: &Path| -> Vec<(String, PathBuf)> {
             let own = |element: &Element| {
                 reference_attributes(element)
@@ -89,8 +86,12 @@ impl SetupFiles {
             if self.get(&reference).is_some() || !tried.insert(normalised(&reference)) {
                 continue;
             }
-            match resolve(&reference, path).map(|found| (read_xml(&found), found)) {
+            match resolve(&reference, path).map(|found| (known.read(&found, problems), found)) {
                 Some((Ok(element), found)) => {
+                    if let Err(error) = elements.spend(element.all().len()) {
+                        problems.push(Problem::error(path.display(), error));
+                        return;
+                    }
                     pending.extend(references(&element, &found));
                     self.insert(&reference, element);
                 }
@@ -119,6 +120,13 @@ impl SetupFiles {
     pub fn edit(&mut self, reference: &str, edit: impl FnOnce(&mut Element)) {
         if let Some(file) = self.files.get_mut(&normalised(reference)) {
             edit(Arc::make_mut(file));
+        }
+    }
+
+    /// Edits every element of the preview setup and of each file.
+    pub fn edit_all(&mut self, edit: &mut impl FnMut(&mut Element)) {
+        for file in self.files.values_mut().chain([&mut self.preview]) {
+            Arc::make_mut(file).edit_all(edit);
         }
     }
 

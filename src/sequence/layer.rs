@@ -100,6 +100,22 @@ impl Layer {
         self.plays.last().map_or(0.0, |play| play.start + play.span)
     }
 
+    /// Like `end`, but a loop that starts at `stated_end` or later is given time for one round.
+    pub fn end_after(&self, stated_end: f64) -> f64 {
+        match self.plays.last() {
+            Some(play) if play.flags.has(Flags::LOOP) && play.speed > 0.0 && play.start + INSTANT >= stated_end => {
+                play.start + play.duration / play.speed
+            }
+            _ => self.end(),
+        }
+    }
+
+    /// For each play in turn, when the layer moves on from it.
+    pub fn play_ends(&self) -> impl Iterator<Item = f64> {
+        let next_starts = self.changes.iter().skip(1).map(|next| next.start).chain([f64::INFINITY]);
+        self.changes.iter().zip(next_starts).filter(|(change, _)| change.rising).map(|(_, end)| end)
+    }
+
     pub fn change_times(&self) -> impl Iterator<Item = (f64, f64)> {
         self.changes.iter().map(|change| (change.start, change.fade))
     }

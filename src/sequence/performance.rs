@@ -1,11 +1,13 @@
 //! A schedule on a figure: something that gives a pose at a time, like a single clip.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::Compiled;
 use super::root_path::{RootPath, Takes};
-use crate::anim::{Figure, Mixer, Motion, Take, Timing, Transform};
+use super::{Compiled, INSTANT, events};
+use crate::anim::{Event, Figure, Mixer, Motion, Take, Timing, Transform};
+use crate::formats::limits;
 use crate::library::{Bound, Library, Problem};
 
 #[derive(Debug)]
@@ -30,9 +32,16 @@ impl Performance {
             .map(|play| play.clip)
             .filter(|clip| seen.insert(*clip));
         let (mut lead, mut takes) = (None, Takes::new());
+        let mut keys = limits::SEQUENCE_KEYS.budget();
         for (number, entry) in used.filter_map(|number| Some((number, compiled.catalog.entries.get(number)?))) {
             match library.clip(entry) {
                 Ok(clip) => {
+                    if let Err(error) = keys.spend(clip.key_count()) {
+                        problems.push(
+                            library.problem(entry, format_args!("it and the clips after it are left out: {error}")),
+                        );
+                        break;
+                    }
                     let figure = &lead.get_or_insert_with(|| library.bind(entry, clip.clone())).cast.figure;
                     let take = Take::new(clip, figure.clone());
                     if take.driven_bones().next().is_none() && !figure.skeleton.is_empty() {
@@ -82,6 +91,16 @@ impl Motion for Performance {
 
     fn take(&self) -> Option<&Take> {
         None
+    }
+
+    /// A moment early, as a clip that ends with the sequence has left its layer at the end itself.
+    fn end(&self) -> f32 {
+        (self.compiled.schedule.end - 5.0 * INSTANT).max(0.0) as f32
+    }
+
+    fn events(&self) -> Cow<'_, [Event]> {
+        let schedule = &self.compiled.schedule;
+        events::gather(schedule.main_layers(), &self.takes, schedule.length).into()
     }
 
     fn mix(&self, time: f32, mixer: &mut Mixer) -> Transform {

@@ -6,11 +6,13 @@ use std::collections::BTreeSet;
 
 use super::INSTANT;
 use super::database::Database;
+use super::effort::Effort;
 use super::plan::FindClip;
 use super::schedule::{Bar, Change, Lane, Schedule};
 use super::select::{Clock, Party};
 use super::setup::{Scopes, Setup, each};
 use super::tags::{Key, TagSet};
+use crate::formats::Result;
 use crate::formats::mannequin::database::Transition;
 use crate::formats::mannequin::history::{self, Action, History, Item, RANDOM_OPTION};
 
@@ -65,11 +67,12 @@ struct Replay<'a> {
     installed: Vec<Installed>,
     tenancies: Vec<Option<Tenancy>>,
     schedule: Schedule,
-
+    effort: Effort,
     warnings: BTreeSet<String>,
 }
 
-pub fn compile(history: &History, setup: &Setup, find: FindClip) -> Schedule {
+/// Fails if the replay passes a limit on its work.
+pub fn compile(history: &History, setup: &Setup, find: FindClip) -> Result<Schedule> {
     let lane = |scope: &super::setup::Scope| Lane {
         name: scope.name.clone(),
         mask: scope.mask.clone(),
@@ -90,42 +93,46 @@ pub fn compile(history: &History, setup: &Setup, find: FindClip) -> Schedule {
             main_context: setup.main_context,
             ..Schedule::default()
         },
-
+        effort: Effort::default(),
         warnings: BTreeSet::new(),
     };
-    let mut items = history.items.iter().zip(draw_options(history, setup)).peekable();
+    let mut items = history.items.iter().zip(draw_options(history, setup, &replay.effort)?).peekable();
     let mut wakeups = 0;
     while replay.now.is_finite() {
         while let Some((item, option)) = items.next_if(|(item, _)| item.time <= replay.now + INSTANT) {
             replay.apply(item, option);
+            replay.effort.check()?;
             wakeups = 0;
         }
         let wake = replay.settle();
+        replay.effort.check()?;
         wakeups += 1;
         let next_item = items.peek().map_or(f64::INFINITY, |(item, _)| item.time);
         replay.now = if wakeups < MOST_WAKEUPS { wake.max(replay.now + INSTANT).min(next_item) } else { next_item };
     }
-    replay.finish(history)
+    Ok(replay.finish(history))
 }
 
 /// The option number of each item. Like the editor, random ones are drawn scope by scope from a fixed seed.
-fn draw_options(history: &History, setup: &Setup) -> Vec<u32> {
+fn draw_options(history: &History, setup: &Setup, effort: &Effort) -> Result<Vec<u32>> {
     let (mut options, mut random, mut tags) = (vec![0; history.items.len()], Vec::new(), TagSet::new());
     for (item, option) in history.items.iter().zip(&mut options) {
         match &item.action {
             Action::Tags(list) => tags = setup.tags.parse(list).set,
             Action::Request(request) if request.option != RANDOM_OPTION => *option = request.option,
             Action::Request(request) => random.extend(setup.find_id(&request.fragment_id).map(|id| {
-                let offered = Key { tags: tags.clone(), fragtags: fragtags(setup, id, request) };
-                ((setup.scopes_for(id, &offered) | setup.scope_set(&request.scope_mask)).trailing_zeros(), option)
+                let scopes = setup.scopes_for(id, &tags, &fragtags(setup, id, request), effort);
+                ((scopes | setup.scope_set(&request.scope_mask)).trailing_zeros(), option)
             })),
             _ => {}
         }
+        effort.check()?;
     }
+
     random.sort_by_key(|(scope, _)| *scope);
     let mut generator = rand_mt::Mt::new(0);
     random.into_iter().for_each(|(_, option)| *option = generator.next_u32());
-    options
+    Ok(options)
 }
 
 fn fragtags(setup: &Setup, id: usize, request: &history::Request) -> TagSet {
@@ -217,6 +224,10 @@ impl<'a> Replay<'a> {
             .scan(0, |all, request| Some(std::mem::replace(all, *all | self.scopes_of(request))))
             .collect();
         for request in arrivals {
+            // Any number of requests can come at one moment. `compile` reports the limit.
+            if self.effort.check().is_err() {
+                return Some(wake);
+            }
             let (scopes, wanted_behind) = (self.scopes_of(&request), behind.pop().unwrap_or(0));
             if scopes == 0 {
                 self.give_up(&request, "Its scopes were no longer active when its turn came.");
@@ -294,6 +305,7 @@ impl<'a> Replay<'a> {
 
     fn rebind_contexts(&mut self) {
         for (context, entries) in self.setup.contexts.iter().enumerate() {
+            self.effort.add_comparisons(entries.len());
             let old = self.bound.get(context).copied().flatten();
             let switched_in =
                 entries.iter().position(|entry| !entry.tags.is_empty() && entry.tags.is_subset(&self.tags));
@@ -321,7 +333,7 @@ impl<'a> Replay<'a> {
         if self.setup.masks_replace_scopes && request.scope_mask != 0 {
             return request.scope_mask;
         }
-        self.setup.scopes_for(request.id, &Key { tags: self.tags.clone(), fragtags: request.fragtags.clone() })
+        self.setup.scopes_for(request.id, &self.tags, &request.fragtags, &self.effort)
     }
 
     fn scopes_of(&self, request: &Request) -> Scopes {
@@ -371,6 +383,13 @@ impl<'a> Replay<'a> {
         let mut schedule = self.schedule;
         let last_clip_end = schedule.layers.values().map(|layer| layer.end()).fold(1.0, f64::max);
         schedule.length = history.end.max(1.0 + last_clip_end).max(history.items.last().map_or(0.0, |item| item.time));
+        let stated_end = history.end.max(history.items.last().map_or(0.0, |item| item.time));
+        schedule.end = schedule
+            .layers
+            .values()
+            .map(|layer| layer.end_after(stated_end))
+            .fold(stated_end, f64::max)
+            .min(schedule.length);
         for bar in &mut schedule.bars {
             bar.end = bar.end.min(schedule.length);
             bar.clips.retain(|clip| clip.0 < bar.end - INSTANT);

@@ -3,83 +3,78 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::document::{DEMO_ARCHIVE, own_setup_path};
+use super::catalog::{record_clip, whole_path};
+use super::document::Home;
 use super::edit::set_loop;
-use super::files::{normalised, read_xml, reference_attributes};
+use super::files::{normalised, reference_attributes};
+use super::finding::own_setup_path;
+use super::known_files::Conflict;
+use super::stored_paths::{VERSION, make_relative};
 use super::{Compiled, Sequence};
 use crate::formats::mannequin::database::{Animation, Flags};
 use crate::formats::mannequin::extra;
 use crate::formats::mannequin::xml::Element;
-use crate::library::{Cast, Problem, Source};
+use crate::library::{Cast, Problem, identity_of};
 
-/// The version of the extra attributes.
-const VERSION: u32 = 1;
-
-/// Relative if the file is in or near `folder`, so that both can be moved together.
-fn saved_path(source: &Source, folder: &Path) -> Option<String> {
-    let file = std::path::absolute(source.file()?.0).ok()?;
-    let relative = folder
-        .ancestors()
-        .take(3)
-        .enumerate()
-        .find_map(|(ups, base)| Some("../".repeat(ups) + file.strip_prefix(base).ok()?.to_str()?));
-    Some(relative.unwrap_or_else(|| file.to_string_lossy().into_owned()).replace('\\', "/"))
+/// What saving a sequence would write.
+#[derive(Debug)]
+pub struct SavePlan {
+    path: PathBuf,
+    /// Paths and their new contents. They are to be written all or not at all.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// The files among them that may be replaced only if the user agrees.
+    pub conflicts: Vec<Conflict>,
 }
 
 impl Sequence {
-    /// The files to write for saving at `path`, the sequence itself last. `cast` is what it plays on.
-    pub fn files_to_save(
-        &self,
-        path: &Path,
-        compiled: &Compiled,
-        cast: Option<&Cast>,
-    ) -> Result<Vec<(PathBuf, Vec<u8>)>, Problem> {
-        let setup_path = own_setup_path(path);
-        let is_ours = || {
-            self.setup_path.as_ref() == Some(&setup_path)
-                || read_xml(&setup_path).is_ok_and(|root| root.has(extra::VERSION))
-        };
-        if setup_path.exists() && !is_ours() {
-            return Err(Problem::error(
-                setup_path.display(),
-                "this setup belongs to something else and would be replaced. Save under another name",
-            ));
+    /// Works out a save at `path`, and writes nothing. `cast` is what the sequence plays on.
+    pub fn plan_save(&self, path: &Path, compiled: &Compiled, cast: Option<&Cast>) -> Result<SavePlan, Problem> {
+        let is_same_place = self.home.path.as_deref().is_some_and(|own| identity_of(own) == identity_of(path));
+        let mut plan = SavePlan { path: path.into(), files: Vec::new(), conflicts: Vec::new() };
+        let mut documents = vec![(path.to_owned(), self.sorted_history())];
+        documents.extend(self.setup_to_save(&own_setup_path(path), compiled, cast));
+        for (file, root) in documents {
+            let bytes = root.to_bytes().map_err(|error| Problem::error(file.display(), error))?;
+            plan.conflicts.extend(self.home.known_files.conflict(&file, &bytes, is_same_place && self.home.is_ours));
+            plan.files.push((file, bytes));
         }
-        let folder =
-            std::path::absolute(path).ok().and_then(|path| path.parent().map(Path::to_owned)).unwrap_or_default();
-        let names = self.file_names(&setup_path.file_stem().unwrap_or_default().to_string_lossy());
-        let mut rewrite = |element: &mut Element| {
-            for attribute in reference_attributes(element) {
-                names
-                    .get(&normalised(element.text_of(attribute)))
-                    .into_iter()
-                    .for_each(|name| element.set(attribute, name));
-            }
-            if element.is("Animation") {
-                record_clip(element, compiled, &folder);
-            }
-        };
+        Ok(plan)
+    }
 
-        let suppliers = cast.into_iter().flat_map(|cast| {
-            cast.rig.iter().chain(&cast.skeleton).filter_map(|supplier| supplier.asset()).chain(&cast.models)
-        });
-        let mut models: Vec<String> = suppliers.filter_map(|asset| saved_path(&asset.source, &folder)).collect();
-        models.dedup();
-        let preview =
-            Element::clone(&self.files.preview).with(extra::VERSION, VERSION).with(extra::MODELS, models.join("|"));
-        let parts = self
-            .files
-            .iter()
-            .filter_map(|(reference, root)| Some((path.with_file_name(names.get(reference)?), root.clone())));
-        let mut files: Vec<(PathBuf, Element)> = parts.chain([(setup_path, preview)]).collect();
-        files.iter_mut().for_each(|(_, root)| root.edit_all(&mut rewrite));
-        files.push((path.into(), self.sorted_history()));
-        files
-            .into_iter()
-            .map(|(path, root)| {
-                root.to_bytes().map_err(|error| Problem::error(path.display(), error)).map(|bytes| (path, bytes))
-            })
-            .collect()
+    /// To be called once the files of `plan` have been written.
+    pub fn mark_saved(&mut self, plan: SavePlan) {
+        self.home = Home { path: Some(plan.path), is_ours: true, ..Home::default() };
+        for (file, bytes) in &plan.files {
+            self.home.known_files.remember(file, bytes);
+        }
+    }
+
+    /// The preview setup at `setup_path`, and the files that it refers to, named after it.
+    fn setup_to_save(&self, setup_path: &Path, compiled: &Compiled, cast: Option<&Cast>) -> Vec<(PathBuf, Element)> {
+        let mut preview = Element::clone(&self.files.preview).with(extra::VERSION, VERSION);
+        // With none of its clips open there is no cast, and the models that it was saved with still stand.
+        if let Some(cast) = cast {
+            preview.set(extra::MODELS, model_paths(cast).join("|"));
+        }
+        let names = self.file_names(&setup_path.file_stem().unwrap_or_default().to_string_lossy());
+        let mut documents = vec![(setup_path.to_owned(), preview)];
+        for (reference, root) in self.files.iter() {
+            documents.extend(names.get(reference).map(|name| (setup_path.with_file_name(name), root.clone())));
+        }
+        for (_, root) in &mut documents {
+            root.edit_all(&mut |element| {
+                for attribute in reference_attributes(element) {
+                    if let Some(name) = names.get(&normalised(element.text_of(attribute))) {
+                        element.set(attribute, name);
+                    }
+                }
+                if element.is("Animation") {
+                    pin_to_clip(element, compiled);
+                }
+                make_relative(element, setup_path);
+            });
+        }
+        documents
     }
 
     /// The name that each file of the setup is saved under.
@@ -110,19 +105,22 @@ impl Sequence {
     }
 }
 
-/// Notes which clip an animation stands for, so that it is found again without a dictionary.
-fn record_clip(element: &mut Element, compiled: &Compiled, folder: &Path) {
+fn model_paths(cast: &Cast) -> Vec<String> {
+    let rig_and_skeleton = cast.rig.iter().chain(&cast.skeleton).filter_map(|supplier| supplier.asset());
+    let mut paths: Vec<String> =
+        rig_and_skeleton.chain(&cast.models).filter_map(|asset| whole_path(&asset.source)).collect();
+    paths.dedup();
+    paths
+}
+
+/// Ties an animation to the clip that it plays now, if any.
+fn pin_to_clip(element: &mut Element, compiled: &Compiled) {
     let animation = Animation::read(element);
-    let Some((entry, timing)) = compiled
-        .catalog
-        .find(&animation)
-        .and_then(|(index, timing)| Some((compiled.catalog.entries.get(index)?, timing)))
-    else {
-        return;
-    };
+    let Some((index, timing)) = compiled.catalog.find(&animation) else { return };
     if animation.loops_with_clip {
         set_loop(element, timing.loops || animation.flags.has(Flags::LOOP));
     }
-    entry.key_text().into_iter().for_each(|key| element.set(extra::KEY, key));
-    element.set(extra::ARCHIVE, saved_path(&entry.source, folder).unwrap_or_else(|| DEMO_ARCHIVE.into()));
+    if let Some(entry) = compiled.catalog.entries.get(index) {
+        record_clip(element, entry);
+    }
 }

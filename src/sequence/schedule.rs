@@ -1,6 +1,7 @@
 //! A compiled sequence: everything that happens in it, looked up by time.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::{Quat, Vec3A, Vec4};
 
@@ -29,7 +30,9 @@ pub struct Bar {
     pub procedurals: Vec<Procedural>,
     /// How long its last clip on that layer lasts, and whether that one loops.
     pub last_clip: Option<(f64, bool)>,
-    pub(super) fragment: Option<Element>,
+    /// When that clip ends; if it loops, when it starts.
+    pub(super) played_out: f64,
+    pub(super) fragment: Option<Arc<Element>>,
 }
 
 #[derive(Debug, Clone)]
@@ -63,7 +66,10 @@ pub struct Lane {
 
 #[derive(Debug, Clone, Default)]
 pub struct Schedule {
+    /// Of the timeline. As in the Mannequin editor, it runs on a second past the last clip.
     pub length: f64,
+    /// When the last item has come and the last clip has played out.
+    pub end: f64,
     /// One per scope.
     pub lanes: Vec<Lane>,
     pub bars: Vec<Bar>,
@@ -102,8 +108,17 @@ pub fn is_motion_parameter(name: &str) -> bool {
 impl Bar {
     /// When its last clip has played through; twice, if that loops.
     pub fn natural_end(&self) -> f64 {
-        let length = self.last_clip.map_or(0.0, |(duration, loops)| if loops { 2.0 * duration } else { duration });
-        self.clips.last().map_or(self.start, |clip| clip.0) + length
+        match self.last_clip {
+            Some((duration, true)) => self.clips.last().map_or(self.start, |clip| clip.0) + 2.0 * duration,
+            Some((_, false)) => self.played_out,
+            None => self.start,
+        }
+    }
+
+    /// When it stops moving: a loop plays for as long as the bar lasts, and any other clip then holds its last frame.
+    pub fn moves_until(&self) -> f64 {
+        let loops = self.last_clip.is_some_and(|(_, loops)| loops);
+        if loops { self.end } else { self.natural_end().min(self.end) }
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::INSTANT;
 use super::database::{Database, Options, Variant};
+use super::effort::Effort;
 use super::setup::{Scopes, Setup};
 use super::tags::{Key, TagSet};
+use super::{INSTANT, LONGEST_LABEL};
 use crate::formats::mannequin::database::Transition;
+use crate::formats::text::shortened;
 
 /// A request as one scope sees it.
 #[derive(Debug, Clone, PartialEq)]
@@ -29,26 +31,24 @@ pub struct Clock {
 
 impl Setup {
     /// The scopes that the controller definition gives a request.
-    pub fn scopes_for(&self, id: usize, offered: &Key) -> Scopes {
-        let rules = self
-            .ids
-            .get(id)
-            .into_iter()
-            .flat_map(|id| &id.scopes)
-            .filter(|(key, _)| key.matches(offered, &TagSet::new()));
-        rules.min_by_key(|(key, _)| Reverse(self.score(Some(id), key))).map_or(Scopes::MAX, |(_, scopes)| *scopes)
+    pub fn scopes_for(&self, id: usize, tags: &TagSet, fragtags: &TagSet, effort: &Effort) -> Scopes {
+        let rules = self.ids.get(id).map(|id| id.scopes.as_slice()).unwrap_or_default();
+        effort.add_comparisons(rules.len());
+        let matching = rules.iter().filter(|(key, _)| key.tags.is_subset(tags) && key.fragtags.is_subset(fragtags));
+        matching.min_by_key(|(key, _)| Reverse(self.score(Some(id), key))).map_or(Scopes::MAX, |(_, scopes)| *scopes)
     }
 
     pub fn describe(&self, id: usize, key: &Key) -> String {
         let fragtags = self.fragtags(Some(id)).map(|table| table.names(&key.fragtags)).unwrap_or_default();
         let names = [self.tags.names(&key.tags), fragtags].concat();
-        if names.is_empty() { "no tags".into() } else { names.join("+") }
+        if names.is_empty() { "no tags".into() } else { shortened(&names.join("+"), LONGEST_LABEL) }
     }
 }
 
 impl Database {
     /// The keys that match, the winner first: the highest score, and on a tie the one loaded first.
-    pub fn ranked(&self, party: &Party, required: &TagSet) -> Vec<&Options> {
+    pub fn ranked(&self, party: &Party, required: &TagSet, effort: &Effort) -> Vec<&Options> {
+        effort.add_comparisons(self.fragments.get(&party.id).map_or(0, Vec::len));
         let keyed = self.fragments.get(&party.id).filter(|_| party.principal).into_iter().flatten();
         let mut matching: Vec<_> = keyed.filter(|options| options.key.matches(&party.offered, required)).collect();
         matching.sort_by_key(|options| Reverse(options.score));
@@ -63,10 +63,13 @@ impl Database {
         trump: bool,
         neutral: &Key,
         required: &TagSet,
+        effort: &Effort,
     ) -> Vec<&Variant> {
         let offered = [from, to].map(|side| side.map_or(neutral, |side| &side.offered));
         let best = |ids: [Option<usize>; 2]| {
-            let matching = self.variants.get(&ids)?.iter().filter(|variant| {
+            let variants = self.variants.get(&ids)?;
+            effort.add_comparisons(variants.iter().map(|variant| 1 + variant.transitions.len()).sum());
+            let matching = variants.iter().filter(|variant| {
                 variant.keys.iter().zip(offered).all(|(key, offered)| key.matches(offered, required))
             });
             matching.filter(|variant| !variant.transitions.is_empty()).min_by_key(|variant| Reverse(variant.score))

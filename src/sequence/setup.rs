@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::database::Database;
 use super::files::{SetupFiles, normalised};
 use super::tags::{Key, TagSet, TagTable};
-use crate::formats::mannequin::controller::{Controller, FragmentDef};
+use crate::formats::mannequin::controller::{Controller, FragmentDef, MOST_SCOPES};
 use crate::formats::mannequin::names;
 use crate::formats::mannequin::preview::Preview;
 use crate::formats::mannequin::tags::{Tag, TagFile};
@@ -14,7 +14,7 @@ use crate::formats::mannequin::xml::valid_name;
 
 /// A bit per scope.
 pub type Scopes = u64;
-const MOST_SCOPES: usize = 64;
+
 /// As many as a character has.
 const MOST_LAYERS: u32 = 32;
 /// Of imports, and of sub-databases.
@@ -121,12 +121,12 @@ impl Setup {
 
     /// Returns the names of the contexts.
     fn read_scopes(&mut self, controller: &Controller) -> Vec<String> {
-        if controller.scopes.len() > MOST_SCOPES {
+        if controller.has_too_many_scopes {
             self.warnings
                 .push(format!("the controller definition has more than {MOST_SCOPES} scopes; the rest are left out"));
         }
         let mut contexts: Vec<String> = Vec::new();
-        for scope in controller.scopes.iter().take(MOST_SCOPES) {
+        for scope in &controller.scopes {
             let context =
                 contexts.iter().position(|name| name.eq_ignore_ascii_case(&scope.context)).unwrap_or_else(|| {
                     contexts.push(scope.context.clone());
@@ -153,13 +153,16 @@ impl Setup {
             ));
         };
         let mut scopes = vec![(Key::default(), self.scope_set(&def.scopes))];
+        let mut places = HashMap::from([(Key::default(), 0)]);
         for rule in def.overrides.iter().filter(|rule| names(&rule.scopes).all(|name| self.scope_set(name) != 0)) {
             let Some(key) = self.key(Some(id), &rule.tags, &rule.fragtags) else { continue };
-            match scopes.iter_mut().find(|(known, _)| *known == key) {
+            let place = *places.entry(key.clone()).or_insert(scopes.len());
+            match scopes.get_mut(place) {
                 Some((_, old)) => *old = self.scope_set(&rule.scopes),
                 None => scopes.push((key, self.scope_set(&rule.scopes))),
             }
         }
+
         if let Some(id) = self.ids.get_mut(id) {
             (id.scopes, id.persistent, id.auto_reinstall) = (scopes, def.persistent, def.auto_reinstall);
         }

@@ -19,6 +19,8 @@ pub struct Key {
 pub struct TagTable {
     tags: Vec<Tag>,
     weights: Vec<u64>,
+    /// For each tag, the number of its group.
+    groups: Vec<Option<usize>>,
     by_name: HashMap<String, usize>,
 }
 
@@ -45,6 +47,7 @@ impl TagTable {
     pub fn new(defined: Vec<Tag>) -> (Self, Vec<String>) {
         let (mut table, mut repeated) = (Self::default(), Vec::new());
         let mut counts: BTreeMap<u32, u64> = BTreeMap::new();
+        let mut group_numbers: HashMap<String, usize> = HashMap::new();
         for tag in defined {
             if table.find(&tag.name).is_some() {
                 repeated.push(tag.name);
@@ -52,6 +55,10 @@ impl TagTable {
             }
             *counts.entry(tag.priority).or_default() += 1;
             table.by_name.insert(tag.name.to_ascii_lowercase(), table.tags.len());
+            let next_number = group_numbers.len();
+            let group =
+                tag.group.as_ref().map(|name| *group_numbers.entry(name.to_ascii_lowercase()).or_insert(next_number));
+            table.groups.push(group);
             table.tags.push(tag);
         }
         // One tag outweighs all those of lower priority together.
@@ -73,11 +80,20 @@ impl TagTable {
 
     pub fn parse(&self, list: &str) -> Parsed {
         let mut parsed = Parsed::default();
+        let mut chosen_in_group = HashMap::new();
         for name in names(list) {
-            match self.find(name) {
-                Some(tag) => parsed.conflicts |= self.insert(&mut parsed.set, tag),
-                None => parsed.unknown.push(name.into()),
+            let Some(tag) = self.find(name) else {
+                parsed.unknown.push(name.into());
+                continue;
+            };
+            let rival = self.group_of(tag).and_then(|group| chosen_in_group.insert(group, tag));
+            if let Some(rival) = rival
+                && rival != tag
+            {
+                parsed.set.remove(&rival);
+                parsed.conflicts = true;
             }
+            parsed.set.insert(tag);
         }
         parsed
     }
@@ -89,11 +105,13 @@ impl TagTable {
 
     /// The union, in which `over` wins within a group.
     pub fn merge(&self, base: &TagSet, over: &TagSet) -> TagSet {
-        let mut merged = base.clone();
-        for tag in over {
-            self.insert(&mut merged, *tag);
-        }
-        merged
+        let overridden: BTreeSet<usize> = over.iter().filter_map(|tag| self.group_of(*tag)).collect();
+        let kept = base.iter().filter(|tag| self.group_of(**tag).is_none_or(|group| !overridden.contains(&group)));
+        kept.chain(over).copied().collect()
+    }
+
+    fn group_of(&self, tag: usize) -> Option<usize> {
+        *self.groups.get(tag)?
     }
 
     pub fn score(&self, set: &TagSet) -> u64 {
@@ -102,17 +120,5 @@ impl TagTable {
 
     pub fn names(&self, set: &TagSet) -> Vec<String> {
         set.iter().filter_map(|tag| self.tags.get(*tag)).map(|tag| tag.name.clone()).collect()
-    }
-
-    /// Returns whether it displaced another tag of its group.
-    fn insert(&self, set: &mut TagSet, tag: usize) -> bool {
-        let group = |tag: usize| self.tags.get(tag)?.group.as_deref();
-        let rival = group(tag).and_then(|own| {
-            set.iter()
-                .copied()
-                .find(|other| *other != tag && group(*other).is_some_and(|group| group.eq_ignore_ascii_case(own)))
-        });
-        set.insert(tag);
-        rival.is_some_and(|rival| set.remove(&rival))
     }
 }

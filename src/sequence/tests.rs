@@ -1,6 +1,8 @@
 //! The worked examples of the replay rules, on invented data.
 
 mod editing;
+mod limits;
+mod saving;
 
 use super::setup::Setup;
 use super::{Schedule, Sequence, replay};
@@ -87,6 +89,7 @@ fn compile(history: Element, extra: &str) -> Schedule {
     replay::compile(&History::read(&sequence.history), &Setup::read(&sequence.files), &|animation| {
         Some((0, Timing { duration: duration(&animation.name), ..Timing::default() }))
     })
+    .unwrap()
 }
 
 /// `Walk@1` is a request, `Walk@1!` trumps, `{bow}@1` sets tags, and `,Name=value` adds an attribute.

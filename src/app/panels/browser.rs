@@ -1,6 +1,7 @@
 //! The left panel: search, the clips or the disk, the open models, and the way to export.
 
-use egui::{Align, Button, Frame, Key, Margin, Panel, RichText, Role, ScrollArea, TextEdit, Ui, vec2};
+use egui::text::{CCursor, CCursorRange};
+use egui::{Align, Button, Frame, Key, Margin, Panel, Response, RichText, Role, ScrollArea, TextEdit, Ui, vec2};
 
 use super::icons::{self, Icon};
 use super::widgets::{self, PADDING, count, cut_left, cut_right, hint, padded, right_aligned, tab};
@@ -35,7 +36,8 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, scratch: &mut Scratch) {
         });
     });
     if let Some(tree) = &state.folders {
-        return folders::draw(ui, cx, tree);
+        let has_cursor_moved = std::mem::replace(&mut scratch.disk_cursor, tree.cursor) != tree.cursor;
+        return folders::draw(ui, cx, tree, has_cursor_moved);
     }
     padded(ui, 2, |ui| search(ui, cx, scratch));
     Panel::bottom("selection").frame(edge).resizable(false).show(ui, |ui| footer(ui, cx));
@@ -66,8 +68,12 @@ fn search(ui: &mut Ui, cx: &mut Cx, scratch: &mut Scratch) {
     {
         text.clear();
     }
-    if std::mem::replace(&mut scratch.search_requests, state.search_requests) != state.search_requests {
+    let is_asked_for = std::mem::replace(&mut scratch.search_requests, state.search_requests) != state.search_requests;
+    // No shortcut reaches the state while a text field has the keyboard.
+    let is_asked_again = field.has_focus() && Command::Search.is_pressed(ui.ctx());
+    if is_asked_for || is_asked_again {
         field.request_focus();
+        select_all(ui, &field, &text);
     }
     let goes_to_list = (field.has_focus() || field.lost_focus())
         && ui.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::ArrowDown));
@@ -98,6 +104,13 @@ fn search(ui: &mut Ui, cx: &mut Cx, scratch: &mut Scratch) {
         ui.label(RichText::new(complaint).small().color(cx.tones.error));
     }
     ui.add_space(3.0);
+}
+
+/// Selects the field's text, so that typing starts a new search.
+fn select_all(ui: &Ui, field: &Response, text: &str) {
+    let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(ui.ctx(), field.id);
 }
 
 /// The events and motion points that the open clips have.

@@ -77,8 +77,8 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, reveal: bool) {
             }
             for row in rows.get(range).unwrap_or_default() {
                 match row {
-                    Row::Archive(archive, matches) => {
-                        ui.push_id(archive.id, |ui| archive_row(ui, cx, archive, *matches))
+                    Row::Archive { archive, heading, matches } => {
+                        ui.push_id(archive.id, |ui| archive_row(ui, cx, archive, heading, *matches))
                     }
                     Row::Clip(entry) => ui.push_id(entry.id, |ui| clip_row(ui, cx, entry)),
                 };
@@ -148,8 +148,8 @@ fn header(ui: &mut Ui, cx: &mut Cx) {
     ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, cx.tones.rule));
 }
 
-fn archive_row(ui: &mut Ui, cx: &mut Cx, archive: &Archive, matches: usize) {
-    let (rect, response) = widgets::row(ui, &archive.name, false, false);
+fn archive_row(ui: &mut Ui, cx: &mut Cx, archive: &Archive, heading: &str, matches: usize) {
+    let (rect, response) = widgets::row(ui, heading, false, false);
     let mut rest = rect.shrink2(vec2(PADDING, 0.0));
     let is_collapsed = cx.state.browser.listing.collapsed.contains(&archive.id);
     icons::paint(
@@ -165,7 +165,7 @@ fn archive_row(ui: &mut Ui, cx: &mut Cx, archive: &Archive, matches: usize) {
     } else {
         widgets::text(ui, cut_right(&mut rest, 40.0), Align::Max, &matches.to_string(), theme::mono(), cx.tones.dim);
     }
-    widgets::text(ui, rest, Align::Min, &archive.name, theme::body(), cx.tones.text);
+    widgets::name(ui, rest, heading, theme::body(), cx.tones.text);
     cx.emit_if(response.on_hover_text(&archive.place).clicked(), || Action::Collapse(archive.id));
 }
 

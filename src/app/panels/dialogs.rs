@@ -9,6 +9,7 @@ use super::{Cx, compare, export, help};
 use crate::app::Action;
 use crate::app::saving::Purpose;
 use crate::app::state::Dialog;
+use crate::sequence::Conflict;
 
 const SCROLL_BAR_ROOM: f32 = 14.0;
 
@@ -21,6 +22,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
         Dialog::Compare { .. } => ("Compare two archives", 640.0),
         Dialog::Path(..) => ("Save as", 520.0),
         Dialog::Unsaved(_) => ("Save the sequence?", 380.0),
+        Dialog::Replace { .. } => ("Replace these files?", 520.0),
     };
     let modal = Modal::new(Id::unique(title))
         .frame(Frame::window(ui.style()))
@@ -36,6 +38,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
                 Dialog::Compare { archives, diff } => compare::draw(ui, cx, *archives, diff.as_ref()),
                 Dialog::Path(purpose, suggestion) => path(ui, cx, *purpose, suggestion),
                 Dialog::Unsaved(_) => unsaved(ui, cx),
+                Dialog::Replace { conflicts, .. } => replace(ui, cx, conflicts),
             }
         });
     cx.emit_if(modal.should_close(), || Action::CloseDialog);
@@ -121,5 +124,28 @@ fn unsaved(ui: &mut Ui, cx: &mut Cx) {
     buttons(ui, cx, "Cancel", |ui, cx| {
         cx.emit_if(ui.add(primary(ui, "Save it")).clicked() || is_confirmed(ui), || Action::KeepEdits(true));
         cx.emit_if(ui.button("Discard").clicked(), || Action::KeepEdits(false));
+    });
+}
+
+/// Enter takes the answer that loses nothing.
+fn replace(ui: &mut Ui, cx: &mut Cx, conflicts: &[Conflict]) {
+    ui.label("Saving here writes the sequence and its setup over these:");
+    ui.add_space(4.0);
+    list(ui, 320.0, |ui| {
+        for conflict in conflicts {
+            let name = conflict.path.file_name().unwrap_or_default().to_string_lossy();
+            ui.add(Label::new(RichText::new(name).monospace()).truncate())
+                .on_hover_text(conflict.path.display().to_string());
+            hint(ui, &format!("It {}.", conflict.cause));
+            ui.add_space(3.0);
+        }
+    });
+    buttons(ui, cx, "Cancel", |ui, cx| {
+        if ui.add(primary(ui, "Save as…")).clicked() || is_confirmed(ui) {
+            cx.emit(Action::ReplaceFiles(false));
+        }
+        if ui.button("Replace").clicked() {
+            cx.emit(Action::ReplaceFiles(true));
+        }
     });
 }

@@ -47,7 +47,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, shown: &ExportForm) {
 fn format(ui: &mut Ui, form: &mut ExportForm) {
     field(ui, "Format", |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for format in Format::ALL {
+        for &format in &form.formats {
             if ui.add(tab(ui, format.extension(), form.options.format == format)).clicked() {
                 form.options.format = format;
             }
@@ -101,7 +101,7 @@ fn options(ui: &mut Ui, cx: &Cx, form: &mut ExportForm) {
 
 fn destination(ui: &mut Ui, cx: &mut Cx, form: &mut ExportForm) {
     ui.separator();
-    if form.is_many && form.options.format.holds_many_clips() {
+    if form.is_many && form.options.format.holds_many_clips() && form.options.format != Format::Mtar {
         field(ui, "Files", |ui| {
             ui.radio_value(&mut form.one_file, false, "One for each clip");
             ui.radio_value(&mut form.one_file, true, "All in one");

@@ -1,6 +1,6 @@
 //! The inspector of a sequence: the selected item, and the state at the playhead.
 
-use egui::{DragValue, Label, RichText, Ui};
+use egui::{DragValue, Label, Response, RichText, Ui};
 
 use super::Cx;
 use super::widgets::{self, command_button, fact, field, heading, hint};
@@ -62,7 +62,7 @@ fn selected(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize) {
         }
     }
     if let Some(mut time) = editor.compiled.schedule.time_of(item) {
-        let changed = field(ui, "Time", |ui| {
+        let value = field(ui, "Time", |ui| {
             ui.add(
                 DragValue::new(&mut time)
                     .speed(0.01)
@@ -71,9 +71,8 @@ fn selected(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize) {
                     .suffix(" s")
                     .update_while_editing(false),
             )
-            .changed()
         });
-        cx.emit_if(changed, || Action::Adjust(Edit::Move { item, time, lane: None }));
+        adjust(cx, &value, Edit::Move { item, time, lane: None });
     }
     bar.into_iter().for_each(|bar| request(ui, cx, editor, bar));
     command_button(ui, cx, "Delete", Command::DeleteItem);
@@ -81,6 +80,16 @@ fn selected(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize) {
         .default_open(true)
         .icon(widgets::twisty)
         .show_unindented(ui, |ui| editor.sequence.attributes(item).for_each(|(name, value)| fact(ui, name, value)));
+}
+
+/// Makes `edit` if `value` has changed. One drag is one step to undo, and so is each number typed.
+fn adjust(cx: &mut Cx, value: &Response, edit: Edit) {
+    if value.changed() {
+        cx.emit(Action::Adjust(edit));
+    }
+    if value.drag_stopped() || (value.changed() && !value.dragged()) {
+        cx.emit(Action::EndAdjustment);
+    }
 }
 
 fn request(ui: &mut Ui, cx: &mut Cx, editor: &Editor, bar: &Bar) {
@@ -96,7 +105,7 @@ fn request(ui: &mut Ui, cx: &mut Cx, editor: &Editor, bar: &Bar) {
     });
     lane.into_iter().for_each(|lane| cx.emit(Action::Edit(Edit::Move { item, time: bar.requested, lane: Some(lane) })));
     if let Some(&(_, mut seconds, _)) = bar.clips.first() {
-        let changed = field(ui, "Blend", |ui| {
+        let value = field(ui, "Blend", |ui| {
             ui.add(
                 DragValue::new(&mut seconds)
                     .speed(0.005)
@@ -106,9 +115,8 @@ fn request(ui: &mut Ui, cx: &mut Cx, editor: &Editor, bar: &Bar) {
                     .suffix(" s")
                     .update_while_editing(false),
             )
-            .changed()
         });
-        cx.emit_if(changed, || Action::Adjust(Edit::Blend { item, seconds }));
+        adjust(cx, &value, Edit::Blend { item, seconds });
     }
     ui.horizontal(|ui| {
         if let Some((_, mut on)) = bar.last_clip {

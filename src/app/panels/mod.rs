@@ -15,6 +15,7 @@ mod icons;
 mod inspector;
 mod item;
 mod menu;
+mod resizable;
 mod sequence_lanes;
 mod status;
 mod timeline;
@@ -26,6 +27,7 @@ use std::sync::{Arc, Mutex};
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
+use self::resizable::{HEIGHT, ResizablePanel, WIDTH};
 use super::theme::Tones;
 use super::{Action, Command, State};
 use crate::render::{Renderer, Stage};
@@ -39,6 +41,7 @@ const BOTTOM_PANEL_SHARE: f32 = 0.26;
 pub struct Scratch {
     search_requests: u32,
     reveals: u32,
+    disk_cursor: Option<usize>,
     curves: curves::Cache,
 }
 
@@ -78,29 +81,24 @@ pub fn draw(
     Panel::top("menu").frame(bar).show(ui, |ui| menu::draw(ui, cx));
     Panel::bottom("status").frame(bar).show(ui, |ui| status::draw(ui, cx));
     if layout.browser {
-        let panel = Panel::left("browser")
-            .frame(plain)
-            .default_size(layout.browser_width)
-            .size_range(240.0..=(window.x * SIDE_PANEL_SHARE).max(240.0));
-        layout.browser_width = panel.show(ui, |ui| browser::draw(ui, cx, scratch)).response.rect.width();
+        let range = 240.0..=(window.x * SIDE_PANEL_SHARE).max(240.0);
+        let panel = ResizablePanel { name: "browser", place: Panel::left, axis: WIDTH, frame: plain, range };
+        panel.show(ui, &mut layout.browser_width, |ui| browser::draw(ui, cx, scratch));
     }
     if layout.inspector {
-        let panel = Panel::right("inspector")
-            .frame(plain)
-            .default_size(layout.inspector_width)
-            .size_range(220.0..=(window.x * SIDE_PANEL_SHARE * 0.75).max(220.0));
-        layout.inspector_width = panel.show(ui, |ui| inspector::draw(ui, cx)).response.rect.width();
+        let range = 220.0..=(window.x * SIDE_PANEL_SHARE * 0.75).max(220.0);
+        let panel = ResizablePanel { name: "inspector", place: Panel::right, axis: WIDTH, frame: plain, range };
+        panel.show(ui, &mut layout.inspector_width, |ui| inspector::draw(ui, cx));
     }
+
     let height = timeline::height(state).min(window.y * 0.42);
     Panel::bottom("timeline").frame(plain).resizable(false).exact_size(height).show(ui, |ui| timeline::draw(ui, cx));
     if layout.plot && state.shown_editor().is_none() {
-        let panel = Panel::bottom("curves")
-            .frame(plain)
-            .resizable(true)
-            .default_size(layout.plot_height)
-            .size_range(110.0..=(window.y * BOTTOM_PANEL_SHARE).max(window.y - 560.0).max(110.0));
-        layout.plot_height = panel.show(ui, |ui| curves::draw(ui, cx, &mut scratch.curves)).response.rect.height();
+        let range = 110.0..=(window.y * BOTTOM_PANEL_SHARE).max(window.y - 560.0).max(110.0);
+        let panel = ResizablePanel { name: "curves", place: Panel::bottom, axis: HEIGHT, frame: plain, range };
+        panel.show(ui, &mut layout.plot_height, |ui| curves::draw(ui, cx, &mut scratch.curves));
     }
+
     CentralPanel::no_frame().show(ui, |ui| viewport::draw(ui, cx, stage, renderer));
     dialogs::draw(ui, cx);
     // First, so that a switch thrown in this frame is not set back.

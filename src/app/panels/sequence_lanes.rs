@@ -100,8 +100,9 @@ fn scope_lane(ui: &mut Ui, cx: &mut Cx, axis: Axis, editor: &Editor, index: usiz
         .take_while(|(_, bar)| bar.requested as f32 <= axis.window[1])
         .filter(|(_, bar)| bar.end as f32 >= axis.window[0])
     {
+        let next = scope.bars.get(number + 1).and_then(|next| editor.compiled.schedule.bars.get(*next));
         // Of items too close to tell apart, one stands for all.
-        let rect = extent(axis, bar, bars().nth(number + 1).filter(|_| !bar.plays), row.y_range());
+        let rect = extent(axis, bar, next.filter(|_| !bar.plays), row.y_range());
         if rect.right() - last_column >= 2.0 || editor.selected == Some(bar.item) {
             last_column = rect.right();
             is_over_item |=
@@ -146,9 +147,9 @@ fn extent(axis: Axis, bar: &Bar, next: Option<&Bar>, rows: Rangef) -> Rect {
 /// Returns whether a dragged clip would be assigned to it.
 fn draw_bar(ui: &mut Ui, cx: &mut Cx, axis: Axis, bar: &Bar, rect: Rect, is_selected: bool) -> bool {
     let (tones, painter) = (cx.tones, ui.painter_at(axis.area(rect.y_range().expand(6.0))));
-    // Past the end of its clip a bar only holds or repeats, and a clip dropped there is a new item.
+    // Past this part, a bar only holds the last frame of its clip.
     let own_part = if bar.plays {
-        rect.with_max_x(rect.right().min(axis.x_of(bar.natural_end() as f32)).max(rect.left() + NARROWEST_BAR))
+        rect.with_max_x(rect.right().min(axis.x_of(bar.moves_until() as f32)).max(rect.left() + NARROWEST_BAR))
     } else {
         rect
     };

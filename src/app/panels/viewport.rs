@@ -38,6 +38,11 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, stage: Stage, renderer: Option<&Arc<Mutex<
     let bar = Frame::new().fill(cx.tones.panel).inner_margin(Margin::symmetric(PADDING as i8, 6));
     Panel::top("toolbar").frame(bar).resizable(false).show(ui, |ui| toolbar(ui, cx));
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+    // The panels can take the whole window.
+    if rect.size().min_elem() < 1.0 {
+        return;
+    }
+
     widgets::describe(&response, Role::Canvas, "Viewport");
     cx.emit_if(rect.size() != cx.state.view.size.into(), || Action::ResizeViewport(rect.size().into()));
     let (camera, stage) = (Camera { aspect: rect.aspect_ratio(), ..cx.state.view.camera }, Arc::new(stage));

@@ -1,7 +1,12 @@
 //! The controller definition: scopes, and which of them each FragmentID takes.
 
+use std::collections::HashMap;
+
 use super::xml::Element;
 use super::{extra, has_name};
+
+/// A set of scopes is the bits of a 64-bit number.
+pub const MOST_SCOPES: usize = 64;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Scope {
@@ -35,7 +40,9 @@ pub struct FragmentDef {
 pub struct Controller {
     pub tag_file: String,
     pub fragment_id_file: String,
+    /// The first `MOST_SCOPES`.
     pub scopes: Vec<Scope>,
+    pub has_too_many_scopes: bool,
     pub fragments: Vec<FragmentDef>,
     pub masks_replace_scopes: bool,
 }
@@ -43,7 +50,11 @@ pub struct Controller {
 impl Controller {
     pub fn read(root: &Element) -> Self {
         let file = |section: &str| root.child(section).map_or("", |child| child.text_of("filename")).to_owned();
-        let context_tags = |name: &str| root.child("ScopeContextDefs")?.child(name)?.get("tags");
+        // In reverse, so that the first of two contexts with one name stands.
+        let contexts = root.section("ScopeContextDefs").iter().rev();
+        let tags_of_context: HashMap<String, &str> =
+            contexts.map(|context| (context.name.to_ascii_lowercase(), context.text_of("tags"))).collect();
+        let context_tags = |name: &str| tags_of_context.get(&name.to_ascii_lowercase()).copied();
         let scope = |scope: &Element| Scope {
             name: scope.name.clone(),
             layer: scope.unsigned("layer", 0),
@@ -68,8 +79,9 @@ impl Controller {
         Self {
             tag_file: file("Tags"),
             fragment_id_file: file("Fragments"),
-            scopes: root.section("ScopeDefs").iter().map(scope).collect(),
+            scopes: root.section("ScopeDefs").iter().take(MOST_SCOPES).map(scope).collect(),
             fragments: root.section("FragmentDefs").iter().map(fragment).collect(),
+            has_too_many_scopes: root.section("ScopeDefs").len() > MOST_SCOPES,
             masks_replace_scopes: root.flag(extra::LANES),
         }
     }

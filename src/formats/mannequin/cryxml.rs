@@ -80,6 +80,7 @@ impl Tables<'_> {
 
     fn element(&mut self, index: u32, depth: usize) -> Result<Element> {
         limits::XML_DEPTH.check(depth)?;
+        limits::XML_ELEMENTS.check(self.visited.len())?;
         if !self.visited.insert(index) {
             return Err(FormatError::invalid(
                 "CryXmlB tree",

@@ -29,6 +29,7 @@ pub struct Animation {
     pub weight: f64,
     pub key: Option<u64>,
     pub archive: String,
+    pub member: String,
     pub loops_with_clip: bool,
 }
 
@@ -121,6 +122,7 @@ impl Animation {
             weight: element.number("weight", 1.0).clamp(0.0, 1e3),
             key: u64::from_str_radix(element.text_of(extra::KEY), 16).ok(),
             archive: element.text_of(extra::ARCHIVE).into(),
+            member: element.text_of(extra::MEMBER).into(),
             loops_with_clip: element.flag(extra::AUTO_LOOP),
         }
     }

@@ -4,6 +4,7 @@ pub mod controller;
 mod cryxml;
 pub mod database;
 pub mod history;
+pub mod numbers;
 pub mod preview;
 pub mod tags;
 pub mod xml;
@@ -21,6 +22,8 @@ pub mod extra {
     /// On an animation: the key of its clip, and the file that holds it.
     pub const KEY: &str = "ganiviewKey";
     pub const ARCHIVE: &str = "ganiviewArchive";
+    /// On an animation whose file is a package: the path of its archive in there.
+    pub const MEMBER: &str = "ganiviewMember";
     /// On an animation: it loops if its clip does.
     pub const AUTO_LOOP: &str = "ganiviewAutoLoop";
 }

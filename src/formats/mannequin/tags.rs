@@ -21,14 +21,15 @@ pub struct TagFile {
 
 impl TagFile {
     pub fn read(root: &Element) -> Result<Self> {
-        let (imports, entries) = match root.unsigned("version", 1) {
+        let version = root.unsigned("version", 1);
+        let (imports, entries) = match version {
             1 => (&[][..], root.children.as_slice()),
             2 => (root.section("Imports"), root.section("Tags")),
             other => return Err(FormatError::Unsupported(format!("its version is {other}, not 1 or 2"))),
         };
         // Version 1 uses element names as names.
         let name = |element: &Element| {
-            if root.unsigned("version", 1) == 1 { element.name.clone() } else { element.text_of("name").into() }
+            if version == 1 { element.name.clone() } else { element.text_of("name").into() }
         };
         let tag = |element: &Element, group: Option<&Element>| Tag {
             name: name(element),

@@ -1,6 +1,8 @@
 //! A tree of elements and attributes, which is all that Mannequin files hold. Names are matched in any letter case.
 
-use quick_xml::events::{BytesEnd, BytesStart, BytesText, Event};
+use std::collections::HashSet;
+
+use quick_xml::events::{BytesComment, BytesEnd, BytesStart, BytesText, Event};
 use quick_xml::{Reader, Writer, XmlVersion};
 
 use super::cryxml;
@@ -13,6 +15,24 @@ pub struct Element {
     pub children: Vec<Element>,
     /// Mannequin has no use for it; it is kept so that it survives a save.
     pub text: String,
+    /// These too are kept only for saving.
+    pub comments: Vec<Comment>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Comment {
+    place: Place,
+    text: String,
+}
+
+/// Where a comment stands, from the element that keeps it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Before,
+    /// Inside, after the last child.
+    AtEnd,
+    /// Only a root has comments after it.
+    After,
 }
 
 pub fn recognises(head: &[u8]) -> bool {
@@ -41,22 +61,69 @@ impl Element {
     }
 
     fn write(&self, writer: &mut Writer<Vec<u8>>) -> std::io::Result<()> {
-        // XML cannot hold control characters, even escaped.
-        let printable =
-            |text: &str| text.replace(|character: char| character < ' ' && !"\t\n\r".contains(character), "\u{fffd}");
+        self.write_comments(Place::Before, writer)?;
         let mut start = BytesStart::new(&self.name);
-        self.attributes
-            .iter()
-            .for_each(|(name, value)| start.push_attribute((name.as_str(), printable(value).as_str())));
-        if self.children.is_empty() && self.text.is_empty() {
-            return writer.write_event(Event::Empty(start));
+        for (name, value) in &self.attributes {
+            start.push_attribute((name.as_str(), printable(value).as_str()));
         }
-        writer.write_event(Event::Start(start))?;
-        if !self.text.is_empty() {
-            writer.write_event(Event::Text(BytesText::new(&printable(&self.text))))?;
+        let has_comment_inside = self.comments.iter().any(|comment| comment.place == Place::AtEnd);
+        if self.children.is_empty() && self.text.is_empty() && !has_comment_inside {
+            writer.write_event(Event::Empty(start))?;
+        } else {
+            writer.write_event(Event::Start(start))?;
+            if !self.text.is_empty() {
+                writer.write_event(Event::Text(BytesText::new(&printable(&self.text))))?;
+            }
+            for child in &self.children {
+                child.write(writer)?;
+            }
+            self.write_comments(Place::AtEnd, writer)?;
+            writer.write_event(Event::End(BytesEnd::new(&self.name)))?;
         }
-        self.children.iter().try_for_each(|child| child.write(writer))?;
-        writer.write_event(Event::End(BytesEnd::new(&self.name)))
+        self.write_comments(Place::After, writer)
+    }
+
+    fn write_comments(&self, place: Place, writer: &mut Writer<Vec<u8>>) -> std::io::Result<()> {
+        for comment in self.comments.iter().filter(|comment| comment.place == place) {
+            // People draw rules with hyphens, which the engine reads and XML does not allow.
+            let mut text = printable(&comment.text).replace("--", "- -").replace("--", "- -");
+            if text.ends_with('-') {
+                text.push(' ');
+            }
+            let comment =
+                BytesComment::new(text.as_str()).map_err(|_| std::io::Error::other("a comment is not valid XML"))?;
+            writer.write_event(Event::Comment(comment))?;
+        }
+        Ok(())
+    }
+
+    fn add_comments(&mut self, place: Place, texts: impl IntoIterator<Item = String>) {
+        self.comments.extend(texts.into_iter().map(|text| Comment { place, text }));
+    }
+
+    /// The text of every comment that it and its descendants keep.
+    fn comment_texts(&self) -> Vec<String> {
+        self.all().into_iter().flat_map(|element| &element.comments).map(|comment| comment.text.clone()).collect()
+    }
+
+    /// Removes a child, and leaves its comments where it stood.
+    pub fn remove_child(&mut self, index: usize) {
+        if index >= self.children.len() {
+            return;
+        }
+        let texts = self.children.remove(index).comment_texts();
+        let (heir, place) = match self.children.get_mut(index) {
+            Some(next) => (next, Place::Before),
+            None => (self, Place::AtEnd),
+        };
+        heir.comments.splice(0..0, texts.into_iter().map(|text| Comment { place, text }));
+    }
+
+    /// Becomes `other`, and keeps in front of it those of its comments that `other` lacks.
+    pub fn replace_with(&mut self, mut other: Self) {
+        let kept: HashSet<String> = other.comment_texts().into_iter().collect();
+        other.add_comments(Place::Before, self.comment_texts().into_iter().filter(|text| !kept.contains(text)));
+        *self = other;
     }
 
     pub fn is(&self, name: &str) -> bool {
@@ -147,6 +214,11 @@ impl Element {
     }
 }
 
+/// XML cannot hold control characters, even escaped.
+fn printable(text: &str) -> String {
+    text.replace(|character: char| character < ' ' && !"\t\n\r".contains(character), "\u{fffd}")
+}
+
 /// `text` as a name that XML allows for an element.
 pub fn valid_name(text: &str) -> String {
     let name: String = text
@@ -164,36 +236,61 @@ fn parse_text(text: &str) -> Result<Element> {
         cause: format!("malformed XML: {cause}"),
     };
     let mut reader = Reader::from_str(text);
-    let (mut open, mut root): (Vec<(u64, Element)>, Option<Element>) = (Vec::new(), None);
+    // The elements whose end has not come yet, each with the position of its start.
+    let mut open: Vec<(u64, Element)> = Vec::new();
+    let mut root: Option<Element> = None;
+    let mut comments = Vec::new();
+    let mut elements = limits::XML_ELEMENTS.budget();
+    let mut attributes = limits::XML_ATTRIBUTES.budget();
     loop {
         let at = reader.buffer_position();
-        let finished = match reader.read_event().map_err(|error| fault(reader.error_position(), &error))? {
-            Event::Start(start) => {
-                limits::XML_DEPTH.check(open.len())?;
-                open.push((at, element(&start).map_err(|error| fault(at, &error))?));
-                None
+        let event = reader.read_event().map_err(|error| fault(reader.error_position(), &error))?;
+        let finished = match &event {
+            Event::Start(start) | Event::Empty(start) => {
+                let mut element = element(start).map_err(|error| fault(at, &error))?;
+                elements.spend(1)?;
+                attributes.spend(element.attributes.len())?;
+                element.add_comments(Place::Before, comments.drain(..));
+                if matches!(event, Event::Start(_)) {
+                    limits::XML_DEPTH.check(open.len())?;
+                    open.push((at, element));
+                    continue;
+                }
+                element
             }
-            Event::Empty(start) => Some(element(&start).map_err(|error| fault(at, &error))?),
-            Event::End(_) => open.pop().map(|(_, element)| Element { text: element.text.trim().into(), ..element }),
+            Event::End(_) => {
+                let Some((_, mut element)) = open.pop() else { continue };
+                element.text = element.text.trim().into();
+                element.add_comments(Place::AtEnd, comments.drain(..));
+                element
+            }
+            Event::Comment(comment) => {
+                elements.spend(1)?;
+                comments.push(comment.replace("\r\n", "\n"));
+                continue;
+            }
             Event::Eof => break,
             other => {
-                open.last_mut().into_iter().for_each(|(_, element)| element.text += &content(&other));
-                None
+                if let Some((_, element)) = open.last_mut() {
+                    element.text += &content(other);
+                }
+                continue;
             }
         };
-        match (finished, open.last_mut()) {
-            (Some(element), Some((_, parent))) => parent.children.push(element),
-            (Some(element), None) if root.is_some() => {
-                return Err(fault(at, &format_args!("<{}> is a second root element", element.name)));
+        match open.last_mut() {
+            Some((_, parent)) => parent.children.push(finished),
+            None if root.is_some() => {
+                return Err(fault(at, &format_args!("<{}> is a second root element", finished.name)));
             }
-            (Some(element), None) => root = Some(element),
-            (None, _) => {}
+            None => root = Some(finished),
         }
     }
-    match open.last() {
-        Some((at, element)) => Err(fault(*at, &format_args!("<{}> is never closed", element.name))),
-        None => root.ok_or_else(|| fault(text.len() as u64, &"there is no element")),
+    if let Some((at, element)) = open.last() {
+        return Err(fault(*at, &format_args!("<{}> is never closed", element.name)));
     }
+    let mut root = root.ok_or_else(|| fault(text.len() as u64, &"there is no element"))?;
+    root.add_comments(Place::After, comments);
+    Ok(root)
 }
 
 fn element(start: &BytesStart) -> std::result::Result<Element, Box<dyn std::error::Error>> {
@@ -230,7 +327,9 @@ mod tests {
 
     #[test]
     fn reads_the_same_however_it_was_saved() {
-        let clean = Element::new("History").holding([Element::new("Item").with("TagState", "café")]);
+        let mut item = Element::new("Item").with("TagState", "café");
+        item.add_comments(Place::Before, [" note ".into()]);
+        let clean = Element::new("History").holding([item]);
         for bytes in as_saved(
             "<?xml version=\"1.0\" encoding=\"us-ascii\"?>\n<History>\n <!-- note -->\n <Item  TagState = 'café' />\n</History>\n\n",
         ) {
@@ -256,6 +355,23 @@ mod tests {
     fn any_text_survives_writing() {
         let element = Element { text: "a & <b>".into(), ..Element::new("a").with("b", "\"<&'>\n\tx") };
         assert_eq!(Element::parse(&element.to_bytes().unwrap()).unwrap(), element);
+    }
+
+    #[test]
+    fn comments_survive_writing_and_the_removal_of_their_element() {
+        let text = "<!--top--><a><!--first--><b><!--inside--></b><c/><!--a---rule--></a><!--bottom-->";
+        let mut root = Element::parse(text.as_bytes()).unwrap();
+        let written = |root: &Element| String::from_utf8(root.to_bytes().unwrap()).unwrap().replace(['\n', ' '], "");
+        assert_eq!(written(&root), text);
+        root.remove_child(0);
+        root.children[0].replace_with(Element::new("d"));
+        assert_eq!(written(&root), "<!--top--><a><!--first--><!--inside--><d/><!--a---rule--></a><!--bottom-->");
+    }
+
+    #[test]
+    fn too_many_elements_are_refused() {
+        let text = format!("<a>{}</a>", "<b/>".repeat(limits::XML_ELEMENTS.most));
+        assert!(Element::parse(text.as_bytes()).unwrap_err().to_string().contains("past the limit of 1000000"));
     }
 
     #[test]

@@ -10,6 +10,9 @@ use crate::sequence::select::Party;
 use crate::sequence::setup::{Scopes, each};
 use crate::sequence::tags::{Key, TagSet};
 
+/// In the explanation of one item. The warnings name them all.
+const MOST_MISSING_LISTED: usize = 8;
+
 impl<'a> Replay<'a> {
     fn scope_tags(&self, scope: usize) -> &'a TagSet {
         static NONE: TagSet = TagSet::new();
@@ -18,6 +21,7 @@ impl<'a> Replay<'a> {
 
     /// `request`, which takes `scopes`, as `scope` sees it under the present tags.
     pub(super) fn party(&self, request: &Request, scopes: Scopes, scope: usize) -> Party {
+        self.effort.add_comparisons(self.tags.len() + self.scope_tags(scope).len());
         let context = |scope: usize| self.setup.scopes.get(scope).map(|scope| scope.context);
         let is_first_of_context = each(scopes).find(|other| context(*other) == context(scope)) == Some(scope);
         let offered =
@@ -30,7 +34,9 @@ impl<'a> Replay<'a> {
     }
 
     fn ranked(&self, party: &Party, scope: usize) -> Vec<&'a Options> {
-        self.database(scope).map(|database| database.ranked(party, self.scope_tags(scope))).unwrap_or_default()
+        self.database(scope)
+            .map(|database| database.ranked(party, self.scope_tags(scope), &self.effort))
+            .unwrap_or_default()
     }
 
     /// Whether the present tags still select the key that `scope` plays.
@@ -43,6 +49,7 @@ impl<'a> Replay<'a> {
         let Some(database) = self.database(scope).filter(|database| !database.variants.is_empty()) else {
             return Vec::new();
         };
+        self.effort.add_comparisons(self.tags.len());
         let neutral = Key { tags: self.setup.tags.merge(&self.tags, self.scope_tags(scope)), fragtags: TagSet::new() };
         database.variants_between(
             self.tenancy(scope).map(|tenancy| &tenancy.party),
@@ -50,11 +57,19 @@ impl<'a> Replay<'a> {
             trump,
             &neutral,
             self.scope_tags(scope),
+            &self.effort,
         )
     }
 
     fn transitions(&self, scope: usize, to: Option<&Party>, trump: bool) -> Vec<&'a Transition> {
         self.variants(scope, to, trump).into_iter().filter_map(|variant| variant.select(self.clock(scope))).collect()
+    }
+
+    fn plan(&self, transitions: &[&Transition], fragment: Option<&Layers>, delay: f64) -> Plan {
+        for layers in transitions.iter().map(|transition| &transition.layers).chain(fragment) {
+            self.effort.add_clips(layers);
+        }
+        Plan::new(transitions, fragment, delay, self.find)
     }
 
     pub(super) fn install(&mut self, request: Request, scopes: Scopes, released: bool) {
@@ -73,11 +88,10 @@ impl<'a> Replay<'a> {
             let fragment = ranked
                 .first()
                 .and_then(|options| options.fragments.get(request.option as usize % options.fragments.len().max(1)));
-            let plan = Plan::new(
+            let plan = self.plan(
                 &self.transitions(scope, Some(&party), request.trump),
                 fragment.map(|fragment| &fragment.layers),
                 delay,
-                self.find,
             );
             if root.is_none() && fragment.is_some() {
                 let loops =
@@ -129,7 +143,7 @@ impl<'a> Replay<'a> {
             plan.layers.iter().flatten().filter(|cue| cue.clip.is_none()).filter_map(|cue| named(&cue)).collect();
         self.warnings.extend(missing.iter().map(|name| format!("no open clip is named {name}")));
         let mut reason = self.reason(request, &party, ranked);
-        reason.extend(missing.iter().map(|name| format!("\nNo open clip is named {name}.")));
+        reason.extend(missing.iter().take(MOST_MISSING_LISTED).map(|name| format!("\nNo open clip is named {name}.")));
         self.schedule.bars.push(Bar {
             item: request.item,
             scope,
@@ -146,6 +160,7 @@ impl<'a> Replay<'a> {
             procedurals: fragment
                 .map(|fragment| procedurals(&fragment.layers, self.now + plan.lead_in))
                 .unwrap_or_default(),
+            played_out,
             last_clip: timed.last().map(|(_, cue)| (cue.duration(), cue.flags().has(Flags::LOOP))),
             fragment: fragment.map(|fragment| fragment.element.clone()),
         });
@@ -185,7 +200,7 @@ impl<'a> Replay<'a> {
 
     /// Frees a scope, through a transition to nothing if there is one.
     pub(super) fn vacate(&mut self, scope: usize) {
-        let plan = Plan::new(&self.transitions(scope, None, false), None, 0.0, self.find);
+        let plan = self.plan(&self.transitions(scope, None, false), None, 0.0);
         self.end_tenancy(scope);
         self.place(scope, &plan);
     }

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::{history, xml};
 use crate::anim::{Motion, Pose, PoseOptions, RootMode};
-use crate::export::atomic;
+
 use crate::fixtures::{Scratch, demo_library, demo_take, entry, is_near, open_sound, sample, seeded};
 use crate::library::Library;
 use crate::sequence::{Edit, Performance, Sequence, siblings};
@@ -66,8 +66,7 @@ fn a_saved_sequence_replays_the_same_and_keeps_what_it_does_not_understand() {
         sequence.apply(edit, &sequence.compile(&library).unwrap(), &library);
     }
     let path = scratch.path().join("é.xml");
-    atomic::write_all(&sequence.files_to_save(&path, &sequence.compile(&library).unwrap(), None).unwrap(), false)
-        .unwrap();
+    super::saving::save(&mut sequence, &path, &library);
     let (reopened, problems) = Sequence::open(&path, &[]).unwrap();
     assert_eq!(
         (problems, reopened.history.get("Studio"), &*reopened.history.children[0].children[0].text),
@@ -91,6 +90,39 @@ fn a_sequence_saved_by_version_1_opens_whole() {
         schedule.playing_at(4.0).iter().map(|clip| clip.clip).collect::<Vec<_>>(),
         ["demo_walk_lp", "demo_wave"]
     );
+}
+
+#[test]
+fn a_start_a_loop_and_a_stop_are_found_from_any_of_them() {
+    let scratch = Scratch::new();
+    let families = [
+        &["wlk_st_f", "wlk_lp_f", "wlk_ed_f_l"][..],
+        &["chk_ver1_st", "chk_ver1_idl", "chk_ver1_ed"],
+        &["sit_idl_st", "sit_idl", "sit_idl_ed"],
+        &["run_st_r", "run_lp"],
+    ];
+    for name in families.concat().into_iter().chain(["wlk_ed_f_r", "wlk_ed_b", "chk_p", "chk_idl_q2s", "alone_st"]) {
+        scratch.write(&format!("{name}.gani"), crate::fixtures::fox::gani(&[], 10, false, false));
+    }
+    let library = open_sound(&[scratch.path().into()]);
+    let chain = |name: &str| -> Vec<String> {
+        siblings(&library, &entry(&library, name)).iter().map(|clip| library.name(clip).into()).collect()
+    };
+    for family in families {
+        for name in family {
+            assert_eq!(chain(name), family, "{name}");
+        }
+    }
+    assert_eq!(chain("wlk_ed_f_r"), ["wlk_st_f", "wlk_lp_f", "wlk_ed_f_r"]);
+    assert!(chain("alone_st").is_empty());
+}
+
+#[test]
+fn a_loop_moves_for_as_long_as_its_bar_lasts() {
+    let performance = bare("demo_walk_lp@0 demo_wave@10 {}@30");
+    let bars = &performance.compiled.schedule.bars;
+    assert_eq!(bars[0].moves_until(), 10.0);
+    assert!((bars[1].moves_until() - 10.0 - f64::from(demo_take("demo_wave").timing().duration)).abs() < 1e-4);
 }
 
 #[test]

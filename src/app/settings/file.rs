@@ -1,0 +1,113 @@
+//! The settings file, which several windows and several releases share.
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::export::atomic;
+use crate::formats::text;
+
+pub enum Stored {
+    Missing,
+    Json(Value),
+    /// The file was not a JSON object, and has been renamed.
+    SetAside {
+        cause: String,
+        kept_as: PathBuf,
+    },
+}
+
+pub fn read(path: &Path) -> io::Result<Stored> {
+    let bytes = match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Stored::Missing),
+        read => read?,
+    };
+    match serde_json::from_str::<Map<String, Value>>(&text::decode(&bytes)) {
+        Ok(fields) => Ok(Stored::Json(fields.into())),
+        Err(error) => Ok(Stored::SetAside { cause: error.to_string(), kept_as: set_aside(path)? }),
+    }
+}
+
+/// Renames the file, without replacing one that was set aside before.
+fn set_aside(path: &Path) -> io::Result<PathBuf> {
+    let mut kept_as = path.with_extension("damaged.json");
+    let mut number = 1;
+    while kept_as.exists() {
+        number += 1;
+        kept_as = path.with_extension(format!("damaged{number}.json"));
+    }
+    fs::rename(path, &kept_as)?;
+    Ok(kept_as)
+}
+
+/// Goes through text, which keeps a 32-bit number such as 39.37 as short as it was typed.
+pub fn to_json(settings: &impl Serialize) -> serde_json::Result<Value> {
+    serde_json::from_str(&serde_json::to_string(settings)?)
+}
+
+/// The defaults, with each value of `stored` that fits its field.
+pub fn understood_part<T: Default + Serialize + DeserializeOwned>(stored: &Value) -> T {
+    let mut accepted = to_json(&T::default()).unwrap_or_default();
+    for pointer in field_pointers(&accepted, "") {
+        let mut trial = accepted.clone();
+        if let (Some(field), Some(value)) = (trial.pointer_mut(&pointer), stored.pointer(&pointer)) {
+            *field = value.clone();
+        }
+        if T::deserialize(&trial).is_ok() {
+            accepted = trial;
+        }
+    }
+    Deserialize::deserialize(&accepted).unwrap_or_default()
+}
+
+/// The JSON pointer of each value under `value` that is not itself an object.
+fn field_pointers(value: &Value, pointer: &str) -> Vec<String> {
+    match value {
+        Value::Object(fields) => {
+            fields.iter().flat_map(|(name, field)| field_pointers(field, &format!("{pointer}/{name}"))).collect()
+        }
+        _ => vec![pointer.into()],
+    }
+}
+
+/// Makes in the file the changes that lead from `baseline` to `current`.
+pub fn update(path: &Path, baseline: &Value, current: &Value) -> Result<(), Box<dyn Error>> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    // The lock keeps two windows from merging at once. A disk that has no locks is used without.
+    let lock = File::create(path.with_extension("lock"))?;
+    lock.lock().ok();
+    let mut stored = match read(path)? {
+        Stored::Json(stored) => stored,
+        Stored::Missing | Stored::SetAside { .. } => current.clone(),
+    };
+    merge(&mut stored, baseline, current);
+    Ok(atomic::write(path, &serde_json::to_vec_pretty(&stored)?, true)?)
+}
+
+fn merge(stored: &mut Value, baseline: &Value, current: &Value) {
+    match (stored, baseline, current) {
+        (Value::Object(stored), _, Value::Object(current)) => {
+            for (name, field) in current {
+                let stored_field = stored.entry(name).or_insert_with(|| field.clone());
+                merge(stored_field, baseline.get(name).unwrap_or(&Value::Null), field);
+            }
+        }
+        _ if baseline == current => {}
+        (Value::Array(stored), Value::Array(baseline), Value::Array(current))
+            if current.iter().all(Value::is_string) =>
+        {
+            // In a list of paths, what either window has removed goes, and what either has added stays.
+            let own = current.iter().filter(|path| stored.contains(path) || !baseline.contains(path));
+            let others = stored.iter().filter(|path| !current.contains(path) && !baseline.contains(path));
+            *stored = own.chain(others).cloned().collect();
+        }
+        (stored, ..) => *stored = current.clone(),
+    }
+}

@@ -1,0 +1,5 @@
+<TagDefinition version="2">
+ <Tags>
+  <Tag name="demo_wave"/>
+ </Tags>
+</TagDefinition>
