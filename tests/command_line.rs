@@ -127,3 +127,23 @@ fn a_diff_pairs_archives_by_path_and_sees_damage_in_an_added_clip() {
     assert_eq!(diff("old/b/x.mtar", "renamed.mtar"), [1, 1, 0, 1]);
     assert_eq!(diff("old/b", "renamed.mtar"), [1, 1, 0, 1]);
 }
+
+#[cfg(feature = "gui")]
+#[test]
+fn each_tile_of_a_sheet_shows_its_own_mesh() {
+    let folder = tempfile::tempdir().unwrap();
+    let floats = |values: &[f32]| -> Vec<u8> { values.iter().flat_map(|value| value.to_le_bytes()).collect() };
+    let animation = |key_type: u32, rest: Vec<u8>| -> Vec<u8> {
+        let header = [0x1B, 20 + rest.len() as u32, 0x1803_FFFF, 0x100, key_type, 1, 0, 0];
+        header.into_iter().flat_map(u32::to_le_bytes).chain(rest).collect()
+    };
+    let [uva, anm, out] = ["a.uva", "b.anm", "sheet.png"].map(|name| folder.path().join(name));
+    fs::write(&uva, animation(0x1C0, [vec![0; 68], floats(&[0.0, 1.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0])].concat()))
+        .unwrap();
+    fs::write(&anm, animation(1, floats(&[0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0]))).unwrap();
+    let [uva, anm, sheet] = [&uva, &anm, &out].map(|path| path.to_str().unwrap());
+    assert_eq!(run(&["render", uva, anm, "--sheet", "--size", "64x64", "--out", sheet]).0, 0);
+    let picture = image::open(out).unwrap().into_rgb8();
+    let is_lit = |tile: u32| picture.get_pixel(64 * tile + 32, 26).0.iter().any(|part| *part > 90);
+    assert_eq!([is_lit(0), is_lit(1)], [true, false]);
+}

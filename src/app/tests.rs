@@ -1,5 +1,8 @@
 //! The real window, driven with no display.
 
+mod browsing;
+mod keeping_work;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -102,6 +105,24 @@ impl Window {
         self.harness.drag_at(from);
         [0.3, 0.7, 1.0, 1.0].into_iter().for_each(|part| self.harness.hover_at(from.lerp(to, part)));
         self.harness.drop_at(to);
+        self.settle();
+    }
+
+    fn has_label(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn play(&mut self, clip: &str) {
+        self.click_with(Modifiers::NONE, Role::ListItem, clip);
+    }
+
+    fn type_text(&mut self, text: &str) {
+        self.harness.event(egui::Event::Text(text.into()));
+        self.settle();
+    }
+
+    fn resize(&mut self, size: [f32; 2]) {
+        self.harness.set_size(size.into());
         self.settle();
     }
 

@@ -1,3 +1,6 @@
+mod fox_files;
+mod posed;
+
 use std::path::Path;
 
 use super::*;

@@ -42,3 +42,8 @@ fn framing_brings_any_scale_into_view() {
         );
     }
 }
+
+#[test]
+fn a_camera_of_no_width_does_not_panic() {
+    assert!(Camera { aspect: 0.0, ..Camera::default() }.view_projection().is_finite());
+}
