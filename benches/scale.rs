@@ -16,13 +16,16 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 
 /// A folder with at least `clips` clips.
 fn install(scratch: &Path, clips: usize) -> Outcome<PathBuf> {
-    let archive = std::env::var_os("GANIVIEW_BENCH_ARCHIVE")
-        .map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/demo.mtar"), PathBuf::from);
+    let archive = std::env::var_os("GANIVIEW_BENCH_ARCHIVE").map_or_else(
+        || Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/demo.mtar"),
+        PathBuf::from,
+    );
     let bytes = std::fs::read(archive)?;
     let count = u32::from_le_bytes(bytes.get(4..8).ok_or("not an archive")?.try_into()?) as usize;
     let folder = scratch.join(clips.to_string());
     std::fs::create_dir_all(&folder)?;
-    (0..clips.div_ceil(count)).try_for_each(|copy| std::fs::write(folder.join(format!("{copy}.mtar")), &bytes))?;
+    (0..clips.div_ceil(count))
+        .try_for_each(|copy| std::fs::write(folder.join(format!("{copy}.mtar")), &bytes))?;
     Ok(folder)
 }
 
@@ -63,17 +66,26 @@ fn window(folder: PathBuf) {
 }
 
 /// Runs `work` at a size and at ten times that size.
-fn growth(label: &str, size: usize, work: impl Fn(usize) -> Outcome<Box<dyn FnOnce()>>) -> Outcome<()> {
+fn growth(
+    label: &str,
+    size: usize,
+    work: impl Fn(usize) -> Outcome<Box<dyn FnOnce()>>,
+) -> Outcome<()> {
     let measure = |size: usize| -> Outcome<(f64, f64)> {
         let runs = (0..3).map(|_| {
             let (run, before) = (work(size)?, MEMORY.current_usage());
             MEMORY.reset_peak_usage();
-            Ok((milliseconds(run), (MEMORY.peak_usage() - before) as f64 / 1e6))
+            Ok((
+                milliseconds(run),
+                (MEMORY.peak_usage() - before) as f64 / 1e6,
+            ))
         });
         Ok(runs
             .collect::<Outcome<Vec<_>>>()?
             .into_iter()
-            .fold((f64::MAX, 0.0), |best, run| (best.0.min(run.0), run.1.max(best.1))))
+            .fold((f64::MAX, 0.0), |best, run| {
+                (best.0.min(run.0), run.1.max(best.1))
+            }))
     };
     let (small, large) = (measure(size)?, measure(10 * size)?);
     println!(
@@ -90,7 +102,9 @@ fn growth(label: &str, size: usize, work: impl Fn(usize) -> Outcome<Box<dyn FnOn
 }
 
 fn sequence(items: usize) -> String {
-    let clips = ["demo_walk_lp", "demo_run_lp", "demo_idle"].into_iter().cycle();
+    let clips = ["demo_walk_lp", "demo_run_lp", "demo_idle"]
+        .into_iter()
+        .cycle();
     let items: String = clips
         .zip(0..items)
         .map(|(clip, time)| format!(r#"<Item Time="{time}" FragmentID="{clip}" OptionIdx="0"/>"#))
@@ -107,11 +121,21 @@ fn main() -> Outcome<()> {
         Ok(Box::new(move || assert!(internals::check(folder) > 0)))
     })?;
     growth("export, clips", 500, |clips| {
-        let (folder, out) = (install(scratch.path(), clips)?, tempfile::tempdir_in(scratch.path())?.keep());
-        Ok(Box::new(move || assert!(internals::export(folder, &out) >= clips)))
+        let (folder, out) = (
+            install(scratch.path(), clips)?,
+            tempfile::tempdir_in(scratch.path())?.keep(),
+        );
+        Ok(Box::new(move || {
+            assert!(internals::export(folder, &out) >= clips)
+        }))
     })?;
     growth("sequence, items", 2_000, |items| {
         let text = sequence(items);
-        Ok(Box::new(move || assert_eq!(internals::exercise_sequence(text.as_bytes(), &[]), Some(items))))
+        Ok(Box::new(move || {
+            assert_eq!(
+                internals::exercise_sequence(text.as_bytes(), &[]),
+                Some(items)
+            )
+        }))
     })
 }

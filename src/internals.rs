@@ -12,7 +12,7 @@ use crate::formats::mannequin::xml::Element;
 use crate::import::Names;
 use crate::import::fox_clip::{self, Parts, PositionScale};
 use crate::library::{Library, Progress};
-use crate::sequence::{Performance, Sequence};
+use crate::sequence::{Sequence, SequenceMotion};
 
 fn demo_library() -> Library {
     let mut library = Library::default();
@@ -21,10 +21,16 @@ fn demo_library() -> Library {
 }
 
 fn assert_finite(motion: &dyn Motion) {
-    let options = PoseOptions { mirror: true, points: true, ..PoseOptions::default() };
+    let options = PoseOptions {
+        mirror: true,
+        points: true,
+        ..PoseOptions::default()
+    };
     let pose = Pose::of(motion, motion.timing().duration * 0.4, &options);
     assert!(
-        pose.bones.iter().all(|bone| bone.translation.is_finite() && bone.rotation.is_finite()),
+        pose.bones
+            .iter()
+            .all(|bone| bone.translation.is_finite() && bone.rotation.is_finite()),
         "a pose is not finite"
     );
 }
@@ -32,13 +38,24 @@ fn assert_finite(motion: &dyn Motion) {
 /// Opens `files`, each a name and its content, and poses and dresses the first clips and every model.
 pub fn exercise_files(files: &[(&str, &[u8])]) {
     let mut library = Library::default();
-    files.iter().for_each(|(name, bytes)| library.add_bytes(name, bytes));
-    let clips = library.clips().take(3).filter_map(|entry| library.bound(entry).ok());
-    for bound in clips.chain(library.assets().iter().take(3).map(|asset| library.still(asset))) {
-        assert_finite(&*bound.take);
+    files
+        .iter()
+        .for_each(|(name, bytes)| library.add_bytes(name, bytes));
+    let clips = library
+        .clips()
+        .take(3)
+        .filter_map(|entry| library.resolve(entry).ok());
+    for resolved in clips.chain(
+        library
+            .assets()
+            .iter()
+            .take(3)
+            .map(|asset| library.still(asset)),
+    ) {
+        assert_finite(&*resolved.bound);
         assert!(
             library
-                .outfit(&bound)
+                .load_meshes(&resolved)
                 .0
                 .iter()
                 .flat_map(|mesh| &mesh.vertices)
@@ -51,25 +68,45 @@ pub fn exercise_files(files: &[(&str, &[u8])]) {
 pub fn exercise_unpacked([trk, chnk, body, points, events]: [&[u8]; 5]) {
     if let Ok(layout) = Layout::read_unpacked(trk, chnk) {
         layout.fits(body);
-        fox_clip::from_headerless(&layout, Parts { body, points, events }, &Names::default(), PositionScale::Auto).ok();
+        fox_clip::from_headerless(
+            &layout,
+            Parts {
+                body,
+                points,
+                events,
+            },
+            &Names::default(),
+            PositionScale::Auto,
+        )
+        .ok();
     }
 }
 
 /// Compiles a sequence over the demo's clips, poses it, and returns how many bars it has.
 pub fn exercise_sequence(history: &[u8], setup: &[(&str, &[u8])]) -> Option<usize> {
-    let parts = setup.iter().filter_map(|(name, bytes)| Some((*name, Element::parse(bytes).ok()?))).collect();
-    let library = demo_library();
-    let compiled = Arc::new(Sequence::from_parts(Element::parse(history).ok()?, parts).compile(&library).ok()?);
-    compiled.schedule.playing_at(compiled.schedule.length / 2.0);
-    Performance::new(compiled.clone(), &library, &mut Vec::new())
+    let parts = setup
         .iter()
-        .for_each(|performance| assert_finite(performance));
+        .filter_map(|(name, bytes)| Some((*name, Element::parse(bytes).ok()?)))
+        .collect();
+    let library = demo_library();
+    let compiled = Arc::new(
+        Sequence::from_parts(Element::parse(history).ok()?, parts)
+            .compile(&library)
+            .ok()?,
+    );
+    compiled.schedule.playing_at(compiled.schedule.length / 2.0);
+    SequenceMotion::new(compiled.clone(), &library, &mut Vec::new())
+        .iter()
+        .for_each(|motion| assert_finite(motion));
     Some(compiled.schedule.bars.len())
 }
 
 /// Opens and checks `path`, and returns how many poses that took.
 pub fn check(path: PathBuf) -> u64 {
-    Library::open(&[path], &Progress::default()).0.check(&Progress::default()).poses
+    Library::open(&[path], &Progress::default())
+        .0
+        .check(&Progress::default())
+        .poses
 }
 
 /// Exports every clip under `path` as glTF, and returns how many files that made.

@@ -22,18 +22,29 @@ pub struct Branch {
 impl Branch {
     /// The whole of `skeleton` if it has a bone for each node; else the branch of that size whose offsets match.
     pub fn find(skeleton: &Skeleton, clip: &Clip) -> Option<Self> {
-        let nodes = clip.tracks.iter().filter(|track| matches!(track.target, Target::Node(_)));
-        let offsets: Vec<Vec3A> = nodes.map(|track| clip.track_at(track, 0.0).translation).collect();
+        let nodes = clip
+            .tracks
+            .iter()
+            .filter(|track| matches!(track.target, Target::Node(_)));
+        let offsets: Vec<Vec3A> = nodes
+            .map(|track| clip.track_at(track, 0.0).translation)
+            .collect();
         if offsets.is_empty() {
             return None;
         }
         if offsets.len() == skeleton.len() {
-            return Some(Self { first_bone: 0, misfit: length_misfit(skeleton.bones(), &offsets) });
+            return Some(Self {
+                first_bone: 0,
+                misfit: length_misfit(skeleton.bones(), &offsets),
+            });
         }
         let branches = skeleton.bones().windows(offsets.len()).enumerate();
         branches
             .filter(|(first_bone, bones)| is_whole_branch(skeleton, *first_bone, bones))
-            .map(|(first_bone, bones)| Self { first_bone, misfit: offset_misfit(bones, &offsets) })
+            .map(|(first_bone, bones)| Self {
+                first_bone,
+                misfit: offset_misfit(bones, &offsets),
+            })
             .filter(|branch| branch.misfit < LARGEST_BRANCH_MISFIT)
             .min_by(|a, b| a.misfit.total_cmp(&b.misfit))
     }
@@ -68,5 +79,9 @@ fn offset_misfit(bones: &[Bone], offsets: &[Vec3A]) -> f32 {
         gap += bone.rest.translation.distance(*offset * bone.key_scale);
         total += bone.rest.translation.length();
     }
-    if total > 0.0 { gap / total } else { f32::INFINITY }
+    if total > 0.0 {
+        gap / total
+    } else {
+        f32::INFINITY
+    }
 }

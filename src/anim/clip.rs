@@ -16,7 +16,11 @@ pub struct Timing {
 
 impl Timing {
     pub fn of_frames(frames: u32, frame_rate: f32, loops: bool) -> Self {
-        Self { duration: frames as f32 / frame_rate, frame_rate: Some(frame_rate), loops }
+        Self {
+            duration: frames as f32 / frame_rate,
+            frame_rate: Some(frame_rate),
+            loops,
+        }
     }
 
     pub fn rate(self) -> f32 {
@@ -39,7 +43,8 @@ impl Timing {
 
     /// For the time of a key: a whole number, if the format stores frames.
     pub fn frame_at(self, time: f32) -> f32 {
-        self.frame_rate.map_or(time * NOMINAL_RATE, |rate| (time * rate).round())
+        self.frame_rate
+            .map_or(time * NOMINAL_RATE, |rate| (time * rate).round())
     }
 
     /// Whether the clip is a still: one frame long, or less.
@@ -145,10 +150,19 @@ impl Span {
 }
 
 impl Clip {
-    pub fn add_track(&mut self, name: String, target: Target, curves: impl IntoIterator<Item = Curve>) {
+    pub fn add_track(
+        &mut self,
+        name: String,
+        target: Target,
+        curves: impl IntoIterator<Item = Curve>,
+    ) {
         let first = self.curves.len();
         self.curves.extend(curves);
-        self.tracks.push(Track { name, target, curves: first..self.curves.len() });
+        self.tracks.push(Track {
+            name,
+            target,
+            curves: first..self.curves.len(),
+        });
     }
 
     pub fn curves_of(&self, track: &Track) -> &[Curve] {
@@ -157,16 +171,26 @@ impl Clip {
 
     /// The tracks of the root, the rig and the bones.
     pub fn body_tracks(&self) -> impl Iterator<Item = &Track> {
-        self.tracks.iter().filter(|track| !matches!(track.target, Target::Extra | Target::Uv(..)))
+        self.tracks
+            .iter()
+            .filter(|track| !matches!(track.target, Target::Extra | Target::Uv(..)))
     }
 
     pub fn track_at(&self, track: &Track, time: f32) -> Transform {
         let time = self.timing.sample_time(time);
-        self.curves_of(track).iter().fold(Transform::IDENTITY, |transform, curve| match curve.kind {
-            CurveKind::Rotation => Transform { rotation: Quat::from_vec4(curve.sample(time)), ..transform },
-            CurveKind::Position => Transform { translation: Vec3A::from_vec4(curve.sample(time)), ..transform },
-            _ => transform,
-        })
+        self.curves_of(track)
+            .iter()
+            .fold(Transform::IDENTITY, |transform, curve| match curve.kind {
+                CurveKind::Rotation => Transform {
+                    rotation: Quat::from_vec4(curve.sample(time)),
+                    ..transform
+                },
+                CurveKind::Position => Transform {
+                    translation: Vec3A::from_vec4(curve.sample(time)),
+                    ..transform
+                },
+                _ => transform,
+            })
     }
 
     /// Where the root is in clip space.

@@ -38,9 +38,9 @@ impl Cursor {
         }
         let t = (time - self.start) * self.per_second;
         match self.path {
-            Path::SmallArc => {
-                (self.from + self.change * (t + t * (t - 1.0) * (2.0 * t - 1.0) * self.evening)).normalize()
-            }
+            Path::SmallArc => (self.from
+                + self.change * (t + t * (t - 1.0) * (2.0 * t - 1.0) * self.evening))
+                .normalize(),
             Path::Line => self.from + self.change * t,
             Path::WideArc | Path::Hermite => self.sample_slowly(curve, t),
         }
@@ -57,10 +57,27 @@ impl Cursor {
         let (key, [start, end], [from, to]) = interval(self.key + 1).unwrap_or_else(|| {
             let key = curve.key_at(time);
             // Outside its keys a curve holds the nearest.
-            interval(key).unwrap_or((key, [time; 2], [curve.values.get(key).copied().unwrap_or(Vec4::W); 2]))
+            interval(key).unwrap_or((
+                key,
+                [time; 2],
+                [curve.values.get(key).copied().unwrap_or(Vec4::W); 2],
+            ))
         });
-        let per_second = if end > start { (1.0 / (end - start)).min(f32::MAX) } else { 0.0 };
-        *self = Self { from, change: to - from, start, end, per_second, evening: 0.0, key, path: Path::Line };
+        let per_second = if end > start {
+            (1.0 / (end - start)).min(f32::MAX)
+        } else {
+            0.0
+        };
+        *self = Self {
+            from,
+            change: to - from,
+            start,
+            end,
+            per_second,
+            evening: 0.0,
+            key,
+            path: Path::Line,
+        };
         match curve.interpolation {
             Interpolation::Linear => {}
             Interpolation::Hermite(_) => self.path = Path::Hermite,
@@ -68,7 +85,11 @@ impl Cursor {
                 let cosine = from.dot_into_vec(to);
                 self.change = to * Vec4::ONE.copysign(cosine) - from;
                 self.evening = (1.0 - cosine.x.abs()) * (1.0 / 3.0);
-                self.path = if cosine.x.abs() >= SMALL_ARC { Path::SmallArc } else { Path::WideArc };
+                self.path = if cosine.x.abs() >= SMALL_ARC {
+                    Path::SmallArc
+                } else {
+                    Path::WideArc
+                };
             }
         }
     }
@@ -76,11 +97,16 @@ impl Cursor {
     #[cold]
     fn sample_slowly(&self, curve: &Curve, t: f32) -> Vec4 {
         let Interpolation::Hermite(tangents) = &curve.interpolation else {
-            let [from, to] = [self.from, self.from + self.change].map(|key| Quat::from_vec4(key.normalize()));
+            let [from, to] =
+                [self.from, self.from + self.change].map(|key| Quat::from_vec4(key.normalize()));
             return from.slerp(to, t).normalize().into();
         };
-        let Some(&[leaving, arriving, ..]) = tangents.get(self.key..) else { return self.from };
-        self.from + self.change * (t * t * (3.0 - 2.0 * t)) + (leaving * (1.0 - t) - arriving * t) * (t * (1.0 - t))
+        let Some(&[leaving, arriving, ..]) = tangents.get(self.key..) else {
+            return self.from;
+        };
+        self.from
+            + self.change * (t * t * (3.0 - 2.0 * t))
+            + (leaving * (1.0 - t) - arriving * t) * (t * (1.0 - t))
     }
 }
 

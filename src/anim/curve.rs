@@ -67,18 +67,34 @@ impl CurveKind {
 
 impl Curve {
     pub fn new(kind: CurveKind, times: Vec<f32>, values: Vec<Vec4>) -> Self {
-        let interpolation = if kind == CurveKind::Rotation { Interpolation::Spherical } else { Interpolation::Linear };
-        Self { kind, interpolation, times, values, segment: None }
+        let interpolation = if kind == CurveKind::Rotation {
+            Interpolation::Spherical
+        } else {
+            Interpolation::Linear
+        };
+        Self {
+            kind,
+            interpolation,
+            times,
+            values,
+            segment: None,
+        }
     }
 
     /// The components of each key.
     pub fn keys(&self) -> impl Iterator<Item = &[f32]> {
-        let (stride, width) = (if self.kind.is_uv() { 8 } else { 4 }, self.kind.components().len());
-        bytemuck::cast_slice::<Vec4, f32>(&self.values).chunks_exact(stride).filter_map(move |key| key.get(..width))
+        let (stride, width) = (
+            if self.kind.is_uv() { 8 } else { 4 },
+            self.kind.components().len(),
+        );
+        bytemuck::cast_slice::<Vec4, f32>(&self.values)
+            .chunks_exact(stride)
+            .filter_map(move |key| key.get(..width))
     }
 
     pub fn is_constant(&self) -> bool {
-        self.values.array_windows().all(|[a, b]| a == b) && !matches!(self.interpolation, Interpolation::Hermite(_))
+        self.values.array_windows().all(|[a, b]| a == b)
+            && !matches!(self.interpolation, Interpolation::Hermite(_))
     }
 
     pub fn sample(&self, time: f32) -> Vec4 {
@@ -124,6 +140,8 @@ impl Curve {
 
     /// The last key at or before `time`, else the first.
     pub(super) fn key_at(&self, time: f32) -> usize {
-        self.times.partition_point(|key| *key <= time).saturating_sub(1)
+        self.times
+            .partition_point(|key| *key <= time)
+            .saturating_sub(1)
     }
 }

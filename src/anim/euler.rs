@@ -11,7 +11,10 @@ pub struct ContinuousEuler {
 
 impl ContinuousEuler {
     pub fn new(order: EulerRot) -> Self {
-        Self { order, previous: DVec3::ZERO }
+        Self {
+            order,
+            previous: DVec3::ZERO,
+        }
     }
 
     /// The angles in radians, in the order of their axes.

@@ -75,10 +75,20 @@ impl Side {
 impl Figure {
     pub fn new(skeleton: Skeleton, rig: Option<Arc<Rig>>, helpers: Vec<HelpBone>) -> Self {
         // MGSV models have the waist at the origin, and clips supply the height.
-        let lowest = skeleton.rest_pose().iter().fold(0.0, |lowest, bone| bone.translation.y.min(lowest));
+        let lowest = skeleton
+            .rest_pose()
+            .iter()
+            .fold(0.0, |lowest, bone| bone.translation.y.min(lowest));
         let mut figure = Self {
-            helpers: helpers.into_iter().map(|helper| (helper, skeleton.descendants(helper.bone))).collect(),
-            lift: if rig.is_some() { Vec3A::Y * -lowest } else { Vec3A::ZERO },
+            helpers: helpers
+                .into_iter()
+                .map(|helper| (helper, skeleton.descendants(helper.bone)))
+                .collect(),
+            lift: if rig.is_some() {
+                Vec3A::Y * -lowest
+            } else {
+                Vec3A::ZERO
+            },
             chain_of_bone: vec![None; skeleton.len()],
             rig: rig.clone(),
             skeleton,
@@ -92,7 +102,12 @@ impl Figure {
         figure.add_channels(rig.as_ref().map_or(2, |rig| rig.segment_count.max(2)));
         match rig.filter(|rig| !rig.units.is_empty()) {
             Some(rig) => figure.add_rig(&rig, &mut actions),
-            None => figure.chains.push(Chain { bones: Vec::new(), channels: 0..2, limb: None, is_loose: false }),
+            None => figure.chains.push(Chain {
+                bones: Vec::new(),
+                channels: 0..2,
+                limb: None,
+                is_loose: false,
+            }),
         }
         figure.add_loose_bones(&mut actions);
         let steps = figure.skeleton.parents_first().filter_map(|(index, bone)| {
@@ -109,7 +124,15 @@ impl Figure {
 
     fn add_channels(&mut self, count: usize) -> usize {
         let first = self.channels.len();
-        self.channels.resize(first + count, Channel { chain: 0, bone: None, is_rotation: false, role: None });
+        self.channels.resize(
+            first + count,
+            Channel {
+                chain: 0,
+                bone: None,
+                is_rotation: false,
+                role: None,
+            },
+        );
         self.rest.values.resize(first + count, Vec4::ZERO);
         first
     }
@@ -122,27 +145,61 @@ impl Figure {
         rest: Vec4,
         is_rotation: bool,
     ) {
-        set(&mut self.channels, channel, Channel { chain: self.chains.len(), bone, is_rotation, role });
+        set(
+            &mut self.channels,
+            channel,
+            Channel {
+                chain: self.chains.len(),
+                bone,
+                is_rotation,
+                role,
+            },
+        );
         self.rest.set(channel, rest);
     }
 
     fn add_rig(&mut self, rig: &Rig, actions: &mut [Option<Action>]) {
-        let joints: Vec<Option<usize>> = rig.joints.iter().map(|hash| self.skeleton.find(*hash)).collect();
+        let joints: Vec<Option<usize>> = rig
+            .joints
+            .iter()
+            .map(|hash| self.skeleton.find(*hash))
+            .collect();
         let bone_of = |joint: usize| joints.get(joint).copied().flatten();
         for unit in &rig.units {
-            let mut chain = Chain { bones: Vec::new(), channels: unit.segments.clone(), limb: None, is_loose: false };
-            unit.segments.clone().for_each(|channel| self.describe(channel, None, Some("unused"), Vec4::ZERO, false));
+            let mut chain = Chain {
+                bones: Vec::new(),
+                channels: unit.segments.clone(),
+                limb: None,
+                is_loose: false,
+            };
+            unit.segments.clone().for_each(|channel| {
+                self.describe(channel, None, Some("unused"), Vec4::ZERO, false)
+            });
             for drive in &unit.drives {
                 let bone = drive.joints().first().and_then(|joint| bone_of(*joint));
-                let lifted = bone.map_or(Vec3A::ZERO, |bone| self.skeleton.model_space(bone).translation + self.lift);
+                let lifted = bone.map_or(Vec3A::ZERO, |bone| {
+                    self.skeleton.model_space(bone).translation + self.lift
+                });
                 let (rotation, position) = drive.segments();
                 let is_absolute = matches!(drive, Drive::Absolute { .. });
-                rotation.into_iter().for_each(|channel| self.describe(channel, bone, None, Vec4::W, true));
-                let rest_position = if is_absolute { lifted.extend(0.0) } else { Vec4::ZERO };
-                position.into_iter().for_each(|channel| self.describe(channel, bone, None, rest_position, false));
+                rotation
+                    .into_iter()
+                    .for_each(|channel| self.describe(channel, bone, None, Vec4::W, true));
+                let rest_position = if is_absolute {
+                    lifted.extend(0.0)
+                } else {
+                    Vec4::ZERO
+                };
+                position
+                    .into_iter()
+                    .for_each(|channel| self.describe(channel, bone, None, rest_position, false));
                 let action = match *drive {
-                    Drive::Absolute { rotation, position, .. } => Some(Action::Absolute { rotation, position }),
-                    Drive::Local { rotation, position, .. } => Some(Action::Local { rotation, position }),
+                    Drive::Absolute {
+                        rotation, position, ..
+                    } => Some(Action::Absolute { rotation, position }),
+                    Drive::Local {
+                        rotation, position, ..
+                    } => Some(Action::Local { rotation, position }),
                     Drive::Limb(limb) => {
                         chain.limb = Some(limb.kind);
                         self.add_limb(&limb, &bone_of)
@@ -151,18 +208,30 @@ impl Figure {
                 };
                 if let (Some(bone), Some(_)) = (bone, action) {
                     set(actions, bone, action);
-                    chain.bones.extend(drive.joints().iter().filter_map(|joint| bone_of(*joint)));
+                    chain
+                        .bones
+                        .extend(drive.joints().iter().filter_map(|joint| bone_of(*joint)));
                 }
             }
             self.add_chain(chain);
         }
     }
 
-    fn add_limb(&mut self, drive: &LimbDrive, bone_of: &impl Fn(usize) -> Option<usize>) -> Option<Action> {
+    fn add_limb(
+        &mut self,
+        drive: &LimbDrive,
+        bone_of: &impl Fn(usize) -> Option<usize>,
+    ) -> Option<Action> {
         self.describe(drive.target, None, Some("IK target"), Vec4::ZERO, false);
         self.describe(drive.pole, None, Some(POLE), Vec4::W, true);
-        let [Some(upper), Some(lower), Some(tip)] = drive.joints.map(bone_of) else { return None };
-        let end = if let LimbKind::AnimalLeg { hoof, .. } = drive.kind { bone_of(hoof)? } else { tip };
+        let [Some(upper), Some(lower), Some(tip)] = drive.joints.map(bone_of) else {
+            return None;
+        };
+        let end = if let LimbKind::AnimalLeg { hoof, .. } = drive.kind {
+            bone_of(hoof)?
+        } else {
+            tip
+        };
         let [start, joint, tip_at, end_at] =
             [upper, lower, tip, end].map(|bone| self.skeleton.model_space(bone).translation);
         let above = self.skeleton.parent(upper);
@@ -171,7 +240,11 @@ impl Figure {
                 .filter(|_| self.skeleton.parent(lower) == Some(upper))?,
             kind: drive.kind,
             // Arms and animal legs start with a bone of their own, and hang from the bone above that.
-            parent: if drive.kind == LimbKind::Leg { above } else { above.and_then(|bone| self.skeleton.parent(bone)) },
+            parent: if drive.kind == LimbKind::Leg {
+                above
+            } else {
+                above.and_then(|bone| self.skeleton.parent(bone))
+            },
             lower,
             lower_offset: joint - start,
             target: drive.target,
@@ -179,26 +252,51 @@ impl Figure {
             hoof_offset: end_at - tip_at,
         };
         let bend = (tip_at - start).cross(drive.hinge).normalize_or(Vec3A::Z);
-        self.rest.set(drive.pole, Quat::from_rotation_arc(step.pole_axis().into(), bend.into()));
+        self.rest.set(
+            drive.pole,
+            Quat::from_rotation_arc(step.pole_axis().into(), bend.into()),
+        );
         self.rest.set_vector(drive.target, end_at + self.lift);
         self.solver.limbs.push(step);
         Some(Action::Limb(self.solver.limbs.len() - 1))
     }
 
     fn add_loose_bones(&mut self, actions: &mut [Option<Action>]) {
-        let loose = self.skeleton.bones().iter().enumerate().filter(|(bone, _)| self.chain_of(*bone).is_none());
-        for (bone, rest) in loose.map(|(index, bone)| (index, bone.rest)).collect::<Vec<_>>() {
+        let loose = self
+            .skeleton
+            .bones()
+            .iter()
+            .enumerate()
+            .filter(|(bone, _)| self.chain_of(*bone).is_none());
+        for (bone, rest) in loose
+            .map(|(index, bone)| (index, bone.rest))
+            .collect::<Vec<_>>()
+        {
             let first = self.add_channels(2);
             self.describe(first, Some(bone), None, rest.rotation.into(), true);
-            self.describe(first + 1, Some(bone), None, rest.translation.extend(0.0), false);
+            self.describe(
+                first + 1,
+                Some(bone),
+                None,
+                rest.translation.extend(0.0),
+                false,
+            );
             self.rest.loose_bones_move |= rest.rotation != Quat::IDENTITY;
             set(actions, bone, Some(Action::Loose(first)));
-            self.add_chain(Chain { bones: vec![bone], channels: first..first + 2, limb: None, is_loose: true });
+            self.add_chain(Chain {
+                bones: vec![bone],
+                channels: first..first + 2,
+                limb: None,
+                is_loose: true,
+            });
         }
     }
 
     fn add_chain(&mut self, chain: Chain) {
-        chain.bones.iter().for_each(|bone| set(&mut self.chain_of_bone, *bone, Some(self.chains.len())));
+        chain
+            .bones
+            .iter()
+            .for_each(|bone| set(&mut self.chain_of_bone, *bone, Some(self.chains.len())));
         self.chains.push(chain);
     }
 
@@ -208,7 +306,10 @@ impl Figure {
 
     /// The first of the two channels of a loose bone.
     pub(super) fn loose_channel(&self, bone: usize) -> Option<usize> {
-        self.chains.get(self.chain_of(bone)?).filter(|chain| chain.is_loose).map(|chain| chain.channels.start)
+        self.chains
+            .get(self.chain_of(bone)?)
+            .filter(|chain| chain.is_loose)
+            .map(|chain| chain.channels.start)
     }
 
     pub fn help_bone_count(&self) -> usize {
@@ -217,7 +318,8 @@ impl Figure {
 
     /// For each bone, its counterpart on the other side; or itself.
     pub fn mates(&self) -> &[usize] {
-        self.mates.get_or_init(|| mirror::pair_bones(&self.skeleton, self.rig.as_deref()))
+        self.mates
+            .get_or_init(|| mirror::pair_bones(&self.skeleton, self.rig.as_deref()))
     }
 
     pub fn side(&self, bone: usize) -> Side {
@@ -231,17 +333,33 @@ impl Figure {
 
     /// A weight per chain from the rig's mask of that name. A loose bone weighs what the bone above it does.
     pub fn mask(&self, name: &str) -> Option<Vec<f32>> {
-        let mut weights: Vec<f32> =
-            self.rig.as_ref()?.mask(name)?.weights.iter().map(|weight| weight.clamp(0.0, 1.0)).collect();
+        let mut weights: Vec<f32> = self
+            .rig
+            .as_ref()?
+            .mask(name)?
+            .weights
+            .iter()
+            .map(|weight| weight.clamp(0.0, 1.0))
+            .collect();
         weights.resize(self.chains.len(), 0.0);
-        for (index, bone) in self.skeleton.parents_first().filter(|(index, _)| self.loose_channel(*index).is_some()) {
-            let above = bone.parent.and_then(|parent| weights.get(self.chain_of(parent)?)).copied();
+        for (index, bone) in self
+            .skeleton
+            .parents_first()
+            .filter(|(index, _)| self.loose_channel(*index).is_some())
+        {
+            let above = bone
+                .parent
+                .and_then(|parent| weights.get(self.chain_of(parent)?))
+                .copied();
             set(&mut weights, self.chain_of(index)?, above.unwrap_or(0.0));
         }
         Some(weights)
     }
 
     pub fn mask_names(&self) -> impl Iterator<Item = &str> {
-        self.rig.iter().flat_map(|rig| &rig.masks).map(|mask| mask.name.as_str())
+        self.rig
+            .iter()
+            .flat_map(|rig| &rig.masks)
+            .map(|mask| mask.name.as_str())
     }
 }

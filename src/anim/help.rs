@@ -51,35 +51,57 @@ pub struct HelpBone {
 impl HelpBone {
     /// Where the bone goes, given the solved `pose` and the bone's rest `offset`.
     pub fn place(&self, pose: &[Transform], mut offset: Vec3A) -> Transform {
-        let at = |bone: Option<usize>| bone.and_then(|bone| pose.get(bone)).copied().unwrap_or_default();
+        let at = |bone: Option<usize>| {
+            bone.and_then(|bone| pose.get(bone))
+                .copied()
+                .unwrap_or_default()
+        };
         let source = at(self.reference).rotation.conjugate() * at(Some(self.source)).rotation;
         let swung = source * self.along;
-        let mut slide = |axis: Vec3A, amount: f32| offset += axis * (SLIDE_UNIT * amount - offset.dot(axis));
+        let mut slide =
+            |axis: Vec3A, amount: f32| offset += axis * (SLIDE_UNIT * amount - offset.dot(axis));
         let rotation = match self.rule {
             HelpRule::Push => {
-                slide(self.axis, limit(self.weight * 2.0 * source.w.abs().min(1.0).acos().to_degrees(), self.limits));
+                slide(
+                    self.axis,
+                    limit(
+                        self.weight * 2.0 * source.w.abs().min(1.0).acos().to_degrees(),
+                        self.limits,
+                    ),
+                );
                 Quat::IDENTITY
             }
             HelpRule::Share => power(source, self.weight),
-            HelpRule::Twist => {
-                power(Quat::from_rotation_arc(self.along.into(), swung.into()).conjugate() * source, self.weight)
-            }
+            HelpRule::Twist => power(
+                Quat::from_rotation_arc(self.along.into(), swung.into()).conjugate() * source,
+                self.weight,
+            ),
             HelpRule::Swing | HelpRule::CrossSwing => {
                 let degrees = self.weight
                     * self.share_of_swing(swung)
                     * self.along.dot(swung).clamp(-1.0, 1.0).acos().to_degrees();
                 Quat::from_axis_angle(self.axis.into(), limit(degrees, self.limits).to_radians())
             }
-            HelpRule::Mirror => Quat::from_vec4(Vec4::from(source) * Vec4::new(1.0, -1.0, -1.0, 1.0)),
+            HelpRule::Mirror => {
+                Quat::from_vec4(Vec4::from(source) * Vec4::new(1.0, -1.0, -1.0, 1.0))
+            }
         };
-        if let Some(Slide { factor, limits, axis }) = self.slide {
+        if let Some(Slide {
+            factor,
+            limits,
+            axis,
+        }) = self.slide
+        {
             slide(axis, limit(factor * self.across.dot(swung), limits));
         }
         at(self.parent) * Transform::new(rotation, offset)
     }
 
     fn share_of_swing(&self, swung: Vec3A) -> f32 {
-        let (x, y) = (self.across.dot(swung), -self.along.cross(self.across).dot(swung));
+        let (x, y) = (
+            self.across.dot(swung),
+            -self.along.cross(self.across).dot(swung),
+        );
         let share = FRAC_2_PI * x.abs().atan2(y.abs());
         match self.rule {
             HelpRule::Swing => share.copysign(x),
@@ -95,6 +117,10 @@ fn limit(value: f32, [low, high]: [f32; 2]) -> f32 {
 }
 
 fn power(rotation: Quat, weight: f32) -> Quat {
-    let short = if rotation.w < 0.0 { -rotation } else { rotation };
+    let short = if rotation.w < 0.0 {
+        -rotation
+    } else {
+        rotation
+    };
     Quat::from_scaled_axis(short.to_scaled_axis() * weight)
 }

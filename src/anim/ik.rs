@@ -21,11 +21,18 @@ impl Limb {
         let lengths = bones.map(Vec3A::length);
         let to_axes = |bone: Vec3A| {
             let along = bone.normalize();
-            frame(along, square_to(along, hinge).unwrap_or_else(|| along.any_orthonormal_vector()))
-                .normalize()
-                .conjugate()
+            frame(
+                along,
+                square_to(along, hinge).unwrap_or_else(|| along.any_orthonormal_vector()),
+            )
+            .normalize()
+            .conjugate()
         };
-        lengths.iter().all(|length| *length > TINY).then(|| Self { lengths, hinge, to_axes: bones.map(to_axes) })
+        lengths.iter().all(|length| *length > TINY).then(|| Self {
+            lengths,
+            hinge,
+            to_axes: bones.map(to_axes),
+        })
     }
 
     pub fn reach(&self) -> f32 {
@@ -50,13 +57,21 @@ impl Limb {
                 .try_normalize()
                 .unwrap_or_else(|| towards.any_orthonormal_vector())
         });
-        let along = ((distance * distance + upper * upper - lower * lower) / (2.0 * distance)).clamp(0.0, upper);
-        let along = if distance >= upper + lower { upper } else { along };
+        let along = ((distance * distance + upper * upper - lower * lower) / (2.0 * distance))
+            .clamp(0.0, upper);
+        let along = if distance >= upper + lower {
+            upper
+        } else {
+            along
+        };
         let across = (upper * upper - along * along).sqrt();
         // Both bones lie in the plane of `towards` and `bend`, so each is one frame turned about the hinge.
         let plane = frame(towards, bend.cross(towards)).normalize();
         let turned = |along: f32, across: f32| plane * about_hinge(along, across);
-        [turned(along, across) * self.to_axes[0], turned(distance - along, -across) * self.to_axes[1]]
+        [
+            turned(along, across) * self.to_axes[0],
+            turned(distance - along, -across) * self.to_axes[1],
+        ]
     }
 }
 
@@ -97,7 +112,10 @@ mod tests {
 
     /// The joint and the tip.
     fn solved(bones: [Vec3A; 2], target: Vec3A, pole: Vec3A) -> [Vec3A; 2] {
-        let [upper, lower] = Limb::new(bones, Vec3A::X).unwrap().solve(target, pole, Quat::IDENTITY);
+        let [upper, lower] =
+            Limb::new(bones, Vec3A::X)
+                .unwrap()
+                .solve(target, pole, Quat::IDENTITY);
         [upper * bones[0], upper * bones[0] + lower * bones[1]]
     }
 

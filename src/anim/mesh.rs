@@ -112,21 +112,29 @@ impl Vertex {
     fn settle_weights(&mut self, joint_count: usize) {
         let mut slots = [(0u16, 0.0f32); 4];
         for (joint, weight) in self.joints.into_iter().zip(self.weights) {
-            let slot = slots.iter_mut().find(|slot| slot.0 == joint || slot.1 == 0.0);
+            let slot = slots
+                .iter_mut()
+                .find(|slot| slot.0 == joint || slot.1 == 0.0);
             if let Some(slot) = slot.filter(|_| weight > 1e-6 && usize::from(joint) < joint_count) {
                 *slot = (joint, slot.1 + weight);
             }
         }
         let total: f32 = slots.iter().map(|slot| slot.1).sum();
         self.joints = slots.map(|slot| slot.0);
-        self.weights = if total > 0.0 { slots.map(|slot| slot.1 / total) } else { [1.0, 0.0, 0.0, 0.0] };
+        self.weights = if total > 0.0 {
+            slots.map(|slot| slot.1 / total)
+        } else {
+            [1.0, 0.0, 0.0, 0.0]
+        };
     }
 }
 
 impl Joint {
     /// Takes a vertex from where it was modelled into root space.
     pub fn skin_matrix(&self, pose: &[Transform]) -> Mat4 {
-        self.bone.and_then(|bone| pose.get(bone)).map_or(self.inverse_bind, |bone| bone.matrix() * self.inverse_bind)
+        self.bone
+            .and_then(|bone| pose.get(bone))
+            .map_or(self.inverse_bind, |bone| bone.matrix() * self.inverse_bind)
     }
 }
 
@@ -134,37 +142,76 @@ impl Mesh {
     /// Makes the mesh safe for a GPU and valid in glTF: unit normals, finite UVs, sound weights, a joint per bone.
     pub fn settle(&mut self) {
         if self.joints.is_empty() {
-            self.joints.push(Joint { bone: None, inverse_bind: Mat4::IDENTITY });
+            self.joints.push(Joint {
+                bone: None,
+                inverse_bind: Mat4::IDENTITY,
+            });
         }
-        let first_with =
-            |joint: &Joint| self.joints.iter().position(|other| other.bone == joint.bone).unwrap_or(0) as u16;
+        let first_with = |joint: &Joint| {
+            self.joints
+                .iter()
+                .position(|other| other.bone == joint.bone)
+                .unwrap_or(0) as u16
+        };
         let canonical: Vec<u16> = self.joints.iter().map(first_with).collect();
         let mut face_normals = vec![Vec3::ZERO; self.vertices.len()];
-        for corners in self.surfaces.iter().flat_map(|surface| surface.indices.as_chunks::<3>().0) {
-            let [a, b, c] =
-                corners.map(|corner| self.vertices.get(corner as usize).map_or(Vec3::ZERO, |vertex| vertex.position));
+        for corners in self
+            .surfaces
+            .iter()
+            .flat_map(|surface| surface.indices.as_chunks::<3>().0)
+        {
+            let [a, b, c] = corners.map(|corner| {
+                self.vertices
+                    .get(corner as usize)
+                    .map_or(Vec3::ZERO, |vertex| vertex.position)
+            });
             for corner in corners {
-                face_normals.get_mut(*corner as usize).into_iter().for_each(|sum| *sum += (b - a).cross(c - a));
+                face_normals
+                    .get_mut(*corner as usize)
+                    .into_iter()
+                    .for_each(|sum| *sum += (b - a).cross(c - a));
             }
         }
         for (vertex, face_normal) in self.vertices.iter_mut().zip(face_normals) {
-            vertex.normal = vertex.normal.try_normalize().unwrap_or_else(|| face_normal.normalize_or(Vec3::Y));
-            vertex.uvs = vertex.uvs.map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO });
-            vertex.joints = vertex.joints.map(|joint| canonical.get(usize::from(joint)).copied().unwrap_or(u16::MAX));
+            vertex.normal = vertex
+                .normal
+                .try_normalize()
+                .unwrap_or_else(|| face_normal.normalize_or(Vec3::Y));
+            vertex.uvs = vertex
+                .uvs
+                .map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO });
+            vertex.joints = vertex.joints.map(|joint| {
+                canonical
+                    .get(usize::from(joint))
+                    .copied()
+                    .unwrap_or(u16::MAX)
+            });
             vertex.settle_weights(canonical.len());
         }
         self.surfaces.retain(|surface| !surface.indices.is_empty());
     }
 
     pub fn is_hidden(&self, surface: &Surface) -> bool {
-        self.groups.get(surface.group).is_some_and(|group| group.hidden)
+        self.groups
+            .get(surface.group)
+            .is_some_and(|group| group.hidden)
     }
 
     /// Where `vertex` is in root space, given the skin matrix of each joint.
     pub fn skinned(vertex: &Vertex, matrices: &[Mat4]) -> Vec3 {
         let moved = |(joint, weight): (u16, f32)| {
-            Some(matrices.get(usize::from(joint))?.transform_point3(vertex.position) * weight)
+            Some(
+                matrices
+                    .get(usize::from(joint))?
+                    .transform_point3(vertex.position)
+                    * weight,
+            )
         };
-        vertex.joints.into_iter().zip(vertex.weights).filter_map(moved).sum()
+        vertex
+            .joints
+            .into_iter()
+            .zip(vertex.weights)
+            .filter_map(moved)
+            .sum()
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Affine2, Vec4};
 
 use super::solve::{Goal, bone_or_root, run_help_bones, set};
-use super::{Event, Figure, Mixer, Take, Timing, Transform, mirror};
+use super::{BoundClip, Event, Figure, Mixer, Timing, Transform, mirror};
 
 /// Something that gives a pose at a time: a clip, one clip over another, or a sequence.
 pub trait Motion: Send + Sync {
@@ -15,7 +15,7 @@ pub trait Motion: Send + Sync {
     /// Where the root is in clip space.
     fn root_at(&self, time: f32) -> Transform;
     /// The clip that supplies events, motion points and UV matrices, if there is a main one.
-    fn take(&self) -> Option<&Take>;
+    fn bound(&self) -> Option<&BoundClip>;
     /// Leaves the channels at `time` in `mixer`, and returns the root.
     fn mix(&self, time: f32, mixer: &mut Mixer) -> Transform;
 
@@ -26,11 +26,23 @@ pub trait Motion: Send + Sync {
 
     /// Its events, on its own clock.
     fn events(&self) -> Cow<'_, [Event]> {
-        self.take().map(|take| Cow::Borrowed(take.clip.events.as_slice())).unwrap_or_default()
+        self.bound()
+            .map(|bound| Cow::Borrowed(bound.clip.events.as_slice()))
+            .unwrap_or_default()
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    clap::ValueEnum,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum RootMode {
     /// The figure stays at the origin
@@ -81,7 +93,10 @@ impl PoseOptions {
             RootMode::Origin if self.laps == 0 => authored.relative_to(motion.root_at(0.0)),
             RootMode::Origin => {
                 let start = motion.root_at(0.0);
-                motion.root_at(motion.timing().duration).relative_to(start).repeated(self.laps)
+                motion
+                    .root_at(motion.timing().duration)
+                    .relative_to(start)
+                    .repeated(self.laps)
                     * authored.relative_to(start)
             }
         };
@@ -90,7 +105,10 @@ impl PoseOptions {
     }
 
     fn weight(&self, chain: Option<usize>) -> f32 {
-        chain.and_then(|chain| self.chain_weights.get(chain)).copied().unwrap_or(1.0)
+        chain
+            .and_then(|chain| self.chain_weights.get(chain))
+            .copied()
+            .unwrap_or(1.0)
     }
 }
 
@@ -105,9 +123,13 @@ impl Pose {
     pub fn solve(&mut self, motion: &dyn Motion, time: f32, options: &PoseOptions) {
         let figure = motion.figure();
         self.root = options.place(motion, motion.mix(time, &mut self.mixer));
-        self.bones.resize(figure.skeleton.len(), Transform::IDENTITY);
-        self.goals.resize(figure.solver.limbs.len(), Goal::default());
-        figure.solver.solve(&self.mixer.mixed, &mut self.bones, &mut self.goals);
+        self.bones
+            .resize(figure.skeleton.len(), Transform::IDENTITY);
+        self.goals
+            .resize(figure.solver.limbs.len(), Goal::default());
+        figure
+            .solver
+            .solve(&self.mixer.mixed, &mut self.bones, &mut self.goals);
         if !options.chain_weights.is_empty() {
             self.mute(figure, options);
         }
@@ -115,12 +137,12 @@ impl Pose {
 
         self.points.clear();
         self.uv = [Affine2::IDENTITY; 2];
-        if let Some(take) = motion.take() {
+        if let Some(bound) = motion.bound() {
             if options.points {
-                self.points.extend(take.points(time, &self.bones));
+                self.points.extend(bound.points(time, &self.bones));
             }
-            if take.clip.uv.is_some() {
-                self.uv = take.clip.uv_at(time);
+            if bound.clip.uv.is_some() {
+                self.uv = bound.clip.uv_at(time);
             }
         }
         if options.mirror {
@@ -146,9 +168,15 @@ impl Pose {
     fn mute(&mut self, figure: &Figure, options: &PoseOptions) {
         self.unedited.clone_from(&self.bones);
         for (index, bone) in figure.skeleton.parents_first() {
-            let rest = if bone.parent.is_some() { bone.rest } else { Transform::at(figure.lift) * bone.rest };
-            let local =
-                rest.blend(figure.skeleton.local_space(&self.unedited, index), options.weight(figure.chain_of(index)));
+            let rest = if bone.parent.is_some() {
+                bone.rest
+            } else {
+                Transform::at(figure.lift) * bone.rest
+            };
+            let local = rest.blend(
+                figure.skeleton.local_space(&self.unedited, index),
+                options.weight(figure.chain_of(index)),
+            );
             let placed = bone_or_root(&self.bones, bone.parent) * local;
             set(&mut self.bones, index, placed);
         }
@@ -156,22 +184,34 @@ impl Pose {
 
     pub(super) fn mirror(&mut self, figure: &Figure) {
         self.unedited.clone_from(&self.bones);
-        mirror::mirror(&figure.skeleton, figure.mates(), &self.unedited, &mut self.bones);
+        mirror::mirror(
+            &figure.skeleton,
+            figure.mates(),
+            &self.unedited,
+            &mut self.bones,
+        );
         let reflected = |vector: glam::Vec3A| Transform::at(vector).mirrored().translation;
         for goal in &mut self.goals {
             let bone = figure.mates().get(goal.bone).copied().unwrap_or(goal.bone);
-            *goal = Goal { bone, target: reflected(goal.target), pole: reflected(goal.pole), ..*goal };
+            *goal = Goal {
+                bone,
+                target: reflected(goal.target),
+                pole: reflected(goal.pole),
+                ..*goal
+            };
         }
-        self.points.iter_mut().for_each(|point| *point = point.mirrored());
+        self.points
+            .iter_mut()
+            .for_each(|point| *point = point.mirrored());
     }
 }
 
 /// A second clip over a first: an upper body through a mask, or a face.
 #[derive(Debug)]
 pub struct Layered {
-    pub base: Arc<Take>,
+    pub base: Arc<BoundClip>,
     /// On the same figure. It repeats if it is a loop, and else holds its end.
-    pub overlay: Take,
+    pub overlay: BoundClip,
     pub mask: Option<Vec<f32>>,
 }
 
@@ -188,13 +228,17 @@ impl Motion for Layered {
         self.base.root_at(time)
     }
 
-    fn take(&self) -> Option<&Take> {
+    fn bound(&self) -> Option<&BoundClip> {
         Some(&self.base)
     }
 
     fn mix(&self, time: f32, mixer: &mut Mixer) -> Transform {
         let timing = self.overlay.timing();
-        let overlay_time = if timing.loops && timing.duration > 0.0 { time % timing.duration } else { time };
+        let overlay_time = if timing.loops && timing.duration > 0.0 {
+            time % timing.duration
+        } else {
+            time
+        };
         mixer.begin(self.figure());
         mixer.add(&self.base, time, 1.0, None);
         mixer.finish_layer(self.figure());

@@ -76,9 +76,9 @@ impl Drive {
     /// The joints that it sets.
     pub fn joints(&self) -> &[usize] {
         match self {
-            Self::Absolute { joint, .. } | Self::Local { joint, .. } | Self::Unsolved { joint, .. } => {
-                std::slice::from_ref(joint)
-            }
+            Self::Absolute { joint, .. }
+            | Self::Local { joint, .. }
+            | Self::Unsolved { joint, .. } => std::slice::from_ref(joint),
             Self::Limb(limb) => limb.joints.split_at(2).0,
         }
     }
@@ -86,9 +86,12 @@ impl Drive {
     /// The segments that it reads: a rotation, and perhaps a position.
     pub fn segments(&self) -> (Option<usize>, Option<usize>) {
         match *self {
-            Self::Absolute { rotation, position, .. } | Self::Local { rotation, position, .. } => {
-                (Some(rotation), position)
+            Self::Absolute {
+                rotation, position, ..
             }
+            | Self::Local {
+                rotation, position, ..
+            } => (Some(rotation), position),
             Self::Limb(limb) => (Some(limb.pole), Some(limb.target)),
             Self::Unsolved { .. } => (None, None),
         }
@@ -110,18 +113,26 @@ impl Rig {
             && self
                 .drives()
                 .map(Drive::segments)
-                .all(|(rotation, position)| is(rotation, CurveKind::Rotation) && is(position, CurveKind::Position))
+                .all(|(rotation, position)| {
+                    is(rotation, CurveKind::Rotation) && is(position, CurveKind::Position)
+                })
     }
 
     pub fn mask(&self, name: &str) -> Option<&Mask> {
-        self.masks.iter().find(|mask| mask.name.eq_ignore_ascii_case(name))
+        self.masks
+            .iter()
+            .find(|mask| mask.name.eq_ignore_ascii_case(name))
     }
 
     /// Left and right units. No other mask can be trusted for sides.
     pub fn mirror_pairs(&self) -> impl Iterator<Item = (&RigUnit, &RigUnit)> {
         let side = |name: &str| {
             let weights = self.mask(name).into_iter().flat_map(|mask| &mask.weights);
-            self.units.iter().zip(weights).filter(|(_, weight)| **weight > 0.0).map(|(unit, _)| unit)
+            self.units
+                .iter()
+                .zip(weights)
+                .filter(|(_, weight)| **weight > 0.0)
+                .map(|(unit, _)| unit)
         };
         side("MirrorL").zip(side("MirrorR"))
     }

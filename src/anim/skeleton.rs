@@ -18,7 +18,11 @@ pub struct Bone {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum SkeletonError {
     #[error("bone {bone} has bone {parent} as its parent, and there are only {count}")]
-    NoSuchParent { bone: usize, parent: usize, count: usize },
+    NoSuchParent {
+        bone: usize,
+        parent: usize,
+        count: usize,
+    },
     #[error("bone {0} is its own ancestor")]
     Cycle(usize),
 }
@@ -34,7 +38,14 @@ pub struct Skeleton {
 
 impl Bone {
     pub fn new(name: String, hash: Option<u32>, parent: Option<usize>, rest: Transform) -> Self {
-        Self { name, hash, parent, rest, anchor: Transform::IDENTITY, key_scale: 1.0 }
+        Self {
+            name,
+            hash,
+            parent,
+            rest,
+            anchor: Transform::IDENTITY,
+            key_scale: 1.0,
+        }
     }
 }
 
@@ -45,9 +56,14 @@ impl Skeleton {
         let mut parents_first = Vec::with_capacity(count);
         for (bone, Bone { parent, .. }) in bones.iter().enumerate() {
             match *parent {
-                Some(parent) => {
-                    children.get_mut(parent).ok_or(SkeletonError::NoSuchParent { bone, parent, count })?.push(bone)
-                }
+                Some(parent) => children
+                    .get_mut(parent)
+                    .ok_or(SkeletonError::NoSuchParent {
+                        bone,
+                        parent,
+                        count,
+                    })?
+                    .push(bone),
                 None => parents_first.push(bone),
             }
         }
@@ -64,10 +80,24 @@ impl Skeleton {
             visited += 1;
         }
         if visited < count {
-            return Err(SkeletonError::Cycle((0..count).find(|bone| !parents_first.contains(bone)).unwrap_or(0)));
+            return Err(SkeletonError::Cycle(
+                (0..count)
+                    .find(|bone| !parents_first.contains(bone))
+                    .unwrap_or(0),
+            ));
         }
-        let by_hash = bones.iter().enumerate().rev().filter_map(|(index, bone)| Some((bone.hash?, index))).collect();
-        Ok(Self { bones, parents_first, model_space, by_hash })
+        let by_hash = bones
+            .iter()
+            .enumerate()
+            .rev()
+            .filter_map(|(index, bone)| Some((bone.hash?, index)))
+            .collect();
+        Ok(Self {
+            bones,
+            parents_first,
+            model_space,
+            by_hash,
+        })
     }
 
     pub fn bones(&self) -> &[Bone] {
@@ -83,7 +113,9 @@ impl Skeleton {
     }
 
     pub fn parents_first(&self) -> impl DoubleEndedIterator<Item = (usize, &Bone)> {
-        self.parents_first.iter().filter_map(|&index| Some((index, self.bones.get(index)?)))
+        self.parents_first
+            .iter()
+            .filter_map(|&index| Some((index, self.bones.get(index)?)))
     }
 
     pub fn find(&self, hash: u32) -> Option<usize> {
@@ -103,7 +135,10 @@ impl Skeleton {
         let is_below = |(index, other): &(usize, &Bone)| {
             other.parent.is_some_and(|parent| family.contains(&parent)) && family.insert(*index)
         };
-        self.parents_first().filter(is_below).map(|(index, _)| index).collect()
+        self.parents_first()
+            .filter(is_below)
+            .map(|(index, _)| index)
+            .collect()
     }
 
     pub fn root_hash(&self) -> Option<u32> {
@@ -122,7 +157,9 @@ impl Skeleton {
     #[inline]
     pub fn local_space(&self, pose: &[Transform], bone: usize) -> Transform {
         let own = pose.get(bone).copied().unwrap_or_default();
-        self.parent(bone).and_then(|parent| pose.get(parent)).map_or(own, |parent| own.relative_to(*parent))
+        self.parent(bone)
+            .and_then(|parent| pose.get(parent))
+            .map_or(own, |parent| own.relative_to(*parent))
     }
 
     /// Adds the bones that only `part` has (a head or an arm), under the bones that the two share.
@@ -130,11 +167,16 @@ impl Skeleton {
         let mut bones = self.bones.clone();
         let mut places = HashMap::new();
         for (index, bone) in part.parents_first() {
-            let place = bone.hash.and_then(|hash| self.find(hash)).unwrap_or_else(|| {
-                bones
-                    .push(Bone { parent: bone.parent.and_then(|parent| places.get(&parent).copied()), ..bone.clone() });
-                bones.len() - 1
-            });
+            let place = bone
+                .hash
+                .and_then(|hash| self.find(hash))
+                .unwrap_or_else(|| {
+                    bones.push(Bone {
+                        parent: bone.parent.and_then(|parent| places.get(&parent).copied()),
+                        ..bone.clone()
+                    });
+                    bones.len() - 1
+                });
             places.insert(index, place);
         }
         Self::new(bones)

@@ -82,12 +82,16 @@ pub struct Solver {
 impl Channels {
     #[inline]
     pub fn rotation(&self, channel: usize) -> Quat {
-        self.values.get(channel).map_or(Quat::IDENTITY, |value| Quat::from_vec4(*value))
+        self.values
+            .get(channel)
+            .map_or(Quat::IDENTITY, |value| Quat::from_vec4(*value))
     }
 
     #[inline]
     pub fn vector(&self, channel: usize) -> Vec3A {
-        self.values.get(channel).map_or(Vec3A::ZERO, |value| Vec3A::from_vec4(*value))
+        self.values
+            .get(channel)
+            .map_or(Vec3A::ZERO, |value| Vec3A::from_vec4(*value))
     }
 
     #[inline]
@@ -103,39 +107,73 @@ impl Channels {
     /// Reuses the buffer.
     pub fn copy_from(&mut self, other: &Self) {
         self.values.clone_from(&other.values);
-        (self.loose_bones_move, self.targets_are_relative) = (other.loose_bones_move, other.targets_are_relative);
+        (self.loose_bones_move, self.targets_are_relative) =
+            (other.loose_bones_move, other.targets_are_relative);
     }
 }
 
 impl LimbStep {
     pub fn pole_axis(&self) -> Vec3A {
-        if matches!(self.kind, LimbKind::AnimalLeg { .. }) { Vec3A::Y } else { Vec3A::X }
+        if matches!(self.kind, LimbKind::AnimalLeg { .. }) {
+            Vec3A::Y
+        } else {
+            Vec3A::X
+        }
     }
 
     /// What a relative target is relative to. An arm's turns with the chest. A leg's only moves with the waist:
     /// turning too would swing the feet through the floor in a cross-fade.
     fn carrier(&self, bones: &[Transform]) -> Transform {
         let parent = bone_or_root(bones, self.parent);
-        if self.kind == LimbKind::Arm { parent } else { Transform::at(parent.translation) }
+        if self.kind == LimbKind::Arm {
+            parent
+        } else {
+            Transform::at(parent.translation)
+        }
     }
 
     #[inline]
-    fn solve(&self, start: Transform, channels: &Channels, bones: &mut [Transform]) -> (Quat, Goal) {
+    fn solve(
+        &self,
+        start: Transform,
+        channels: &Channels,
+        bones: &mut [Transform],
+    ) -> (Quat, Goal) {
         let stored = channels.vector(self.target);
         let (target, pole) = if channels.targets_are_relative {
             let carrier = self.carrier(bones);
-            (carrier.point(stored), rotate(carrier.rotation, channels.vector(self.pole)).normalize_or_zero())
+            (
+                carrier.point(stored),
+                rotate(carrier.rotation, channels.vector(self.pole)).normalize_or_zero(),
+            )
         } else {
-            (stored, rotate(channels.rotation(self.pole), self.pole_axis()))
+            (
+                stored,
+                rotate(channels.rotation(self.pole), self.pole_axis()),
+            )
         };
         let tip = match self.kind {
-            LimbKind::AnimalLeg { ankle, .. } => target - rotate(channels.rotation(ankle), self.hoof_offset),
+            LimbKind::AnimalLeg { ankle, .. } => {
+                target - rotate(channels.rotation(ankle), self.hoof_offset)
+            }
             _ => target,
         };
         let span = tip - start.translation;
         let [upper, lower] = self.limb.solve(span, pole, start.rotation);
-        set(bones, self.lower, Transform::new(lower, start.translation + rotate(upper, self.lower_offset)));
-        (upper, Goal { bone: self.lower, target, pole, shortfall: (span.length() - self.limb.reach()).max(0.0) })
+        set(
+            bones,
+            self.lower,
+            Transform::new(lower, start.translation + rotate(upper, self.lower_offset)),
+        );
+        (
+            upper,
+            Goal {
+                bone: self.lower,
+                target,
+                pole,
+                shortfall: (span.length() - self.limb.reach()).max(0.0),
+            },
+        )
     }
 }
 
@@ -148,55 +186,84 @@ impl Solver {
                 rigged.extend(std::iter::once(step.bone).chain(step.parent));
             }
         }
-        let (first, last): (Vec<Step>, Vec<Step>) = steps.into_iter().partition(|step| rigged.contains(&step.bone));
+        let (first, last): (Vec<Step>, Vec<Step>) = steps
+            .into_iter()
+            .partition(|step| rigged.contains(&step.bone));
         let mut riders: BTreeMap<Option<usize>, Riders> = BTreeMap::new();
         for step in &last {
-            let carrier =
-                std::iter::successors(step.parent, |bone| skeleton.parent(*bone)).find(|bone| rigged.contains(bone));
-            let offset =
-                skeleton.model_space(step.bone).translation - bone_or_root(skeleton.rest_pose(), carrier).translation;
+            let carrier = std::iter::successors(step.parent, |bone| skeleton.parent(*bone))
+                .find(|bone| rigged.contains(bone));
+            let offset = skeleton.model_space(step.bone).translation
+                - bone_or_root(skeleton.rest_pose(), carrier).translation;
             riders.entry(carrier).or_default().push((step.bone, offset));
         }
-        (self.rigged_steps, self.steps, self.riders) =
-            (first.len(), [first, last].concat(), riders.into_iter().collect());
+        (self.rigged_steps, self.steps, self.riders) = (
+            first.len(),
+            [first, last].concat(),
+            riders.into_iter().collect(),
+        );
     }
 
     pub fn solve(&self, channels: &Channels, bones: &mut [Transform], goals: &mut [Goal]) {
         if channels.loose_bones_move {
             return self.run(&self.steps, channels, bones, goals);
         }
-        self.run(self.steps.get(..self.rigged_steps).unwrap_or_default(), channels, bones, goals);
+        self.run(
+            self.steps.get(..self.rigged_steps).unwrap_or_default(),
+            channels,
+            bones,
+            goals,
+        );
         // Over half of a character's bones only ride along, and one matrix places all that share a carrier.
         for (carrier, riders) in &self.riders {
-            let Transform { rotation, translation } = bone_or_root(bones, *carrier);
+            let Transform {
+                rotation,
+                translation,
+            } = bone_or_root(bones, *carrier);
             let matrix = Mat3A::from_quat(rotation);
-            riders
-                .iter()
-                .for_each(|&(bone, offset)| set(bones, bone, Transform::new(rotation, translation + matrix * offset)));
+            riders.iter().for_each(|&(bone, offset)| {
+                set(
+                    bones,
+                    bone,
+                    Transform::new(rotation, translation + matrix * offset),
+                )
+            });
         }
     }
 
-    fn run(&self, steps: &[Step], channels: &Channels, bones: &mut [Transform], goals: &mut [Goal]) {
+    fn run(
+        &self,
+        steps: &[Step],
+        channels: &Channels,
+        bones: &mut [Transform],
+        goals: &mut [Goal],
+    ) {
         for step in steps {
             let parent = bone_or_root(bones, step.parent);
             let following = |offset: Vec3A| Transform::new(parent.rotation, parent.point(offset));
             let solved = match step.action {
                 Action::Loose(channel) if channels.loose_bones_move => {
-                    parent * Transform::new(channels.rotation(channel), channels.vector(channel + 1))
+                    parent
+                        * Transform::new(channels.rotation(channel), channels.vector(channel + 1))
                 }
                 Action::Loose(_) => following(step.offset),
                 Action::Absolute { rotation, position } => {
-                    let position =
-                        position.map_or_else(|| parent.point(step.offset), |position| channels.vector(position));
+                    let position = position.map_or_else(
+                        || parent.point(step.offset),
+                        |position| channels.vector(position),
+                    );
                     Transform::new(channels.rotation(rotation), position)
                 }
                 Action::Local { rotation, position } => {
-                    let offset = position.map_or(step.offset, |position| step.offset + channels.vector(position));
+                    let offset = position.map_or(step.offset, |position| {
+                        step.offset + channels.vector(position)
+                    });
                     parent * Transform::new(channels.rotation(rotation), offset)
                 }
                 Action::Limb(index) => {
                     let mut upper = following(step.offset);
-                    if let (Some(limb), Some(goal)) = (self.limbs.get(index), goals.get_mut(index)) {
+                    if let (Some(limb), Some(goal)) = (self.limbs.get(index), goals.get_mut(index))
+                    {
                         (upper.rotation, *goal) = limb.solve(upper, channels, bones);
                     }
                     upper
@@ -207,7 +274,12 @@ impl Solver {
     }
 
     /// Makes IK targets relative, so that a limb taken from one clip stays with the body of another.
-    pub fn make_targets_relative(&self, channels: &mut Channels, bones: &mut [Transform], goals: &mut [Goal]) {
+    pub fn make_targets_relative(
+        &self,
+        channels: &mut Channels,
+        bones: &mut [Transform],
+        goals: &mut [Goal],
+    ) {
         if !self.limbs.is_empty() {
             self.solve(channels, bones, goals);
         }
@@ -215,27 +287,46 @@ impl Solver {
             let to_carrier = limb.carrier(bones).inverse();
             channels.set_vector(limb.target, to_carrier.point(channels.vector(limb.target)));
             // A pole's twist about its own direction means nothing, and blending it would flip the joint.
-            channels.set_vector(limb.pole, to_carrier.rotation * channels.rotation(limb.pole) * limb.pole_axis());
+            channels.set_vector(
+                limb.pole,
+                to_carrier.rotation * channels.rotation(limb.pole) * limb.pole_axis(),
+            );
         }
         channels.targets_are_relative = true;
     }
 }
 
 /// Moves each help bone, and the bones that hang from it.
-pub fn run_help_bones(helpers: &[(HelpBone, Vec<usize>)], skeleton: &Skeleton, bones: &mut [Transform]) {
+pub fn run_help_bones(
+    helpers: &[(HelpBone, Vec<usize>)],
+    skeleton: &Skeleton,
+    bones: &mut [Transform],
+) {
     for (helper, descendants) in helpers {
-        let offset = skeleton.bones().get(helper.bone).map_or(Vec3A::ZERO, |bone| bone.rest.translation);
-        let (before, after) = (bone_or_root(bones, Some(helper.bone)), helper.place(bones, offset));
+        let offset = skeleton
+            .bones()
+            .get(helper.bone)
+            .map_or(Vec3A::ZERO, |bone| bone.rest.translation);
+        let (before, after) = (
+            bone_or_root(bones, Some(helper.bone)),
+            helper.place(bones, offset),
+        );
         set(bones, helper.bone, after);
         for &bone in descendants {
-            set(bones, bone, after * bone_or_root(bones, Some(bone)).relative_to(before));
+            set(
+                bones,
+                bone,
+                after * bone_or_root(bones, Some(bone)).relative_to(before),
+            );
         }
     }
 }
 
 #[inline]
 pub fn bone_or_root(bones: &[Transform], bone: Option<usize>) -> Transform {
-    bone.and_then(|bone| bones.get(bone)).copied().unwrap_or(Transform::IDENTITY)
+    bone.and_then(|bone| bones.get(bone))
+        .copied()
+        .unwrap_or(Transform::IDENTITY)
 }
 
 /// Indices are checked when a figure is built; one out of range all the same is ignored.

@@ -14,7 +14,10 @@ impl Transform {
 
     #[inline]
     pub const fn new(rotation: Quat, translation: Vec3A) -> Self {
-        Self { rotation, translation }
+        Self {
+            rotation,
+            translation,
+        }
     }
 
     pub fn at(translation: impl Into<Vec3A>) -> Self {
@@ -36,11 +39,17 @@ impl Transform {
     #[inline]
     pub fn relative_to(self, parent: Self) -> Self {
         let rotation = parent.rotation.conjugate();
-        Self::new(rotation * self.rotation, rotate(rotation, self.translation - parent.translation))
+        Self::new(
+            rotation * self.rotation,
+            rotate(rotation, self.translation - parent.translation),
+        )
     }
 
     pub fn blend(self, other: Self, amount: f32) -> Self {
-        Self::new(self.rotation.lerp(other.rotation, amount), self.translation.lerp(other.translation, amount))
+        Self::new(
+            self.rotation.lerp(other.rotation, amount),
+            self.translation.lerp(other.translation, amount),
+        )
     }
 
     pub fn normalised(self) -> Self {
@@ -55,10 +64,16 @@ impl Transform {
 
     /// Applied `times` times over, in as many steps as that number has bits.
     pub fn repeated(self, times: u32) -> Self {
-        (0..u32::BITS - times.leading_zeros()).rev().fold(Self::IDENTITY, |power, bit| {
-            let squared = (power * power).normalised();
-            if times >> bit & 1 == 1 { squared * self } else { squared }
-        })
+        (0..u32::BITS - times.leading_zeros())
+            .rev()
+            .fold(Self::IDENTITY, |power, bit| {
+                let squared = (power * power).normalised();
+                if times >> bit & 1 == 1 {
+                    squared * self
+                } else {
+                    squared
+                }
+            })
     }
 
     pub fn matrix(self) -> Mat4 {
@@ -71,7 +86,10 @@ impl Mul for Transform {
 
     #[inline]
     fn mul(self, child: Self) -> Self {
-        Self::new(self.rotation * child.rotation, self.point(child.translation))
+        Self::new(
+            self.rotation * child.rotation,
+            self.point(child.translation),
+        )
     }
 }
 

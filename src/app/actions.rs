@@ -9,9 +9,9 @@ use glam::Vec2;
 use super::browser::Order;
 use super::editor::Editor;
 use super::folders::FolderTree;
+use super::preview::{Overlay, Subject};
 use super::saving::{ExportForm, Purpose};
 use super::settings::Layout;
-use super::show::{Overlay, Subject};
 use super::state::Dialog;
 use super::tasks::Kind;
 use super::view::{Focus, Framing};
@@ -102,7 +102,8 @@ impl State {
     pub fn apply(&mut self, action: Action) {
         let replaces_sequence = matches!(
             action,
-            Action::OpenSequence(_) | Action::Run(Command::NewSequence | Command::CloseAll | Command::Quit)
+            Action::OpenSequence(_)
+                | Action::Run(Command::NewSequence | Command::CloseAll | Command::Quit)
         );
         if replaces_sequence && self.editor.as_ref().is_some_and(Editor::is_modified) {
             self.dialog = Some(Dialog::Unsaved(Box::new(action)));
@@ -122,9 +123,13 @@ impl State {
                     self.playback.start(self.playback.timing);
                 }
             }
-            Action::CloseArchive(id) => self.change_and_refresh(|library| library.close_archive(id)),
+            Action::CloseArchive(id) => {
+                self.change_and_refresh(|library| library.close_archive(id))
+            }
             Action::CloseAsset(id) => self.change_and_refresh(|library| library.close_asset(id)),
-            Action::ForgetDictionary(path) => self.settings.dictionaries.retain(|known| *known != path),
+            Action::ForgetDictionary(path) => {
+                self.settings.dictionaries.retain(|known| *known != path)
+            }
 
             Action::Pick(id, Pick::Only) => self.play(id),
             Action::Pick(id, Pick::Toggle) => self.browser.toggle(id),
@@ -133,11 +138,17 @@ impl State {
             Action::Search(text) => self.change_listing(|listing| listing.text = text),
             Action::ToggleTerm(term) => self.change_listing(|listing| listing.toggle_term(&term)),
             Action::Sort(order) => self.change_listing(|listing| listing.sort_by(order)),
-            Action::Collapse(id) => self.change_listing(|listing| toggle(&mut listing.collapsed, id)),
-            Action::ShowDisk(on) => {
-                self.folders = on.then(|| FolderTree::new(self.settings.recent.first().and_then(|path| path.parent())))
+            Action::Collapse(id) => {
+                self.change_listing(|listing| toggle(&mut listing.collapsed, id))
             }
-            Action::ToggleFolder(path) => self.folders.iter_mut().for_each(|tree| tree.toggle(&path)),
+            Action::ShowDisk(on) => {
+                self.folders = on.then(|| {
+                    FolderTree::new(self.settings.recent.first().and_then(|path| path.parent()))
+                })
+            }
+            Action::ToggleFolder(path) => {
+                self.folders.iter_mut().for_each(|tree| tree.toggle(&path))
+            }
 
             Action::Scrub(time) => self.playback.scrub(time),
             Action::EndScrub => self.playback.release(),
@@ -154,17 +165,24 @@ impl State {
             }
             Action::ResizePanels(layout) => self.settings.layout = layout,
             Action::Root(mode) => {
-                (self.settings.root, self.playback.laps, self.view.framing) = (mode, 0, Framing::IfLost)
+                (self.settings.root, self.playback.laps, self.view.framing) =
+                    (mode, 0, Framing::IfLost)
             }
             Action::Focus(focus) => self.view.focus = focus,
             Action::Mute(chain) => toggle(&mut self.view.muted, chain),
             Action::Mask(mask) => self.view.mask = mask,
-            Action::ToggleGroup(mesh, group) => toggle(&mut self.view.toggled_groups, (mesh, group)),
-            Action::Choose(archive, choice) => self.change_and_refresh(|library| library.choose(archive, choice)),
-            Action::Scale(scale) => self.change_and_refresh(|library| library.set_position_scale(scale)),
+            Action::ToggleGroup(mesh, group) => {
+                toggle(&mut self.view.toggled_groups, (mesh, group))
+            }
+            Action::Choose(archive, choice) => {
+                self.change_and_refresh(|library| library.choose(archive, choice))
+            }
+            Action::Scale(scale) => {
+                self.change_and_refresh(|library| library.set_position_scale(scale))
+            }
             Action::Layer(overlay) => {
                 self.view.overlay = overlay;
-                self.restage();
+                self.rebuild_preview();
             }
             Action::Pin(id) => self.pin(id),
 
@@ -175,7 +193,10 @@ impl State {
                     editor.end_adjustment();
                 }
             }
-            Action::SelectItem(item) => self.editor.iter_mut().for_each(|editor| editor.selected = item),
+            Action::SelectItem(item) => self
+                .editor
+                .iter_mut()
+                .for_each(|editor| editor.selected = item),
 
             Action::ChangeExport(form) => self.dialog = Some(Dialog::Export(form)),
             Action::Export(force) => self.export(force),
@@ -193,7 +214,7 @@ impl State {
 
     pub(super) fn change_and_refresh(&mut self, change: impl FnOnce(&mut crate::library::Library)) {
         self.change_library(change);
-        self.refresh_stage();
+        self.refresh_preview();
     }
 
     fn change_listing(&mut self, change: impl FnOnce(&mut super::browser::Listing)) {
@@ -202,11 +223,14 @@ impl State {
     }
 
     fn pin(&mut self, id: Option<ClipId>) {
-        let order = id.map(|id| super::show::Order { overlay: None, ..self.order(Subject::Clip(id)) });
+        let request = id.map(|id| super::preview::PreviewRequest {
+            overlay: None,
+            ..self.request(Subject::Clip(id))
+        });
         self.tasks.replace(
             Kind::Pin,
-            move |_| order.and_then(|order| order.fill()),
-            |state, show| (state.view.pinned, state.view.framing) = (show, Framing::Now),
+            move |_| request.and_then(|request| request.build()),
+            |state, preview| (state.view.pinned, state.view.framing) = (preview, Framing::Now),
         );
     }
 
@@ -215,18 +239,31 @@ impl State {
         if self.editor.is_none() {
             self.editor = Editor::new(Sequence::default(), &self.library).ok();
         }
-        if let Some(outcome) = self.editor.as_mut().map(|editor| editor.edit(edit, is_adjustment, &self.library)) {
+        if let Some(outcome) = self
+            .editor
+            .as_mut()
+            .map(|editor| editor.edit(edit, is_adjustment, &self.library))
+        {
             self.subject = Some(Subject::Sequence);
             self.sequence_changed(outcome);
         }
     }
 
     pub(super) fn compare(&mut self, archives: [Option<ArchiveId>; 2]) {
-        self.dialog = Some(Dialog::Compare { archives, diff: None });
+        self.dialog = Some(Dialog::Compare {
+            archives,
+            diff: None,
+        });
         let library = self.library.clone();
         let work = move |progress: &crate::library::Progress| {
             let [old, new] = archives.map(|id| library.archive(id?).cloned());
-            Some(library.diff(&[ArchivePair { old: Some(old?), new: Some(new?) }], progress))
+            Some(library.diff(
+                &[ArchivePair {
+                    old: Some(old?),
+                    new: Some(new?),
+                }],
+                progress,
+            ))
         };
         self.tasks.replace(Kind::Compare, work, |state, result| {
             if let Some(Dialog::Compare { diff, .. }) = &mut state.dialog {

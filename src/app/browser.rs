@@ -59,8 +59,10 @@ pub struct Browser {
 
 /// Each archive's name, behind as many of its folders as it takes to tell it from the others.
 fn headings(archives: &[Arc<Archive>]) -> HashMap<ArchiveId, String> {
-    let mut headings: HashMap<ArchiveId, String> =
-        archives.iter().map(|archive| (archive.id, archive.name.clone())).collect();
+    let mut headings: HashMap<ArchiveId, String> = archives
+        .iter()
+        .map(|archive| (archive.id, archive.name.clone()))
+        .collect();
     for folders_up in 1.. {
         let mut counts: HashMap<String, usize> = HashMap::new();
         for heading in headings.values() {
@@ -99,11 +101,19 @@ impl Listing {
                 .chunk_by(|a, b| a.id.archive == b.id.archive)
                 .filter_map(|run| Some((library.archive(run.first()?.id.archive)?, run)));
             let section = |(archive, run): (&Arc<Archive>, &[Arc<ClipEntry>])| {
-                let clips = run.iter().filter(|_| !self.collapsed.contains(&archive.id)).cloned().map(Row::Clip);
+                let clips = run
+                    .iter()
+                    .filter(|_| !self.collapsed.contains(&archive.id))
+                    .cloned()
+                    .map(Row::Clip);
                 let heading = headings.get(&archive.id).unwrap_or(&archive.name).clone();
-                std::iter::once(Row::Archive { archive: archive.clone(), heading, matches: run.len() })
-                    .chain(clips)
-                    .collect::<Vec<_>>()
+                std::iter::once(Row::Archive {
+                    archive: archive.clone(),
+                    heading,
+                    matches: run.len(),
+                })
+                .chain(clips)
+                .collect::<Vec<_>>()
             };
             runs.flat_map(section).collect()
         } else {
@@ -114,12 +124,18 @@ impl Listing {
             rows,
             matches,
             total,
-            lacks_names: sampled().filter(|entry| !library.is_named(entry)).count() * 2 > sampled().count(),
+            lacks_names: sampled().filter(|entry| !library.is_named(entry)).count() * 2
+                > sampled().count(),
             complaint,
         }
     }
 
-    fn sort(&self, library: &Library, hits: &mut Vec<Arc<ClipEntry>>, progress: &Progress) -> Result<(), Problem> {
+    fn sort(
+        &self,
+        library: &Library,
+        hits: &mut Vec<Arc<ClipEntry>>,
+        progress: &Progress,
+    ) -> Result<(), Problem> {
         match self.order {
             Order::Position | Order::Name => {
                 for run in hits.chunk_by_mut(|a, b| a.id.archive == b.id.archive) {
@@ -137,16 +153,22 @@ impl Listing {
                 }
                 // Measures are never negative, so their bits sort as they do.
                 let bits = |entry: &ClipEntry| {
-                    measure
-                        .of(library, entry)
-                        .map(|value| if self.descending { !value.to_bits() } else { value.to_bits() })
+                    measure.of(library, entry).map(|value| {
+                        if self.descending {
+                            !value.to_bits()
+                        } else {
+                            value.to_bits()
+                        }
+                    })
                 };
                 if !progress.is_cancelled() {
                     hits.sort_by_cached_key(|entry| bits(entry).unwrap_or(u32::MAX));
                 }
             }
             Order::SimilarTo(id) => {
-                let Some(entry) = library.entry(id) else { return Ok(()) };
+                let Some(entry) = library.entry(id) else {
+                    return Ok(());
+                };
                 let matching: HashSet<ClipId> = hits.iter().map(|entry| entry.id).collect();
                 *hits = library
                     .similar(entry, progress)?
@@ -161,23 +183,41 @@ impl Listing {
 
     /// Choosing the same order again reverses it. Measures start with the largest.
     pub fn sort_by(&mut self, order: Order) {
-        self.descending = if self.order == order { !self.descending } else { matches!(order, Order::By(_)) };
+        self.descending = if self.order == order {
+            !self.descending
+        } else {
+            matches!(order, Order::By(_))
+        };
         self.order = order;
     }
 
     pub fn has_term(&self, term: &str) -> bool {
-        self.text.split_whitespace().any(|word| word.eq_ignore_ascii_case(term))
+        self.text
+            .split_whitespace()
+            .any(|word| word.eq_ignore_ascii_case(term))
     }
 
     pub fn toggle_term(&mut self, term: &str) {
-        let others = self.text.split_whitespace().filter(|word| !word.eq_ignore_ascii_case(term));
-        self.text = others.chain((!self.has_term(term)).then_some(term)).collect::<Vec<_>>().join(" ");
+        let others = self
+            .text
+            .split_whitespace()
+            .filter(|word| !word.eq_ignore_ascii_case(term));
+        self.text = others
+            .chain((!self.has_term(term)).then_some(term))
+            .collect::<Vec<_>>()
+            .join(" ");
     }
 }
 
 impl Browser {
     pub fn clips(&self) -> impl DoubleEndedIterator<Item = &Arc<ClipEntry>> {
-        self.shown.rows.iter().filter_map(|row| if let Row::Clip(entry) = row { Some(entry) } else { None })
+        self.shown.rows.iter().filter_map(|row| {
+            if let Row::Clip(entry) = row {
+                Some(entry)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn select_only(&mut self, id: ClipId) {
@@ -193,8 +233,12 @@ impl Browser {
 
     pub fn select_up_to(&mut self, id: ClipId) {
         let ids: Vec<ClipId> = self.clips().map(|entry| entry.id).collect();
-        let [from, to] = [self.anchor, Some(id)].map(|end| ids.iter().position(|other| Some(*other) == end));
-        match from.zip(to).and_then(|(from, to)| ids.get(from.min(to)..=from.max(to))) {
+        let [from, to] =
+            [self.anchor, Some(id)].map(|end| ids.iter().position(|other| Some(*other) == end));
+        match from
+            .zip(to)
+            .and_then(|(from, to)| ids.get(from.min(to)..=from.max(to)))
+        {
             Some(range) => self.selected = range.iter().copied().collect(),
             None => self.select_only(id),
         }
@@ -208,13 +252,21 @@ impl Browser {
     pub fn neighbour(&self, current: Option<ClipId>, forward: bool) -> Option<ClipId> {
         let ids = self.clips().map(|entry| entry.id);
         match self.clips().position(|entry| Some(entry.id) == current) {
-            Some(place) => ids.into_iter().nth(if forward { place + 1 } else { place.checked_sub(1)? }),
+            Some(place) => ids.into_iter().nth(if forward {
+                place + 1
+            } else {
+                place.checked_sub(1)?
+            }),
             None => ids.into_iter().next(),
         }
     }
 
     /// In the order opened, whether or not the search shows them.
     pub fn selection(&self, library: &Library) -> Vec<Arc<ClipEntry>> {
-        library.clips().filter(|entry| self.selected.contains(&entry.id)).cloned().collect()
+        library
+            .clips()
+            .filter(|entry| self.selected.contains(&entry.id))
+            .cloned()
+            .collect()
     }
 }

@@ -160,7 +160,8 @@ impl Command {
     /// Takes its shortcut out of this frame's input, even while a text field has the keyboard.
     pub fn is_pressed(self, context: &egui::Context) -> bool {
         let shortcut = self.entry().and_then(|entry| entry.shortcut);
-        shortcut.is_some_and(|shortcut| context.input_mut(|input| input.consume_shortcut(&shortcut)))
+        shortcut
+            .is_some_and(|shortcut| context.input_mut(|input| input.consume_shortcut(&shortcut)))
     }
 
     pub fn tooltip(self, context: &egui::Context) -> String {
@@ -176,22 +177,42 @@ impl Command {
 pub fn pressed(context: &egui::Context) -> Vec<Command> {
     if context.text_edit_focused() {
         // On macOS this shortcut is the usual way out, and nothing else answers to it.
-        return if Command::Quit.is_pressed(context) { vec![Command::Quit] } else { Vec::new() };
+        return if Command::Quit.is_pressed(context) {
+            vec![Command::Quit]
+        } else {
+            Vec::new()
+        };
     }
-    let is_navigating = context.memory(|memory| memory.focused().is_some()) || context.any_popup_open();
+    let is_navigating =
+        context.memory(|memory| memory.focused().is_some()) || context.any_popup_open();
     let mut commands = Vec::new();
     context.input_mut(|input| {
         input.events.retain(|event| {
-            let egui::Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
+            let egui::Event::Key {
+                key,
+                modifiers,
+                pressed: true,
+                ..
+            } = event
+            else {
+                return true;
+            };
             let works_widget = is_navigating
-                && matches!(key, Key::Space | Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight);
+                && matches!(
+                    key,
+                    Key::Space | Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight
+                );
             let is_match = |entry: &&Entry| {
                 !works_widget
                     && entry.shortcut.is_some_and(|shortcut| {
                         shortcut.logical_key == *key && modifiers.matches_exact(shortcut.modifiers)
                     })
             };
-            TABLE.iter().find(is_match).map(|entry| commands.push(entry.command)).is_none()
+            TABLE
+                .iter()
+                .find(is_match)
+                .map(|entry| commands.push(entry.command))
+                .is_none()
         });
     });
     commands
@@ -203,8 +224,18 @@ mod tests {
 
     #[test]
     fn no_two_commands_share_a_shortcut() {
-        for (index, entry) in TABLE.iter().enumerate().filter(|(_, entry)| entry.shortcut.is_some()) {
-            assert!(TABLE[..index].iter().all(|other| other.shortcut != entry.shortcut), "{}", entry.label);
+        for (index, entry) in TABLE
+            .iter()
+            .enumerate()
+            .filter(|(_, entry)| entry.shortcut.is_some())
+        {
+            assert!(
+                TABLE[..index]
+                    .iter()
+                    .all(|other| other.shortcut != entry.shortcut),
+                "{}",
+                entry.label
+            );
         }
     }
 }

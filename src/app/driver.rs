@@ -12,16 +12,29 @@ pub struct Driver {
 impl Driver {
     pub fn open(paths: Vec<PathBuf>) -> Self {
         let context = egui::Context::default();
-        Self { app: App::without_renderer(&context, Settings::default(), paths), context }
+        Self {
+            app: App::without_renderer(&context, Settings::default(), paths),
+            context,
+        }
     }
 
     /// Lays out and tessellates one frame.
     pub fn frame(&mut self) {
-        let screen_rect =
-            Some(egui::Rect::from_min_size(egui::Pos2::ZERO, self.app.state.settings.layout.window.into()));
-        let mut output =
-            self.context.run_ui(egui::RawInput { screen_rect, ..Default::default() }, |ui| self.app.frame(ui));
-        std::hint::black_box(self.context.tessellate(std::mem::take(&mut output.shapes), 1.0));
+        let screen_rect = Some(egui::Rect::from_min_size(
+            egui::Pos2::ZERO,
+            self.app.state.settings.layout.window.into(),
+        ));
+        let mut output = self.context.run_ui(
+            egui::RawInput {
+                screen_rect,
+                ..Default::default()
+            },
+            |ui| self.app.frame(ui),
+        );
+        std::hint::black_box(
+            self.context
+                .tessellate(std::mem::take(&mut output.shapes), 1.0),
+        );
         output.drop_without_applying_deltas();
     }
 
@@ -30,7 +43,7 @@ impl Driver {
     }
 
     pub fn is_playing(&self) -> bool {
-        self.app.state.show.is_some()
+        self.app.state.preview.is_some()
     }
 
     pub fn is_idle(&self) -> bool {

@@ -45,7 +45,12 @@ impl Editor {
     /// Stands, walks off, waves as it goes, and stops.
     pub fn demo(library: &Library) -> Result<Self, Problem> {
         let clips = DEMO_CLIPS.map(|name| {
-            library.clips().filter(|entry| library.name(entry) == name).take(1).cloned().collect::<Vec<_>>()
+            library
+                .clips()
+                .filter(|entry| library.name(entry) == name)
+                .take(1)
+                .cloned()
+                .collect::<Vec<_>>()
         });
         let seconds = |clips: &[Arc<crate::library::ClipEntry>]| {
             clips
@@ -68,10 +73,16 @@ impl Editor {
             (idle, 0, standing, 0.3),
         ] {
             editor.edit(Edit::Add { clips, lane, time }, false, library)?;
-            editor
-                .selected
-                .into_iter()
-                .try_for_each(|item| editor.edit(Edit::Blend { item, seconds: fade }, false, library))?;
+            editor.selected.into_iter().try_for_each(|item| {
+                editor.edit(
+                    Edit::Blend {
+                        item,
+                        seconds: fade,
+                    },
+                    false,
+                    library,
+                )
+            })?;
         }
         Self::new(editor.sequence.ending_at(standing + 2.0), library)
     }
@@ -89,14 +100,21 @@ impl Editor {
     }
 
     /// A run of `is_adjustment` edits of one value is one step to undo. An edit that fails changes nothing.
-    pub fn edit(&mut self, edit: Edit, is_adjustment: bool, library: &Library) -> Result<(), Problem> {
+    pub fn edit(
+        &mut self,
+        edit: Edit,
+        is_adjustment: bool,
+        library: &Library,
+    ) -> Result<(), Problem> {
         let (mut edited, kind) = (self.sequence.clone(), (discriminant(&edit), self.selected));
         let selected = edited.apply(edit, &self.compiled, library);
         if !edited.has_same_content(&self.sequence) {
             self.compiled = Arc::new(edited.compile(library)?);
             let before = std::mem::replace(&mut self.sequence, edited);
-            self.undo.extend((!is_adjustment || self.adjusting != Some(kind)).then_some(before));
-            self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDO_STEPS));
+            self.undo
+                .extend((!is_adjustment || self.adjusting != Some(kind)).then_some(before));
+            self.undo
+                .drain(..self.undo.len().saturating_sub(MOST_UNDO_STEPS));
             self.redo.clear();
             self.adjusting = is_adjustment.then_some(kind);
             self.is_modified = !self.sequence.has_same_content(&self.saved);
@@ -106,7 +124,11 @@ impl Editor {
     }
 
     pub fn step(&mut self, back: bool, library: &Library) -> Result<(), Problem> {
-        let (from, to) = if back { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
+        let (from, to) = if back {
+            (&mut self.undo, &mut self.redo)
+        } else {
+            (&mut self.redo, &mut self.undo)
+        };
         if let Some(mut other) = from.pop() {
             other.home = self.sequence.home.clone();
             to.push(std::mem::replace(&mut self.sequence, other));
@@ -137,7 +159,10 @@ impl Editor {
     /// Selects the next or previous item in time.
     pub fn select_neighbour(&mut self, forward: bool) {
         let items = self.sequence.items();
-        let next = match items.iter().position(|item| Some(item.index) == self.selected) {
+        let next = match items
+            .iter()
+            .position(|item| Some(item.index) == self.selected)
+        {
             Some(place) if forward => items.get(place + 1),
             Some(place) => items.get(place.wrapping_sub(1)),
             None => items.first(),

@@ -26,21 +26,38 @@ pub struct FolderTree {
 }
 
 fn node(path: PathBuf, name: String) -> Node {
-    Node { is_file: !path.is_dir(), sort_key: name.to_lowercase(), name, path, depth: 0, is_expanded: false }
+    Node {
+        is_file: !path.is_dir(),
+        sort_key: name.to_lowercase(),
+        name,
+        path,
+        depth: 0,
+        is_expanded: false,
+    }
 }
 
 fn list(folder: &Path) -> Vec<Node> {
     let is_ours = |path: &Path| {
-        path.extension().is_some_and(|own| OPENED_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+        path.extension().is_some_and(|own| {
+            OPENED_EXTENSIONS
+                .iter()
+                .any(|known| own.eq_ignore_ascii_case(known))
+        })
     };
     let entries = folder
         .read_dir()
         .into_iter()
         .flatten()
         .flatten()
-        .map(|entry| node(entry.path(), entry.file_name().to_string_lossy().into_owned()));
-    let mut nodes: Vec<Node> =
-        entries.filter(|node| !node.name.starts_with('.') && (!node.is_file || is_ours(&node.path))).collect();
+        .map(|entry| {
+            node(
+                entry.path(),
+                entry.file_name().to_string_lossy().into_owned(),
+            )
+        });
+    let mut nodes: Vec<Node> = entries
+        .filter(|node| !node.name.starts_with('.') && (!node.is_file || is_ours(&node.path)))
+        .collect();
     nodes.sort();
     nodes
 }
@@ -50,7 +67,9 @@ impl FolderTree {
     pub fn new(recent: Option<&Path>) -> Self {
         let home = directories::UserDirs::new().map(|folders| folders.home_dir().to_owned());
         let drives: Vec<PathBuf> = if cfg!(windows) {
-            ('C'..='Z').map(|letter| format!("{letter}:\\").into()).collect()
+            ('C'..='Z')
+                .map(|letter| format!("{letter}:\\").into())
+                .collect()
         } else {
             vec!["/".into()]
         };
@@ -78,8 +97,11 @@ impl FolderTree {
         }
         let at_cursor = self.node_at_cursor().cloned();
         self.flatten();
-        self.cursor =
-            at_cursor.and_then(|old| self.rows.iter().position(|row| row.path == old.path && row.depth == old.depth));
+        self.cursor = at_cursor.and_then(|old| {
+            self.rows
+                .iter()
+                .position(|row| row.path == old.path && row.depth == old.depth)
+        });
     }
 
     pub fn node_at_cursor(&self) -> Option<&Node> {
@@ -108,10 +130,17 @@ impl FolderTree {
 
     /// Collapses the folder at the cursor; from any other row, goes to the folder that holds it.
     pub fn collapse_at_cursor(&mut self) {
-        let (Some(cursor), Some(node)) = (self.cursor, self.node_at_cursor().cloned()) else { return };
+        let (Some(cursor), Some(node)) = (self.cursor, self.node_at_cursor().cloned()) else {
+            return;
+        };
         if node.is_expanded {
             self.toggle(&node.path);
-        } else if let Some(parent) = self.rows.iter().take(cursor).rposition(|row| row.depth < node.depth) {
+        } else if let Some(parent) = self
+            .rows
+            .iter()
+            .take(cursor)
+            .rposition(|row| row.depth < node.depth)
+        {
             self.cursor = Some(parent);
         }
     }
@@ -122,11 +151,18 @@ impl FolderTree {
         self.rows.clear();
         while let Some(row) = pending.pop() {
             // A root that is also inside another unfolds only as a root.
-            let children = self.expanded.get(&row.path).filter(|_| row.depth == 0 || !self.roots.contains(&row.path));
-            pending.extend(
-                children.into_iter().flatten().rev().map(|child| Node { depth: row.depth + 1, ..child.clone() }),
-            );
-            self.rows.push(Node { is_expanded: children.is_some(), ..row });
+            let children = self
+                .expanded
+                .get(&row.path)
+                .filter(|_| row.depth == 0 || !self.roots.contains(&row.path));
+            pending.extend(children.into_iter().flatten().rev().map(|child| Node {
+                depth: row.depth + 1,
+                ..child.clone()
+            }));
+            self.rows.push(Node {
+                is_expanded: children.is_some(),
+                ..row
+            });
         }
     }
 }

@@ -26,11 +26,22 @@ fn open_window(paths: Vec<PathBuf>) -> ExitCode {
         .with_min_inner_size(SMALLEST_WINDOW)
         .with_maximized(settings.layout.maximised)
         .with_drag_and_drop(true)
-        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default());
+        .with_icon(
+            eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"))
+                .unwrap_or_default(),
+        );
     // The scene is smoothed in a buffer of its own, so the window asks for no multisampling or depth that it might not get.
-    let options = eframe::NativeOptions { viewport, event_loop_builder: event_loop_hook(), ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        event_loop_builder: event_loop_hook(),
+        ..Default::default()
+    };
     let run = || {
-        eframe::run_native("Ganiview", options, Box::new(|creation| Ok(Box::new(App::new(creation, settings, paths)))))
+        eframe::run_native(
+            "Ganiview",
+            options,
+            Box::new(|creation| Ok(Box::new(App::new(creation, settings, paths)))),
+        )
     };
     let message = match std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)) {
         Ok(Ok(())) => return ExitCode::SUCCESS,
@@ -38,11 +49,18 @@ fn open_window(paths: Vec<PathBuf>) -> ExitCode {
             "Ganiview could not open its window. It needs a display and OpenGL 3.3; updating the graphics driver usually helps.\n\n{error}"
         ),
         Err(panic) => {
-            format!("Ganiview has to close after an internal error.\n\n{}", super::tasks::panic_text(&*panic))
+            format!(
+                "Ganiview has to close after an internal error.\n\n{}",
+                super::tasks::panic_text(&*panic)
+            )
         }
     };
     eprintln!("{message}");
-    rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Ganiview").set_description(message).show();
+    rfd::MessageDialog::new()
+        .set_level(rfd::MessageLevel::Error)
+        .set_title("Ganiview")
+        .set_description(message)
+        .show();
     ExitCode::FAILURE
 }
 

@@ -10,11 +10,11 @@ mod launch;
 mod opening;
 mod panels;
 mod playback;
+mod preview;
 mod run_command;
 mod saving;
 mod saving_sequence;
 mod settings;
-mod show;
 mod state;
 mod tasks;
 mod theme;
@@ -69,15 +69,33 @@ impl App {
 
     fn frame(&mut self, ui: &mut egui::Ui) {
         let context = ui.ctx().clone();
-        context.set_theme(if self.state.settings.light_theme { egui::Theme::Light } else { egui::Theme::Dark });
+        context.set_theme(if self.state.settings.light_theme {
+            egui::Theme::Light
+        } else {
+            egui::Theme::Dark
+        });
         self.state.receive();
-        self.take_input(&context).into_iter().for_each(|action| self.state.apply(action));
-        self.state.playback.advance(context.input(|input| input.stable_dt));
+        self.take_input(&context)
+            .into_iter()
+            .for_each(|action| self.state.apply(action));
+        self.state
+            .playback
+            .advance(context.input(|input| input.stable_dt));
 
-        let (stage, mut actions) = (self.state.stage(), Vec::new());
-        panels::draw(ui, &self.state, &mut self.scratch, stage, self.renderer.as_ref(), &mut actions);
-        let is_busy = !actions.is_empty() || self.state.playback.is_running() || self.state.capture.is_some();
-        actions.into_iter().for_each(|action| self.state.apply(action));
+        let (draw_list, mut actions) = (self.state.draw_list(), Vec::new());
+        panels::draw(
+            ui,
+            &self.state,
+            &mut self.scratch,
+            draw_list,
+            self.renderer.as_ref(),
+            &mut actions,
+        );
+        let is_busy =
+            !actions.is_empty() || self.state.playback.is_running() || self.state.capture.is_some();
+        actions
+            .into_iter()
+            .for_each(|action| self.state.apply(action));
         self.state.continue_capture(
             self.renderer
                 .as_ref()
@@ -95,10 +113,19 @@ impl App {
         let mut actions: Vec<Action> = if self.state.dialog.is_some() {
             Vec::new()
         } else {
-            commands::pressed(context).into_iter().map(Action::Run).collect()
+            commands::pressed(context)
+                .into_iter()
+                .map(Action::Run)
+                .collect()
         };
-        let dropped: Vec<PathBuf> =
-            context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
+        let dropped: Vec<PathBuf> = context.input(|input| {
+            input
+                .raw
+                .dropped_files
+                .iter()
+                .map(|file| file.path().into())
+                .collect()
+        });
         actions.extend((!dropped.is_empty()).then_some(Action::Open(dropped)));
         actions
     }
@@ -118,14 +145,18 @@ impl App {
     }
 
     fn update_window(&mut self, context: &egui::Context) {
-        let title =
-            self.state.show.as_ref().map_or_else(|| "Ganiview".into(), |show| format!("{} - Ganiview", show.title));
+        let title = self.state.preview.as_ref().map_or_else(
+            || "Ganiview".into(),
+            |preview| format!("{} - Ganiview", preview.title),
+        );
         if title != self.title {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
         let layout = &mut self.state.settings.layout;
-        layout.maximised = context.input(|input| input.viewport().maximized).unwrap_or(false);
+        layout.maximised = context
+            .input(|input| input.viewport().maximized)
+            .unwrap_or(false);
         if !layout.maximised {
             layout.window = (context.viewport_rect().size() * context.zoom_factor()).into();
         }

@@ -7,18 +7,20 @@ use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
 use super::editor::Editor;
-use super::show::Subject;
+use super::preview::Subject;
 use super::tasks::{Kind, Reporter};
 use super::{Action, State};
 use crate::library::watch::Watchlist;
-use crate::library::{AssetId, DocumentKind, Found, Library, Request, dictionaries_in, folder_described_by, scan};
+use crate::library::{
+    AssetId, DocumentKind, Found, Library, Request, dictionaries_in, folder_described_by, scan,
+};
 use crate::sequence::Sequence;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(400);
 
 /// What a scan has brought so far.
 #[derive(Debug, Default)]
-struct Haul {
+struct OpenSummary {
     has_clips: bool,
     has_setup: bool,
     sequence: Option<PathBuf>,
@@ -32,21 +34,28 @@ struct Haul {
     documents: Vec<PathBuf>,
 }
 
-impl Haul {
+impl OpenSummary {
     fn note(&mut self, item: &Found) {
-        self.useful_files.extend(useful_file(item).map(Path::to_owned));
+        self.useful_files
+            .extend(useful_file(item).map(Path::to_owned));
         if let Found::Document(document) = item {
             self.documents.push(document.path.clone());
         }
         match item {
             Found::Archive(archive) => self.has_clips |= !archive.clips.is_empty(),
-            Found::Asset(asset) if asset.can_be_shown() => self.model = self.model.or(Some(asset.id)),
-            Found::Asset(asset) => self.companion = Some(format!("Opened {} ({}).", asset.name(), asset.summary())),
+            Found::Asset(asset) if asset.can_be_shown() => {
+                self.model = self.model.or(Some(asset.id))
+            }
+            Found::Asset(asset) => {
+                self.companion = Some(format!("Opened {} ({}).", asset.name(), asset.summary()))
+            }
             Found::Document(document) if document.kind == DocumentKind::Sequence => {
                 self.sequence = self.sequence.take().or(Some(document.path.clone()))
             }
             Found::Document(_) => self.has_setup = true,
-            Found::Dictionary(dictionary) => self.dictionaries.extend(dictionary.source.own_path().map(Path::to_owned)),
+            Found::Dictionary(dictionary) => self
+                .dictionaries
+                .extend(dictionary.source.own_path().map(Path::to_owned)),
             Found::File(..) => {}
             Found::Problem(_) => self.has_problems = true,
         }
@@ -63,7 +72,13 @@ impl Haul {
 /// The file on disk that `item` came from, unless it is of no use.
 fn useful_file(item: &Found) -> Option<&Path> {
     let source = match item {
-        Found::Archive(archive) => &archive.clips.iter().find(|entry| entry.timing.is_ok())?.source,
+        Found::Archive(archive) => {
+            &archive
+                .clips
+                .iter()
+                .find(|entry| entry.timing.is_ok())?
+                .source
+        }
         Found::Asset(asset) => &asset.source,
         Found::Dictionary(dictionary) => &dictionary.source,
         Found::Document(document) => return Some(&document.path),
@@ -79,7 +94,11 @@ pub fn watch(reporter: Reporter) -> Sender<Arc<Library>> {
     std::thread::spawn(move || {
         let mut list = Watchlist::default();
         loop {
-            match libraries.recv_timeout(if list.is_empty() { Duration::MAX } else { POLL_INTERVAL }) {
+            match libraries.recv_timeout(if list.is_empty() {
+                Duration::MAX
+            } else {
+                POLL_INTERVAL
+            }) {
                 Ok(library) => list = Watchlist::of(&library),
                 Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => Some(list.poll())
@@ -100,10 +119,17 @@ impl State {
     }
 
     pub(super) fn open_known_dictionaries(&mut self) {
-        let beside_program =
-            std::env::current_exe().ok().and_then(|program| program.parent().map(dictionaries_in)).unwrap_or_default();
-        let remembered =
-            self.settings.dictionaries.iter().cloned().map(Request::named).filter(|request| request.path.is_file());
+        let beside_program = std::env::current_exe()
+            .ok()
+            .and_then(|program| program.parent().map(dictionaries_in))
+            .unwrap_or_default();
+        let remembered = self
+            .settings
+            .dictionaries
+            .iter()
+            .cloned()
+            .map(Request::named)
+            .filter(|request| request.path.is_file());
         self.scan(remembered.chain(beside_program).collect(), false);
     }
 
@@ -112,7 +138,11 @@ impl State {
         if self.editor.is_none() {
             self.editor = Editor::demo(&self.library).ok();
         }
-        let walk = self.library.clips().find(|entry| self.library.name(entry) == "demo_walk_lp").map(|entry| entry.id);
+        let walk = self
+            .library
+            .clips()
+            .find(|entry| self.library.name(entry) == "demo_walk_lp")
+            .map(|entry| entry.id);
         walk.into_iter().for_each(|id| self.play(id));
     }
 
@@ -120,7 +150,14 @@ impl State {
         for request in &changed {
             let path = request.path.display().to_string();
             self.retract(|problem| problem.source.starts_with(&path));
-            self.status = format!("Reloaded {}.", request.path.file_name().unwrap_or_default().to_string_lossy());
+            self.status = format!(
+                "Reloaded {}.",
+                request
+                    .path
+                    .file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+            );
         }
         self.scan(changed, false);
     }
@@ -131,31 +168,47 @@ impl State {
             return;
         }
         self.tasks.spawn(Kind::Open, move |progress, reporter| {
-            let mut haul = Haul::default();
+            let mut summary = OpenSummary::default();
             scan(&requests, progress, &mut |found| {
-                let had_clips = haul.has_clips;
-                found.iter().for_each(|item| haul.note(item));
-                let is_first = asked && haul.has_clips && !had_clips;
+                let had_clips = summary.has_clips;
+                found.iter().for_each(|item| summary.note(item));
+                let is_first = asked && summary.has_clips && !had_clips;
                 reporter.send(move |state| state.take_in(found, is_first));
             });
-            haul.dictionaries.retain(|path| requests.iter().any(|request| request.path == *path));
-            reporter.send(
-                move |state| if asked { state.finish_opening(haul, &requests) } else { state.finish_refresh(&haul) },
-            );
+            summary
+                .dictionaries
+                .retain(|path| requests.iter().any(|request| request.path == *path));
+            reporter.send(move |state| {
+                if asked {
+                    state.finish_opening(summary, &requests)
+                } else {
+                    state.finish_refresh(&summary)
+                }
+            });
         });
     }
 
     fn take_in(&mut self, found: Vec<Found>, play_first: bool) {
         let clips = found
             .iter()
-            .filter_map(|item| if let Found::Archive(archive) = item { Some(&archive.clips) } else { None })
+            .filter_map(|item| {
+                if let Found::Archive(archive) = item {
+                    Some(&archive.clips)
+                } else {
+                    None
+                }
+            })
             .flatten();
-        let first = clips.min_by_key(|entry| entry.timing.is_err()).map(|entry| entry.id).filter(|_| play_first);
+        let first = clips
+            .min_by_key(|entry| entry.timing.is_err())
+            .map(|entry| entry.id)
+            .filter(|_| play_first);
         let problems = self.change_library(|library| library.add(found));
         self.report(problems);
         // Clips dropped on a sequence are for that sequence.
         if let Some(id) = first.filter(|_| {
-            self.shown_editor().is_none_or(|editor| editor.sequence.home.path.is_none() && !editor.is_modified())
+            self.shown_editor()
+                .is_none_or(|editor| editor.sequence.home.path.is_none() && !editor.is_modified())
         }) {
             self.close_demo();
             self.browser.listing = Default::default();
@@ -166,55 +219,79 @@ impl State {
 
     /// The demo makes way for real files, unless it has been built on.
     fn close_demo(&mut self) {
-        let Some(demo) = self.library.archives().iter().find(|archive| archive.is_demo()).map(|archive| archive.id)
+        let Some(demo) = self
+            .library
+            .archives()
+            .iter()
+            .find(|archive| archive.is_demo())
+            .map(|archive| archive.id)
         else {
             return;
         };
-        if self.editor.as_ref().is_none_or(|editor| !editor.is_modified() && editor.sequence.home.path.is_none()) {
+        if self
+            .editor
+            .as_ref()
+            .is_none_or(|editor| !editor.is_modified() && editor.sequence.home.path.is_none())
+        {
             self.editor = None;
             self.change_library(|library| library.close_archive(demo));
         }
     }
 
-    fn finish_opening(&mut self, haul: Haul, requests: &[Request]) {
-        for request in requests.iter().filter(|request| haul.came_from(&request.path)) {
+    fn finish_opening(&mut self, summary: OpenSummary, requests: &[Request]) {
+        for request in requests
+            .iter()
+            .filter(|request| summary.came_from(&request.path))
+        {
             self.settings.add_recent(&request.path);
         }
         let mut idle_dictionaries = Vec::new();
-        for path in &haul.dictionaries {
+        for path in &summary.dictionaries {
             self.settings.add_dictionary(path);
             idle_dictionaries.extend(self.library.idle_dictionary(path));
         }
         self.save_settings();
-        self.status = match (haul.dictionaries.is_empty(), &haul.companion) {
+        self.status = match (summary.dictionaries.is_empty(), &summary.companion) {
             (false, _) if !idle_dictionaries.is_empty() => {
                 "The dictionary is loaded, but it names none of the open clips.".into()
             }
             (false, _) => "The dictionary is loaded, and will be next time too.".into(),
-            (true, Some(companion)) if !haul.has_clips => companion.clone(),
-            _ if haul.has_setup
-                && haul.sequence.is_none()
-                && self.editor.as_ref().is_none_or(|editor| editor.sequence.home.path.is_none()) =>
+            (true, Some(companion)) if !summary.has_clips => companion.clone(),
+            _ if summary.has_setup
+                && summary.sequence.is_none()
+                && self
+                    .editor
+                    .as_ref()
+                    .is_none_or(|editor| editor.sequence.home.path.is_none()) =>
             {
                 "Opened a Mannequin setup. Drop a sequence to replay with it.".into()
             }
-            _ if !(haul.has_clips || haul.has_setup || haul.has_problems)
-                && haul.model.is_none()
-                && haul.sequence.is_none() =>
+            _ if !(summary.has_clips || summary.has_setup || summary.has_problems)
+                && summary.model.is_none()
+                && summary.sequence.is_none() =>
             {
                 "There is no clip, model or sequence in that.".into()
             }
             _ => String::new(),
         };
         self.report(idle_dictionaries);
-        let open_sequence = self.editor.as_ref().and_then(|editor| editor.sequence.home.path.clone());
-        if haul.sequence.is_some() && open_sequence.is_some() && haul.sequence != open_sequence {
+        let open_sequence = self
+            .editor
+            .as_ref()
+            .and_then(|editor| editor.sequence.home.path.clone());
+        if summary.sequence.is_some()
+            && open_sequence.is_some()
+            && summary.sequence != open_sequence
+        {
             // The setup that is open came for the other sequence.
-            self.change_library(|library| library.set_documents_aside(&haul.documents));
+            self.change_library(|library| library.set_documents_aside(&summary.documents));
         }
-        let reopened = open_sequence.filter(|_| haul.has_setup);
-        self.refresh_stage();
-        match (haul.sequence.or(reopened), haul.model.filter(|_| !haul.has_clips)) {
+        let reopened = open_sequence.filter(|_| summary.has_setup);
+        self.refresh_preview();
+        match (
+            summary.sequence.or(reopened),
+            summary.model.filter(|_| !summary.has_clips),
+        ) {
             (Some(path), _) => self.apply(Action::OpenSequence(path)),
             (None, Some(model)) if self.subject.is_some() => self.newcomer = Some(model),
             (None, Some(model)) => self.present(Subject::Model(model)),
@@ -222,13 +299,15 @@ impl State {
         }
     }
 
-    fn finish_refresh(&mut self, haul: &Haul) {
+    fn finish_refresh(&mut self, summary: &OpenSummary) {
         let unedited = self
             .editor
             .as_ref()
             .filter(|editor| !editor.is_modified())
             .and_then(|editor| editor.sequence.home.path.clone());
-        if let Some(path) = unedited.filter(|path| haul.has_setup || haul.sequence.as_ref() == Some(path)) {
+        if let Some(path) =
+            unedited.filter(|path| summary.has_setup || summary.sequence.as_ref() == Some(path))
+        {
             self.load_sequence(&path);
         }
         // A clip that was lost with a half-written file plays again once it is back.
@@ -238,36 +317,45 @@ impl State {
         {
             self.play(id);
         }
-        self.refresh_stage();
+        self.refresh_preview();
     }
 
     /// After the library has changed under what is shown.
-    pub fn refresh_stage(&mut self) {
+    pub fn refresh_preview(&mut self) {
         let library = self.library.clone();
-        self.browser.selected.retain(|id| library.entry(*id).is_some());
-        if let Some(outcome) = self.editor.as_mut().map(|editor| editor.recompile(&library)) {
+        self.browser
+            .selected
+            .retain(|id| library.entry(*id).is_some());
+        if let Some(outcome) = self
+            .editor
+            .as_mut()
+            .map(|editor| editor.recompile(&library))
+        {
             self.sequence_changed(outcome);
         }
-        self.restage();
+        self.rebuild_preview();
     }
 
     pub(super) fn load_sequence(&mut self, path: &Path) -> bool {
-        let opened = Sequence::open(path, self.library.documents()).and_then(|(sequence, mut problems)| {
-            let (files, missing) = sequence.files_to_open(&self.library);
-            problems.extend(missing);
-            self.scan(files.into_iter().map(Request::named).collect(), false);
-            if sequence.uses_demo() {
-                self.change_library(Library::add_demo)
-            } else {
-                self.close_demo()
-            }
-            Ok((Editor::new(sequence, &self.library)?, problems))
-        });
+        let opened =
+            Sequence::open(path, self.library.documents()).and_then(|(sequence, mut problems)| {
+                let (files, missing) = sequence.files_to_open(&self.library);
+                problems.extend(missing);
+                self.scan(files.into_iter().map(Request::named).collect(), false);
+                if sequence.uses_demo() {
+                    self.change_library(Library::add_demo)
+                } else {
+                    self.close_demo()
+                }
+                Ok((Editor::new(sequence, &self.library)?, problems))
+            });
         match opened {
             Ok((mut editor, problems)) => {
                 if let Some(old) = self.editor.take() {
                     let label = old.sequence.label();
-                    self.retract(|problem| problem.source == label || old.opening_problems.contains(problem));
+                    self.retract(|problem| {
+                        problem.source == label || old.opening_problems.contains(problem)
+                    });
                 }
                 editor.opening_problems = problems.clone();
                 self.editor = Some(editor);

@@ -42,7 +42,12 @@ impl Default for Playback {
 
 impl Playback {
     pub fn start(&mut self, timing: Timing) {
-        *self = Self { timing, looping: self.looping, speed: self.speed, ..Self::default() };
+        *self = Self {
+            timing,
+            looping: self.looping,
+            speed: self.speed,
+            ..Self::default()
+        };
         self.fit();
     }
 
@@ -52,7 +57,11 @@ impl Playback {
         self.timing = timing;
         self.time = self.time.min(timing.duration);
         self.range = self.range.filter(|[_, end]| *end <= timing.duration);
-        if was_fitted { self.fit() } else { self.pan(0.0) }
+        if was_fitted {
+            self.fit()
+        } else {
+            self.pan(0.0)
+        }
     }
 
     pub fn is_running(&self) -> bool {
@@ -83,7 +92,10 @@ impl Playback {
             } else {
                 0
             };
-            (self.time, self.laps) = (start + (self.time - start) % (end - start), (self.laps + laps) % MOST_LAPS);
+            (self.time, self.laps) = (
+                start + (self.time - start) % (end - start),
+                (self.laps + laps) % MOST_LAPS,
+            );
         } else if self.time >= end {
             (self.time, self.playing) = (end, false);
         }
@@ -113,7 +125,11 @@ impl Playback {
 
     /// Pauses on a whole frame.
     pub fn step(&mut self, frames: i32) {
-        let from = if frames > 0 { (self.frame() + 0.01).floor() } else { (self.frame() - 0.01).ceil() };
+        let from = if frames > 0 {
+            (self.frame() + 0.01).floor()
+        } else {
+            (self.frame() - 0.01).ceil()
+        };
         self.jump(self.timing.time_of(from + frames as f32));
     }
 
@@ -134,8 +150,11 @@ impl Playback {
 
     /// The ends may come in either order, and snap to frames. Less than a frame is no range.
     pub fn set_range(&mut self, [a, b]: [f32; 2]) {
-        let [start, end] = [a.min(b), a.max(b)]
-            .map(|time| self.timing.time_of((time * self.timing.rate()).round()).clamp(0.0, self.timing.duration));
+        let [start, end] = [a.min(b), a.max(b)].map(|time| {
+            self.timing
+                .time_of((time * self.timing.rate()).round())
+                .clamp(0.0, self.timing.duration)
+        });
         self.range = (end > start).then_some([start, end]);
     }
 
@@ -189,7 +208,10 @@ mod tests {
 
     #[test]
     fn without_looping_it_stops_at_the_end_and_starts_again_from_the_top() {
-        let mut playback = Playback { looping: false, ..playing(false) };
+        let mut playback = Playback {
+            looping: false,
+            ..playing(false)
+        };
         (0..3).for_each(|_| playback.advance(0.2));
         assert_eq!((playback.time, playback.playing), (0.5, false));
         playback.toggle();
@@ -198,7 +220,10 @@ mod tests {
 
     #[test]
     fn slow_motion_falls_between_frames_and_steps_land_on_them() {
-        let mut playback = Playback { speed: 0.25, ..playing(true) };
+        let mut playback = Playback {
+            speed: 0.25,
+            ..playing(true)
+        };
         playback.advance(0.1);
         assert_eq!(playback.frame(), 0.5);
         playback.step(1);

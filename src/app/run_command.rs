@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::browser::Order;
 use super::editor::Editor;
+use super::preview::{Overlay, Subject};
 use super::saving::Purpose;
-use super::show::{Overlay, Subject};
 use super::state::Dialog;
 use super::view::Framing;
 use super::{Action, Command, State};
@@ -59,7 +59,9 @@ impl State {
         let (has_clip, editor) = (self.current_clip().is_some(), self.shown_editor());
         match command {
             Command::Export => editor.is_some() || !self.browser.selected.is_empty(),
-            Command::SavePicture | Command::SaveGif => self.show.is_some() && self.capture.is_none(),
+            Command::SavePicture | Command::SaveGif => {
+                self.preview.is_some() && self.capture.is_none()
+            }
             Command::FindSimilar => has_clip,
             Command::ChainSiblings => self.last_clip.is_some(),
             Command::Pin => has_clip || self.view.pinned.is_some(),
@@ -94,53 +96,75 @@ impl State {
             Command::Export => self.dialog = Some(Dialog::Export(self.export_form())),
             Command::SavePicture => self.ask_path(Purpose::Picture),
             Command::SaveGif => self.ask_path(Purpose::Gif),
-            Command::CompareArchives => self.compare(
-                [2, 1].map(|back| self.library.archives().iter().nth_back(back - 1).map(|archive| archive.id)),
-            ),
+            Command::CompareArchives => self.compare([2, 1].map(|back| {
+                self.library
+                    .archives()
+                    .iter()
+                    .nth_back(back - 1)
+                    .map(|archive| archive.id)
+            })),
             Command::CloseAll => {
-                (self.editor, self.view.pinned, self.view.overlay, self.last_clip) = (None, None, None, None);
+                (
+                    self.editor,
+                    self.view.pinned,
+                    self.view.overlay,
+                    self.last_clip,
+                ) = (None, None, None, None);
                 self.retract(|_| true);
                 self.change_and_refresh(Library::close_all);
             }
             Command::Quit => self.is_quitting = true,
 
             Command::Search => {
-                (self.settings.layout.browser, self.folders, self.search_requests) =
-                    (true, None, self.search_requests + 1)
+                (
+                    self.settings.layout.browser,
+                    self.folders,
+                    self.search_requests,
+                ) = (true, None, self.search_requests + 1)
             }
             Command::FindSimilar => {
                 // The search found the clip; left in place, it would hide the ones like it.
                 self.browser.listing.text.clear();
                 self.browser.reveals += 1;
-                self.current_clip().into_iter().for_each(|id| self.perform(Action::Sort(Order::SimilarTo(id))));
+                self.current_clip()
+                    .into_iter()
+                    .for_each(|id| self.perform(Action::Sort(Order::SimilarTo(id))));
             }
-            Command::PreviousClip | Command::NextClip | Command::SelectUpwards | Command::SelectDownwards => {
-                self.step_clip(command)
-            }
+            Command::PreviousClip
+            | Command::NextClip
+            | Command::SelectUpwards
+            | Command::SelectDownwards => self.step_clip(command),
             Command::SelectAll => self.browser.select_all(),
             Command::Pin => self.perform(Action::Pin(self.clip_to_pin())),
             Command::LayerPinned => {
-                let overlay = self
-                    .view
-                    .pinned
-                    .take()
-                    .and_then(|pinned| pinned.entry)
-                    .map(|entry| Overlay { clip: entry.id, mask: None });
+                let overlay =
+                    self.view
+                        .pinned
+                        .take()
+                        .and_then(|pinned| pinned.entry)
+                        .map(|entry| Overlay {
+                            clip: entry.id,
+                            mask: None,
+                        });
                 self.perform(Action::Layer(overlay));
             }
             Command::PreviousChain | Command::NextChain => {
-                self.show.iter().for_each(|show| self.view.focus_neighbour(show, command == Command::NextChain))
+                self.preview.iter().for_each(|preview| {
+                    self.view
+                        .focus_neighbour(preview, command == Command::NextChain)
+                })
             }
             Command::MuteChain => self
-                .show
+                .preview
                 .as_ref()
-                .and_then(|show| self.view.chain(show))
+                .and_then(|preview| self.view.chain(preview))
                 .into_iter()
                 .for_each(|chain| self.perform(Action::Mute(chain))),
 
-            Command::ShowSequence if self.shown_editor().is_some() => {
-                self.last_clip.into_iter().for_each(|id| self.present(Subject::Clip(id)))
-            }
+            Command::ShowSequence if self.shown_editor().is_some() => self
+                .last_clip
+                .into_iter()
+                .for_each(|id| self.present(Subject::Clip(id))),
             Command::ShowSequence if self.editor.is_some() => self.present(Subject::Sequence),
             Command::ShowSequence | Command::NewSequence => {
                 self.editor = Editor::new(Sequence::default(), &self.library).ok();
@@ -160,9 +184,10 @@ impl State {
                     clips => self.append(clips),
                 }
             }
-            Command::PreviousItem | Command::NextItem => {
-                self.editor.iter_mut().for_each(|editor| editor.select_neighbour(command == Command::NextItem))
-            }
+            Command::PreviousItem | Command::NextItem => self
+                .editor
+                .iter_mut()
+                .for_each(|editor| editor.select_neighbour(command == Command::NextItem)),
             Command::DeleteItem => self
                 .editor
                 .as_ref()
@@ -170,8 +195,9 @@ impl State {
                 .into_iter()
                 .for_each(|item| self.edit(Edit::Delete { item }, false)),
             Command::Undo | Command::Redo => {
-                let outcome =
-                    self.editor.as_mut().map_or(Ok(()), |editor| editor.step(command == Command::Undo, &self.library));
+                let outcome = self.editor.as_mut().map_or(Ok(()), |editor| {
+                    editor.step(command == Command::Undo, &self.library)
+                });
                 self.sequence_changed(outcome);
             }
             Command::SaveSequence => self.save_sequence(),
@@ -189,15 +215,21 @@ impl State {
             }
 
             Command::Play => self.playback.toggle(),
-            Command::Slower | Command::Faster => self.playback.change_speed(command == Command::Faster),
+            Command::Slower | Command::Faster => {
+                self.playback.change_speed(command == Command::Faster)
+            }
             Command::StepBack => self.playback.step(-1),
             Command::StepOn => self.playback.step(1),
             Command::LeapBack => self.playback.step(-10),
             Command::LeapOn => self.playback.step(10),
             Command::ToStart => self.playback.jump(start),
             Command::ToEnd => self.playback.jump(end),
-            Command::RangeStart => self.playback.set_range([time, if time < end { end } else { f32::MAX }]),
-            Command::RangeEnd => self.playback.set_range([if time > start { start } else { 0.0 }, time]),
+            Command::RangeStart => self
+                .playback
+                .set_range([time, if time < end { end } else { f32::MAX }]),
+            Command::RangeEnd => self
+                .playback
+                .set_range([if time > start { start } else { 0.0 }, time]),
             Command::ClearRange => self.playback.range = None,
             Command::ZoomTimeIn => self.playback.zoom(ZOOM_STEP, time),
             Command::ZoomTimeOut => self.playback.zoom(1.0 / ZOOM_STEP, time),
@@ -220,12 +252,19 @@ impl State {
     /// The clip that plays, unless it is the pinned one: then the key unpins it.
     fn clip_to_pin(&self) -> Option<ClipId> {
         let pinned = self.view.pinned.as_ref().map(|pinned| pinned.subject);
-        self.current_clip().filter(|id| pinned != Some(Subject::Clip(*id)))
+        self.current_clip()
+            .filter(|id| pinned != Some(Subject::Clip(*id)))
     }
 
     /// While the disk is shown, the arrow keys work its tree. Returns whether `command` was one of them.
     fn steer_disk_tree(&mut self, command: Command) -> bool {
-        let Some(tree) = self.folders.as_mut().filter(|_| self.settings.layout.browser) else { return false };
+        let Some(tree) = self
+            .folders
+            .as_mut()
+            .filter(|_| self.settings.layout.browser)
+        else {
+            return false;
+        };
         match command {
             Command::NextClip | Command::SelectDownwards => tree.move_cursor(true),
             Command::PreviousClip | Command::SelectUpwards => tree.move_cursor(false),
@@ -237,9 +276,10 @@ impl State {
     }
 
     fn step_clip(&mut self, command: Command) {
-        let Some(id) =
-            self.browser.neighbour(self.last_clip, matches!(command, Command::NextClip | Command::SelectDownwards))
-        else {
+        let Some(id) = self.browser.neighbour(
+            self.last_clip,
+            matches!(command, Command::NextClip | Command::SelectDownwards),
+        ) else {
             return;
         };
         if matches!(command, Command::NextClip | Command::PreviousClip) {
@@ -253,7 +293,9 @@ impl State {
 
     /// Puts clips at the end of the base lane.
     fn append(&mut self, clips: Vec<std::sync::Arc<crate::library::ClipEntry>>) {
-        let (lane, time) = self.editor.as_ref().map_or((0, 0.0), |editor| editor.compiled.schedule.end_of_base_lane());
+        let (lane, time) = self.editor.as_ref().map_or((0, 0.0), |editor| {
+            editor.compiled.schedule.end_of_base_lane()
+        });
         self.edit(Edit::Add { clips, lane, time }, false);
     }
 }

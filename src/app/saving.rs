@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::show::Subject;
+use super::preview::Subject;
 use super::state::Dialog;
 use super::tasks::Kind;
 use super::{Action, State};
@@ -54,7 +54,11 @@ impl Purpose {
     /// `path`, with the extension that the user may have left off.
     pub fn complete(self, path: &Path) -> PathBuf {
         self.extension()
-            .filter(|wanted| !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted)))
+            .filter(|wanted| {
+                !path
+                    .extension()
+                    .is_some_and(|own| own.eq_ignore_ascii_case(wanted))
+            })
             .map_or(path.into(), |wanted| path.with_added_extension(wanted))
     }
 }
@@ -71,7 +75,11 @@ impl ExportForm {
     fn out(&self) -> PathBuf {
         let folder = PathBuf::from(self.folder.trim());
         if self.is_one_file() {
-            folder.join(format!("{}.{}", safe_name(&self.name), self.options.format.extension()))
+            folder.join(format!(
+                "{}.{}",
+                safe_name(&self.name),
+                self.options.format.extension()
+            ))
         } else {
             folder
         }
@@ -81,9 +89,18 @@ impl ExportForm {
 impl State {
     fn usual_folder(&self) -> PathBuf {
         let documents = || {
-            directories::UserDirs::new().map(|folders| folders.document_dir().unwrap_or(folders.home_dir()).to_owned())
+            directories::UserDirs::new().map(|folders| {
+                folders
+                    .document_dir()
+                    .unwrap_or(folders.home_dir())
+                    .to_owned()
+            })
         };
-        self.settings.export_folder.clone().or_else(documents).unwrap_or_default()
+        self.settings
+            .export_folder
+            .clone()
+            .or_else(documents)
+            .unwrap_or_default()
     }
 
     pub(super) fn ask_path(&mut self, purpose: Purpose) {
@@ -92,9 +109,17 @@ impl State {
             .as_ref()
             .and_then(|editor| editor.sequence.home.path.clone())
             .filter(|_| purpose == Purpose::Sequence);
-        let title = self.show.as_ref().filter(|_| purpose != Purpose::Sequence).map_or("sequence", |show| &show.title);
+        let title = self
+            .preview
+            .as_ref()
+            .filter(|_| purpose != Purpose::Sequence)
+            .map_or("sequence", |preview| &preview.title);
         let suggestion = own_path.unwrap_or_else(|| {
-            self.usual_folder().join(format!("{}.{}", safe_name(title), purpose.extension().unwrap_or_default()))
+            self.usual_folder().join(format!(
+                "{}.{}",
+                safe_name(title),
+                purpose.extension().unwrap_or_default()
+            ))
         });
         if !self.has_native_dialogs {
             return self.ask_without_dialog(purpose, &suggestion);
@@ -102,12 +127,22 @@ impl State {
         if self.tasks.find(Kind::Ask).is_some() {
             return;
         }
-        let recent = self.settings.recent.first().filter(|_| matches!(purpose, Purpose::Open | Purpose::OpenFolder));
-        let dialog =
-            rfd::AsyncFileDialog::new().set_directory(recent.unwrap_or(&suggestion).parent().unwrap_or(Path::new(".")));
+        let recent = self
+            .settings
+            .recent
+            .first()
+            .filter(|_| matches!(purpose, Purpose::Open | Purpose::OpenFolder));
+        let dialog = rfd::AsyncFileDialog::new().set_directory(
+            recent
+                .unwrap_or(&suggestion)
+                .parent()
+                .unwrap_or(Path::new(".")),
+        );
         // macOS wants dialogs begun on the main thread; only the waiting is done elsewhere.
         type Answer = std::pin::Pin<Box<dyn Future<Output = Vec<rfd::FileHandle>> + Send>>;
-        fn answer<T: IntoIterator<Item = rfd::FileHandle>>(future: impl Future<Output = T> + Send + 'static) -> Answer {
+        fn answer<T: IntoIterator<Item = rfd::FileHandle>>(
+            future: impl Future<Output = T> + Send + 'static,
+        ) -> Answer {
             Box::pin(async { future.await.into_iter().collect() })
         }
         let pending = match (purpose, purpose.extension()) {
@@ -128,13 +163,21 @@ impl State {
         };
         self.tasks.spawn(Kind::Ask, move |_, reporter| {
             let asked = Instant::now();
-            let paths: Vec<PathBuf> = pollster::block_on(pending).iter().map(|file| file.path().to_owned()).collect();
+            let paths: Vec<PathBuf> = pollster::block_on(pending)
+                .iter()
+                .map(|file| file.path().to_owned())
+                .collect();
             let was_shown = asked.elapsed() > NO_DIALOG || !cfg!(target_os = "linux");
             reporter.send(move |state| match paths.first() {
                 Some(_) if purpose == Purpose::Open => state.open(paths),
                 // The dialog has asked about replacing the name as typed, and no other.
-                Some(path) if purpose.complete(path) != *path && purpose.complete(path).exists() => {
-                    state.dialog = Some(Dialog::Path(purpose, purpose.complete(path).display().to_string()))
+                Some(path)
+                    if purpose.complete(path) != *path && purpose.complete(path).exists() =>
+                {
+                    state.dialog = Some(Dialog::Path(
+                        purpose,
+                        purpose.complete(path).display().to_string(),
+                    ))
                 }
                 Some(path) => state.use_path(purpose, path.clone()),
                 None if was_shown => state.after_save = None,
@@ -165,25 +208,31 @@ impl State {
         let path = purpose.complete(&path);
         match (purpose, &mut self.dialog) {
             (Purpose::Open | Purpose::OpenFolder, _) => self.open(vec![path]),
-            (Purpose::ExportFolder, Some(Dialog::Export(form))) => form.folder = path.display().to_string(),
+            (Purpose::ExportFolder, Some(Dialog::Export(form))) => {
+                form.folder = path.display().to_string()
+            }
             (Purpose::ExportFolder, _) => {}
-            (Purpose::Picture | Purpose::Gif, _) => self.start_capture(path, purpose == Purpose::Gif),
+            (Purpose::Picture | Purpose::Gif, _) => {
+                self.start_capture(path, purpose == Purpose::Gif)
+            }
             // Choosing the path included the question about replacing that one file.
             (Purpose::Sequence, _) => self.write_sequence(&path, |conflict| conflict.path == path),
         }
-        self.dialog.take_if(|dialog| matches!(dialog, Dialog::Path(..)));
+        self.dialog
+            .take_if(|dialog| matches!(dialog, Dialog::Path(..)));
     }
 
     /// The sequence or the layered pair that is on stage, else the selected clips.
     fn export_selection(&self) -> Selection {
-        let is_composite = |show: &&super::show::Show| {
-            show.subject == Subject::Sequence || (show.overlay.is_some() && self.browser.selected.len() <= 1)
+        let is_composite = |preview: &&super::preview::Preview| {
+            preview.subject == Subject::Sequence
+                || (preview.overlay.is_some() && self.browser.selected.len() <= 1)
         };
-        match self.show.as_ref().filter(is_composite) {
-            Some(show) => Selection::Motion(export::Subject {
-                name: show.title.clone(),
-                motion: show.performer.motion.clone(),
-                bound: show.bound.clone(),
+        match self.preview.as_ref().filter(is_composite) {
+            Some(preview) => Selection::Motion(export::Subject {
+                name: preview.title.clone(),
+                motion: preview.actor.motion.clone(),
+                resolved: preview.resolved.clone(),
             }),
             None => Selection::Clips(self.browser.selection(&self.library)),
         }
@@ -191,16 +240,30 @@ impl State {
 
     pub(super) fn export_form(&self) -> ExportForm {
         let selection = self.export_selection();
-        let formats: Vec<Format> = Format::ALL.into_iter().filter(|format| format.can_hold(&selection)).collect();
+        let formats: Vec<Format> = Format::ALL
+            .into_iter()
+            .filter(|format| format.can_hold(&selection))
+            .collect();
         let (what, name, is_many) = match selection {
-            Selection::Motion(subject) => (format!("{}, baked as it plays", subject.name), subject.name, false),
+            Selection::Motion(subject) => (
+                format!("{}, baked as it plays", subject.name),
+                subject.name,
+                false,
+            ),
             Selection::Clips(clips) => match clips.as_slice() {
-                [only] => (self.library.name(only).into(), self.library.name(only).into(), false),
+                [only] => (
+                    self.library.name(only).into(),
+                    self.library.name(only).into(),
+                    false,
+                ),
                 many => (format!("{} clips", many.len()), "clips".into(), true),
             },
         };
-        let mut options =
-            Options { root: self.settings.root, mirror: self.view.mirror, ..self.settings.export.clone() };
+        let mut options = Options {
+            root: self.settings.root,
+            mirror: self.view.mirror,
+            ..self.settings.export.clone()
+        };
         if !formats.contains(&options.format) {
             options.format = Format::default();
         }
@@ -218,24 +281,41 @@ impl State {
 
     pub(super) fn export(&mut self, force: bool) {
         let (selection, library) = (self.export_selection(), self.library.clone());
-        let Some(Dialog::Export(form)) = &mut self.dialog else { return };
-        let (out, options) = (form.out(), Options { force, ..form.options.clone() });
+        let Some(Dialog::Export(form)) = &mut self.dialog else {
+            return;
+        };
+        let (out, options) = (
+            form.out(),
+            Options {
+                force,
+                ..form.options.clone()
+            },
+        );
         form.report = None;
-        (self.settings.export, self.settings.export_one_file, self.settings.export_folder) =
-            (Options { range: None, ..form.options.clone() }, form.one_file, Some(form.folder.trim().into()));
+        (
+            self.settings.export,
+            self.settings.export_one_file,
+            self.settings.export_folder,
+        ) = (
+            Options {
+                range: None,
+                ..form.options.clone()
+            },
+            form.one_file,
+            Some(form.folder.trim().into()),
+        );
         self.save_settings();
         self.tasks.spawn(Kind::Write, move |progress, reporter| {
-            let report = Arc::new(export::export(&library, &selection, &out, &options, progress));
+            let report = Arc::new(export::export(
+                &library, &selection, &out, &options, progress,
+            ));
             reporter.send(move |state| {
                 state.status = report.summary();
                 match &mut state.dialog {
                     Some(Dialog::Export(form)) => form.report = Some(report),
-                    _ => state.report(
-                        report
-                            .skipped
-                            .iter()
-                            .map(|skipped| Problem::error(format_args!("Skipped {}", skipped.clip), &skipped.reason)),
-                    ),
+                    _ => state.report(report.skipped.iter().map(|skipped| {
+                        Problem::error(format_args!("Skipped {}", skipped.clip), &skipped.reason)
+                    })),
                 }
             });
         });

@@ -7,11 +7,15 @@ use super::saving::Purpose;
 use super::state::Dialog;
 use crate::export::atomic;
 use crate::library::{Library, Problem};
-use crate::sequence::{Conflict, Performance, SavePlan};
+use crate::sequence::{Conflict, SavePlan, SequenceMotion};
 
 impl State {
     pub(super) fn save_sequence(&mut self) {
-        match self.editor.as_ref().and_then(|editor| editor.sequence.home.path.clone()) {
+        match self
+            .editor
+            .as_ref()
+            .and_then(|editor| editor.sequence.home.path.clone())
+        {
             Some(path) => self.write_sequence(&path, |_| false),
             None => self.ask_path(Purpose::Sequence),
         }
@@ -20,11 +24,19 @@ impl State {
     /// Saves at `path` if the user `has_agreed` to every conflict, and asks otherwise.
     pub(super) fn write_sequence(&mut self, path: &Path, has_agreed: impl Fn(&Conflict) -> bool) {
         let Some(editor) = &self.editor else { return };
-        let performance = Performance::new(editor.compiled.clone(), &self.library, &mut Vec::new());
-        let cast = performance.map(|performance| performance.lead.cast);
-        match editor.sequence.plan_save(path, &editor.compiled, cast.as_deref()) {
+        let motion = SequenceMotion::new(editor.compiled.clone(), &self.library, &mut Vec::new());
+        let character = motion.map(|motion| motion.lead.character);
+        match editor
+            .sequence
+            .plan_save(path, &editor.compiled, character.as_deref())
+        {
             Ok(plan) if plan.conflicts.iter().all(has_agreed) => self.carry_out(plan, path),
-            Ok(plan) => self.dialog = Some(Dialog::Replace { path: path.into(), conflicts: plan.conflicts }),
+            Ok(plan) => {
+                self.dialog = Some(Dialog::Replace {
+                    path: path.into(),
+                    conflicts: plan.conflicts,
+                })
+            }
             Err(problem) => self.fail_to_save(problem),
         }
     }
@@ -34,7 +46,11 @@ impl State {
             return self.fail_to_save(Problem::error("The sequence was not saved", error));
         }
         // What was wrong with the old files is over.
-        let written: Vec<String> = plan.files.iter().map(|(file, _)| file.display().to_string()).collect();
+        let written: Vec<String> = plan
+            .files
+            .iter()
+            .map(|(file, _)| file.display().to_string())
+            .collect();
         self.retract(|problem| written.contains(&problem.source));
         if let Some(editor) = &mut self.editor {
             editor.mark_saved(plan);
@@ -57,7 +73,9 @@ impl State {
 
     /// The answer to `Dialog::Replace`: to replace the files that it listed, or else to save under another name.
     pub(super) fn answer_replace(&mut self, replace: bool) {
-        let Some(Dialog::Replace { path, conflicts }) = self.dialog.take() else { return };
+        let Some(Dialog::Replace { path, conflicts }) = self.dialog.take() else {
+            return;
+        };
         if replace {
             self.write_sequence(&path, |conflict| conflicts.contains(conflict));
         } else {
@@ -67,7 +85,9 @@ impl State {
 
     /// The answer to `Dialog::Unsaved`.
     pub(super) fn answer_unsaved(&mut self, keep: bool) {
-        let Some(Dialog::Unsaved(action)) = self.dialog.take() else { return };
+        let Some(Dialog::Unsaved(action)) = self.dialog.take() else {
+            return;
+        };
         if keep {
             self.after_save = Some(*action);
             self.save_sequence();

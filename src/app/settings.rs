@@ -98,7 +98,8 @@ impl Default for Settings {
 
 impl Settings {
     pub fn usual_path() -> Option<PathBuf> {
-        directories::ProjectDirs::from("", "", "Ganiview").map(|folders| folders.config_dir().join("settings.json"))
+        directories::ProjectDirs::from("", "", "Ganiview")
+            .map(|folders| folders.config_dir().join("settings.json"))
     }
 
     /// Takes every value that it understands, and the default for the rest. A file that is not JSON is set aside.
@@ -110,10 +111,15 @@ impl Settings {
                     "the settings could not be read ({cause}), so the defaults are used. The file is kept as {}",
                     kept_as.display()
                 );
-                Self { damage: Some(damage), ..Self::default() }
+                Self {
+                    damage: Some(damage),
+                    ..Self::default()
+                }
             }
             Some(Err(error)) => Self {
-                damage: Some(format!("the settings could not be read, so the defaults are used ({error})")),
+                damage: Some(format!(
+                    "the settings could not be read, so the defaults are used ({error})"
+                )),
                 ..Self::default()
             },
             Some(Ok(Stored::Missing)) | None => Self::default(),
@@ -125,7 +131,10 @@ impl Settings {
             *side = side.clamp(smallest, 8192.0);
         }
         settings.export.scale = settings.export.scale.clamp(1e-4, 1e4);
-        settings.export.frame_rate = settings.export.frame_rate.map(|rate| rate.clamp(1.0, 1000.0));
+        settings.export.frame_rate = settings
+            .export
+            .frame_rate
+            .map(|rate| rate.clamp(1.0, 1000.0));
         settings.baseline = file::to_json(&settings).unwrap_or_default();
         settings
     }
@@ -152,7 +161,10 @@ impl Settings {
 
 /// JSON holds only Unicode, and one other path must not stop the rest from being saved.
 fn remember(list: &mut Vec<PathBuf>, path: &Path) {
-    if let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some()) {
+    if let Some(path) = std::path::absolute(path)
+        .ok()
+        .filter(|path| path.to_str().is_some())
+    {
         list.retain(|known| *known != path);
         list.insert(0, path);
     }
@@ -170,7 +182,9 @@ mod tests {
         let settings = Settings::load(Some(scratch.write("settings.json", stored)));
         let saved = file::to_json(&settings).unwrap();
         let stored: serde_json::Map<_, _> = serde_json::from_str(stored).unwrap();
-        stored.iter().for_each(|(field, value)| assert_eq!(&saved[field], value, "{field}"));
+        stored
+            .iter()
+            .for_each(|(field, value)| assert_eq!(&saved[field], value, "{field}"));
     }
 
     #[test]
@@ -179,15 +193,25 @@ mod tests {
         let settings = Settings::load(Some(scratch.write("settings.json", "{\"layout\": [")));
         assert!(settings.damage.is_some() && settings.layout == Layout::default());
         Settings::load(Some(scratch.write("settings.json", "again")));
-        assert_eq!(std::fs::read(scratch.path().join("settings.damaged.json")).unwrap(), b"{\"layout\": [");
-        assert_eq!(std::fs::read(scratch.path().join("settings.damaged2.json")).unwrap(), b"again");
+        assert_eq!(
+            std::fs::read(scratch.path().join("settings.damaged.json")).unwrap(),
+            b"{\"layout\": ["
+        );
+        assert_eq!(
+            std::fs::read(scratch.path().join("settings.damaged2.json")).unwrap(),
+            b"again"
+        );
     }
 
     #[test]
     fn the_window_that_closes_last_keeps_what_the_other_learnt() {
         let scratch = Scratch::new();
-        let [old, learnt, other] = ["old.txt", "learnt.txt", "other.txt"].map(|name| scratch.path().join(name));
-        let path = Some(scratch.write("settings.json", serde_json::json!({ "dictionaries": [old] }).to_string()));
+        let [old, learnt, other] =
+            ["old.txt", "learnt.txt", "other.txt"].map(|name| scratch.path().join(name));
+        let path = Some(scratch.write(
+            "settings.json",
+            serde_json::json!({ "dictionaries": [old] }).to_string(),
+        ));
         let mut first = Settings::load(path.clone());
         let mut last = Settings::load(path.clone());
         first.dictionaries.clear();
@@ -206,8 +230,10 @@ mod tests {
     #[test]
     fn values_of_a_later_release_are_passed_over_and_kept() {
         let scratch = Scratch::new();
-        let path = scratch
-            .write("settings.json", r#"{"euler": true, "gallery": [1], "export": {"format": "usd", "scale": 39.37}}"#);
+        let path = scratch.write(
+            "settings.json",
+            r#"{"euler": true, "gallery": [1], "export": {"format": "usd", "scale": 39.37}}"#,
+        );
         let mut settings = Settings::load(Some(path.clone()));
         assert!(settings.damage.is_none() && settings.euler && settings.export.scale == 39.37);
         settings.export.mirror = true;
@@ -221,9 +247,13 @@ mod tests {
     #[test]
     fn a_later_version_is_not_overwritten() {
         let scratch = Scratch::new();
-        let settings = Settings::load(Some(
-            scratch.write("settings.json", r#"{"version": 99, "euler": true, "layout": {"window": [1, 1e30]}}"#),
-        ));
-        assert_eq!((settings.euler, settings.path, settings.layout.window), (true, None, [1024.0, 8192.0]));
+        let settings = Settings::load(Some(scratch.write(
+            "settings.json",
+            r#"{"version": 99, "euler": true, "layout": {"window": [1, 1e30]}}"#,
+        )));
+        assert_eq!(
+            (settings.euler, settings.path, settings.layout.window),
+            (true, None, [1024.0, 8192.0])
+        );
     }
 }

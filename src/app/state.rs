@@ -10,8 +10,8 @@ use super::capture::Capture;
 use super::editor::Editor;
 use super::folders::FolderTree;
 use super::playback::Playback;
+use super::preview::{Preview, PreviewRequest, Subject};
 use super::saving::{ExportForm, Purpose};
-use super::show::{Order, Show, Subject};
 use super::tasks::{Kind, Tasks};
 use super::view::{Framing, View};
 use super::{Action, Settings, opening};
@@ -54,7 +54,7 @@ pub struct State {
     pub view: View,
     /// What should be on stage; `show` follows a moment later.
     pub subject: Option<Subject>,
-    pub show: Option<Show>,
+    pub preview: Option<Preview>,
     pub editor: Option<Editor>,
     pub dialog: Option<Dialog>,
     pub capture: Option<Capture>,
@@ -81,7 +81,11 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(settings: Settings, paths: Vec<PathBuf>, wake: impl Fn() + Send + Sync + 'static) -> Self {
+    pub fn new(
+        settings: Settings,
+        paths: Vec<PathBuf>,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
         let tasks = Tasks::new(wake);
         let mut state = Self {
             watcher: opening::watch(tasks.reporter.clone()),
@@ -93,7 +97,7 @@ impl State {
             playback: Playback::default(),
             view: View::default(),
             subject: None,
-            show: None,
+            preview: None,
             editor: None,
             dialog: None,
             capture: None,
@@ -122,16 +126,26 @@ impl State {
     }
 
     pub fn palette(&self) -> Palette {
-        if self.settings.light_theme { Palette::LIGHT } else { Palette::DARK }
+        if self.settings.light_theme {
+            Palette::LIGHT
+        } else {
+            Palette::DARK
+        }
     }
 
     pub fn current_clip(&self) -> Option<ClipId> {
-        if let Some(Subject::Clip(id)) = self.subject { Some(id) } else { None }
+        if let Some(Subject::Clip(id)) = self.subject {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     /// The editor, while its sequence is on stage.
     pub fn shown_editor(&self) -> Option<&Editor> {
-        self.editor.as_ref().filter(|_| self.subject == Some(Subject::Sequence))
+        self.editor
+            .as_ref()
+            .filter(|_| self.subject == Some(Subject::Sequence))
     }
 
     /// Takes in what background work has finished, and starts what has become due.
@@ -147,7 +161,11 @@ impl State {
             self.measures_are_stale = false;
             self.watcher.send(self.library.clone()).ok();
             let library = self.library.clone();
-            self.tasks.replace(Kind::Measure, move |progress| library.gather_facts(progress), |_, ()| ());
+            self.tasks.replace(
+                Kind::Measure,
+                move |progress| library.gather_facts(progress),
+                |_, ()| (),
+            );
         }
     }
 
@@ -192,70 +210,89 @@ impl State {
     pub fn present(&mut self, subject: Subject) {
         self.subject = Some(subject);
         self.last_clip = self.current_clip().or(self.last_clip);
-        self.restage();
+        self.rebuild_preview();
     }
 
-    pub fn order(&self, subject: Subject) -> Order {
-        let sequence = self.editor.as_ref().map(|editor| (editor.sequence.name(), editor.compiled.clone()));
-        Order {
+    pub fn request(&self, subject: Subject) -> PreviewRequest {
+        let sequence = self
+            .editor
+            .as_ref()
+            .map(|editor| (editor.sequence.name(), editor.compiled.clone()));
+        PreviewRequest {
             library: self.library.clone(),
             subject,
             overlay: self.view.overlay.clone(),
             sequence,
-            previous: self.show.clone(),
+            previous: self.preview.clone(),
         }
     }
 
     /// Builds the show again. The time and the camera stay, unless the subject is another.
-    pub fn restage(&mut self) {
-        let order = self.subject.map(|subject| self.order(subject));
-        self.tasks.replace(Kind::Show, move |_| order.and_then(|order| order.fill()), Self::put_on_stage);
+    pub fn rebuild_preview(&mut self) {
+        let request = self.subject.map(|subject| self.request(subject));
+        self.tasks.replace(
+            Kind::Preview,
+            move |_| request.and_then(|request| request.build()),
+            Self::show_preview,
+        );
     }
 
-    fn put_on_stage(&mut self, show: Option<Show>) {
-        let Some(mut show) = show else {
-            (self.subject, self.show) = (None, None);
+    fn show_preview(&mut self, preview: Option<Preview>) {
+        let Some(mut preview) = preview else {
+            (self.subject, self.preview) = (None, None);
             return self.playback.start(Default::default());
         };
-        let (old, timing) = (self.show.take(), show.performer.motion.timing());
-        let is_same_subject =
-            old.as_ref().is_some_and(|old| old.subject == show.subject && old.performer.motion.timing().duration > 0.0);
+        let (old, timing) = (self.preview.take(), preview.actor.motion.timing());
+        let is_same_subject = old.as_ref().is_some_and(|old| {
+            old.subject == preview.subject && old.actor.motion.timing().duration > 0.0
+        });
         if is_same_subject {
             self.playback.retime(timing)
         } else {
             self.playback.start(timing)
         }
-        if old.as_ref().is_none_or(|old| !Arc::ptr_eq(&old.take().figure, &show.take().figure)) {
-            let is_same_body = old.is_some_and(|old| {
-                old.take()
-                    .figure
-                    .skeleton
-                    .root_hash()
-                    .is_some_and(|root| Some(root) == show.take().figure.skeleton.root_hash())
-                    && old.take().figure.chains.len() == show.take().figure.chains.len()
-            });
-            self.view.framing =
-                if is_same_body && self.view.framing != Framing::Now { Framing::IfLost } else { Framing::Now };
-            self.view.z_up &= show.take().figure.skeleton.root_hash().is_none();
+        if old
+            .as_ref()
+            .is_none_or(|old| !Arc::ptr_eq(&old.bound().figure, &preview.bound().figure))
+        {
+            let is_same_body =
+                old.is_some_and(|old| {
+                    old.bound().figure.skeleton.root_hash().is_some_and(|root| {
+                        Some(root) == preview.bound().figure.skeleton.root_hash()
+                    }) && old.bound().figure.chains.len() == preview.bound().figure.chains.len()
+                });
+            self.view.framing = if is_same_body && self.view.framing != Framing::Now {
+                Framing::IfLost
+            } else {
+                Framing::Now
+            };
+            self.view.z_up &= preview.bound().figure.skeleton.root_hash().is_none();
             self.view.forget_figure();
         } else if !is_same_subject && self.view.framing == Framing::Keep {
             self.view.framing = Framing::IfLost;
         }
-        if self.view.overlay.is_some() && show.overlay.is_none() && show.entry.is_some() {
+        if self.view.overlay.is_some() && preview.overlay.is_none() && preview.entry.is_some() {
             self.view.overlay = None;
             self.status =
                 "The layered clip moves none of this figure's bones. A face needs a model that has its bones.".into();
         }
-        self.report(std::mem::take(&mut show.problems));
-        let unseen = self.newcomer.take().filter(|asset| !show.uses(*asset));
-        let suited = show
+        self.report(std::mem::take(&mut preview.problems));
+        let unseen = self.newcomer.take().filter(|asset| !preview.uses(*asset));
+        let suited = preview
             .entry
             .as_ref()
-            .filter(|_| show.alternatives.iter().any(|(choice, _)| Some(*choice) == unseen.map(Choice::File)))
+            .filter(|_| {
+                preview
+                    .alternatives
+                    .iter()
+                    .any(|(choice, _)| Some(*choice) == unseen.map(Choice::File))
+            })
             .map(|entry| entry.id.archive);
-        self.show = Some(show);
+        self.preview = Some(preview);
         match (unseen, suited) {
-            (Some(asset), Some(archive)) => self.apply(Action::Choose(archive, Choice::File(asset))),
+            (Some(asset), Some(archive)) => {
+                self.apply(Action::Choose(archive, Choice::File(asset)))
+            }
             (Some(asset), None) => self.present(Subject::Model(asset)),
             (None, _) => {}
         }
@@ -265,13 +302,18 @@ impl State {
     pub fn sequence_changed(&mut self, outcome: Result<(), Problem>) {
         let Some(editor) = &self.editor else { return };
         let label = editor.sequence.label();
-        let warnings: Vec<Problem> =
-            editor.compiled.schedule.warnings.iter().map(|warning| Problem::warning(&label, warning)).collect();
+        let warnings: Vec<Problem> = editor
+            .compiled
+            .schedule
+            .warnings
+            .iter()
+            .map(|warning| Problem::warning(&label, warning))
+            .collect();
         let opening_problems = editor.opening_problems.clone();
         self.retract(|problem| problem.source == label && !opening_problems.contains(problem));
         self.report(warnings.into_iter().chain(outcome.err()));
         if self.subject == Some(Subject::Sequence) {
-            self.restage();
+            self.rebuild_preview();
         }
     }
 

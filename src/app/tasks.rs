@@ -14,7 +14,7 @@ type Update = Box<dyn FnOnce(&mut State) + Send>;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Open,
-    Show,
+    Preview,
     Pin,
     Search,
     Measure,
@@ -51,7 +51,7 @@ impl Kind {
             Self::Measure => Some("Measuring clips"),
             Self::Compare => Some("Comparing"),
             Self::Write => Some("Writing"),
-            Self::Show | Self::Pin | Self::Ask => None,
+            Self::Preview | Self::Pin | Self::Ask => None,
         }
     }
 }
@@ -75,11 +75,22 @@ impl Reporter {
 impl Tasks {
     pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
         let (sender, updates) = channel();
-        Self { running: Vec::new(), reporter: Reporter { sender, wake: Arc::new(wake) }, updates }
+        Self {
+            running: Vec::new(),
+            reporter: Reporter {
+                sender,
+                wake: Arc::new(wake),
+            },
+            updates,
+        }
     }
 
     /// A panic in `work` becomes an error in the window.
-    pub fn spawn(&mut self, kind: Kind, work: impl FnOnce(&Arc<Progress>, &Reporter) + Send + 'static) {
+    pub fn spawn(
+        &mut self,
+        kind: Kind,
+        work: impl FnOnce(&Arc<Progress>, &Reporter) + Send + 'static,
+    ) {
         let (progress, reporter) = (Arc::new(Progress::default()), self.reporter.clone());
         let own = progress.clone();
         let thread = std::thread::Builder::new().spawn(move || {
@@ -87,17 +98,29 @@ impl Tasks {
             let problem = failure.map(|panic| {
                 Problem::error(
                     "Ganiview",
-                    format_args!("an internal error stopped some background work: {}", panic_text(&*panic)),
+                    format_args!(
+                        "an internal error stopped some background work: {}",
+                        panic_text(&*panic)
+                    ),
                 )
             });
             reporter.send(move |state| {
-                state.tasks.running.retain(|task| !Arc::ptr_eq(&task.progress, &own));
+                state
+                    .tasks
+                    .running
+                    .retain(|task| !Arc::ptr_eq(&task.progress, &own));
                 state.report(problem);
             });
         });
         match thread {
-            Ok(thread) => self.running.push(Task { kind, progress, thread: Some(thread) }),
-            Err(error) => self.reporter.send(move |state| state.report([Problem::error("Ganiview", error)])),
+            Ok(thread) => self.running.push(Task {
+                kind,
+                progress,
+                thread: Some(thread),
+            }),
+            Err(error) => self
+                .reporter
+                .send(move |state| state.report([Problem::error("Ganiview", error)])),
         }
     }
 
@@ -120,7 +143,10 @@ impl Tasks {
     }
 
     pub fn cancel(&self, kind: Kind) {
-        self.running.iter().filter(|task| task.kind == kind).for_each(|task| task.progress.cancel());
+        self.running
+            .iter()
+            .filter(|task| task.kind == kind)
+            .for_each(|task| task.progress.cancel());
     }
 
     pub fn find(&self, kind: Kind) -> Option<&Task> {

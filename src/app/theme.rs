@@ -1,6 +1,8 @@
 //! One dark theme and one light, with one accent colour.
 
-use egui::{Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, Theme, Visuals, vec2};
+use egui::{
+    Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, Theme, Visuals, vec2,
+};
 
 use crate::render::{Colour, Palette};
 
@@ -79,7 +81,10 @@ pub fn body() -> FontId {
 }
 
 pub fn install(context: &egui::Context) {
-    for (theme, tones, base) in [(Theme::Dark, DARK, Visuals::dark()), (Theme::Light, LIGHT, Visuals::light())] {
+    for (theme, tones, base) in [
+        (Theme::Dark, DARK, Visuals::dark()),
+        (Theme::Light, LIGHT, Visuals::light()),
+    ] {
         context.style_mut_of(theme, |style| {
             style.text_styles = [
                 (TextStyle::Small, small()),
@@ -107,15 +112,29 @@ fn visuals(tones: Tones, mut visuals: Visuals) -> Visuals {
         spread: 0,
         color: Color32::from_black_alpha(if visuals.dark_mode { 110 } else { 40 }),
     };
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color, visuals.faint_bg_color) =
-        (tones.panel, tones.panel, tones.well, tones.well);
-    (visuals.window_stroke, visuals.window_shadow, visuals.popup_shadow) =
-        (Stroke::new(1.0, tones.hover), shadow, shadow);
-    (visuals.window_corner_radius, visuals.menu_corner_radius) = (CornerRadius::same(8), CornerRadius::same(6));
-    (visuals.selection.bg_fill, visuals.selection.stroke) =
-        (tones.wash(0.24), Stroke::new(1.0, tones.accent.lerp_to_gamma(tones.text, 0.2)));
-    (visuals.hyperlink_color, visuals.warn_fg_color, visuals.error_fg_color, visuals.weak_text_color) =
-        (tones.accent, tones.accent, tones.error, Some(tones.dim));
+    (
+        visuals.panel_fill,
+        visuals.window_fill,
+        visuals.extreme_bg_color,
+        visuals.faint_bg_color,
+    ) = (tones.panel, tones.panel, tones.well, tones.well);
+    (
+        visuals.window_stroke,
+        visuals.window_shadow,
+        visuals.popup_shadow,
+    ) = (Stroke::new(1.0, tones.hover), shadow, shadow);
+    (visuals.window_corner_radius, visuals.menu_corner_radius) =
+        (CornerRadius::same(8), CornerRadius::same(6));
+    (visuals.selection.bg_fill, visuals.selection.stroke) = (
+        tones.wash(0.24),
+        Stroke::new(1.0, tones.accent.lerp_to_gamma(tones.text, 0.2)),
+    );
+    (
+        visuals.hyperlink_color,
+        visuals.warn_fg_color,
+        visuals.error_fg_color,
+        visuals.weak_text_color,
+    ) = (tones.accent, tones.accent, tones.error, Some(tones.dim));
     visuals.text_cursor.stroke.color = tones.accent;
     // A blinking cursor would repaint a window that is otherwise at rest.
     visuals.text_cursor.blink = false;
@@ -128,7 +147,8 @@ fn visuals(tones: Tones, mut visuals: Visuals) -> Visuals {
         (&mut widgets.open, tones.control, Color32::TRANSPARENT),
     ];
     for (widget, fill, outline) in looks {
-        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, Stroke::new(1.0, outline));
+        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) =
+            (fill, fill, Stroke::new(1.0, outline));
         (widget.fg_stroke, widget.corner_radius, widget.expansion) =
             (Stroke::new(1.2, tones.text), CornerRadius::same(4), 0.0);
     }

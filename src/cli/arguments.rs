@@ -25,7 +25,14 @@ pub struct Arguments {
     #[arg(long, global = true)]
     pub json: bool,
     /// How to read 16-bit positions in Fox clips
-    #[arg(long, global = true, value_enum, default_value_t, value_name = "SCALE", hide_short_help = true)]
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        default_value_t,
+        value_name = "SCALE",
+        hide_short_help = true
+    )]
     pub position_scale: PositionScale,
 }
 
@@ -40,10 +47,14 @@ pub enum Command {
     #[command(after_help = "Example:\n  ganiview-cli curves Goat_layers.mtar --clip 3 --json")]
     Curves(curves::Arguments),
     /// Print every bone at one moment, in model space
-    #[command(after_help = "Example:\n  ganiview-cli pose Hostage2_layers.mtar --clip 9 --frame 48.5")]
+    #[command(
+        after_help = "Example:\n  ganiview-cli pose Hostage2_layers.mtar --clip 9 --frame 48.5"
+    )]
     Pose(pose::Arguments),
     /// Print what a Mannequin sequence plays at one moment
-    #[command(after_help = "Example:\n  ganiview-cli sequence patrol.xml preview.xml Parasite2_layers.mtar --time 2.5")]
+    #[command(
+        after_help = "Example:\n  ganiview-cli sequence patrol.xml preview.xml Parasite2_layers.mtar --time 2.5"
+    )]
     Sequence(sequence::Arguments),
     /// Write clips or a sequence for other tools
     #[command(

@@ -11,8 +11,8 @@ use crate::library::query::Query;
 
 /// Formats that people may ask for, and that are not written.
 const OTHER_MODEL_EXTENSIONS: [&str; 26] = [
-    "3ds", "abc", "anim", "anm", "blend", "caf", "dae", "dff", "dmx", "fbx", "fmdl", "fpk", "gltf", "ma", "max", "mb",
-    "mdl", "obj", "ply", "psa", "stl", "usd", "usda", "usdc", "usdz", "x3d",
+    "3ds", "abc", "anim", "anm", "blend", "caf", "dae", "dff", "dmx", "fbx", "fmdl", "fpk", "gltf",
+    "ma", "max", "mb", "mdl", "obj", "ply", "psa", "stl", "usd", "usda", "usdc", "usdz", "x3d",
 ];
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true))]
@@ -70,12 +70,23 @@ struct Outcome<'a> {
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
-    let range =
-        arguments.from.or(arguments.to).map(|_| [arguments.from.unwrap_or(0.0), arguments.to.unwrap_or(f32::MAX)]);
+    let range = arguments.from.or(arguments.to).map(|_| {
+        [
+            arguments.from.unwrap_or(0.0),
+            arguments.to.unwrap_or(f32::MAX),
+        ]
+    });
     if range.is_some_and(|[start, end]| start > end) {
-        clap::Error::raw(clap::error::ErrorKind::ValueValidation, "--from must not be later than --to\n").exit();
+        clap::Error::raw(
+            clap::error::ErrorKind::ValueValidation,
+            "--from must not be later than --to\n",
+        )
+        .exit();
     }
-    let format = arguments.format.or_else(|| Format::of_path(&arguments.out)).unwrap_or_default();
+    let format = arguments
+        .format
+        .or_else(|| Format::of_path(&arguments.out))
+        .unwrap_or_default();
     if let Some(complaint) = misleading_extension(&arguments.out, format) {
         clap::Error::raw(clap::error::ErrorKind::ValueValidation, complaint + "\n").exit();
     }
@@ -92,34 +103,68 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         mesh: !arguments.no_mesh,
         force: arguments.force,
     };
-    let report =
-        with_progress("Exporting", |progress| export(&session.library, &selection, &arguments.out, &options, progress));
+    let report = with_progress("Exporting", |progress| {
+        export(
+            &session.library,
+            &selection,
+            &arguments.out,
+            &options,
+            progress,
+        )
+    });
     session.problems.extend(report.warnings);
-    for Skipped { clip, reason, exists } in &report.skipped {
+    for Skipped {
+        clip,
+        reason,
+        exists,
+    } in &report.skipped
+    {
         session.problems.push(Problem::error(
             format_args!("skipped {clip}"),
-            format_args!("{reason}{}", if *exists { ". Use --force to replace it" } else { "" }),
+            format_args!(
+                "{reason}{}",
+                if *exists {
+                    ". Use --force to replace it"
+                } else {
+                    ""
+                }
+            ),
         ));
     }
     let outcome = Outcome {
-        written: report.written.iter().map(|path| path.display().to_string()).collect(),
+        written: report
+            .written
+            .iter()
+            .map(|path| path.display().to_string())
+            .collect(),
         skipped: &report.skipped,
     };
-    session.print(&outcome, || outcome.written.iter().map(|path| format!("wrote {path}\n")).collect())
+    session.print(&outcome, || {
+        outcome
+            .written
+            .iter()
+            .map(|path| format!("wrote {path}\n"))
+            .collect()
+    })
 }
 
 /// Why `out` will not do, if it is named like a file and would be made a folder.
 fn misleading_extension(out: &Path, format: Format) -> Option<String> {
     let extension = out.extension()?.to_str()?.to_ascii_lowercase();
-    let is_file_name = Format::of_path(out).is_some() || OTHER_MODEL_EXTENSIONS.contains(&extension.as_str());
-    let is_meant_as_folder = out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator);
+    let is_file_name =
+        Format::of_path(out).is_some() || OTHER_MODEL_EXTENSIONS.contains(&extension.as_str());
+    let is_meant_as_folder =
+        out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator);
     if !is_file_name || is_meant_as_folder || extension == format.extension() {
         return None;
     }
     let cause = if Format::of_path(out).is_some() {
         format!("--format is {}", format.extension())
     } else {
-        format!("the formats are {}", Format::ALL.map(Format::extension).join(", "))
+        format!(
+            "the formats are {}",
+            Format::ALL.map(Format::extension).join(", ")
+        )
     };
     Some(format!(
         "--out {} names a .{extension} file, but {cause}. Use such an extension, or name a folder",
@@ -132,16 +177,23 @@ fn select(session: &mut Session, arguments: &Arguments) -> Result<Selection, Fai
         return Ok(Selection::Motion(super::sequence::subject(session)?));
     }
     let mut clips: Vec<_> = match &arguments.filter {
-        Some(query) => with_progress("Searching", |progress| session.library.search(query, progress)),
+        Some(query) => with_progress("Searching", |progress| {
+            session.library.search(query, progress)
+        }),
         None if arguments.all => session.library.clips().cloned().collect(),
-        None => arguments.clip.iter().map(|wanted| session.find_clip(wanted)).collect::<Result<_, _>>()?,
+        None => arguments
+            .clip
+            .iter()
+            .map(|wanted| session.find_clip(wanted))
+            .collect::<Result<_, _>>()?,
     };
     let mut seen = std::collections::HashSet::new();
     clips.retain(|entry| seen.insert(entry.id));
     if clips.is_empty() {
-        session
-            .problems
-            .push(Problem::warning(arguments.out.display(), "nothing was written, as no clip was selected"));
+        session.problems.push(Problem::warning(
+            arguments.out.display(),
+            "nothing was written, as no clip was selected",
+        ));
     }
     Ok(Selection::Clips(clips))
 }

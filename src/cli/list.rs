@@ -37,29 +37,38 @@ struct Row<'a> {
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
     session.open(&arguments.inputs.paths);
     let library = &session.library;
-    let hits =
-        arguments.filter.as_ref().map(|query| with_progress("Searching", |progress| library.search(query, progress)));
-    let hits: Option<std::collections::HashSet<_>> = hits.map(|hits| hits.iter().map(|entry| entry.id).collect());
-    let rows =
-        library.clips().enumerate().filter(|(_, entry)| hits.as_ref().is_none_or(|hits| hits.contains(&entry.id))).map(
-            |(position, entry)| {
-                let timing = entry.timing.as_ref().ok();
-                Row {
-                    source: entry.source.to_string(),
-                    index: entry.index,
-                    key: entry.key_text(),
-                    name: library.name(entry),
-                    frames: timing.and_then(|timing| timing.frames()),
-                    fps: timing.and_then(|timing| timing.frame_rate),
-                    duration: timing.map(|timing| timing.duration),
-                    loops: timing.is_some_and(|timing| timing.loops),
-                    position,
-                }
-            },
-        );
-    let listing = Listing { clips: rows.collect() };
+    let hits = arguments
+        .filter
+        .as_ref()
+        .map(|query| with_progress("Searching", |progress| library.search(query, progress)));
+    let hits: Option<std::collections::HashSet<_>> =
+        hits.map(|hits| hits.iter().map(|entry| entry.id).collect());
+    let rows = library
+        .clips()
+        .enumerate()
+        .filter(|(_, entry)| hits.as_ref().is_none_or(|hits| hits.contains(&entry.id)))
+        .map(|(position, entry)| {
+            let timing = entry.timing.as_ref().ok();
+            Row {
+                source: entry.source.to_string(),
+                index: entry.index,
+                key: entry.key_text(),
+                name: library.name(entry),
+                frames: timing.and_then(|timing| timing.frames()),
+                fps: timing.and_then(|timing| timing.frame_rate),
+                duration: timing.map(|timing| timing.duration),
+                loops: timing.is_some_and(|timing| timing.loops),
+                position,
+            }
+        });
+    let listing = Listing {
+        clips: rows.collect(),
+    };
     session.print(&listing, || {
-        table([">clip", "name", ">frames", ">seconds", "loop", "file"], listing.clips.iter().map(cells))
+        table(
+            [">clip", "name", ">frames", ">seconds", "loop", "file"],
+            listing.clips.iter().map(cells),
+        )
     })
 }
 
@@ -67,9 +76,16 @@ fn cells(row: &Row) -> [String; 6] {
     [
         row.position.to_string(),
         row.name.to_string(),
-        row.frames.map(|frames| frames.to_string()).unwrap_or_default(),
-        row.duration.map_or_else(|| "damaged".into(), |seconds| format!("{seconds:.2}")),
+        row.frames
+            .map(|frames| frames.to_string())
+            .unwrap_or_default(),
+        row.duration
+            .map_or_else(|| "damaged".into(), |seconds| format!("{seconds:.2}")),
         if row.loops { "loop" } else { "" }.into(),
-        row.source.rsplit(['/', '\\']).next().unwrap_or_default().into(),
+        row.source
+            .rsplit(['/', '\\'])
+            .next()
+            .unwrap_or_default()
+            .into(),
     ]
 }

@@ -19,7 +19,11 @@ use clap::Parser;
 use session::Session;
 
 pub fn run() -> ExitCode {
-    let Arguments { command, json, position_scale } = Arguments::parse();
+    let Arguments {
+        command,
+        json,
+        position_scale,
+    } = Arguments::parse();
     let mut session = Session::new(json, position_scale);
     let outcome = match command {
         Command::List(arguments) => list::run(&mut session, &arguments),

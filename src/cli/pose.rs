@@ -48,33 +48,66 @@ struct Row<'a> {
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
     session.open(&arguments.inputs.paths);
     let entry = session.find_clip(&arguments.clip)?;
-    let bound = session.library.bound(&entry)?;
-    if let Some(need) = &bound.need {
+    let resolved = session.library.resolve(&entry)?;
+    if let Some(need) = &resolved.need {
         return Err(Problem::error(&entry.source, need).into());
     }
-    session.problems.extend(session.library.flaws(&entry, &bound.take.clip));
-    session.problems.extend(bound.warnings().map(|warning| Problem::warning(&entry.source, warning)));
-
-    let time = arguments.time.unwrap_or_else(|| bound.take.clip.timing.time_of(arguments.frame.unwrap_or(0.0)));
-    let pose = Pose::of(
-        &*bound.take,
-        time,
-        &PoseOptions { root: arguments.root, mirror: arguments.mirror, ..PoseOptions::default() },
+    session
+        .problems
+        .extend(session.library.flaws(&entry, &resolved.bound.clip));
+    session.problems.extend(
+        resolved
+            .warnings()
+            .map(|warning| Problem::warning(&entry.source, warning)),
     );
-    let rows = bound.cast.figure.skeleton.bones().iter().enumerate().map(|(index, bone)| Row {
-        name: &bone.name,
-        hash: bone.hash.map(|hash| format!("{hash:08x}")),
-        parent: bone.parent,
-        position: pose.shown(index).translation.to_array(),
-        rotation: pose.shown(index).rotation.normalize().to_array(),
+
+    let time = arguments.time.unwrap_or_else(|| {
+        resolved
+            .bound
+            .clip
+            .timing
+            .time_of(arguments.frame.unwrap_or(0.0))
     });
-    let [skeleton, rig] =
-        [&bound.cast.skeleton, &bound.cast.rig].map(|supplier| supplier.as_ref().map(|supplier| supplier.name()));
-    let bones = Bones { bones: rows.collect(), skeleton, rig };
+    let pose = Pose::of(
+        &*resolved.bound,
+        time,
+        &PoseOptions {
+            root: arguments.root,
+            mirror: arguments.mirror,
+            ..PoseOptions::default()
+        },
+    );
+    let rows = resolved
+        .character
+        .figure
+        .skeleton
+        .bones()
+        .iter()
+        .enumerate()
+        .map(|(index, bone)| Row {
+            name: &bone.name,
+            hash: bone.hash.map(|hash| format!("{hash:08x}")),
+            parent: bone.parent,
+            position: pose.shown(index).translation.to_array(),
+            rotation: pose.shown(index).rotation.normalize().to_array(),
+        });
+    let [skeleton, rig] = [&resolved.character.skeleton, &resolved.character.rig]
+        .map(|asset_ref| asset_ref.as_ref().map(|asset_ref| asset_ref.name()));
+    let bones = Bones {
+        bones: rows.collect(),
+        skeleton,
+        rig,
+    };
     session.print(&bones, || {
         table(
             ["bone", ">position", ">rotation"],
-            bones.bones.iter().map(|row| [row.name.into(), numbers(&row.position), numbers(&row.rotation)]),
+            bones.bones.iter().map(|row| {
+                [
+                    row.name.into(),
+                    numbers(&row.position),
+                    numbers(&row.rotation),
+                ]
+            }),
         )
     })
 }

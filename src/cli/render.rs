@@ -8,8 +8,10 @@ use crate::anim::{Image, PoseOptions, RootMode};
 use crate::export::atomic::{Draft, WriteError};
 use crate::export::{Subject, picture};
 use crate::library::query::Query;
-use crate::library::{Bound, ClipEntry, Library, Problem};
-use crate::render::{Bounds, Camera, Costume, Look, Palette, Performer, Renderer, Shot, Stage, headless};
+use crate::library::{ClipEntry, Library, Problem, ResolvedClip};
+use crate::render::{
+    Actor, Bounds, Camera, CharacterMeshes, DrawList, Look, Palette, Renderer, Shot, headless,
+};
 
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true))]
@@ -64,12 +66,18 @@ pub struct Arguments {
 }
 
 fn is_gif(path: &std::path::Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gif"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("gif"))
 }
 
 fn picture_path(text: &str) -> Result<PathBuf, &'static str> {
-    let is_png = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-    Some(PathBuf::from(text)).filter(|path| is_png(path) || is_gif(path)).ok_or("the name must end in .png or .gif")
+    let is_png = |path: &PathBuf| {
+        path.extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
+    };
+    Some(PathBuf::from(text))
+        .filter(|path| is_png(path) || is_gif(path))
+        .ok_or("the name must end in .png or .gif")
 }
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {
@@ -81,47 +89,85 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 
 impl Arguments {
     fn palette(&self) -> Palette {
-        if self.light { Palette::LIGHT } else { Palette::DARK }
+        if self.light {
+            Palette::LIGHT
+        } else {
+            Palette::DARK
+        }
     }
 
     /// The stage at `time`, and the part of it that the camera should take in.
-    fn stage_at(&self, performer: &Performer, time: f32) -> (Stage, Bounds) {
-        let options = PoseOptions { root: self.root, mirror: self.mirror, ..PoseOptions::default() };
+    fn draw_list_at(&self, actor: &Actor, time: f32) -> (DrawList, Bounds) {
+        let options = PoseOptions {
+            root: self.root,
+            mirror: self.mirror,
+            ..PoseOptions::default()
+        };
         let look = Look {
             bones: self.bones,
             z_up: self.z_up,
             path: self.sheet || self.root != RootMode::InPlace,
             ..Look::default()
         };
-        let shot = Shot::new(performer, time, &options, look, self.palette());
-        let stage = shot.stage();
-        let interest = shot.interest(&stage);
-        (stage, interest)
+        let shot = Shot::new(actor, time, &options, look, self.palette());
+        let draw_list = shot.draw_list();
+        let interest = shot.interest(&draw_list);
+        (draw_list, interest)
     }
 
     /// A camera that takes in the figure at all of `times`, if it follows the root.
-    fn camera(&self, performer: &Performer, times: &[f32], [width, height]: [u32; 2]) -> Camera {
-        let stages = times.iter().map(|time| self.stage_at(performer, *time));
-        let bounds = stages.map(|(stage, interest)| interest.shifted(-stage.root)).reduce(Bounds::union);
-        let mut camera =
-            Camera { yaw: self.angle.to_radians(), aspect: width as f32 / height as f32, ..Camera::default() };
+    fn camera(&self, actor: &Actor, times: &[f32], [width, height]: [u32; 2]) -> Camera {
+        let stages = times.iter().map(|time| self.draw_list_at(actor, *time));
+        let bounds = stages
+            .map(|(draw_list, interest)| interest.shifted(-draw_list.root))
+            .reduce(Bounds::union);
+        let mut camera = Camera {
+            yaw: self.angle.to_radians(),
+            aspect: width as f32 / height as f32,
+            ..Camera::default()
+        };
         camera.frame(bounds.unwrap_or(Bounds::HUMAN));
         camera
     }
 
-    fn still(&self, renderer: &mut Renderer, performer: &Performer, size: [u32; 2]) -> Image {
-        let time = self.moment(performer);
-        let (stage, _) = self.stage_at(performer, time);
-        renderer.picture(&stage, &Camera { anchor: stage.root, ..self.camera(performer, &[time], size) }, size, 1.0)
+    fn still(&self, renderer: &mut Renderer, actor: &Actor, size: [u32; 2]) -> Image {
+        let time = self.moment(actor);
+        let (draw_list, _) = self.draw_list_at(actor, time);
+        renderer.picture(
+            &draw_list,
+            &Camera {
+                anchor: draw_list.root,
+                ..self.camera(actor, &[time], size)
+            },
+            size,
+            1.0,
+        )
     }
 
-    fn write_gif(&self, renderer: &mut Renderer, performer: &Performer, file: &mut Draft) -> Result<(), Failure> {
+    fn write_gif(
+        &self,
+        renderer: &mut Renderer,
+        actor: &Actor,
+        file: &mut Draft,
+    ) -> Result<(), Failure> {
         let size = self.size.unwrap_or([480, 480]);
-        let times = picture::gif_times(performer.motion.timing(), [0.0, performer.motion.end()]);
-        let camera = self.camera(performer, &times, size);
+        let times = picture::gif_times(actor.motion.timing(), [0.0, actor.motion.end()]);
+        let camera = self.camera(actor, &times, size);
         let mut draw = |times: &[f32]| -> Vec<Image> {
-            let stages = times.iter().map(|time| self.stage_at(performer, *time).0);
-            stages.map(|stage| renderer.picture(&stage, &Camera { anchor: stage.root, ..camera }, size, 1.0)).collect()
+            let stages = times.iter().map(|time| self.draw_list_at(actor, *time).0);
+            stages
+                .map(|draw_list| {
+                    renderer.picture(
+                        &draw_list,
+                        &Camera {
+                            anchor: draw_list.root,
+                            ..camera
+                        },
+                        size,
+                        1.0,
+                    )
+                })
+                .collect()
         };
         let mut writer = picture::GifWriter::new(file, &draw(&picture::palette_samples(&times)))?;
         with_progress("Drawing", |progress| {
@@ -135,15 +181,21 @@ impl Arguments {
         })
     }
 
-    fn moment(&self, performer: &Performer) -> f32 {
-        let timing = performer.motion.timing();
-        self.time.or(self.frame.map(|frame| timing.time_of(frame))).unwrap_or(timing.duration / 2.0)
+    fn moment(&self, actor: &Actor) -> f32 {
+        let timing = actor.motion.timing();
+        self.time
+            .or(self.frame.map(|frame| timing.time_of(frame)))
+            .unwrap_or(timing.duration / 2.0)
     }
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
     if arguments.sheet && is_gif(&arguments.out) {
-        clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, "a sheet is a .png\n").exit();
+        clap::Error::raw(
+            clap::error::ErrorKind::ArgumentConflict,
+            "a sheet is a .png\n",
+        )
+        .exit();
     }
     let mut file = Draft::new(&arguments.out, arguments.force).map_err(|error| match error {
         WriteError::Exists(_) => format!("{error}. Use --force to replace it"),
@@ -156,55 +208,79 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         single(session, arguments, &mut file)?;
     }
     file.commit()?;
-    session.print(&serde_json::json!({ "written": [arguments.out.display().to_string()] }), || {
-        format!("wrote {}\n", arguments.out.display())
-    })
+    session.print(
+        &serde_json::json!({ "written": [arguments.out.display().to_string()] }),
+        || format!("wrote {}\n", arguments.out.display()),
+    )
 }
 
 fn single(session: &mut Session, arguments: &Arguments, file: &mut Draft) -> Result<(), Failure> {
-    let Subject { name, motion, bound } = match &arguments.clip {
+    let Subject {
+        name,
+        motion,
+        resolved,
+    } = match &arguments.clip {
         Some(wanted) => {
             let entry = session.find_clip(wanted)?;
-            let bound = session.library.bound(&entry)?;
-            Subject { name: entry.source.to_string(), motion: bound.take.clone(), bound }
+            let resolved = session.library.resolve(&entry)?;
+            Subject {
+                name: entry.source.to_string(),
+                motion: resolved.bound.clone(),
+                resolved,
+            }
         }
         None => super::sequence::subject(session)?,
     };
-    if let Some(need) = &bound.need {
+    if let Some(need) = &resolved.need {
         return Err(Problem::error(name, need).into());
     }
-    session.problems.extend(bound.warnings().map(|warning| Problem::warning(&name, warning)));
-    let (costume, problems) = Costume::new(&session.library, &bound);
+    session.problems.extend(
+        resolved
+            .warnings()
+            .map(|warning| Problem::warning(&name, warning)),
+    );
+    let (meshes, problems) = CharacterMeshes::new(&session.library, &resolved);
     session.problems.extend(problems);
-    let performer = Performer { motion, costume: Arc::new(costume) };
+    let actor = Actor {
+        motion,
+        meshes: Arc::new(meshes),
+    };
     headless::with_renderer(|renderer| {
         if is_gif(&arguments.out) {
-            return arguments.write_gif(renderer, &performer, file);
+            return arguments.write_gif(renderer, &actor, file);
         }
-        let image = arguments.still(renderer, &performer, arguments.size.unwrap_or([800, 600]));
+        let image = arguments.still(renderer, &actor, arguments.size.unwrap_or([800, 600]));
         Ok(file.write_all(&picture::png(&image)?)?)
     })?
 }
 
 fn sheet(session: &mut Session, arguments: &Arguments) -> Result<Vec<u8>, Failure> {
     let (library, size) = (&session.library, arguments.size.unwrap_or([220, 240]));
-    let entries =
-        with_progress("Searching", |progress| library.search(&arguments.filter.clone().unwrap_or_default(), progress));
+    let entries = with_progress("Searching", |progress| {
+        library.search(&arguments.filter.clone().unwrap_or_default(), progress)
+    });
     if entries.is_empty() {
         return Err("there is no clip to draw".into());
     }
-    let (mut sheet, mut previous, mut problems) =
-        (picture::Sheet::new(entries.len(), size, &arguments.palette())?, None, Vec::new());
+    let (mut sheet, mut previous, mut problems) = (
+        picture::Sheet::new(entries.len(), size, &arguments.palette())?,
+        None,
+        Vec::new(),
+    );
     with_progress("Drawing", |progress| {
         progress.start(entries.len());
         headless::with_renderer(|renderer| {
             entries.iter().enumerate().try_for_each(|(place, entry)| {
                 progress.advance();
-                let performer = performer(library, entry, &mut previous, &mut problems);
-                let tile = performer.map(|performer| arguments.still(renderer, &performer, size));
+                let actor = actor(library, entry, &mut previous, &mut problems);
+                let tile = actor.map(|actor| arguments.still(renderer, &actor, size));
                 sheet.place(
                     place,
-                    &tile.unwrap_or(Image { width: 1, height: 0, pixels: Vec::new() }),
+                    &tile.unwrap_or(Image {
+                        width: 1,
+                        height: 0,
+                        pixels: Vec::new(),
+                    }),
                     &format!("{} {}", entry.index, library.name(entry)),
                 )
             })
@@ -216,22 +292,34 @@ fn sheet(session: &mut Session, arguments: &Arguments) -> Result<Vec<u8>, Failur
 }
 
 /// `previous` is the clip drawn last, whose costume the next one nearly always shares.
-fn performer(
+fn actor(
     library: &Library,
     entry: &Arc<ClipEntry>,
-    previous: &mut Option<(Bound, Arc<Costume>)>,
+    previous: &mut Option<(ResolvedClip, Arc<CharacterMeshes>)>,
     problems: &mut Vec<Problem>,
-) -> Option<Performer> {
-    let bound = library.bound(entry).map_err(|problem| problems.push(problem)).ok()?;
-    problems.extend(bound.need.iter().chain(bound.warnings()).map(|message| Problem::warning(&entry.source, message)));
-    let costume = match previous.take() {
-        Some((other, costume)) if other.has_same_meshes(&bound) => costume,
+) -> Option<Actor> {
+    let resolved = library
+        .resolve(entry)
+        .map_err(|problem| problems.push(problem))
+        .ok()?;
+    problems.extend(
+        resolved
+            .need
+            .iter()
+            .chain(resolved.warnings())
+            .map(|message| Problem::warning(&entry.source, message)),
+    );
+    let meshes = match previous.take() {
+        Some((other, meshes)) if other.has_same_meshes(&resolved) => meshes,
         _ => {
-            let (costume, found) = Costume::new(library, &bound);
+            let (meshes, found) = CharacterMeshes::new(library, &resolved);
             problems.extend(found);
-            Arc::new(costume)
+            Arc::new(meshes)
         }
     };
-    *previous = Some((bound.clone(), costume.clone()));
-    Some(Performer { motion: bound.take, costume })
+    *previous = Some((resolved.clone(), meshes.clone()));
+    Some(Actor {
+        motion: resolved.bound,
+        meshes,
+    })
 }

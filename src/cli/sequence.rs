@@ -7,7 +7,7 @@ use super::arguments::{Inputs, moment};
 use super::session::{Failure, Session, numbers, table};
 use crate::export::Subject;
 use crate::library::{DocumentKind, Problem};
-use crate::sequence::{Compiled, Performance, Playing, Sequence};
+use crate::sequence::{Compiled, Playing, Sequence, SequenceMotion};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -28,7 +28,11 @@ struct State<'a> {
 
 /// Opens the sequence among the session's files, and the archives that it was saved with.
 fn compile(session: &mut Session) -> Result<(Sequence, Compiled), Failure> {
-    let sequences = session.library.documents().iter().filter(|document| document.kind == DocumentKind::Sequence);
+    let sequences = session
+        .library
+        .documents()
+        .iter()
+        .filter(|document| document.kind == DocumentKind::Sequence);
     let path = sequences
         .min_by_key(|document| document.rank)
         .ok_or("none of the files is a Mannequin sequence (an XML file whose root is <History>)")?
@@ -42,21 +46,31 @@ fn compile(session: &mut Session) -> Result<(Sequence, Compiled), Failure> {
         session.library.add_demo();
     }
     let compiled = sequence.compile(&session.library)?;
-    session.problems.extend(compiled.schedule.warnings.iter().map(|warning| Problem::warning(path.display(), warning)));
+    session.problems.extend(
+        compiled
+            .schedule
+            .warnings
+            .iter()
+            .map(|warning| Problem::warning(path.display(), warning)),
+    );
     Ok((sequence, compiled))
 }
 
 /// The session's sequence, ready to be posed.
 pub fn subject(session: &mut Session) -> Result<Subject, Failure> {
     let (sequence, compiled) = compile(session)?;
-    let performance = Performance::new(Arc::new(compiled), &session.library, &mut session.problems);
-    let performance = performance.ok_or_else(|| {
+    let motion = SequenceMotion::new(Arc::new(compiled), &session.library, &mut session.problems);
+    let motion = motion.ok_or_else(|| {
         Problem::error(
             sequence.label(),
             "it plays none of the open clips. Add their archive, and a dictionary that names them",
         )
     })?;
-    Ok(Subject { name: sequence.name(), bound: performance.lead.clone(), motion: Arc::new(performance) })
+    Ok(Subject {
+        name: sequence.name(),
+        resolved: motion.lead.clone(),
+        motion: Arc::new(motion),
+    })
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
@@ -69,8 +83,11 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         playing: schedule.playing_at(time),
     };
     session.print(&state, || {
-        let parameters: String =
-            state.params.iter().map(|(name, value)| format!("{name}: {}\n", numbers(value))).collect();
+        let parameters: String = state
+            .params
+            .iter()
+            .map(|(name, value)| format!("{name}: {}\n", numbers(value)))
+            .collect();
         let cells = |clip: &Playing| {
             [
                 clip.scope.into(),
@@ -80,7 +97,14 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
                 format!("{:.3}", clip.weight),
             ]
         };
-        let playing = table(["scope", ">layer", "clip", ">time", ">weight"], state.playing.iter().map(cells));
-        format!("length: {:.3} s\ntags: {}\n{parameters}\n{playing}", state.length, state.tags.join("+"))
+        let playing = table(
+            ["scope", ">layer", "clip", ">time", ">weight"],
+            state.playing.iter().map(cells),
+        );
+        format!(
+            "length: {:.3} s\ntags: {}\n{parameters}\n{playing}",
+            state.length,
+            state.tags.join("+")
+        )
     })
 }

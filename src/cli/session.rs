@@ -48,8 +48,15 @@ pub fn with_progress<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) 
             let bar = ProgressBar::no_length().with_message(label);
             while finished.recv_timeout(PROGRESS_TICK) == Err(RecvTimeoutError::Timeout) {
                 let (done, total) = progress.counts();
-                let template = if total > 0 { "{msg} {wide_bar} {pos}/{len}" } else { "{msg} {pos} files" };
-                bar.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+                let template = if total > 0 {
+                    "{msg} {wide_bar} {pos}/{len}"
+                } else {
+                    "{msg} {pos} files"
+                };
+                bar.set_style(
+                    ProgressStyle::with_template(template)
+                        .unwrap_or_else(|_| ProgressStyle::default_bar()),
+                );
                 bar.set_length(total as u64);
                 bar.set_position(done as u64);
             }
@@ -63,36 +70,58 @@ pub fn with_progress<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) 
 
 /// Names come from files, and must not be able to steer the terminal.
 pub fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
+    text.replace(
+        |character: char| character.is_control() && character != '\n',
+        "\u{fffd}",
+    )
 }
 
 impl Session {
     pub fn new(json: bool, position_scale: PositionScale) -> Self {
         let mut library = Library::default();
         library.set_position_scale(position_scale);
-        Self { library, problems: Vec::new(), failed: false, json }
+        Self {
+            library,
+            problems: Vec::new(),
+            failed: false,
+            json,
+        }
     }
 
     pub fn open(&mut self, paths: &[PathBuf]) {
         let requests: Vec<Request> = paths.iter().map(Request::named).collect();
         with_progress("Opening", |progress| {
-            scan(&requests, progress, &mut |found| self.problems.extend(self.library.add(found)))
+            scan(&requests, progress, &mut |found| {
+                self.problems.extend(self.library.add(found))
+            })
         });
-        self.problems.extend(paths.iter().filter_map(|path| self.library.idle_dictionary(path)));
+        self.problems.extend(
+            paths
+                .iter()
+                .filter_map(|path| self.library.idle_dictionary(path)),
+        );
     }
 
     /// By position in the list, key or name.
     pub fn find_clip(&self, wanted: &str) -> Result<Arc<ClipEntry>, Failure> {
         let library = &self.library;
-        let by_position =
-            wanted.parse().ok().filter(|_| wanted.len() < 10).and_then(|position: usize| library.clips().nth(position));
+        let by_position = wanted
+            .parse()
+            .ok()
+            .filter(|_| wanted.len() < 10)
+            .and_then(|position: usize| library.clips().nth(position));
         let key = u64::from_str_radix(wanted.trim_start_matches("0x"), 16).ok();
         let found = by_position
             .or_else(|| library.clips().find(|entry| library.name(entry) == wanted))
-            .or_else(|| library.clips().find(|entry| key.is_some() && entry.key == key))
+            .or_else(|| {
+                library
+                    .clips()
+                    .find(|entry| key.is_some() && entry.key == key)
+            })
             .or_else(|| {
                 library.clips().find(|entry| {
-                    library.name(entry).eq_ignore_ascii_case(wanted) || library.game_path(entry) == Some(wanted)
+                    library.name(entry).eq_ignore_ascii_case(wanted)
+                        || library.game_path(entry) == Some(wanted)
                 })
             });
         found.cloned().ok_or_else(|| {
@@ -105,7 +134,11 @@ impl Session {
     }
 
     /// Prints `result` as JSON, or else the text that `table` makes.
-    pub fn print<T: Serialize>(&self, result: &T, table: impl FnOnce() -> String) -> Result<(), Failure> {
+    pub fn print<T: Serialize>(
+        &self,
+        result: &T,
+        table: impl FnOnce() -> String,
+    ) -> Result<(), Failure> {
         let text = match self.json {
             true => {
                 serde_json::to_string(&WithWarnings {
@@ -123,12 +156,19 @@ impl Session {
     }
 
     pub fn finish(self, outcome: Result<(), Failure>) -> ExitCode {
-        let problems = self
-            .problems
-            .iter()
-            .map(|problem| format!("{}: {problem}\n", if problem.is_error { "error" } else { "warning" }));
-        let failure = outcome.as_ref().err().map(|failure| format!("error: {failure}\n"));
-        std::io::stderr().write_all(printable(&problems.chain(failure).collect::<String>()).as_bytes()).ok();
+        let problems = self.problems.iter().map(|problem| {
+            format!(
+                "{}: {problem}\n",
+                if problem.is_error { "error" } else { "warning" }
+            )
+        });
+        let failure = outcome
+            .as_ref()
+            .err()
+            .map(|failure| format!("error: {failure}\n"));
+        std::io::stderr()
+            .write_all(printable(&problems.chain(failure).collect::<String>()).as_bytes())
+            .ok();
         if self.failed || outcome.is_err() || self.problems.iter().any(|problem| problem.is_error) {
             ExitCode::FAILURE
         } else {
@@ -154,14 +194,26 @@ pub fn table<const COLUMNS: usize>(
     }
 
     let line = |row: &[String; COLUMNS]| {
-        let cells = row.iter().zip(widths).zip(header).map(|((cell, width), title)| {
-            if title.starts_with('>') { format!("{cell:>width$}") } else { format!("{cell:width$}") }
-        });
+        let cells = row
+            .iter()
+            .zip(widths)
+            .zip(header)
+            .map(|((cell, width), title)| {
+                if title.starts_with('>') {
+                    format!("{cell:>width$}")
+                } else {
+                    format!("{cell:width$}")
+                }
+            });
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
     };
     lines.iter().map(line).collect()
 }
 
 pub fn numbers(values: &[f32]) -> String {
-    values.iter().map(|value| format!("{value:9.4}")).collect::<Vec<_>>().join(" ")
+    values
+        .iter()
+        .map(|value| format!("{value:9.4}"))
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -44,9 +44,16 @@ pub struct Body {
 impl Arm {
     /// Swung forward by `swing`, and bent by `bend` more than at rest.
     pub fn hanging(swing: f32, bend: f32) -> Self {
-        let upper =
-            Quat::from_rotation_x(0.04 - swing) * Quat::from_rotation_z(0.13 - FRAC_PI_2) * Quat::from_rotation_x(0.25);
-        Self { shrug: -0.1, upper, elbow: 0.28 + bend, wrist: 0.0, curl: 0.32 }
+        let upper = Quat::from_rotation_x(0.04 - swing)
+            * Quat::from_rotation_z(0.13 - FRAC_PI_2)
+            * Quat::from_rotation_x(0.25);
+        Self {
+            shrug: -0.1,
+            upper,
+            elbow: 0.28 + bend,
+            wrist: 0.0,
+            curl: 0.32,
+        }
     }
 }
 
@@ -56,7 +63,11 @@ fn offset(bone: usize) -> Vec3A {
 
 impl Body {
     pub fn standing() -> Self {
-        let foot = |x: f32| Foot { ankle: Vec3::new(x, ANKLE_HEIGHT, 0.0), pitch: 0.0, toe_bend: 0.0 };
+        let foot = |x: f32| Foot {
+            ankle: Vec3::new(x, ANKLE_HEIGHT, 0.0),
+            pitch: 0.0,
+            toe_bend: 0.0,
+        };
         let upright = Quat::IDENTITY;
         Self {
             travel: 0.0,
@@ -74,8 +85,21 @@ impl Body {
         let (root, spine) = (Vec3A::Z * self.travel, self.hips.slerp(self.chest, 0.5));
         let chest = Transform::new(self.hips, self.waist.into()) * Transform::at(offset(1));
         let chest = Transform::new(self.chest, chest.translation + spine * offset(2));
-        let mut segments = vec![Vec4::W, root.extend(0.0), self.hips.into(), self.waist.extend(0.0)];
-        segments.extend([spine, self.chest, self.chest.slerp(self.head, 0.5), self.head].map(Vec4::from));
+        let mut segments = vec![
+            Vec4::W,
+            root.extend(0.0),
+            self.hips.into(),
+            self.waist.extend(0.0),
+        ];
+        segments.extend(
+            [
+                spine,
+                self.chest,
+                self.chest.slerp(self.head, 0.5),
+                self.head,
+            ]
+            .map(Vec4::from),
+        );
 
         let sided = |side: usize, left: Transform| if side == 0 { left } else { left.mirrored() };
         for (side, arm) in self.arms.iter().enumerate() {
@@ -84,7 +108,8 @@ impl Body {
             let hand = upper
                 * Transform::new(Quat::from_rotation_y(-arm.elbow), offset(7))
                 * Transform::new(Quat::from_rotation_y(-arm.wrist), offset(8));
-            let [clavicle, upper, hand] = [clavicle, upper, hand].map(|bone| chest * sided(side, bone));
+            let [clavicle, upper, hand] =
+                [clavicle, upper, hand].map(|bone| chest * sided(side, bone));
             // The elbow points backwards from the upper arm.
             let pole = upper.rotation * Quat::from_rotation_y(FRAC_PI_2);
             segments.extend([
@@ -102,14 +127,18 @@ impl Body {
                 (Quat::from_rotation_y(splay) * Quat::from_rotation_x(foot.pitch)).into(),
             ]);
         }
-        segments.extend(self.feet.map(|foot| Vec4::from(Quat::from_rotation_x(-foot.toe_bend))));
+        segments.extend(
+            self.feet
+                .map(|foot| Vec4::from(Quat::from_rotation_x(-foot.toe_bend))),
+        );
         for (side, arm) in self.arms.iter().enumerate() {
             // The thumb and the palm bone curl less than the fingers.
-            let curl =
-                |joint: usize| Quat::from_rotation_z(-arm.curl * if joint < 3 || joint == 9 { 0.3 } else { 1.0 });
-            segments.extend(
-                (0..16).map(|joint| Vec4::from(sided(side, Transform::new(curl(joint), Vec3A::ZERO)).rotation)),
-            );
+            let curl = |joint: usize| {
+                Quat::from_rotation_z(-arm.curl * if joint < 3 || joint == 9 { 0.3 } else { 1.0 })
+            };
+            segments.extend((0..16).map(|joint| {
+                Vec4::from(sided(side, Transform::new(curl(joint), Vec3A::ZERO)).rotation)
+            }));
         }
         segments
     }

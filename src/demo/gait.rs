@@ -97,10 +97,19 @@ impl Gait {
         let plants = |first: f32| {
             (-2..3)
                 .map(|stride| first + stride as f32)
-                .map(|time| Plant { time, place: time * style.stride + style.lead })
+                .map(|time| Plant {
+                    time,
+                    place: time * style.stride + style.lead,
+                })
                 .collect()
         };
-        Self { style, span: [0.0, 1.0], plants: [plants(0.0), plants(0.5)], distance: |time| time, effort: |_| 1.0 }
+        Self {
+            style,
+            span: [0.0, 1.0],
+            plants: [plants(0.0), plants(0.5)],
+            distance: |time| time,
+            effort: |_| 1.0,
+        }
     }
 
     pub fn walk() -> Self {
@@ -121,7 +130,13 @@ impl Gait {
         };
         for plants in &mut gait.plants {
             plants.retain(|plant| plant.time > -0.75);
-            plants.insert(0, Plant { time: -9.0, place: -0.75 * WALK.stride });
+            plants.insert(
+                0,
+                Plant {
+                    time: -9.0,
+                    place: -0.75 * WALK.stride,
+                },
+            );
         }
         gait
     }
@@ -136,24 +151,43 @@ impl Gait {
         };
         for (plants, time) in gait.plants.iter_mut().zip([0.93, 0.5]) {
             plants.retain(|plant| plant.time < 0.25);
-            plants.push(Plant { time, place: 0.63 * WALK.stride });
+            plants.push(Plant {
+                time,
+                place: 0.63 * WALK.stride,
+            });
         }
         gait
     }
 
     pub fn clip(&self) -> DemoClip {
-        let ([start, end], rate, loops) = (self.span, self.style.frames_per_stride, self.span == [0.0, 1.0]);
-        let frame = |time: f32| (start..end).contains(&time).then(|| ((time - start) * rate).round() as i32);
+        let ([start, end], rate, loops) = (
+            self.span,
+            self.style.frames_per_stride,
+            self.span == [0.0, 1.0],
+        );
+        let frame = |time: f32| {
+            (start..end)
+                .contains(&time)
+                .then(|| ((time - start) * rate).round() as i32)
+        };
         let mut events = Vec::new();
         for (plants, (side, letter)) in self.plants.iter().zip([("left", "L"), ("right", "R")]) {
             for plant in plants {
-                events.extend(frame(plant.time).map(|frame| ("Normal", format!("{side}_foot_ground"), [frame, -1])));
+                events.extend(
+                    frame(plant.time)
+                        .map(|frame| ("Normal", format!("{side}_foot_ground"), [frame, -1])),
+                );
                 events.extend(
                     frame(plant.time - self.style.swing)
                         .map(|frame| ("Normal", format!("{side}_foot_leave"), [frame, -1])),
                 );
                 // The window in which the motion graph may leave a loop: the quarter stride round each landing.
-                let window = |frame: i32| [(frame - rate as i32 / 8).rem_euclid(rate as i32), frame + rate as i32 / 8];
+                let window = |frame: i32| {
+                    [
+                        (frame - rate as i32 / 8).rem_euclid(rate as i32),
+                        frame + rate as i32 / 8,
+                    ]
+                };
                 events.extend(
                     frame(plant.time)
                         .filter(|_| loops)
@@ -162,8 +196,15 @@ impl Gait {
             }
         }
         events.sort();
-        let bodies = (0..=((end - start) * rate) as u32).map(|frame| self.body(start + frame as f32 / rate)).collect();
-        DemoClip { bodies, loops, events, has_hand_point: false }
+        let bodies = (0..=((end - start) * rate) as u32)
+            .map(|frame| self.body(start + frame as f32 / rate))
+            .collect();
+        DemoClip {
+            bodies,
+            loops,
+            events,
+            has_hand_point: false,
+        }
     }
 
     fn body(&self, time: f32) -> Body {
@@ -171,16 +212,18 @@ impl Gait {
         let wave = |lag: f32| effort * (TAU * (time - lag)).cos();
         let bob = (2.0 * TAU * (time - style.lowest)).cos();
         body.travel = style.stride * (self.distance)(time);
-        body.waist = body.waist.lerp(Vec3::new(0.0, style.waist_height - style.bob * bob, 0.0), effort)
-            + Vec3::X * 0.02 * wave(0.28);
+        body.waist = body.waist.lerp(
+            Vec3::new(0.0, style.waist_height - style.bob * bob, 0.0),
+            effort,
+        ) + Vec3::X * 0.02 * wave(0.28);
         body.hips = Quat::from_rotation_y(-0.1 * wave(0.0))
             * Quat::from_rotation_z(0.045 * wave(0.17))
             * Quat::from_rotation_x(0.7 * style.lean * effort);
         body.chest = Quat::from_rotation_y(0.28 * style.arm_swing * wave(0.0))
             * Quat::from_rotation_z(-0.015 * wave(0.2))
             * Quat::from_rotation_x((style.lean + 0.012 * bob) * effort);
-        body.head =
-            Quat::from_rotation_y(0.02 * wave(0.05)) * Quat::from_rotation_x((0.35 * style.lean + 0.01 * bob) * effort);
+        body.head = Quat::from_rotation_y(0.02 * wave(0.05))
+            * Quat::from_rotation_x((0.35 * style.lean + 0.01 * bob) * effort);
         body.arms = [0.5, 0.0].map(|lag| {
             // The forearm trails the upper arm a little.
             let mut arm = Arm::hanging(
@@ -197,14 +240,21 @@ impl Gait {
     fn foot(&self, side: usize, time: f32) -> Foot {
         let (style, plants) = (self.style, &self.plants[side]);
         let index = plants.iter().rposition(|plant| plant.time <= time).unwrap();
-        let Some(next) = plants.get(index + 1).filter(|next| time > next.time - style.swing) else {
+        let Some(next) = plants
+            .get(index + 1)
+            .filter(|next| time > next.time - style.swing)
+        else {
             return self.planted(side, index, time);
         };
         let (lift, size) = (next.time - style.swing, self.step_size(side, index + 1));
-        let (from, to, t) =
-            (self.planted(side, index, lift), self.planted(side, index + 1, next.time), (time - lift) / style.swing);
+        let (from, to, t) = (
+            self.planted(side, index, lift),
+            self.planted(side, index + 1, next.time),
+            (time - lift) / style.swing,
+        );
         let arc = Vec3::Y * style.clearance * size * (PI * t.powf(0.75)).sin().max(0.0).powf(1.5);
-        let pitch = from.pitch.lerp(to.pitch, smooth(0.1, 0.95, t)) + 0.25 * size * (PI * (2.0 * t).min(1.0)).sin();
+        let pitch = from.pitch.lerp(to.pitch, smooth(0.1, 0.95, t))
+            + 0.25 * size * (PI * (2.0 * t).min(1.0)).sin();
         Foot {
             ankle: from.ankle.lerp(to.ankle, smooth(0.0, 1.0, t)) + arc,
             pitch,
@@ -215,17 +265,35 @@ impl Gait {
     /// The step that ends at plant `index`, against a full stride; 0 if there is none.
     fn step_size(&self, side: usize, index: usize) -> f32 {
         let place = |index: usize| self.plants[side].get(index).map(|plant| plant.place);
-        place(index).zip(place(index.wrapping_sub(1))).map_or(0.0, |(to, from)| (to - from) / self.style.stride)
+        place(index)
+            .zip(place(index.wrapping_sub(1)))
+            .map_or(0.0, |(to, from)| (to - from) / self.style.stride)
     }
 
     fn planted(&self, side: usize, index: usize, time: f32) -> Foot {
         let (style, plant) = (self.style, self.plants[side][index]);
-        let lift = self.plants[side].get(index + 1).map_or(f32::MAX, |next| next.time - style.swing);
+        let lift = self.plants[side]
+            .get(index + 1)
+            .map_or(f32::MAX, |next| next.time - style.swing);
         let rise = (1.0 - (lift - time) / (0.55 * (1.0 - style.swing))).max(0.0);
-        let pitch = style.heel_strike * self.step_size(side, index) * (1.0 - smooth(0.0, 0.11, time - plant.time))
+        let pitch = style.heel_strike
+            * self.step_size(side, index)
+            * (1.0 - smooth(0.0, 0.11, time - plant.time))
             + style.push_off * self.step_size(side, index + 1) * rise * rise;
         let pivot = if pitch > 0.0 { BALL } else { HEEL };
-        let flat = Vec3::new(if side == 0 { STANCE_WIDTH } else { -STANCE_WIDTH }, ANKLE_HEIGHT, plant.place);
-        Foot { ankle: flat + pivot - Quat::from_rotation_x(pitch) * pivot, pitch, toe_bend: pitch.max(0.0) }
+        let flat = Vec3::new(
+            if side == 0 {
+                STANCE_WIDTH
+            } else {
+                -STANCE_WIDTH
+            },
+            ANKLE_HEIGHT,
+            plant.place,
+        );
+        Foot {
+            ankle: flat + pivot - Quat::from_rotation_x(pitch) * pivot,
+            pitch,
+            toe_bend: pitch.max(0.0),
+        }
     }
 }

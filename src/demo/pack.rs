@@ -53,29 +53,46 @@ fn reduce(values: &[Vec4]) -> Keys {
 fn units(clip: &DemoClip) -> Vec<UnitSpec> {
     // Rounding keeps the last bits of each platform's sine out of the file.
     let rounded = |value: Vec4| (value * 8192.0).round() / 8192.0 + Vec4::ZERO;
-    let poses: Vec<Vec<Vec4>> =
-        clip.bodies.iter().map(|body| body.segments().into_iter().map(rounded).collect()).collect();
+    let poses: Vec<Vec<Vec4>> = clip
+        .bodies
+        .iter()
+        .map(|body| body.segments().into_iter().map(rounded).collect())
+        .collect();
     let specs = HUMAN.rig.units.iter().map(|unit| {
-        let is_static =
-            unit.segments.clone().all(|segment| poses.iter().all(|pose| pose[segment] == poses[0][segment]));
+        let is_static = unit
+            .segments
+            .clone()
+            .all(|segment| poses.iter().all(|pose| pose[segment] == poses[0][segment]));
         let segment = |segment: usize| {
             let values: Vec<Vec4> = poses.iter().map(|pose| pose[segment]).collect();
             let keys = if is_static {
-                Keys { frames: vec![0], values: vec![values[0]], ..Keys::default() }
+                Keys {
+                    frames: vec![0],
+                    values: vec![values[0]],
+                    ..Keys::default()
+                }
             } else {
                 reduce(&values)
             };
             match segment {
                 0 => (SegmentKind::RootRotation, 15, keys),
                 1 => (SegmentKind::RootPosition, 32, keys),
-                _ if unit.drives.iter().any(|drive| drive.segments().1 == Some(segment)) => {
+                _ if unit
+                    .drives
+                    .iter()
+                    .any(|drive| drive.segments().1 == Some(segment)) =>
+                {
                     (SegmentKind::Position, 32, keys)
                 }
                 _ => (SegmentKind::Rotation, 12, keys),
             }
         };
-        let bone =
-            unit.drives.iter().flat_map(Drive::joints).next().map_or("ROOT", |joint| HUMAN.skeleton.name(*joint));
+        let bone = unit
+            .drives
+            .iter()
+            .flat_map(Drive::joints)
+            .next()
+            .map_or("ROOT", |joint| HUMAN.skeleton.name(*joint));
         UnitSpec {
             name: format!("RIG_{bone}"),
             flags: u8::from(clip.loops) * LOOPS + u8::from(is_static) * STATIC,
@@ -88,13 +105,23 @@ fn units(clip: &DemoClip) -> Vec<UnitSpec> {
 pub fn archive(clips: impl Iterator<Item = (&'static str, DemoClip)>) -> Vec<u8> {
     let (mut packed, mut shape) = (Vec::new(), Vec::new());
     for (source, (name, clip)) in clips.enumerate() {
-        let (frames, grip) = (clip.bodies.len() as u32 - 1, Vec4::new(-0.09, -0.03, 0.0, 0.0));
+        let (frames, grip) = (
+            clip.bodies.len() as u32 - 1,
+            Vec4::new(-0.09, -0.03, 0.0, 0.0),
+        );
         let point = UnitSpec::ramp(
             HAND_POINT,
             frames,
-            &[(SegmentKind::Rotation, Vec4::W, Vec4::W), (SegmentKind::Position, grip, grip)],
+            &[
+                (SegmentKind::Rotation, Vec4::W, Vec4::W),
+                (SegmentKind::Position, grip, grip),
+            ],
         );
-        let points = if clip.has_hand_point { track_table(&[point], frames, false, false) } else { Vec::new() };
+        let points = if clip.has_hand_point {
+            track_table(&[point], frames, false, false)
+        } else {
+            Vec::new()
+        };
         let event = |(category, name, section): &(&str, String, [i32; 2])| StoredEvent {
             category: str_code32(category),
             name: str_code32(name),
@@ -109,12 +136,21 @@ pub fn archive(clips: impl Iterator<Item = (&'static str, DemoClip)>) -> Vec<u8>
         shape = units(&clip);
         let key = KeyScheme::PhantomPain.key(&format!("{DEMO_FOLDER}{name}"));
         packed.push(
-            PackedClip::from_parts(key, [&headerless_body(&shape, frames), &points, &events], true, source).unwrap(),
+            PackedClip::from_parts(
+                key,
+                [&headerless_body(&shape, frames), &points, &events],
+                true,
+                source,
+            )
+            .unwrap(),
         );
     }
     packed.sort_by_key(|clip| clip.entry.key);
 
-    shape.iter_mut().flat_map(|unit| &mut unit.segments).for_each(|segment| segment.2 = Keys::default());
+    shape
+        .iter_mut()
+        .flat_map(|unit| &mut unit.segments)
+        .for_each(|segment| segment.2 = Keys::default());
     let table = track_table(&shape, 0, true, false);
     let parents = bytes(&[1, str_code32(HAND_POINT), str_code32("SKL_023_RHAND")]);
     let layout = Layout {

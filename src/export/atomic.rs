@@ -45,8 +45,17 @@ impl Draft {
         if !replace && path.symlink_metadata().is_ok() {
             return Err(WriteError::Exists(path.into()));
         }
-        let target = link_target(path).map_err(|cause| WriteError::Failed { path: path.into(), cause })?;
-        Ok(Self { path: path.into(), target, replace, file: None, failure: None })
+        let target = link_target(path).map_err(|cause| WriteError::Failed {
+            path: path.into(),
+            cause,
+        })?;
+        Ok(Self {
+            path: path.into(),
+            target,
+            replace,
+            file: None,
+            failure: None,
+        })
     }
 
     /// Puts the file in place.
@@ -56,8 +65,16 @@ impl Draft {
 
     fn stage(mut self) -> Result<Staged, WriteError> {
         match self.finish_file() {
-            Ok(temporary) => Ok(Staged { path: self.path, target: self.target, replace: self.replace, temporary }),
-            Err(cause) => Err(WriteError::Failed { path: self.path, cause }),
+            Ok(temporary) => Ok(Staged {
+                path: self.path,
+                target: self.target,
+                replace: self.replace,
+                temporary,
+            }),
+            Err(cause) => Err(WriteError::Failed {
+                path: self.path,
+                cause,
+            }),
         }
     }
 
@@ -97,11 +114,16 @@ impl Draft {
 
 impl Write for Draft {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.take_file().and_then(|file| self.file.insert(file).write_all(bytes));
+        let written = self
+            .take_file()
+            .and_then(|file| self.file.insert(file).write_all(bytes));
         match written {
             Ok(()) => Ok(bytes.len()),
             Err(cause) => {
-                let error = io::Error::new(cause.kind(), format!("{} cannot be written: {cause}", self.path.display()));
+                let error = io::Error::new(
+                    cause.kind(),
+                    format!("{} cannot be written: {cause}", self.path.display()),
+                );
                 self.failure.get_or_insert(cause);
                 Err(error)
             }
@@ -123,7 +145,10 @@ impl Staged {
         };
         moved.map_err(|failure| match failure.error.kind() {
             ErrorKind::AlreadyExists => WriteError::Exists(self.path),
-            _ => WriteError::Failed { path: self.path, cause: failure.error },
+            _ => WriteError::Failed {
+                path: self.path,
+                cause: failure.error,
+            },
         })
     }
 
@@ -132,15 +157,21 @@ impl Staged {
         if !self.target.is_file() {
             return Ok(None);
         }
-        let backup =
-            temporary_names().make_in(folder_of(&self.target), |backup| match fs::hard_link(&self.target, backup) {
+        let backup = temporary_names().make_in(folder_of(&self.target), |backup| {
+            match fs::hard_link(&self.target, backup) {
                 // Some disks have no hard links.
-                Err(error) if error.kind() != ErrorKind::AlreadyExists => fs::copy(&self.target, backup).map(drop),
+                Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+                    fs::copy(&self.target, backup).map(drop)
+                }
                 linked => linked,
-            });
+            }
+        });
         match backup {
             Ok(backup) => Ok(Some(backup.into_temp_path())),
-            Err(cause) => Err(WriteError::Failed { path: self.path.clone(), cause }),
+            Err(cause) => Err(WriteError::Failed {
+                path: self.path.clone(),
+                cause,
+            }),
         }
     }
 }
@@ -152,7 +183,9 @@ fn temporary_names() -> tempfile::Builder<'static, 'static> {
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Follows links to the file that they name, which need not exist yet.
@@ -188,7 +221,10 @@ pub fn write_all(files: &[(PathBuf, Vec<u8>)], replace: bool) -> Result<(), Writ
 }
 
 fn commit_all(files: Vec<Staged>) -> Result<(), WriteError> {
-    let backups = files.iter().map(Staged::back_up).collect::<Result<Vec<_>, _>>()?;
+    let backups = files
+        .iter()
+        .map(Staged::back_up)
+        .collect::<Result<Vec<_>, _>>()?;
     let mut committed = Vec::new();
     for (file, backup) in files.into_iter().zip(backups) {
         let target = file.target.clone();
@@ -226,7 +262,13 @@ mod tests {
         let mut draft = Draft::new(&path, true).unwrap();
         draft.write_all(b"ne").unwrap();
         draft.failure = Some(ErrorKind::StorageFull.into());
-        assert!(draft.commit().unwrap_err().to_string().contains("clip.glb cannot be written"));
+        assert!(
+            draft
+                .commit()
+                .unwrap_err()
+                .to_string()
+                .contains("clip.glb cannot be written")
+        );
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
@@ -234,7 +276,8 @@ mod tests {
     #[test]
     fn a_failure_at_the_last_file_puts_the_others_back() {
         let folder = tempfile::tempdir().unwrap();
-        let [replaced, added, blocked] = ["replaced", "added", "blocked"].map(|name| folder.path().join(name));
+        let [replaced, added, blocked] =
+            ["replaced", "added", "blocked"].map(|name| folder.path().join(name));
         write(&replaced, b"old", false).unwrap();
         let staged = [&replaced, &added, &blocked].map(|path| stage(path, b"new", true).unwrap());
         fs::create_dir(&blocked).unwrap();
@@ -255,7 +298,10 @@ mod tests {
         write(&link, b"new", true).unwrap();
         assert!(link.is_symlink());
         assert_eq!(fs::read(&real).unwrap(), b"new");
-        assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o600);
+        assert_eq!(
+            fs::metadata(&real).unwrap().permissions().mode() & 0o777,
+            0o600
+        );
         symlink("circle", &circle).unwrap();
         assert!(write(&circle, b"", true).is_err());
     }
@@ -266,7 +312,10 @@ mod tests {
         let (first, blocker) = (folder.path().join("first"), folder.path().join("blocker"));
         write(&blocker, b"a file", false).unwrap();
         assert!(matches!(
-            write_all(&[(first.clone(), vec![1]), (blocker.clone(), vec![2])], false),
+            write_all(
+                &[(first.clone(), vec![1]), (blocker.clone(), vec![2])],
+                false
+            ),
             Err(WriteError::Exists(_))
         ));
         assert!(matches!(

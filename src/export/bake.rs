@@ -33,7 +33,9 @@ impl Frames {
             end = motion.end();
         }
         if start > end {
-            return Err(format!("the range starts at {start} s, after its end at {end:.3} s").into());
+            return Err(
+                format!("the range starts at {start} s, after its end at {end:.3} s").into(),
+            );
         }
         let length = end - start;
         let steps = length * rate;
@@ -42,7 +44,13 @@ impl Frames {
         let may_end_between_frames = options.format == Format::Glb && options.frame_rate.is_none();
         if is_whole || may_end_between_frames {
             let count = (steps - WHOLE_FRAME_TOLERANCE).ceil() as usize + 1;
-            return Ok(Self { rate, count, length, start, speed: 1.0 });
+            return Ok(Self {
+                rate,
+                count,
+                length,
+                start,
+                speed: 1.0,
+            });
         }
         // A short last step would make a loop hitch, so the motion is fitted to the nearest whole number of frames.
         let whole_steps = steps.round().max(1.0);
@@ -83,14 +91,23 @@ impl Frames {
 
 /// The bone that each motion point hangs from; else it hangs from the root.
 pub fn point_parents(motion: &dyn Motion) -> Vec<Option<usize>> {
-    let points = motion.take().into_iter().flat_map(|take| &take.clip.points);
-    points.map(|point| motion.figure().skeleton.find(point.parent?)).collect()
+    let points = motion
+        .bound()
+        .into_iter()
+        .flat_map(|bound| &bound.clip.points);
+    points
+        .map(|point| motion.figure().skeleton.find(point.parent?))
+        .collect()
 }
 
 /// The name of the joint that is added to carry the root motion. It gives way to any bone that `is_same` name.
 pub fn root_name(skeleton: &Skeleton, is_same: fn(&str, &str) -> bool) -> String {
     let mut name = String::from("Root");
-    while skeleton.bones().iter().any(|bone| is_same(&bone.name, &name)) {
+    while skeleton
+        .bones()
+        .iter()
+        .any(|bone| is_same(&bone.name, &name))
+    {
         name += "Motion";
     }
     name
@@ -122,11 +139,17 @@ impl<'a> Baker<'a> {
                 ..PoseOptions::default()
             },
             scale: options.scale,
-            point_parents: if with_points { point_parents(motion) } else { Vec::new() },
+            point_parents: if with_points {
+                point_parents(motion)
+            } else {
+                Vec::new()
+            },
             pose: Pose::default(),
             locals: Vec::new(),
         };
-        baker.frames.require_at_most(baker.joint_count(), MOST_TRANSFORMS)?;
+        baker
+            .frames
+            .require_at_most(baker.joint_count(), MOST_TRANSFORMS)?;
         Ok(baker)
     }
 
@@ -139,18 +162,31 @@ impl<'a> Baker<'a> {
         if self.progress.is_cancelled() {
             return Err("the export was cancelled".into());
         }
-        self.pose.solve(self.motion, self.frames.motion_time(time), &self.pose_options);
+        self.pose.solve(
+            self.motion,
+            self.frames.motion_time(time),
+            &self.pose_options,
+        );
         let pose = &self.pose;
-        let scaled = |local: Transform| Transform::new(local.rotation, local.translation * self.scale);
-        let local = |own: &Transform, parent: Option<usize>| match parent.and_then(|parent| pose.bones.get(parent)) {
+        let scaled =
+            |local: Transform| Transform::new(local.rotation, local.translation * self.scale);
+        let local = |own: &Transform, parent: Option<usize>| match parent
+            .and_then(|parent| pose.bones.get(parent))
+        {
             Some(parent) => scaled(own.relative_to(*parent)),
             None => scaled(*own),
         };
         let bones = pose.bones.iter().zip(self.motion.figure().skeleton.bones());
         self.locals.clear();
         self.locals.push(scaled(pose.root));
-        self.locals.extend(bones.map(|(own, bone)| local(own, bone.parent)));
-        self.locals.extend(pose.points.iter().zip(&self.point_parents).map(|(own, parent)| local(own, *parent)));
+        self.locals
+            .extend(bones.map(|(own, bone)| local(own, bone.parent)));
+        self.locals.extend(
+            pose.points
+                .iter()
+                .zip(&self.point_parents)
+                .map(|(own, parent)| local(own, *parent)),
+        );
         Ok(&self.locals)
     }
 
@@ -165,7 +201,11 @@ impl<'a> Baker<'a> {
                 *slot = *local;
             }
         }
-        Ok(Baked { frames, times: frames.times().collect(), tracks })
+        Ok(Baked {
+            frames,
+            times: frames.times().collect(),
+            tracks,
+        })
     }
 }
 

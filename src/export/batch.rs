@@ -16,12 +16,25 @@ struct Batch<'a> {
 }
 
 /// An `out` with the format's extension is one file for everything; any other is a folder for a file each.
-pub fn export(library: &Library, selection: &Selection, out: &Path, options: &Options, progress: &Progress) -> Report {
-    let batch = Batch { job: Job::new(library, options, progress), destination: Destination::new(library, options) };
+pub fn export(
+    library: &Library,
+    selection: &Selection,
+    out: &Path,
+    options: &Options,
+    progress: &Progress,
+) -> Report {
+    let batch = Batch {
+        job: Job::new(library, options, progress),
+        destination: Destination::new(library, options),
+    };
     let is_one_file = Format::of_path(out) == Some(options.format) && !out.is_dir();
     let mut report = match selection {
         Selection::Motion(subject) => {
-            let path = if is_one_file { out.into() } else { batch.path_in(out, &safe_name(&subject.name)) };
+            let path = if is_one_file {
+                out.into()
+            } else {
+                batch.path_in(out, &safe_name(&subject.name))
+            };
             batch.write_file(&[Content::Motion(subject)], &path, &Progress::default())
         }
         Selection::Clips(entries) if is_one_file => {
@@ -70,7 +83,11 @@ impl Batch<'_> {
             paths.insert(entry.id, self.path_in(folder, &name));
         }
         let parts = map_clips(entries, self.job.progress, |entry| {
-            Some(self.write_file(&[Content::Clip(entry)], paths.get(&entry.id)?, &Progress::default()))
+            Some(self.write_file(
+                &[Content::Clip(entry)],
+                paths.get(&entry.id)?,
+                &Progress::default(),
+            ))
         });
         let mut report = Report::default();
         for part in parts.into_iter().flatten() {
@@ -99,8 +116,15 @@ impl Batch<'_> {
         counter.start(contents.len());
         for &content in contents {
             let name = names.claim(&self.name_of(content));
-            let mut item = Item { job: &self.job, name: &name, content, warnings: &mut report.warnings };
-            let outcome = self.require_room(added.len()).and_then(|()| exporter.add(&mut item, &mut file));
+            let mut item = Item {
+                job: &self.job,
+                name: &name,
+                content,
+                warnings: &mut report.warnings,
+            };
+            let outcome = self
+                .require_room(added.len())
+                .and_then(|()| exporter.add(&mut item, &mut file));
             if self.job.progress.is_cancelled() {
                 return report;
             }
@@ -127,10 +151,14 @@ impl Batch<'_> {
     /// Writes the first clip that can be as the `.gani` at `path`, with its side files.
     fn write_loose_clip(&self, contents: &[Content], path: &Path) -> Report {
         let mut report = Report::default();
-        for &content in contents.iter().take_while(|_| !self.job.progress.is_cancelled()) {
+        for &content in contents
+            .iter()
+            .take_while(|_| !self.job.progress.is_cancelled())
+        {
             let written = self.require_room(report.written.len()).and_then(|()| {
                 let entry = content.stored_clip(self.job.options)?;
-                self.destination.write_all(gani::loose_files(entry, &path.with_extension(""))?)
+                self.destination
+                    .write_all(gani::loose_files(entry, &path.with_extension(""))?)
             });
             match written {
                 Ok(paths) => report.written = paths,
@@ -143,7 +171,11 @@ impl Batch<'_> {
     fn require_room(&self, clips_so_far: usize) -> Outcome<()> {
         let format = self.job.options.format;
         if clips_so_far > 0 && !format.holds_many_clips() {
-            return Err(format!("a .{} file holds one clip. Export to a folder", format.extension()).into());
+            return Err(format!(
+                "a .{} file holds one clip. Export to a folder",
+                format.extension()
+            )
+            .into());
         }
         Ok(())
     }

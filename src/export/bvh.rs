@@ -73,13 +73,15 @@ fn joints_depth_first(skeleton: &Skeleton, scale: f32) -> Vec<Joint> {
         let parent = bone.and_then(|bone| skeleton.parent(bone));
         let parent_rest = parent.map_or(Transform::IDENTITY, |parent| skeleton.model_space(parent));
         let name = match bone {
-            Some(bone) => skeleton
-                .name(bone)
-                .trim()
-                .replace(|letter: char| !letter.is_ascii_graphic() || "{}".contains(letter), "_"),
+            Some(bone) => skeleton.name(bone).trim().replace(
+                |letter: char| !letter.is_ascii_graphic() || "{}".contains(letter),
+                "_",
+            ),
             None => root_name(skeleton, str::eq_ignore_ascii_case),
         };
-        let children: Vec<usize> = (0..skeleton.len()).filter(|child| skeleton.parent(*child) == bone).collect();
+        let children: Vec<usize> = (0..skeleton.len())
+            .filter(|child| skeleton.parent(*child) == bone)
+            .collect();
         pending.extend(children.iter().rev().map(|child| (Some(*child), depth + 1)));
         joints.push(Joint {
             name: names.claim(&name),
@@ -101,16 +103,26 @@ fn write_hierarchy(joints: &[Joint], scale: f32, file: &mut dyn Write) -> Outcom
     for (index, joint) in joints.iter().enumerate() {
         let indent = "\t".repeat(joint.depth);
         let keyword = if joint.depth == 0 { "ROOT" } else { "JOINT" };
-        let channels = if joint.has_position_channels { "6 Xposition Yposition Zposition" } else { "3" };
+        let channels = if joint.has_position_channels {
+            "6 Xposition Yposition Zposition"
+        } else {
+            "3"
+        };
         let [x, y, z] = joint.offset.to_array();
         writeln!(file, "{indent}{keyword} {}\n{indent}{{", joint.name)?;
         writeln!(file, "{indent}\tOFFSET {x:.6} {y:.6} {z:.6}")?;
-        writeln!(file, "{indent}\tCHANNELS {channels} Zrotation Xrotation Yrotation")?;
+        writeln!(
+            file,
+            "{indent}\tCHANNELS {channels} Zrotation Xrotation Yrotation"
+        )?;
         if joint.is_leaf {
             let tip_length = (joint.offset.length() * 0.3).max(0.02 * scale);
             let [x, y, z] = (joint.offset.normalize_or(Vec3A::Y) * tip_length).to_array();
             writeln!(file, "{indent}\tEnd Site\n{indent}\t{{")?;
-            writeln!(file, "{indent}\t\tOFFSET {x:.6} {y:.6} {z:.6}\n{indent}\t}}")?;
+            writeln!(
+                file,
+                "{indent}\t\tOFFSET {x:.6} {y:.6} {z:.6}\n{indent}\t}}"
+            )?;
         }
         let next_depth = joints.get(index + 1).map_or(0, |next| next.depth);
         for closed_depth in (next_depth..=joint.depth).rev() {
@@ -122,7 +134,12 @@ fn write_hierarchy(joints: &[Joint], scale: f32, file: &mut dyn Write) -> Outcom
 
 fn write_motion(joints: &mut [Joint], baker: &mut Baker, file: &mut dyn Write) -> Outcome<()> {
     let frames = baker.frames;
-    writeln!(file, "MOTION\nFrames: {}\nFrame Time: {:.8}", frames.count, 1.0 / f64::from(frames.rate))?;
+    writeln!(
+        file,
+        "MOTION\nFrames: {}\nFrame Time: {:.8}",
+        frames.count,
+        1.0 / f64::from(frames.rate)
+    )?;
     let mut line = Vec::new();
     for time in frames.times() {
         let locals = baker.locals_at(time)?;
@@ -133,7 +150,11 @@ fn write_motion(joints: &mut [Joint], baker: &mut Baker, file: &mut dyn Write) -
                 let [x, y, z] = transform.translation.to_array();
                 write!(line, "{x:.6} {y:.6} {z:.6} ")?;
             }
-            let [about_z, about_x, about_y] = joint.euler.angles(transform.rotation).to_array().map(f64::to_degrees);
+            let [about_z, about_x, about_y] = joint
+                .euler
+                .angles(transform.rotation)
+                .to_array()
+                .map(f64::to_degrees);
             write!(line, "{about_z:.4} {about_x:.4} {about_y:.4} ")?;
         }
         file.write_all(line.trim_ascii_end())?;

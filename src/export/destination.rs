@@ -18,9 +18,18 @@ impl Destination {
     pub fn new(library: &Library, options: &Options) -> Self {
         let clip_sources = library.clips().map(|entry| &entry.source);
         let sources = clip_sources.chain(library.assets().iter().map(|asset| &asset.source));
-        let paths: HashSet<&Path> = sources.filter_map(|source| Some(source.file()?.0)).collect();
-        let of_format = paths.into_iter().filter(|path| Format::of_path(path) == Some(options.format));
-        Self { force: options.force, inputs: of_format.filter_map(|path| path.canonicalize().ok()).collect() }
+        let paths: HashSet<&Path> = sources
+            .filter_map(|source| Some(source.file()?.0))
+            .collect();
+        let of_format = paths
+            .into_iter()
+            .filter(|path| Format::of_path(path) == Some(options.format));
+        Self {
+            force: options.force,
+            inputs: of_format
+                .filter_map(|path| path.canonicalize().ok())
+                .collect(),
+        }
     }
 
     pub fn draft(&self, path: &Path) -> Outcome<Draft> {
@@ -39,8 +48,16 @@ impl Destination {
     }
 
     fn require_no_input(&self, path: &Path) -> Outcome<()> {
-        if !self.inputs.is_empty() && path.canonicalize().is_ok_and(|path| self.inputs.contains(&path)) {
-            return Err(format!("{} is one of the files being read. Choose another name", path.display()).into());
+        if !self.inputs.is_empty()
+            && path
+                .canonicalize()
+                .is_ok_and(|path| self.inputs.contains(&path))
+        {
+            return Err(format!(
+                "{} is one of the files being read. Choose another name",
+                path.display()
+            )
+            .into());
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Options, Outcome, Subject};
 use crate::anim::Mesh;
-use crate::library::{Bound, Cast, ClipEntry, Library, Problem, Progress};
+use crate::library::{Character, ClipEntry, Library, Problem, Progress, ResolvedClip};
 
 /// Writes animations into one file of some format.
 pub trait Exporter {
@@ -28,7 +28,7 @@ pub struct Job<'a> {
 }
 
 struct LoadedMeshes {
-    cast: Arc<Cast>,
+    character: Arc<Character>,
     meshes: Arc<[Mesh]>,
 }
 
@@ -50,7 +50,12 @@ pub struct Item<'a> {
 
 impl<'a> Job<'a> {
     pub fn new(library: &'a Library, options: &'a Options, progress: &'a Progress) -> Self {
-        Self { library, options, progress, last_meshes: Mutex::default() }
+        Self {
+            library,
+            options,
+            progress,
+            last_meshes: Mutex::default(),
+        }
     }
 }
 
@@ -59,10 +64,11 @@ impl<'a> Content<'a> {
     pub fn stored_clip(self, options: &Options) -> Outcome<&'a ClipEntry> {
         match self {
             Self::Clip(entry) => Ok(entry),
-            Self::Motion(_) => {
-                Err(format!("it has no stored keys for a .{} file. Use glb, bvh or smd", options.format.extension())
-                    .into())
-            }
+            Self::Motion(_) => Err(format!(
+                "it has no stored keys for a .{} file. Use glb, bvh or smd",
+                options.format.extension()
+            )
+            .into()),
         }
     }
 }
@@ -75,20 +81,32 @@ impl Item<'_> {
             Content::Motion(subject) => return Ok(subject.clone()),
         };
         let library = self.job.library;
-        let clip = library.decode(entry).map_err(|problem| format!("{}: {}", problem.source, problem.message))?;
+        let clip = library
+            .decode(entry)
+            .map_err(|problem| format!("{}: {}", problem.source, problem.message))?;
         if let Some(damage) = clip.damage.first() {
             return Err(format!("{}: it is damaged: {damage}", entry.source).into());
         }
-        let bound = library.bind(entry, Arc::new(clip));
-        self.warnings.extend(bound.warnings().map(|warning| Problem::warning(&entry.source, warning)));
-        Ok(Subject { name: self.name.into(), motion: bound.take.clone(), bound })
+        let resolved = library.bind(entry, Arc::new(clip));
+        self.warnings.extend(
+            resolved
+                .warnings()
+                .map(|warning| Problem::warning(&entry.source, warning)),
+        );
+        Ok(Subject {
+            name: self.name.into(),
+            motion: resolved.bound.clone(),
+            resolved,
+        })
     }
 
     /// Like `subject`, but it must have the skeleton that it needs.
     pub fn posable(&mut self) -> Outcome<Subject> {
         let subject = self.subject()?;
-        match (&subject.bound.need, self.content) {
-            (Some(need), Content::Clip(entry)) => Err(format!("{}: {need}", entry.source.file_name()).into()),
+        match (&subject.resolved.need, self.content) {
+            (Some(need), Content::Clip(entry)) => {
+                Err(format!("{}: {need}", entry.source.file_name()).into())
+            }
             (Some(need), Content::Motion(_)) => Err(need.as_str().into()),
             (None, _) => Ok(subject),
         }
@@ -97,35 +115,44 @@ impl Item<'_> {
     /// Like `posable`, for a format that holds nothing but bones.
     pub fn skeletal(&mut self) -> Outcome<Subject> {
         let subject = self.posable()?;
-        if subject.bound.take.clip.uv.is_some() {
+        if subject.resolved.bound.clip.uv.is_some() {
             let extension = self.job.options.format.extension();
-            return Err(format!("a .{extension} file cannot hold a UV animation. Use glb or csv").into());
+            return Err(
+                format!("a .{extension} file cannot hold a UV animation. Use glb or csv").into(),
+            );
         }
         Ok(subject)
     }
 
-    /// The meshes to export `bound` with.
-    pub fn meshes(&mut self, bound: &Bound) -> Arc<[Mesh]> {
+    /// The meshes to export `resolved` with.
+    pub fn meshes(&mut self, resolved: &ResolvedClip) -> Arc<[Mesh]> {
         // A UV animation is nothing without its mesh, and marks the materials that it moves.
-        if bound.take.clip.uv.is_some() {
-            return self.load_meshes(bound);
+        if resolved.bound.clip.uv.is_some() {
+            return self.load_meshes(resolved);
         }
         if !self.job.options.mesh {
             return Arc::default();
         }
-        let mut last = self.job.last_meshes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = self
+            .job
+            .last_meshes
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if let Some(loaded) = &*last
-            && Arc::ptr_eq(&loaded.cast, &bound.cast)
+            && Arc::ptr_eq(&loaded.character, &resolved.character)
         {
             return loaded.meshes.clone();
         }
-        let meshes = self.load_meshes(bound);
-        *last = Some(LoadedMeshes { cast: bound.cast.clone(), meshes: meshes.clone() });
+        let meshes = self.load_meshes(resolved);
+        *last = Some(LoadedMeshes {
+            character: resolved.character.clone(),
+            meshes: meshes.clone(),
+        });
         meshes
     }
 
-    fn load_meshes(&mut self, bound: &Bound) -> Arc<[Mesh]> {
-        let (meshes, problems) = self.job.library.outfit(bound);
+    fn load_meshes(&mut self, resolved: &ResolvedClip) -> Arc<[Mesh]> {
+        let (meshes, problems) = self.job.library.load_meshes(resolved);
         self.warnings.extend(problems);
         meshes.into()
     }

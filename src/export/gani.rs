@@ -29,8 +29,13 @@ fn clip_files(entry: &ClipEntry, stem: &Path) -> Outcome<Files> {
         return Err("only Fox Engine clips can be written as .gani".into());
     }
     let stored = entry.stored_parts()?;
-    let parts = ["gani", "exchnk", "enchnk"].into_iter().zip(stored.bytes()).filter(|(_, bytes)| !bytes.is_empty());
-    Ok(parts.map(|(extension, bytes)| (stem.with_added_extension(extension), bytes.to_vec())).collect())
+    let parts = ["gani", "exchnk", "enchnk"]
+        .into_iter()
+        .zip(stored.bytes())
+        .filter(|(_, bytes)| !bytes.is_empty());
+    Ok(parts
+        .map(|(extension, bytes)| (stem.with_added_extension(extension), bytes.to_vec()))
+        .collect())
 }
 
 /// The `.trk` and `.chnk` at `stem` that headerless clips share.
@@ -45,13 +50,21 @@ fn layout_files(layout: &Layout, stem: &Path) -> Files {
             chnk.extend(bytes);
         }
     }
-    let mut files = vec![(stem.with_added_extension("trk"), trk), (stem.with_added_extension("chnk"), chnk)];
+    let mut files = vec![
+        (stem.with_added_extension("trk"), trk),
+        (stem.with_added_extension("chnk"), chnk),
+    ];
     files.retain(|(_, bytes)| !bytes.is_empty());
     files
 }
 
 /// Writes a folder `X_mtar`, and `X.mtar.xml` beside it, for each archive that the clips are from.
-pub fn unpack(job: &Job, destination: &Destination, entries: &[Arc<ClipEntry>], out: &Path) -> Report {
+pub fn unpack(
+    job: &Job,
+    destination: &Destination,
+    entries: &[Arc<ClipEntry>],
+    out: &Path,
+) -> Report {
     let mut by_archive: HashMap<ArchiveId, Vec<&ClipEntry>> = HashMap::new();
     for entry in entries {
         by_archive.entry(entry.id.archive).or_default().push(entry);
@@ -60,7 +73,9 @@ pub fn unpack(job: &Job, destination: &Destination, entries: &[Arc<ClipEntry>], 
     let mut names = UniqueNames::default();
     job.progress.start(entries.len());
     for archive in job.library.archives() {
-        let Some(mut clips) = by_archive.remove(&archive.id) else { continue };
+        let Some(mut clips) = by_archive.remove(&archive.id) else {
+            continue;
+        };
         clips.sort_by_key(|entry| entry.index);
         let Some(first) = clips.first() else { continue };
         match Folder::open(out, &names.claim(&safe_name(&archive.name)), first) {
@@ -94,31 +109,53 @@ impl Folder {
         let path = out.join(format!("{name}_mtar"));
         let manifest_path = out.join(format!("{name}.mtar.xml"));
         let mut manifest = Manifest::read(&manifest_path)?;
-        if manifest.as_ref().is_some_and(|manifest| manifest.has_shared_layout() != first.layout().is_some()) {
-            return Err(
-                format!("{} lists another kind of archive. Export to another folder", manifest_path.display()).into()
-            );
+        if manifest
+            .as_ref()
+            .is_some_and(|manifest| manifest.has_shared_layout() != first.layout().is_some())
+        {
+            return Err(format!(
+                "{} lists another kind of archive. Export to another folder",
+                manifest_path.display()
+            )
+            .into());
         }
         let old_places = match (&manifest, first.key) {
             (Some(manifest), Some(key)) => manifest.places_by_key(KeyScheme::of(key)),
             _ => HashMap::new(),
         };
         if let Location::Packed { archive, .. } = &first.location {
-            manifest.get_or_insert_with(|| Manifest::new(archive, name)).allow_points_of(archive, name);
+            manifest
+                .get_or_insert_with(|| Manifest::new(archive, name))
+                .allow_points_of(archive, name);
         }
         let layout_files = match first.layout() {
             Some(layout) => needed_layout_files(layout, &path.join(name))?,
             None => Files::new(),
         };
-        Ok(Self { name: name.into(), path, manifest_path, manifest, old_places, layout_files })
+        Ok(Self {
+            name: name.into(),
+            path,
+            manifest_path,
+            manifest,
+            old_places,
+            layout_files,
+        })
     }
 
-    fn fill(mut self, job: &Job, destination: &Destination, clips: &[&ClipEntry], report: &mut Report) {
+    fn fill(
+        mut self,
+        job: &Job,
+        destination: &Destination,
+        clips: &[&ClipEntry],
+        report: &mut Report,
+    ) {
         let mut places = UniqueNames::default();
         let written_before = report.written.len();
         for entry in clips.iter().take_while(|_| !job.progress.is_cancelled()) {
             let place = places.claim(&self.place_for(job.library, entry));
-            match clip_files(entry, &self.path.join(&place)).and_then(|files| destination.write_all(files)) {
+            match clip_files(entry, &self.path.join(&place))
+                .and_then(|files| destination.write_all(files))
+            {
                 Ok(paths) => {
                     report.written.extend(paths);
                     if let Some(manifest) = &mut self.manifest {
@@ -126,7 +163,9 @@ impl Folder {
                     }
                     if entry.key.is_some_and(|key| !keeps_key(&place, key)) {
                         let message = "no file name can hold its key, so it will have another when it is packed again";
-                        report.warnings.push(job.library.problem(entry, message).into_warning());
+                        report
+                            .warnings
+                            .push(job.library.problem(entry, message).into_warning());
                     }
                 }
                 Err(error) => report.skip(&job.library.name(entry), &*error),
@@ -147,10 +186,20 @@ impl Folder {
     fn place_for(&self, library: &Library, entry: &ClipEntry) -> String {
         let as_place = |path: &str| safe_path(path).to_string_lossy().replace('\\', "/");
         let name = library.name(entry);
-        let Some(key) = entry.key else { return safe_name(&name) };
+        let Some(key) = entry.key else {
+            return safe_name(&name);
+        };
         let old_place = self.old_places.get(&key).map(String::as_str);
-        let wishes = [old_place, library.game_path(entry), entry.own_name.as_deref()];
-        let place = wishes.into_iter().flatten().map(as_place).find(|place| keeps_key(place, key));
+        let wishes = [
+            old_place,
+            library.game_path(entry),
+            entry.own_name.as_deref(),
+        ];
+        let place = wishes
+            .into_iter()
+            .flatten()
+            .map(as_place)
+            .find(|place| keeps_key(place, key));
         place.unwrap_or_else(|| clip_name::of_key(key))
     }
 
@@ -178,13 +227,21 @@ fn needed_layout_files(layout: &Layout, stem: &Path) -> Outcome<Files> {
     }
     let trk = std::fs::read(&trk_path).unwrap_or_default();
     let chnk = std::fs::read(stem.with_added_extension("chnk")).unwrap_or_default();
-    let old = Layout::read_unpacked(&trk, &chnk).ok().filter(|old| old.table.same_shape(&layout.table));
+    let old = Layout::read_unpacked(&trk, &chnk)
+        .ok()
+        .filter(|old| old.table.same_shape(&layout.table));
     let Some(mut merged) = old else {
-        return Err(
-            format!("{} is not the track layout of these clips. Export to another folder", trk_path.display()).into()
-        );
+        return Err(format!(
+            "{} is not the track layout of these clips. Export to another folder",
+            trk_path.display()
+        )
+        .into());
     };
     let points_before = merged.point_parents.len();
     merged.adopt_points(layout);
-    Ok(if merged.point_parents.len() > points_before { layout_files(&merged, stem) } else { Files::new() })
+    Ok(if merged.point_parents.len() > points_before {
+        layout_files(&merged, stem)
+    } else {
+        Files::new()
+    })
 }

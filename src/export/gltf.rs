@@ -57,31 +57,48 @@ impl Exporter for Document {
         let subject = item.posable()?;
         let options = item.job.options;
         let motion = &*subject.motion;
-        let clip = &subject.bound.take.clip;
+        let clip = &subject.resolved.bound.clip;
         let baker = Baker::new(motion, options, item.job.progress)?;
         self.require_room(&baker)?;
         self.buffer.spill()?;
         let baked = baker.bake()?;
-        let known =
-            self.rigs.iter().position(|rig| Arc::ptr_eq(&rig.figure, motion.figure())).filter(|_| clip.uv.is_none());
+        let known = self
+            .rigs
+            .iter()
+            .position(|rig| Arc::ptr_eq(&rig.figure, motion.figure()))
+            .filter(|_| clip.uv.is_none());
         let (mut rig, moving_materials) = match known {
             Some(place) => (self.rigs.swap_remove(place), Vec::new()),
             None => {
                 let rig = self.add_joints(motion.figure(), options.scale);
-                let materials = self.add_meshes(&rig, &item.meshes(&subject.bound), options.scale)?;
+                let materials =
+                    self.add_meshes(&rig, &item.meshes(&subject.resolved), options.scale)?;
                 (rig, materials)
             }
         };
         let mut nodes = rig.joints.clone();
-        for (point, parent) in motion.take().into_iter().flat_map(|take| &take.clip.points).zip(point_parents(motion)) {
-            let name = clip.tracks.get(point.track).map(|track| track.name.clone()).unwrap_or_default();
+        for (point, parent) in motion
+            .bound()
+            .into_iter()
+            .flat_map(|bound| &bound.clip.points)
+            .zip(point_parents(motion))
+        {
+            let name = clip
+                .tracks
+                .get(point.track)
+                .map(|track| track.name.clone())
+                .unwrap_or_default();
             let above = rig.joints.get(parent.map_or(0, |bone| bone + 1)).copied();
             let node = *rig
                 .points
                 .entry((name.clone(), parent))
                 .or_insert_with(|| self.add_node(&name, Transform::IDENTITY, above));
             // Two points of one name would animate one node twice.
-            nodes.push(if nodes.contains(&node) { self.add_node(&name, Transform::IDENTITY, above) } else { node });
+            nodes.push(if nodes.contains(&node) {
+                self.add_node(&name, Transform::IDENTITY, above)
+            } else {
+                node
+            });
         }
         self.rigs.push(rig);
         let mut animation = self.animation(item.name, &baked, &nodes, motion)?;
@@ -124,7 +141,12 @@ impl Document {
         Ok(())
     }
 
-    fn add_node(&mut self, name: &str, rest: Transform, parent: Option<Index<Node>>) -> Index<Node> {
+    fn add_node(
+        &mut self,
+        name: &str,
+        rest: Transform,
+        parent: Option<Index<Node>>,
+    ) -> Index<Node> {
         let node = self.root.push(Node {
             name: Some(name.into()),
             translation: Some(rest.translation.to_array()).filter(|offset| *offset != [0.0; 3]),
@@ -144,15 +166,32 @@ impl Document {
 
     fn add_joints(&mut self, figure: &Arc<Figure>, scale: f32) -> Rig {
         let bones = figure.skeleton.bones();
-        let mut joints = vec![self.add_node(&root_name(&figure.skeleton, str::eq), Transform::IDENTITY, None)];
+        let mut joints = vec![self.add_node(
+            &root_name(&figure.skeleton, str::eq),
+            Transform::IDENTITY,
+            None,
+        )];
         joints.extend(bones.iter().map(|bone| {
-            self.add_node(&bone.name, Transform::new(bone.rest.rotation, bone.rest.translation * scale), None)
+            self.add_node(
+                &bone.name,
+                Transform::new(bone.rest.rotation, bone.rest.translation * scale),
+                None,
+            )
         }));
         for (bone, node) in bones.iter().zip(joints.iter().skip(1)) {
-            self.adopt(joints.get(bone.parent.map_or(0, |parent| parent + 1)).copied(), *node);
+            self.adopt(
+                joints
+                    .get(bone.parent.map_or(0, |parent| parent + 1))
+                    .copied(),
+                *node,
+            );
         }
         self.top.extend(joints.first());
-        Rig { figure: figure.clone(), joints, points: HashMap::new() }
+        Rig {
+            figure: figure.clone(),
+            joints,
+            points: HashMap::new(),
+        }
     }
 
     /// Completes the scene, and returns the JSON chunk.
@@ -162,7 +201,12 @@ impl Document {
             children: Some(std::mem::take(&mut self.top)),
             ..Node::default()
         });
-        self.root.scene = Some(self.root.push(Scene { nodes: vec![top], name: None, extensions: None, extras: None }));
+        self.root.scene = Some(self.root.push(Scene {
+            nodes: vec![top],
+            name: None,
+            extensions: None,
+            extras: None,
+        }));
         self.root.push(gltf_json::Buffer {
             byte_length: self.buffer.len().into(),
             name: None,
@@ -171,8 +215,11 @@ impl Document {
             extras: None,
         });
         self.root.asset.generator = Some(concat!("Ganiview ", env!("CARGO_PKG_VERSION")).into());
-        let mut json =
-            if self.pointer_channels.is_empty() { serde_json::to_vec(&self.root)? } else { self.json_with_pointers()? };
+        let mut json = if self.pointer_channels.is_empty() {
+            serde_json::to_vec(&self.root)?
+        } else {
+            self.json_with_pointers()?
+        };
         json.resize(json.len().next_multiple_of(4), b' ');
 
         Ok(json)

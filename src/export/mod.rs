@@ -26,7 +26,7 @@ pub use report::{Report, Skipped};
 use serde::{Deserialize, Serialize};
 
 use crate::anim::{Motion, RootMode};
-use crate::library::{Bound, ClipEntry};
+use crate::library::{ClipEntry, ResolvedClip};
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 /// Paths, each with what to write there.
@@ -74,7 +74,7 @@ pub struct Subject {
     pub name: String,
     pub motion: Arc<dyn Motion>,
     /// Supplies the cast, and so the meshes.
-    pub bound: Bound,
+    pub resolved: ResolvedClip,
 }
 
 #[derive(Clone)]
@@ -100,7 +100,14 @@ impl Default for Options {
 }
 
 impl Format {
-    pub const ALL: [Self; 6] = [Self::Glb, Self::Bvh, Self::Smd, Self::Csv, Self::Gani, Self::Mtar];
+    pub const ALL: [Self; 6] = [
+        Self::Glb,
+        Self::Bvh,
+        Self::Smd,
+        Self::Csv,
+        Self::Gani,
+        Self::Mtar,
+    ];
 
     pub fn extension(self) -> &'static str {
         match self {
@@ -114,9 +121,10 @@ impl Format {
     }
 
     pub fn of_path(path: &std::path::Path) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|format| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(format.extension())))
+        Self::ALL.into_iter().find(|format| {
+            path.extension()
+                .is_some_and(|own| own.eq_ignore_ascii_case(format.extension()))
+        })
     }
 
     /// Whether it is baked from poses, so that rate, root, mirror and scale apply.
@@ -126,7 +134,9 @@ impl Format {
 
     /// Whether at least some of `selection` can be written in this format.
     pub fn can_hold(self, selection: &Selection) -> bool {
-        let Selection::Clips(entries) = selection else { return self.is_posed() };
+        let Selection::Clips(entries) = selection else {
+            return self.is_posed();
+        };
         match self {
             Self::Glb | Self::Csv => true,
             Self::Bvh | Self::Smd => entries.iter().any(|entry| !entry.is_uv()),

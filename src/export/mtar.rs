@@ -9,7 +9,9 @@ use crate::formats::fox::clip_name;
 use crate::formats::fox::gani::Gani;
 use crate::formats::fox::hash::KeyScheme;
 use crate::formats::fox::layout::{Layout, SKELETON_NODE};
-use crate::formats::fox::mtar::{GROUND_ZEROES_VERSION, HAS_SKELETON_LIST, Header, PHANTOM_PAIN_VERSION, TYPE_2};
+use crate::formats::fox::mtar::{
+    GROUND_ZEROES_VERSION, HAS_SKELETON_LIST, Header, PHANTOM_PAIN_VERSION, TYPE_2,
+};
 use crate::formats::fox::mtar_write::{self, Frame, PackedClip};
 use crate::formats::fox::tracks::TrackTable;
 use crate::formats::limits;
@@ -56,7 +58,11 @@ impl Exporter for Packer {
         if known_source.is_none() {
             self.require_compatible(entry, &frame)?;
         }
-        if self.source_of_key.get(&packed.entry.key).is_some_and(|other| *other != source) {
+        if self
+            .source_of_key
+            .get(&packed.entry.key)
+            .is_some_and(|other| *other != source)
+        {
             return Err("a clip with the same key is already in the archive".into());
         }
         let size: usize = stored.bytes().iter().map(|part| part.len()).sum();
@@ -71,7 +77,10 @@ impl Exporter for Packer {
         }
         self.source_of_key.insert(packed.entry.key, source);
         self.most_points = self.most_points.max(point_count(entry, stored.bytes()));
-        self.clips.push(ChosenClip { position: entry.index, packed });
+        self.clips.push(ChosenClip {
+            position: entry.index,
+            packed,
+        });
         Ok(())
     }
 
@@ -99,19 +108,23 @@ impl Exporter for Packer {
 fn point_count(entry: &ClipEntry, [body, points, _]: [&[u8]; 3]) -> u16 {
     let table = match entry.layout() {
         Some(_) => TrackTable::read(points, 0).ok(),
-        None => Gani::read(body).and_then(|gani| gani.points()).ok().flatten(),
+        None => Gani::read(body)
+            .and_then(|gani| gani.points())
+            .ok()
+            .flatten(),
     };
     table.map_or(0, |table| table.units.len() as u16)
 }
 
 impl Packer {
     fn require_compatible(&self, entry: &ClipEntry, frame: &Frame) -> Outcome<()> {
-        let Some(first) = &self.frame else { return Ok(()) };
-        let shares_layout = self
-            .layout
-            .as_ref()
-            .zip(entry.layout())
-            .map_or(self.layout.is_none() && entry.layout().is_none(), |(a, b)| a.table.same_shape(&b.table));
+        let Some(first) = &self.frame else {
+            return Ok(());
+        };
+        let shares_layout = self.layout.as_ref().zip(entry.layout()).map_or(
+            self.layout.is_none() && entry.layout().is_none(),
+            |(a, b)| a.table.same_shape(&b.table),
+        );
         if shares_layout && first.header.version == frame.header.version {
             Ok(())
         } else {
@@ -128,29 +141,55 @@ impl Packer {
         header.segment_count = header.segment_count.max(frame.header.segment_count);
         header.shader_node_count = header.shader_node_count.max(frame.header.shader_node_count);
         header.shader_unit_count = header.shader_unit_count.max(frame.header.shader_unit_count);
-        header.most_motion_points = header.most_motion_points.max(frame.header.most_motion_points);
-        self.layout.iter_mut().zip(layout).for_each(|(own, other)| own.adopt_points(other));
-        self.frame = Some(Frame::new(header, self.layout.iter().flat_map(Layout::node_bytes).flatten().collect()));
+        header.most_motion_points = header
+            .most_motion_points
+            .max(frame.header.most_motion_points);
+        self.layout
+            .iter_mut()
+            .zip(layout)
+            .for_each(|(own, other)| own.adopt_points(other));
+        self.frame = Some(Frame::new(
+            header,
+            self.layout
+                .iter()
+                .flat_map(Layout::node_bytes)
+                .flatten()
+                .collect(),
+        ));
     }
 }
 
 /// Packs a clip that is a file of its own, and makes up the header of an archive for it.
-fn loose(entry: &ClipEntry, parts: [&[u8]; 3], source: usize) -> Outcome<(PackedClip<'static>, Frame)> {
+fn loose(
+    entry: &ClipEntry,
+    parts: [&[u8]; 3],
+    source: usize,
+) -> Outcome<(PackedClip<'static>, Frame)> {
     let [body, ..] = parts;
-    let gani = entry.layout().is_none().then(|| Gani::read(body)).transpose()?;
-    let pes_key =
-        gani.as_ref().filter(|gani| gani.is_pes()).and_then(|_| clip_name::key(entry.source.stem(), KeyScheme::Pes));
-    let key = entry
-        .key
-        .or(pes_key)
-        .ok_or("its key is not known. Open it inside the folder that MtarTool made, or from its archive")?;
+    let gani = entry
+        .layout()
+        .is_none()
+        .then(|| Gani::read(body))
+        .transpose()?;
+    let pes_key = gani
+        .as_ref()
+        .filter(|gani| gani.is_pes())
+        .and_then(|_| clip_name::key(entry.source.stem(), KeyScheme::Pes));
+    let key = entry.key.or(pes_key).ok_or(
+        "its key is not known. Open it inside the folder that MtarTool made, or from its archive",
+    )?;
     let (table, shader_tracks) = match (entry.layout(), &gani) {
         (Some(layout), _) => (layout.table.clone(), 0),
         (None, Some(gani)) => (gani.body()?, gani.shader_tracks().count()),
         (None, None) => return Err("it cannot be read".into()),
     };
     let flags = |layout: &Layout| {
-        TYPE_2 | if layout.nodes.iter().any(|node| node.0 == SKELETON_NODE) { HAS_SKELETON_LIST } else { 0 }
+        TYPE_2
+            | if layout.nodes.iter().any(|node| node.0 == SKELETON_NODE) {
+                HAS_SKELETON_LIST
+            } else {
+                0
+            }
     };
     let header = Header {
         version: if KeyScheme::of(key) == KeyScheme::PhantomPain {
@@ -166,6 +205,17 @@ fn loose(entry: &ClipEntry, parts: [&[u8]; 3], source: usize) -> Outcome<(Packed
         flags: entry.layout().map_or(0, flags),
         ..Header::default()
     };
-    let frame = Frame::new(header, entry.layout().into_iter().flat_map(Layout::node_bytes).flatten().collect());
-    Ok((PackedClip::from_parts(key, parts, entry.layout().is_some(), source)?, frame))
+    let frame = Frame::new(
+        header,
+        entry
+            .layout()
+            .into_iter()
+            .flat_map(Layout::node_bytes)
+            .flatten()
+            .collect(),
+    );
+    Ok((
+        PackedClip::from_parts(key, parts, entry.layout().is_some(), source)?,
+        frame,
+    ))
 }

@@ -21,8 +21,14 @@ const LABEL_HEIGHT: u32 = 20;
 const LABEL_SIZE: f32 = 13.0;
 
 pub fn png(image: &Image) -> Outcome<Vec<u8>> {
-    let (mut bytes, rgb): (Vec<u8>, Vec<u8>) =
-        (Vec::new(), image.pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect());
+    let (mut bytes, rgb): (Vec<u8>, Vec<u8>) = (
+        Vec::new(),
+        image
+            .pixels
+            .iter()
+            .flat_map(|&[red, green, blue, _]| [red, green, blue])
+            .collect(),
+    );
     image::codecs::png::PngEncoder::new(&mut bytes).write_image(
         &rgb,
         image.width,
@@ -35,9 +41,15 @@ pub fn png(image: &Image) -> Outcome<Vec<u8>> {
 /// The times to draw for a GIF of `range`. The end is left out, as a loop repeats its start there. A long range is
 /// cut short.
 pub fn gif_times(timing: Timing, [start, end]: [f32; 2]) -> Vec<f32> {
-    let count =
-        if timing.is_pose() { 1 } else { (((end - start) * 100.0 / f32::from(GIF_DELAY)).round() as usize).max(1) };
-    (0..count).take(MOST_GIF_FRAMES).map(|frame| start + (end - start) * frame as f32 / count as f32).collect()
+    let count = if timing.is_pose() {
+        1
+    } else {
+        (((end - start) * 100.0 / f32::from(GIF_DELAY)).round() as usize).max(1)
+    };
+    (0..count)
+        .take(MOST_GIF_FRAMES)
+        .map(|frame| start + (end - start) * frame as f32 / count as f32)
+        .collect()
 }
 
 /// Writes a looping GIF a few frames at a time, so that only those need be in memory.
@@ -51,10 +63,18 @@ impl<W: Write> GifWriter<W> {
     /// Takes the size and the colours from `samples`, which `palette_samples` picks.
     pub fn new(file: W, samples: &[Image]) -> Outcome<Self> {
         let first = samples.first().ok_or("there is no frame")?;
-        let pixels: Vec<u8> = samples.iter().flat_map(|frame| frame.pixels.as_flattened()).copied().collect();
+        let pixels: Vec<u8> = samples
+            .iter()
+            .flat_map(|frame| frame.pixels.as_flattened())
+            .copied()
+            .collect();
         let palette = color_quant::NeuQuant::new(10, 256, &pixels);
-        let mut encoder =
-            gif::Encoder::new(file, first.width.try_into()?, first.height.try_into()?, &palette.color_map_rgb())?;
+        let mut encoder = gif::Encoder::new(
+            file,
+            first.width.try_into()?,
+            first.height.try_into()?,
+            &palette.color_map_rgb(),
+        )?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
         Ok(Self { encoder, palette })
     }
@@ -63,7 +83,11 @@ impl<W: Write> GifWriter<W> {
     pub fn add(&mut self, frames: &[Image]) -> Outcome<()> {
         let palette = &self.palette;
         let encode = |image: &Image| {
-            let indices: Vec<u8> = image.pixels.iter().map(|pixel| palette.index_of(pixel) as u8).collect();
+            let indices: Vec<u8> = image
+                .pixels
+                .iter()
+                .map(|pixel| palette.index_of(pixel) as u8)
+                .collect();
             let mut frame = gif::Frame {
                 width: image.width as u16,
                 height: image.height as u16,
@@ -87,14 +111,21 @@ impl<W: Write> GifWriter<W> {
 
 /// A few of a GIF's frames, spread over its length.
 pub fn palette_samples<T: Clone>(frames: &[T]) -> Vec<T> {
-    frames.iter().step_by(frames.len().div_ceil(4).max(1)).cloned().collect()
+    frames
+        .iter()
+        .step_by(frames.len().div_ceil(4).max(1))
+        .cloned()
+        .collect()
 }
 
 /// A GIF of frames that are all in memory.
 pub fn gif(frames: &[Image], progress: &Progress) -> Outcome<Vec<u8>> {
     let mut writer = GifWriter::new(Vec::new(), &palette_samples(frames))?;
     progress.start(frames.len().div_ceil(GIF_FRAMES_AT_A_TIME));
-    for batch in frames.chunks(GIF_FRAMES_AT_A_TIME).take_while(|_| !progress.is_cancelled()) {
+    for batch in frames
+        .chunks(GIF_FRAMES_AT_A_TIME)
+        .take_while(|_| !progress.is_cancelled())
+    {
         writer.add(batch)?;
         progress.advance();
     }
@@ -129,29 +160,44 @@ impl Sheet {
             height: height as u32,
             pixels: vec![[red, green, blue, 255]; (width * height) as usize],
         };
-        Ok(Self { image, tile, columns, ink: palette.ink })
+        Ok(Self {
+            image,
+            tile,
+            columns,
+            ink: palette.ink,
+        })
     }
 
     pub fn place(&mut self, index: usize, tile: &Image, label: &str) -> Outcome<()> {
-        let (left, top) =
-            (index as u32 % self.columns * self.tile[0], index as u32 / self.columns * (self.tile[1] + LABEL_HEIGHT));
+        let (left, top) = (
+            index as u32 % self.columns * self.tile[0],
+            index as u32 / self.columns * (self.tile[1] + LABEL_HEIGHT),
+        );
         // The last column stays empty, as a rule between tiles.
-        for (place, pixel) in (0u32..).zip(&tile.pixels).filter(|(place, _)| place % tile.width + 1 < tile.width) {
+        for (place, pixel) in (0u32..)
+            .zip(&tile.pixels)
+            .filter(|(place, _)| place % tile.width + 1 < tile.width)
+        {
             if let Some(own) = self.pixel(left + place % tile.width, top + place / tile.width) {
                 *own = *pixel;
             }
         }
-        let font = FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR)?.into_scaled(LABEL_SIZE);
+        let font =
+            FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR)?.into_scaled(LABEL_SIZE);
         let advance = font.h_advance(font.glyph_id('0'));
         for (column, character) in
-            shortened(label, ((self.tile[0] as f32 - 8.0) / advance) as usize).chars().enumerate()
+            shortened(label, ((self.tile[0] as f32 - 8.0) / advance) as usize)
+                .chars()
+                .enumerate()
         {
             let pen = ab_glyph::point(
                 (left as f32 + 4.0 + column as f32 * advance).round(),
                 (top + self.tile[1]) as f32 + LABEL_SIZE + 1.0,
             );
-            let Some(glyph) = font.outline_glyph(font.glyph_id(character).with_scale_and_position(LABEL_SIZE, pen))
-            else {
+            let Some(glyph) = font.outline_glyph(
+                font.glyph_id(character)
+                    .with_scale_and_position(LABEL_SIZE, pen),
+            ) else {
                 continue;
             };
             let (corner, ink) = (glyph.px_bounds().min, self.ink);
@@ -161,7 +207,9 @@ impl Sheet {
                     .into_iter()
                     .flat_map(|pixel| pixel.iter_mut().zip(ink));
                 parts.for_each(|(part, ink)| {
-                    *part = (f32::from(*part) + (f32::from(ink) - f32::from(*part)) * coverage.min(1.0)) as u8
+                    *part = (f32::from(*part)
+                        + (f32::from(ink) - f32::from(*part)) * coverage.min(1.0))
+                        as u8
                 });
             });
         }
@@ -169,6 +217,8 @@ impl Sheet {
     }
 
     fn pixel(&mut self, x: u32, y: u32) -> Option<&mut [u8; 4]> {
-        self.image.pixels.get_mut(y as usize * self.image.width as usize + x as usize)
+        self.image
+            .pixels
+            .get_mut(y as usize * self.image.width as usize + x as usize)
     }
 }

@@ -28,9 +28,20 @@ pub struct Report {
 
 impl Report {
     pub fn summary(&self) -> String {
-        let files = if self.written.len() == 1 { "1 file".into() } else { format!("{} files", self.written.len()) };
-        let skipped = if self.skipped.is_empty() { String::new() } else { format!(", skipped {}", self.skipped.len()) };
-        format!("{}Wrote {files}{skipped}.", if self.cancelled { "Cancelled. " } else { "" })
+        let files = if self.written.len() == 1 {
+            "1 file".into()
+        } else {
+            format!("{} files", self.written.len())
+        };
+        let skipped = if self.skipped.is_empty() {
+            String::new()
+        } else {
+            format!(", skipped {}", self.skipped.len())
+        };
+        format!(
+            "{}Wrote {files}{skipped}.",
+            if self.cancelled { "Cancelled. " } else { "" }
+        )
     }
 
     pub(super) fn add(&mut self, other: Self) {

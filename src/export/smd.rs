@@ -21,7 +21,9 @@ impl Exporter for Smd {
         write_nodes(skeleton, file)?;
 
         // For each node, its place among the baked transforms.
-        let slots: Vec<usize> = std::iter::once(0).chain(skeleton.parents_first().map(|(bone, _)| bone + 1)).collect();
+        let slots: Vec<usize> = std::iter::once(0)
+            .chain(skeleton.parents_first().map(|(bone, _)| bone + 1))
+            .collect();
         let mut eulers = vec![ContinuousEuler::new(EulerRot::ZYX); slots.len()];
         let mut lines = Vec::new();
         writeln!(file, "skeleton")?;
@@ -33,7 +35,10 @@ impl Exporter for Smd {
                 let local = locals.get(*slot).copied().unwrap_or_default();
                 let [x, y, z] = local.translation.to_array();
                 let [about_z, about_y, about_x] = euler.angles(local.rotation).to_array();
-                writeln!(lines, "{node} {x:.6} {y:.6} {z:.6} {about_x:.6} {about_y:.6} {about_z:.6}")?;
+                writeln!(
+                    lines,
+                    "{node} {x:.6} {y:.6} {z:.6} {about_x:.6} {about_y:.6} {about_z:.6}"
+                )?;
             }
             file.write_all(&lines)?;
         }
@@ -50,8 +55,15 @@ fn write_nodes(skeleton: &Skeleton, file: &mut dyn Write) -> Outcome<()> {
     for (index, bone) in skeleton.parents_first() {
         let node = node_of_bone.len() + 1;
         node_of_bone.insert(index, node);
-        let name = names.claim(&bone.name.replace(|letter: char| letter.is_control() || letter == '"', "_"));
-        let parent = bone.parent.and_then(|parent| node_of_bone.get(&parent)).unwrap_or(&0);
+        let name = names.claim(
+            &bone
+                .name
+                .replace(|letter: char| letter.is_control() || letter == '"', "_"),
+        );
+        let parent = bone
+            .parent
+            .and_then(|parent| node_of_bone.get(&parent))
+            .unwrap_or(&0);
         writeln!(file, "{node} \"{name}\" {parent}")?;
     }
     Ok(writeln!(file, "end")?)

@@ -15,7 +15,8 @@ const SHORTEST_HASH: usize = 6;
 pub fn could_be(head: &[u8], extension: &str) -> bool {
     let text = text::decode(head);
     !text.contains('\0')
-        && (matches!(extension, "txt" | "csv" | "tsv") || lines(&text).any(|line| game_path(line).is_some()))
+        && (matches!(extension, "txt" | "csv" | "tsv")
+            || lines(&text).any(|line| game_path(line).is_some()))
 }
 
 /// The names and game paths in `text`; none if it is prose.
@@ -43,7 +44,9 @@ pub fn read(text: &str) -> Option<Vec<String>> {
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
     let is_comment = |line: &str| COMMENT_MARKS.iter().any(|mark| line.starts_with(mark));
-    text.split(['\n', '\r']).map(str::trim).filter(move |line| !line.is_empty() && !is_comment(line))
+    text.split(['\n', '\r'])
+        .map(str::trim)
+        .filter(move |line| !line.is_empty() && !is_comment(line))
 }
 
 /// The part of `line` from `/Assets/` to the end of the path.
@@ -51,16 +54,28 @@ fn game_path(line: &str) -> Option<String> {
     let line = line.replace('\\', "/");
     let start = line.to_ascii_lowercase().rfind("assets/")?;
     let (before, path) = line.split_at_checked(start)?;
-    if !before.is_empty() && !before.ends_with('/') && !before.ends_with(SEPARATORS) && !before.ends_with([':', '\'']) {
+    if !before.is_empty()
+        && !before.ends_with('/')
+        && !before.ends_with(SEPARATORS)
+        && !before.ends_with([':', '\''])
+    {
         return None;
     }
-    let below_root = path.split_once('/')?.1.split(SEPARATORS).next()?.trim_end_matches('\'');
+    let below_root = path
+        .split_once('/')?
+        .1
+        .split(SEPARATORS)
+        .next()?
+        .trim_end_matches('\'');
     Some(format!("{ASSET_ROOT}{}", without_extension(below_root)))
 }
 
 /// The one field of `line` that is not a hash.
 fn name(line: &str) -> Option<String> {
-    let fields: Vec<&str> = line.split(SEPARATORS).filter(|field| !field.is_empty()).collect();
+    let fields: Vec<&str> = line
+        .split(SEPARATORS)
+        .filter(|field| !field.is_empty())
+        .collect();
     let name = match *fields.as_slice() {
         [name] => name,
         [hash, name] if is_hash(hash) => name,
@@ -105,12 +120,18 @@ mod tests {
                 assert_eq!(read(&form.replace("{}", entry)).unwrap(), [entry], "{form}");
             }
         }
-        assert_eq!(read("D:\\my game\\chunk0_dat\\assets\\tpp\\a\\walk.gani").unwrap(), ["/Assets/tpp/a/walk"]);
+        assert_eq!(
+            read("D:\\my game\\chunk0_dat\\assets\\tpp\\a\\walk.gani").unwrap(),
+            ["/Assets/tpp/a/walk"]
+        );
     }
 
     #[test]
     fn prose_is_no_dictionary() {
-        assert_eq!(read("Install with SnakeBite.\nThanks\nMade by me, for fun"), None);
+        assert_eq!(
+            read("Install with SnakeBite.\nThanks\nMade by me, for fun"),
+            None
+        );
         assert_eq!(read("# only a comment"), None);
     }
 }

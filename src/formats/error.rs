@@ -8,11 +8,23 @@ pub enum FormatError {
     #[error(
         "the {what} at offset {offset:#x} runs past the end of the data ({length} bytes): it is cut short or damaged"
     )]
-    Truncated { what: &'static str, offset: usize, length: usize },
+    Truncated {
+        what: &'static str,
+        offset: usize,
+        length: usize,
+    },
     #[error("the {what} at offset {offset:#x} is damaged: {detail}")]
-    Invalid { what: &'static str, offset: usize, detail: String },
+    Invalid {
+        what: &'static str,
+        offset: usize,
+        detail: String,
+    },
     #[error("the {what} is {value}, past the limit of {limit}")]
-    OverLimit { what: &'static str, value: u64, limit: u64 },
+    OverLimit {
+        what: &'static str,
+        value: u64,
+        limit: u64,
+    },
     #[error("line {line}: {cause}")]
     Xml { line: usize, cause: String },
     #[error("{0}")]
@@ -21,6 +33,10 @@ pub enum FormatError {
 
 impl FormatError {
     pub fn invalid(what: &'static str, offset: usize, detail: impl Display) -> Self {
-        Self::Invalid { what, offset, detail: detail.to_string() }
+        Self::Invalid {
+            what,
+            offset,
+            detail: detail.to_string(),
+        }
     }
 }

@@ -8,25 +8,78 @@ pub struct Limit {
     pub most: usize,
 }
 
-pub const FILE_BYTES: Limit = Limit { what: "size in bytes", most: 1 << 30 };
-pub const INFLATED_BYTES: Limit = Limit { what: "unpacked size in bytes", most: 512 << 20 };
-pub const TEXT_BYTES: Limit = Limit { what: "size of the text in bytes", most: 64 << 20 };
-pub const PACKAGE_DEPTH: Limit = Limit { what: "depth of packages inside packages", most: 6 };
-pub const FRAMES: Limit = Limit { what: "frame count", most: 65_535 };
-pub const KEYS: Limit = Limit { what: "key count", most: 4_000_000 };
-pub const CURVES: Limit = Limit { what: "curve count", most: 8_192 };
-pub const EVENT_FIELDS: Limit = Limit { what: "count of event fields", most: 200_000 };
-pub const BONES: Limit = Limit { what: "bone count", most: 2_047 };
-pub const VERTICES: Limit = Limit { what: "vertex count", most: 4_000_000 };
-pub const INDICES: Limit = Limit { what: "count of triangle corners", most: 24_000_000 };
-pub const XML_DEPTH: Limit = Limit { what: "depth of XML nesting", most: 64 };
-pub const XML_ELEMENTS: Limit = Limit { what: "count of XML elements and comments", most: 1_000_000 };
-pub const XML_ATTRIBUTES: Limit = Limit { what: "count of XML attributes", most: 4_000_000 };
-pub const SETUP_ELEMENTS: Limit = Limit { what: "count of XML elements in the whole setup", most: 2_000_000 };
-pub const SEQUENCE_CLIPS: Limit = Limit { what: "count of clips that its requests line up", most: 1_000_000 };
-pub const SEQUENCE_COMPARISONS: Limit =
-    Limit { what: "count of tags and fragments that its requests compare", most: 50_000_000 };
-pub const SEQUENCE_KEYS: Limit = Limit { what: "summed key count of the sequence's clips", most: 50_000_000 };
+pub const FILE_BYTES: Limit = Limit {
+    what: "size in bytes",
+    most: 1 << 30,
+};
+pub const INFLATED_BYTES: Limit = Limit {
+    what: "unpacked size in bytes",
+    most: 512 << 20,
+};
+pub const TEXT_BYTES: Limit = Limit {
+    what: "size of the text in bytes",
+    most: 64 << 20,
+};
+pub const PACKAGE_DEPTH: Limit = Limit {
+    what: "depth of packages inside packages",
+    most: 6,
+};
+pub const FRAMES: Limit = Limit {
+    what: "frame count",
+    most: 65_535,
+};
+pub const KEYS: Limit = Limit {
+    what: "key count",
+    most: 4_000_000,
+};
+pub const CURVES: Limit = Limit {
+    what: "curve count",
+    most: 8_192,
+};
+pub const EVENT_FIELDS: Limit = Limit {
+    what: "count of event fields",
+    most: 200_000,
+};
+pub const BONES: Limit = Limit {
+    what: "bone count",
+    most: 2_047,
+};
+pub const VERTICES: Limit = Limit {
+    what: "vertex count",
+    most: 4_000_000,
+};
+pub const INDICES: Limit = Limit {
+    what: "count of triangle corners",
+    most: 24_000_000,
+};
+pub const XML_DEPTH: Limit = Limit {
+    what: "depth of XML nesting",
+    most: 64,
+};
+pub const XML_ELEMENTS: Limit = Limit {
+    what: "count of XML elements and comments",
+    most: 1_000_000,
+};
+pub const XML_ATTRIBUTES: Limit = Limit {
+    what: "count of XML attributes",
+    most: 4_000_000,
+};
+pub const SETUP_ELEMENTS: Limit = Limit {
+    what: "count of XML elements in the whole setup",
+    most: 2_000_000,
+};
+pub const SEQUENCE_CLIPS: Limit = Limit {
+    what: "count of clips that its requests line up",
+    most: 1_000_000,
+};
+pub const SEQUENCE_COMPARISONS: Limit = Limit {
+    what: "count of tags and fragments that its requests compare",
+    most: 50_000_000,
+};
+pub const SEQUENCE_KEYS: Limit = Limit {
+    what: "summed key count of the sequence's clips",
+    most: 50_000_000,
+};
 
 /// No coordinate, key or time in a real file comes near this; below it, sums and squares stay finite.
 const LARGEST_NUMBER: f32 = 1e9;
@@ -40,28 +93,47 @@ impl Limit {
         let value = value.try_into().unwrap_or(u64::MAX);
         match usize::try_from(value) {
             Ok(value) if value <= self.most => Ok(value),
-            _ => Err(FormatError::OverLimit { what: self.what, value, limit: self.most as u64 }),
+            _ => Err(FormatError::OverLimit {
+                what: self.what,
+                value,
+                limit: self.most as u64,
+            }),
         }
     }
 
     /// The same limit, lowered to what data of some size can hold. Overlapping offsets then cannot multiply work.
     pub fn at_most(self, most: usize) -> Self {
-        Self { most: self.most.min(most), ..self }
+        Self {
+            most: self.most.min(most),
+            ..self
+        }
     }
 
     /// For tables whose entries point at data: all together they may cover the file a few times, and no more.
     pub fn overlap(file_length: usize) -> Self {
-        Self { what: "summed size of the entries, which overlap,", most: file_length.saturating_mul(8) }
+        Self {
+            what: "summed size of the entries, which overlap,",
+            most: file_length.saturating_mul(8),
+        }
     }
 
     /// For all the members of a package together, at every depth.
     pub fn unpacked(file_length: u64) -> Self {
-        let most = usize::try_from(file_length).unwrap_or(usize::MAX).saturating_mul(200).saturating_add(128 << 20);
-        Self { what: "summed size of its unpacked members", most }
+        let most = usize::try_from(file_length)
+            .unwrap_or(usize::MAX)
+            .saturating_mul(200)
+            .saturating_add(128 << 20);
+        Self {
+            what: "summed size of its unpacked members",
+            most,
+        }
     }
 
     pub fn budget(self) -> Budget {
-        Budget { limit: self, spent: 0 }
+        Budget {
+            limit: self,
+            spent: 0,
+        }
     }
 }
 

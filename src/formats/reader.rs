@@ -21,7 +21,10 @@ impl<'a> Reader<'a> {
 
     /// A reader `distance` bytes on from this one.
     pub fn ahead(self, distance: impl TryInto<isize>, what: &'static str) -> Self {
-        let offset = distance.try_into().ok().and_then(|distance| self.offset.checked_add_signed(distance));
+        let offset = distance
+            .try_into()
+            .ok()
+            .and_then(|distance| self.offset.checked_add_signed(distance));
         Self::new(self.data, offset.unwrap_or(usize::MAX), what)
     }
 
@@ -30,8 +33,13 @@ impl<'a> Reader<'a> {
     }
 
     pub fn take(&mut self, length: impl TryInto<usize>) -> Result<&'a [u8]> {
-        let end = length.try_into().ok().and_then(|length| self.offset.checked_add(length));
-        let bytes = end.and_then(|end| self.data.get(self.offset..end)).ok_or_else(|| self.truncated())?;
+        let end = length
+            .try_into()
+            .ok()
+            .and_then(|length| self.offset.checked_add(length));
+        let bytes = end
+            .and_then(|end| self.data.get(self.offset..end))
+            .ok_or_else(|| self.truncated())?;
         self.offset += bytes.len();
         Ok(bytes)
     }
@@ -50,20 +58,33 @@ impl<'a> Reader<'a> {
         stride: usize,
     ) -> Result<Vec<T>> {
         let start = *self;
-        let bytes = self.take(count.try_into().unwrap_or(usize::MAX).saturating_mul(stride))?;
+        let bytes = self.take(
+            count
+                .try_into()
+                .unwrap_or(usize::MAX)
+                .saturating_mul(stride),
+        )?;
         let records = bytes.chunks_exact(stride.max(1));
-        records.map(|record| T::read_le(&mut Cursor::new(record)).map_err(|_| start.truncated())).collect()
+        records
+            .map(|record| T::read_le(&mut Cursor::new(record)).map_err(|_| start.truncated()))
+            .collect()
     }
 
     /// A u32 count, then that many records.
-    pub fn counted_list<T: for<'b> BinRead<Args<'b> = ()>>(&mut self, stride: usize) -> Result<Vec<T>> {
+    pub fn counted_list<T: for<'b> BinRead<Args<'b> = ()>>(
+        &mut self,
+        stride: usize,
+    ) -> Result<Vec<T>> {
         let count: u32 = self.read()?;
         self.list(count, stride)
     }
 
     /// Text up to the first zero byte, or `longest` bytes.
     pub fn text(self, longest: usize) -> Result<String> {
-        let rest = self.data.get(self.offset..).ok_or_else(|| self.truncated())?;
+        let rest = self
+            .data
+            .get(self.offset..)
+            .ok_or_else(|| self.truncated())?;
         Ok(terminated_text(rest.get(..longest).unwrap_or(rest)))
     }
 
@@ -79,7 +100,11 @@ impl<'a> Reader<'a> {
     }
 
     fn truncated(&self) -> FormatError {
-        FormatError::Truncated { what: self.what, offset: self.offset, length: self.data.len() }
+        FormatError::Truncated {
+            what: self.what,
+            offset: self.offset,
+            length: self.data.len(),
+        }
     }
 }
 
@@ -88,5 +113,8 @@ pub fn terminated_text(field: &[u8]) -> String {
 }
 
 pub fn u32_at(data: &[u8], offset: usize) -> Option<u32> {
-    data.get(offset..)?.first_chunk().copied().map(u32::from_le_bytes)
+    data.get(offset..)?
+        .first_chunk()
+        .copied()
+        .map(u32::from_le_bytes)
 }

@@ -23,7 +23,11 @@ pub fn shortened(text: &str, length: usize) -> String {
         return text.into();
     }
     let head = length / 5;
-    text.chars().take(head).chain(['…']).chain(text.chars().skip(count + head + 1 - length.max(1))).collect()
+    text.chars()
+        .take(head)
+        .chain(['…'])
+        .chain(text.chars().skip(count + head + 1 - length.max(1)))
+        .collect()
 }
 
 #[cfg(test)]
@@ -36,7 +40,15 @@ pub mod tests {
         let little = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big = |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect();
         let ansi = WINDOWS_1252.encode(text).0.into_owned();
-        vec![text.into(), marked.clone().into(), little(&marked), big(&marked), little(text), big(text), ansi]
+        vec![
+            text.into(),
+            marked.clone().into(),
+            little(&marked),
+            big(&marked),
+            little(text),
+            big(text),
+            ansi,
+        ]
     }
 
     #[test]

@@ -25,14 +25,20 @@ static PES_2017: LazyLock<BuiltIn> = LazyLock::new(|| pes::build(true));
 /// Counts alone could match some creature's rig, so the name of the first unit must agree too.
 pub fn for_clip(clip: &Clip) -> Option<&'static BuiltIn> {
     let (segments, first_unit) = (clip.rig_segments.as_ref()?, clip.tracks.get(1)?.target);
-    [&HUMAN, &PES, &PES_2017].into_iter().map(|built_in| &**built_in).find(|built_in| {
-        first_unit == Target::RigUnit(str_code32(&format!("RIG_{}", built_in.skeleton.name(0))))
-            && built_in.rig.fits(clip.body_tracks().count(), segments)
-    })
+    [&HUMAN, &PES, &PES_2017]
+        .into_iter()
+        .map(|built_in| &**built_in)
+        .find(|built_in| {
+            first_unit == Target::RigUnit(str_code32(&format!("RIG_{}", built_in.skeleton.name(0))))
+                && built_in.rig.fits(clip.body_tracks().count(), segments)
+        })
 }
 
 pub fn bone_names() -> impl Iterator<Item = String> {
-    [&HUMAN, &PES].into_iter().flat_map(|built_in| built_in.skeleton.bones()).map(|bone| bone.name.clone())
+    [&HUMAN, &PES]
+        .into_iter()
+        .flat_map(|built_in| built_in.skeleton.bones())
+        .map(|bone| bone.name.clone())
 }
 
 /// Collects a rig whose joints are the skeleton's bones, in order.
@@ -45,7 +51,12 @@ struct Builder {
 
 impl Builder {
     fn bone(&mut self, name: String, parent: Option<usize>, offset: [f32; 3]) -> usize {
-        self.bones.push(Bone::new(name.clone(), Some(str_code32(&name)), parent, Transform::at(offset)));
+        self.bones.push(Bone::new(
+            name.clone(),
+            Some(str_code32(&name)),
+            parent,
+            Transform::at(offset),
+        ));
         self.bones.len() - 1
     }
 
@@ -53,7 +64,10 @@ impl Builder {
     fn unit(&mut self, segment_count: usize, drives: impl FnOnce(usize) -> Vec<Drive>) {
         let first = self.segment_count;
         self.segment_count += segment_count;
-        self.units.push(RigUnit { segments: first..self.segment_count, drives: drives(first) });
+        self.units.push(RigUnit {
+            segments: first..self.segment_count,
+            drives: drives(first),
+        });
     }
 
     /// A unit whose last segments are the local rotations of `joints`.
@@ -61,7 +75,11 @@ impl Builder {
         self.unit(unused_segments + joints.len(), |first| {
             joints
                 .zip(first + unused_segments..)
-                .map(|(joint, rotation)| Drive::Local { joint, rotation, position: None })
+                .map(|(joint, rotation)| Drive::Local {
+                    joint,
+                    rotation,
+                    position: None,
+                })
                 .collect()
         });
     }
@@ -70,9 +88,15 @@ impl Builder {
     fn finish(self, name: &'static str, rig_name: &str, masks: &[MaskRow]) -> BuiltIn {
         let mask = |(name, whole, partial): &MaskRow| {
             let weight = |unit: usize| {
-                partial.iter().find(|part| part.0 == unit).map_or(f32::from(whole.contains(&unit)), |part| part.1)
+                partial
+                    .iter()
+                    .find(|part| part.0 == unit)
+                    .map_or(f32::from(whole.contains(&unit)), |part| part.1)
             };
-            Mask { name: (*name).into(), weights: (0..self.units.len()).map(weight).collect() }
+            Mask {
+                name: (*name).into(),
+                weights: (0..self.units.len()).map(weight).collect(),
+            }
         };
         let rig = Rig {
             name: rig_name.into(),
@@ -81,7 +105,11 @@ impl Builder {
             segment_count: self.segment_count,
             units: self.units,
         };
-        BuiltIn { name, rig: Arc::new(rig), skeleton: Arc::new(Skeleton::new(self.bones).unwrap_or_default()) }
+        BuiltIn {
+            name,
+            rig: Arc::new(rig),
+            skeleton: Arc::new(Skeleton::new(self.bones).unwrap_or_default()),
+        }
     }
 }
 

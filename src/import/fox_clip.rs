@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use super::Names;
-use crate::anim::{Clip, Curve, CurveKind, Event, Interpolation, MotionPoint, Span, Target, Timing};
+use crate::anim::{
+    Clip, Curve, CurveKind, Event, Interpolation, MotionPoint, Span, Target, Timing,
+};
 use crate::formats::Result;
 use crate::formats::fox::events::{self, StoredEvent};
 use crate::formats::fox::gani::Gani;
@@ -39,14 +41,27 @@ pub struct Parts<'a> {
 fn timing(frames: u32, ticks_per_frame: i8, is_pes: bool, loops: bool) -> Result<Timing> {
     limits::FRAMES.check(frames)?;
     // One exporter writes the frame rate where the ticks belong.
-    let ticks = if (1..=30).contains(&ticks_per_frame) { f32::from(ticks_per_frame) } else { 5.0 };
-    Ok(Timing::of_frames(frames, if is_pes { 300.0 } else { 300_000.0 / 1001.0 } / ticks, loops))
+    let ticks = if (1..=30).contains(&ticks_per_frame) {
+        f32::from(ticks_per_frame)
+    } else {
+        5.0
+    };
+    Ok(Timing::of_frames(
+        frames,
+        if is_pes { 300.0 } else { 300_000.0 / 1001.0 } / ticks,
+        loops,
+    ))
 }
 
 pub fn peek_gani(data: &[u8]) -> Result<Timing> {
     let gani = Gani::read(data)?;
     let table = gani.body()?;
-    timing(table.frames, table.ticks_per_frame, gani.is_pes(), table.loops())
+    timing(
+        table.frames,
+        table.ticks_per_frame,
+        gani.is_pes(),
+        table.loops(),
+    )
 }
 
 pub fn peek_headerless(layout: &Layout, body: &[u8]) -> Result<Timing> {
@@ -56,29 +71,61 @@ pub fn peek_headerless(layout: &Layout, body: &[u8]) -> Result<Timing> {
 
 pub fn from_gani(data: &[u8], names: &Names, scale: PositionScale) -> Result<Clip> {
     let gani = Gani::read(data)?;
-    let mut decoder = Decoder::new(&gani.body()?, data, gani.is_pes(), names, scale, gani.spelled_names(), 0)?;
+    let mut decoder = Decoder::new(
+        &gani.body()?,
+        data,
+        gani.is_pes(),
+        names,
+        scale,
+        gani.spelled_names(),
+        0,
+    )?;
     decoder.extra("motion points", |decoder| {
         let parents = gani.point_parents()?;
-        gani.points()?.map_or(Ok(()), |table| decoder.add_points(&table, data, |index, _| parents.get(index).copied()))
+        gani.points()?.map_or(Ok(()), |table| {
+            decoder.add_points(&table, data, |index, _| parents.get(index).copied())
+        })
     });
     decoder.extra("shader tracks", |decoder| {
         gani.shader_tracks().try_for_each(|track| {
             let (name, table) = track?;
             // A table without units would otherwise cost nothing, however often it is repeated.
             decoder.curves.spend(table.units.len())?;
-            table.units.iter().try_for_each(|unit| decoder.add_unit(unit, name, Target::Extra, &table, data))
+            table
+                .units
+                .iter()
+                .try_for_each(|unit| decoder.add_unit(unit, name, Target::Extra, &table, data))
         })
     });
-    decoder.extra("events", |decoder| gani.events().map_or(Ok(()), |set| decoder.add_events(set)));
+    decoder.extra("events", |decoder| {
+        gani.events().map_or(Ok(()), |set| decoder.add_events(set))
+    });
     Ok(decoder.clip)
 }
 
-pub fn from_headerless(layout: &Layout, parts: Parts, names: &Names, scale: PositionScale) -> Result<Clip> {
-    let mut decoder =
-        Decoder::new(&layout.table_of(parts.body)?, parts.body, false, names, scale, Vec::new(), parts.points.len())?;
+pub fn from_headerless(
+    layout: &Layout,
+    parts: Parts,
+    names: &Names,
+    scale: PositionScale,
+) -> Result<Clip> {
+    let mut decoder = Decoder::new(
+        &layout.table_of(parts.body)?,
+        parts.body,
+        false,
+        names,
+        scale,
+        Vec::new(),
+        parts.points.len(),
+    )?;
     if !parts.points.is_empty() {
-        let parent =
-            |_: usize, point: u32| layout.point_parents.iter().find(|pair| pair[0] == point).map(|pair| pair[1]);
+        let parent = |_: usize, point: u32| {
+            layout
+                .point_parents
+                .iter()
+                .find(|pair| pair[0] == point)
+                .map(|pair| pair[1])
+        };
         decoder.extra("motion points", |decoder| {
             decoder.add_points(&TrackTable::read(parts.points, 0)?, parts.points, parent)
         });
@@ -117,13 +164,25 @@ impl<'a> Decoder<'a> {
             PositionScale::Auto if is_pes => (PES_BIAS, 1.0),
             PositionScale::Auto | PositionScale::Mgsv => (MGSV_BIAS, 1.0),
         };
-        let rig_driven = table.rig_driven || (is_pes && table.units.first().is_some_and(|unit| unit.name == RIG_ROOT));
+        let rig_driven = table.rig_driven
+            || (is_pes
+                && table
+                    .units
+                    .first()
+                    .is_some_and(|unit| unit.name == RIG_ROOT));
         let clip = Clip {
             timing: timing(table.frames, table.ticks_per_frame, is_pes, table.loops())?,
-            rig_segments: rig_driven.then(|| table.segments().map(|segment| curve_kind(segment.kind)).collect()),
+            rig_segments: rig_driven.then(|| {
+                table
+                    .segments()
+                    .map(|segment| curve_kind(segment.kind))
+                    .collect()
+            }),
             ..Clip::default()
         };
-        let keys = limits::KEYS.at_most(4 * (data.len() + other_bytes)).budget();
+        let keys = limits::KEYS
+            .at_most(4 * (data.len() + other_bytes))
+            .budget();
         let mut decoder = Self {
             clip,
             names,
@@ -147,11 +206,20 @@ impl<'a> Decoder<'a> {
     /// Damage to an extra leaves the pose whole, so it is noted and the clip still plays.
     fn extra(&mut self, what: &str, read: impl FnOnce(&mut Self) -> Result<()>) {
         if let Err(error) = read(self) {
-            self.clip.damage.push(format!("its {what} cannot be read: {error}"));
+            self.clip
+                .damage
+                .push(format!("its {what} cannot be read: {error}"));
         }
     }
 
-    fn add_unit(&mut self, unit: &Unit, name: u32, target: Target, table: &TrackTable, data: &[u8]) -> Result<()> {
+    fn add_unit(
+        &mut self,
+        unit: &Unit,
+        name: u32,
+        target: Target,
+        table: &TrackTable,
+        data: &[u8],
+    ) -> Result<()> {
         let name = match self.spelled.get(&name) {
             Some(text) => text.clone(),
             None if target == Target::Root => self.names.known(name).unwrap_or("root").into(),
@@ -164,17 +232,27 @@ impl<'a> Decoder<'a> {
             let mut keys = segment.keys(data, segment.encoding(unit.flags, frames, self.bias));
             self.keys.spend(keys.frames.len())?;
             if let Some(flaw) = keys.flaw {
-                let list = if flaw == Flaw::Overshoots { &mut self.clip.notes } else { &mut self.clip.damage };
+                let list = if flaw == Flaw::Overshoots {
+                    &mut self.clip.notes
+                } else {
+                    &mut self.clip.damage
+                };
                 list.push(format!("curve {} ({name}): {flaw}", segment.index));
             }
             let kind = curve_kind(segment.kind);
             if self.factor != 1.0 && kind == CurveKind::Position && segment.bits == 16 {
-                keys.values.iter_mut().chain(&mut keys.tangents).for_each(|value| *value *= self.factor);
+                keys.values
+                    .iter_mut()
+                    .chain(&mut keys.tangents)
+                    .for_each(|value| *value *= self.factor);
             }
             if !keys.frames.is_empty() {
                 let mut curve = Curve::new(
                     kind,
-                    keys.frames.into_iter().map(|frame| frame as i32 as f32 / rate).collect(),
+                    keys.frames
+                        .into_iter()
+                        .map(|frame| frame as i32 as f32 / rate)
+                        .collect(),
                     keys.values,
                 );
                 curve.segment = (target != Target::Extra).then_some(segment.index.into());
@@ -197,7 +275,12 @@ impl<'a> Decoder<'a> {
         parent: impl Fn(usize, u32) -> Option<u32>,
     ) -> Result<()> {
         limits::BONES.check(table.units.len())?;
-        for (index, unit) in table.units.iter().enumerate().filter(|(_, unit)| !unit.segments.is_empty()) {
+        for (index, unit) in table
+            .units
+            .iter()
+            .enumerate()
+            .filter(|(_, unit)| !unit.segments.is_empty())
+        {
             self.add_unit(unit, unit.name, Target::Extra, table, data)?;
             self.clip.points.push(MotionPoint {
                 hash: unit.name,
@@ -209,7 +292,10 @@ impl<'a> Decoder<'a> {
     }
 
     fn add_events(&mut self, data: &[u8]) -> Result<()> {
-        self.clip.events = events::read(data)?.into_iter().map(|event| self.event(event)).collect();
+        self.clip.events = events::read(data)?
+            .into_iter()
+            .map(|event| self.event(event))
+            .collect();
         Ok(())
     }
 
@@ -218,10 +304,17 @@ impl<'a> Decoder<'a> {
         let time = |frame: i32| timing.time_of(frame as f32).clamp(0.0, timing.duration);
         let spans = stored.sections.iter().flat_map(|&[start, end]| match end {
             -1 => [Some(Span::Instant(time(start))), None],
-            _ if end < start => [Some(Span::Range(time(start), timing.duration)), Some(Span::Range(0.0, time(end)))],
+            _ if end < start => [
+                Some(Span::Range(time(start), timing.duration)),
+                Some(Span::Range(0.0, time(end))),
+            ],
             _ => [Some(Span::Range(time(start), time(end))), None],
         });
-        let text = |hash: &u64| self.names.known(*hash as u32).map_or_else(|| format!("{hash:012x}"), String::from);
+        let text = |hash: &u64| {
+            self.names
+                .known(*hash as u32)
+                .map_or_else(|| format!("{hash:012x}"), String::from)
+        };
         Event {
             name: self.names.word(stored.name),
             hash: stored.name,

@@ -18,8 +18,14 @@ use crate::formats::FormatError;
 pub const DEMO_ARCHIVE: &[u8] = include_bytes!("../../assets/demo.mtar");
 /// The folder and names that its keys are hashed from.
 pub const DEMO_FOLDER: &str = "/Assets/ganiview/demo/";
-pub const DEMO_CLIPS: [&str; 6] =
-    ["demo_idle", "demo_walk_st", "demo_walk_lp", "demo_walk_ed", "demo_run_lp", "demo_wave"];
+pub const DEMO_CLIPS: [&str; 6] = [
+    "demo_idle",
+    "demo_walk_st",
+    "demo_walk_lp",
+    "demo_walk_ed",
+    "demo_run_lp",
+    "demo_wave",
+];
 
 impl From<SkeletonError> for FormatError {
     fn from(error: SkeletonError) -> Self {

@@ -11,10 +11,14 @@ const WORDS: &str = "RIG_ROOT MOVE Normal ag sd fx vo cc TensionController TENSI
     left_foot_ground right_foot_ground left_foot_leave right_foot_leave rattle_suit rattle_weapon move \
     FX_CREATE_EFFECT_WITH_SKL MTP_CQC MTP_CAMERA_A MTP_CHEST_A MTP_ADJUST_CHEST MTP_ADJUST_HEAD MTP_HORSE_ROOT \
     MTP_VEHICLE_ROOT SKL_000_ROOT SKL_001_BODY MESH_ROOT MESH_body";
-const POINT_SITES: [&str; 7] = ["GLOBAL", "HEAD", "WAIST", "LHAND", "RHAND", "LFOOT", "RFOOT"];
+const POINT_SITES: [&str; 7] = [
+    "GLOBAL", "HEAD", "WAIST", "LHAND", "RHAND", "LFOOT", "RFOOT",
+];
 
 static VOCABULARY: LazyLock<HashMap<u32, String>> = LazyLock::new(|| {
-    let points = POINT_SITES.into_iter().flat_map(|site| ["A", "B", "C"].map(|letter| format!("MTP_{site}_{letter}")));
+    let points = POINT_SITES
+        .into_iter()
+        .flat_map(|site| ["A", "B", "C"].map(|letter| format!("MTP_{site}_{letter}")));
     let bones = built_in::bone_names().flat_map(|bone| [format!("RIG_{bone}"), bone]);
     WORDS
         .split_whitespace()
@@ -49,16 +53,25 @@ impl Names {
             if !entry.contains('/') {
                 words.insert(str_code32(&entry), entry.clone());
             }
-            for scheme in [KeyScheme::PhantomPain, KeyScheme::GroundZeroes, KeyScheme::Pes] {
+            for scheme in [
+                KeyScheme::PhantomPain,
+                KeyScheme::GroundZeroes,
+                KeyScheme::Pes,
+            ] {
                 paths.insert(scheme.key(&entry) & PATH_BITS, entry.clone());
             }
         }
-        Self { words: Arc::new(words), paths: Arc::new(paths) }
+        Self {
+            words: Arc::new(words),
+            paths: Arc::new(paths),
+        }
     }
 
     pub fn learn(&mut self, other: &Self) {
-        Arc::make_mut(&mut self.words).extend(other.words.iter().map(|(hash, word)| (*hash, word.clone())));
-        Arc::make_mut(&mut self.paths).extend(other.paths.iter().map(|(key, path)| (*key, path.clone())));
+        Arc::make_mut(&mut self.words)
+            .extend(other.words.iter().map(|(hash, word)| (*hash, word.clone())));
+        Arc::make_mut(&mut self.paths)
+            .extend(other.paths.iter().map(|(key, path)| (*key, path.clone())));
     }
 
     /// Whether an entry has this hash. The built-in vocabulary does not count.
@@ -71,12 +84,16 @@ impl Names {
     }
 
     pub fn known(&self, hash: u32) -> Option<&str> {
-        VOCABULARY.get(&hash).map(String::as_str).or_else(|| self.words.get(&hash).map(|word| &**word))
+        VOCABULARY
+            .get(&hash)
+            .map(String::as_str)
+            .or_else(|| self.words.get(&hash).map(|word| &**word))
     }
 
     /// The name, or else the hash in hexadecimal.
     pub fn word(&self, hash: u32) -> String {
-        self.known(hash).map_or_else(|| format!("{hash:08x}"), String::from)
+        self.known(hash)
+            .map_or_else(|| format!("{hash:08x}"), String::from)
     }
 }
 
@@ -87,7 +104,9 @@ mod tests {
 
     #[test]
     fn a_dictionary_reads_the_same_however_it_was_saved() {
-        for bytes in as_saved("/Assets/tpp/a/first  \n\n\t\\Assets\\tpp\\a\\second.gani\nSKL_500_TEST\nrun_2_0") {
+        for bytes in as_saved(
+            "/Assets/tpp/a/first  \n\n\t\\Assets\\tpp\\a\\second.gani\nSKL_500_TEST\nrun_2_0",
+        ) {
             let names = Names::of(crate::formats::dictionary::read(&decode(&bytes)).unwrap());
             assert_eq!(
                 names.clip_path(KeyScheme::PhantomPain.key("/Assets/tpp/a/first") | 1 << 50),
@@ -104,11 +123,20 @@ mod tests {
 
     #[test]
     fn the_vocabulary_needs_no_dictionary() {
-        let words =
-            [0xA8CE0F57, 0x3450F814, 0x632C5C53, 0x3FDAF4BC, 0x39BC5D3E, 7].map(|hash| Names::default().word(hash));
+        let words = [
+            0xA8CE0F57, 0x3450F814, 0x632C5C53, 0x3FDAF4BC, 0x39BC5D3E, 7,
+        ]
+        .map(|hash| Names::default().word(hash));
         assert_eq!(
             words,
-            ["RIG_SKL_000_WAIST", "MTEV_AG_SYNC_L", "MTP_RHAND_A", "SKL_216_RF53", "RIG_sk_root_hip", "00000007"]
+            [
+                "RIG_SKL_000_WAIST",
+                "MTEV_AG_SYNC_L",
+                "MTP_RHAND_A",
+                "SKL_216_RF53",
+                "RIG_sk_root_hip",
+                "00000007"
+            ]
         );
     }
 }

@@ -76,9 +76,16 @@ pub struct Archive {
 
 impl ClipEntry {
     /// Its id and index are set when an archive takes it.
-    pub(super) fn new(source: &Arc<Source>, location: Location, timing: Result<Timing, impl ToString>) -> Self {
+    pub(super) fn new(
+        source: &Arc<Source>,
+        location: Location,
+        timing: Result<Timing, impl ToString>,
+    ) -> Self {
         Self {
-            id: ClipId { archive: ArchiveId(0), clip: 0 },
+            id: ClipId {
+                archive: ArchiveId(0),
+                clip: 0,
+            },
             index: 0,
             key: None,
             own_name: None,
@@ -97,10 +104,22 @@ impl ClipEntry {
 
 impl Archive {
     pub(super) fn of_file(source: &Source, rank: Rank, entries: Vec<ClipEntry>) -> Self {
-        Self::new(source.identity(), source.stem().into(), source.to_string(), rank, entries)
+        Self::new(
+            source.identity(),
+            source.stem().into(),
+            source.to_string(),
+            rank,
+            entries,
+        )
     }
 
-    pub(super) fn new(identity: u64, name: String, place: String, rank: Rank, entries: Vec<ClipEntry>) -> Self {
+    pub(super) fn new(
+        identity: u64,
+        name: String,
+        place: String,
+        rank: Rank,
+        entries: Vec<ClipEntry>,
+    ) -> Self {
         let mut archive = Self {
             id: ArchiveId(identity),
             name,
@@ -113,8 +132,17 @@ impl Archive {
         let mut repeats: HashMap<u64, usize> = HashMap::new();
         for entry in entries {
             let name = hash_of((entry.source.identity(), entry.key, &entry.own_name));
-            let repeat = repeats.entry(name).and_modify(|count| *count += 1).or_default();
-            archive.put(ClipEntry { id: ClipId { archive: archive.id, clip: hash_of((name, repeat)) }, ..entry });
+            let repeat = repeats
+                .entry(name)
+                .and_modify(|count| *count += 1)
+                .or_default();
+            archive.put(ClipEntry {
+                id: ClipId {
+                    archive: archive.id,
+                    clip: hash_of((name, repeat)),
+                },
+                ..entry
+            });
         }
         archive
     }
@@ -129,7 +157,10 @@ impl Archive {
     }
 
     pub(super) fn merge(&mut self, other: Self) {
-        other.clips.into_iter().for_each(|entry| self.put(Arc::unwrap_or_clone(entry)));
+        other
+            .clips
+            .into_iter()
+            .for_each(|entry| self.put(Arc::unwrap_or_clone(entry)));
     }
 
     pub(super) fn retain(&mut self, mut keeps: impl FnMut(&ClipEntry) -> bool) {
@@ -147,7 +178,9 @@ impl Archive {
     }
 
     pub(super) fn forget_facts(&mut self) {
-        self.clips.iter_mut().for_each(|entry| drop(Arc::make_mut(entry).facts.take()));
+        self.clips
+            .iter_mut()
+            .for_each(|entry| drop(Arc::make_mut(entry).facts.take()));
     }
 
     pub fn clip(&self, id: ClipId) -> Option<&Arc<ClipEntry>> {
@@ -163,6 +196,8 @@ impl Archive {
     }
 
     pub fn is_demo(&self) -> bool {
-        self.clips.first().is_some_and(|entry| entry.source.file().is_none())
+        self.clips
+            .first()
+            .is_some_and(|entry| entry.source.file().is_none())
     }
 }

@@ -55,13 +55,24 @@ pub struct Asset {
 
 impl Asset {
     pub(super) fn new(source: &Arc<Source>, rank: Rank, content: Content) -> Self {
-        let part = if let Content::Clump { index, .. } = content { index } else { 0 };
-        Self { id: AssetId(hash_of((source.identity(), part))), source: source.clone(), rank, content }
+        let part = if let Content::Clump { index, .. } = content {
+            index
+        } else {
+            0
+        };
+        Self {
+            id: AssetId(hash_of((source.identity(), part))),
+            source: source.clone(),
+            rank,
+            content,
+        }
     }
 
     pub fn name(&self) -> String {
         match self.content {
-            Content::Clump { index: index @ 1.., .. } => format!("{} (model {})", self.source.file_name(), index + 1),
+            Content::Clump {
+                index: index @ 1.., ..
+            } => format!("{} (model {})", self.source.file_name(), index + 1),
             _ => self.source.file_name().into(),
         }
     }
@@ -69,7 +80,9 @@ impl Asset {
     pub fn summary(&self) -> String {
         match &self.content {
             Content::Rig(rig) => format!("rig, {} chains", rig.units.len()),
-            Content::Skeleton(skeleton) | Content::Model(skeleton) | Content::Clump { skeleton, .. } => {
+            Content::Skeleton(skeleton)
+            | Content::Model(skeleton)
+            | Content::Clump { skeleton, .. } => {
                 format!("{} bones", skeleton.len())
             }
             Content::PesModel => "PES mesh".into(),

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use lru::LruCache;
 
 use super::binding::Binding;
-use super::{ArchiveId, Asset, Cast, ClipEntry, ClipId};
+use super::{ArchiveId, Asset, Character, ClipEntry, ClipId};
 use crate::anim::Clip;
 
 /// About 40 MB of decoded clips.
@@ -46,20 +46,29 @@ pub struct ClipCache {
 
 impl Default for ClipCache {
     fn default() -> Self {
-        Self { clips: LruCache::unbounded(), cost: 0 }
+        Self {
+            clips: LruCache::unbounded(),
+            cost: 0,
+        }
     }
 }
 
 impl ClipCache {
     /// Ids survive a reload, so the entry must be the very same too.
     pub fn get(&mut self, entry: &Arc<ClipEntry>) -> Option<Arc<Clip>> {
-        self.clips.get(&entry.id).filter(|(cached, _)| Arc::ptr_eq(cached, entry)).map(|(_, clip)| clip.clone())
+        self.clips
+            .get(&entry.id)
+            .filter(|(cached, _)| Arc::ptr_eq(cached, entry))
+            .map(|(_, clip)| clip.clone())
     }
 
     pub fn put(&mut self, entry: &Arc<ClipEntry>, clip: &Arc<Clip>) {
         let cost = |clip: &Clip| clip.key_count() + CLIP_OVERHEAD;
         self.cost += cost(clip);
-        self.cost -= self.clips.put(entry.id, (entry.clone(), clip.clone())).map_or(0, |(_, old)| cost(&old));
+        self.cost -= self
+            .clips
+            .put(entry.id, (entry.clone(), clip.clone()))
+            .map_or(0, |(_, old)| cost(&old));
         while self.cost > CACHED_KEYS
             && let Some((_, (_, old))) = self.clips.pop_lru()
         {
@@ -76,14 +85,17 @@ pub struct Caches {
     /// By archive and the shape of the clip.
     pub bindings: Arc<Memo<(ArchiveId, u64), Binding>>,
     /// By their ingredients, so that clips of different archives share one figure.
-    pub casts: Arc<Memo<u64, Arc<Cast>>>,
+    pub characters: Arc<Memo<u64, Arc<Character>>>,
     /// By folder, and whether its subfolders count.
     pub nearby: Arc<Memo<(PathBuf, bool), Companions>>,
 }
 
 impl Caches {
     pub fn forget_bindings(&mut self) {
-        *self = Self { clips: self.clips.clone(), ..Self::default() };
+        *self = Self {
+            clips: self.clips.clone(),
+            ..Self::default()
+        };
     }
 
     pub fn forget_all(&mut self) {
@@ -102,12 +114,25 @@ mod tests {
         let mut library = Library::default();
         library.add_demo();
         let entries: Vec<_> = library.clips().collect();
-        let curve = Curve::new(CurveKind::Scalar, vec![0.0; CACHED_KEYS * 2 / 5], Vec::new());
-        let (mut cache, large) = (ClipCache::default(), Arc::new(Clip { curves: vec![curve], ..Clip::default() }));
+        let curve = Curve::new(
+            CurveKind::Scalar,
+            vec![0.0; CACHED_KEYS * 2 / 5],
+            Vec::new(),
+        );
+        let (mut cache, large) = (
+            ClipCache::default(),
+            Arc::new(Clip {
+                curves: vec![curve],
+                ..Clip::default()
+            }),
+        );
         cache.put(entries[0], &large);
         cache.put(entries[1], &large);
         cache.get(entries[0]);
         cache.put(entries[2], &large);
-        assert_eq!([0, 1, 2].map(|index| cache.get(entries[index]).is_some()), [true, false, true]);
+        assert_eq!(
+            [0, 1, 2].map(|index| cache.get(entries[index]).is_some()),
+            [true, false, true]
+        );
     }
 }

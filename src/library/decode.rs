@@ -21,7 +21,9 @@ pub struct StoredParts([(Bytes, Range<usize>); 3]);
 impl StoredParts {
     /// Parts that the clip lacks, or keeps inside its body, are empty.
     pub fn bytes(&self) -> [&[u8]; 3] {
-        self.0.each_ref().map(|(data, range)| data.get(range.clone()).unwrap_or_default())
+        self.0
+            .each_ref()
+            .map(|(data, range)| data.get(range.clone()).unwrap_or_default())
     }
 }
 
@@ -53,7 +55,11 @@ impl ClipEntry {
             mtar::slice(&data, &range, what).map(|_| (data.clone(), range))
         };
         let file = |source: &Option<Arc<Source>>| {
-            source.as_ref().map(|source| source.read()).transpose().map(|data| whole(data.unwrap_or_default()))
+            source
+                .as_ref()
+                .map(|source| source.read())
+                .transpose()
+                .map(|data| whole(data.unwrap_or_default()))
         };
         Ok(StoredParts(match &self.location {
             Location::Packed { extents, .. } => [
@@ -61,9 +67,15 @@ impl ClipEntry {
                 part(extents.points.as_ref(), "motion point table")?,
                 part(extents.events.as_ref(), "event set")?,
             ],
-            Location::Headerless { points, events, .. } => [whole(data.clone()), file(points)?, file(events)?],
-            Location::RenderWare { body, .. } => [part(Some(body), "animation")?, file(&None)?, file(&None)?],
-            Location::Gani | Location::Ska | Location::Nowhere => [whole(data.clone()), file(&None)?, file(&None)?],
+            Location::Headerless { points, events, .. } => {
+                [whole(data.clone()), file(points)?, file(events)?]
+            }
+            Location::RenderWare { body, .. } => {
+                [part(Some(body), "animation")?, file(&None)?, file(&None)?]
+            }
+            Location::Gani | Location::Ska | Location::Nowhere => {
+                [whole(data.clone()), file(&None)?, file(&None)?]
+            }
         }))
     }
 }
@@ -71,16 +83,27 @@ impl ClipEntry {
 impl Library {
     /// For work that passes over each clip once, and so should not fill the cache.
     pub fn decode(&self, entry: &ClipEntry) -> Result<Clip, Problem> {
-        let stored = entry.stored_parts().map_err(|error| self.problem(entry, error))?;
+        let stored = entry
+            .stored_parts()
+            .map_err(|error| self.problem(entry, error))?;
         let [body, points, events] = stored.bytes();
         let decoded = match (&entry.location, entry.layout()) {
             (Location::RenderWare { .. }, _) => {
                 Animation::read(body).map(|animation| renderware_clip::clip(&animation))
             }
-            (Location::Ska, _) => Animation::read_ska(body).map(|animation| renderware_clip::clip(&animation)),
-            (_, Some(layout)) => {
-                fox_clip::from_headerless(layout, Parts { body, points, events }, &self.names, self.position_scale)
+            (Location::Ska, _) => {
+                Animation::read_ska(body).map(|animation| renderware_clip::clip(&animation))
             }
+            (_, Some(layout)) => fox_clip::from_headerless(
+                layout,
+                Parts {
+                    body,
+                    points,
+                    events,
+                },
+                &self.names,
+                self.position_scale,
+            ),
             (_, None) => fox_clip::from_gani(body, &self.names, self.position_scale),
         };
         decoded.map_err(|error| self.problem(entry, error))

@@ -57,7 +57,9 @@ impl Diff {
 
 impl std::fmt::Display for Hazard {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.clip.iter().try_for_each(|clip| write!(formatter, "{clip}: "))?;
+        self.clip
+            .iter()
+            .try_for_each(|clip| write!(formatter, "{clip}: "))?;
         formatter.write_str(&self.message)
     }
 }
@@ -71,7 +73,11 @@ impl Library {
         for pair in pairs {
             diff.hazards.extend(table_hazards(pair));
             let removed = self.pair_clips(pair, &mut old_version_of);
-            diff.removed.extend(removed.iter().map(|entry| self.change(entry, Some(entry.id), None)));
+            diff.removed.extend(
+                removed
+                    .iter()
+                    .map(|entry| self.change(entry, Some(entry.id), None)),
+            );
             new_clips.extend(clips_of(&pair.new).iter().cloned());
         }
         let comparisons = map_clips(&new_clips, progress, |entry| {
@@ -86,9 +92,10 @@ impl Library {
             match old_version_of.get(&entry.id) {
                 None => diff.added.push(self.change(&entry, None, Some(entry.id))),
                 Some(_) if changes.is_empty() => diff.unchanged += 1,
-                Some(old) => {
-                    diff.changed.push(ClipChange { changes, ..self.change(&entry, Some(old.id), Some(entry.id)) })
-                }
+                Some(old) => diff.changed.push(ClipChange {
+                    changes,
+                    ..self.change(&entry, Some(old.id), Some(entry.id))
+                }),
             }
         }
         diff
@@ -109,13 +116,20 @@ impl Library {
             old_version_of.insert(new.id, old.clone());
             return Vec::new();
         }
-        let identity = |entry: &ClipEntry| entry.key_text().unwrap_or_else(|| self.name(entry).into());
+        let identity =
+            |entry: &ClipEntry| entry.key_text().unwrap_or_else(|| self.name(entry).into());
         let mut unpaired: HashMap<String, VecDeque<Arc<ClipEntry>>> = HashMap::new();
         for old in old_clips {
-            unpaired.entry(identity(old)).or_default().push_back(old.clone());
+            unpaired
+                .entry(identity(old))
+                .or_default()
+                .push_back(old.clone());
         }
         for new in new_clips {
-            if let Some(old) = unpaired.get_mut(&identity(new)).and_then(VecDeque::pop_front) {
+            if let Some(old) = unpaired
+                .get_mut(&identity(new))
+                .and_then(VecDeque::pop_front)
+            {
                 old_version_of.insert(new.id, old);
             }
         }
@@ -125,7 +139,13 @@ impl Library {
     }
 
     fn change(&self, entry: &ClipEntry, old: Option<ClipId>, new: Option<ClipId>) -> ClipChange {
-        ClipChange { name: self.name(entry).into(), key: entry.key_text(), changes: Vec::new(), old, new }
+        ClipChange {
+            name: self.name(entry).into(),
+            key: entry.key_text(),
+            changes: Vec::new(),
+            old,
+            new,
+        }
     }
 
     fn damage_hazard(&self, entry: &ClipEntry) -> Option<Hazard> {
@@ -133,34 +153,78 @@ impl Library {
             Ok(clip) => clip.damage.into_iter().next()?,
             Err(problem) => problem.message,
         };
-        Some(Hazard { kind: "damaged", clip: Some(self.name(entry).into()), message })
+        Some(Hazard {
+            kind: "damaged",
+            clip: Some(self.name(entry).into()),
+            message,
+        })
     }
 
     fn compare(&self, old: &ClipEntry, new: &ClipEntry) -> (Vec<String>, Vec<Hazard>) {
-        let hazard = |kind: &'static str, message: String| Hazard { kind, clip: Some(self.name(new).into()), message };
+        let hazard = |kind: &'static str, message: String| Hazard {
+            kind,
+            clip: Some(self.name(new).into()),
+            message,
+        };
         let (before, after) = match (self.decode(old), self.decode(new)) {
-            (_, Err(problem)) => return (vec!["cannot be read".into()], vec![hazard("damaged", problem.message)]),
+            (_, Err(problem)) => {
+                return (
+                    vec!["cannot be read".into()],
+                    vec![hazard("damaged", problem.message)],
+                );
+            }
             (Err(_), _) => {
-                return (vec!["could not be read before".into()], self.damage_hazard(new).into_iter().collect());
+                return (
+                    vec!["could not be read before".into()],
+                    self.damage_hazard(new).into_iter().collect(),
+                );
             }
             (Ok(before), Ok(after)) => (before, after),
         };
-        let mut hazards: Vec<Hazard> =
-            after.damage.iter().take(1).map(|damage| hazard("damaged", damage.clone())).collect();
-        let has_event =
-            |clip: &Clip, hash: u32| clip.events.iter().any(|event| event.hash == hash && !event.spans.is_empty());
-        for hash in SYNC_EVENTS.into_iter().filter(|hash| has_event(&before, *hash) && !has_event(&after, *hash)) {
-            hazards
-                .push(hazard("sync-event", format!("it lost the event {}: movement will lock", self.names.word(hash))));
-        }
-        for lost in before.points.iter().filter(|point| after.points.iter().all(|kept| kept.hash != point.hash)) {
+        let mut hazards: Vec<Hazard> = after
+            .damage
+            .iter()
+            .take(1)
+            .map(|damage| hazard("damaged", damage.clone()))
+            .collect();
+        let has_event = |clip: &Clip, hash: u32| {
+            clip.events
+                .iter()
+                .any(|event| event.hash == hash && !event.spans.is_empty())
+        };
+        for hash in SYNC_EVENTS
+            .into_iter()
+            .filter(|hash| has_event(&before, *hash) && !has_event(&after, *hash))
+        {
             hazards.push(hazard(
-                "motion-point",
-                format!("it lost the motion point {}: the player will slide", self.names.word(lost.hash)),
+                "sync-event",
+                format!(
+                    "it lost the event {}: movement will lock",
+                    self.names.word(hash)
+                ),
             ));
         }
-        let layout =
-            |clip: &Clip| (clip.body_tracks().map(|track| track.target).collect::<Vec<_>>(), clip.rig_segments.clone());
+        for lost in before
+            .points
+            .iter()
+            .filter(|point| after.points.iter().all(|kept| kept.hash != point.hash))
+        {
+            hazards.push(hazard(
+                "motion-point",
+                format!(
+                    "it lost the motion point {}: the player will slide",
+                    self.names.word(lost.hash)
+                ),
+            ));
+        }
+        let layout = |clip: &Clip| {
+            (
+                clip.body_tracks()
+                    .map(|track| track.target)
+                    .collect::<Vec<_>>(),
+                clip.rig_segments.clone(),
+            )
+        };
         let has_new_layout = layout(&before) != layout(&after);
         // A layout that a whole archive shares is reported once, for the archive.
         if has_new_layout && (old.layout().is_none() || new.layout().is_none()) {
@@ -173,9 +237,16 @@ impl Library {
                 ),
             ));
         }
-        let length = format!("length {} to {} frames", before.timing.last_frame(), after.timing.last_frame());
+        let length = format!(
+            "length {} to {} frames",
+            before.timing.last_frame(),
+            after.timing.last_frame()
+        );
         let changes = [
-            (before.timing.duration != after.timing.duration, length.as_str()),
+            (
+                before.timing.duration != after.timing.duration,
+                length.as_str(),
+            ),
             (before.timing.loops != after.timing.loops, "loop flag"),
             (has_new_layout, "track layout"),
             (curves(&before, false).ne(curves(&after, false)), "motion"),
@@ -186,7 +257,14 @@ impl Library {
             (before.events != after.events, "events"),
             (before.damage != after.damage, "damage"),
         ];
-        (changes.into_iter().filter(|(differs, _)| *differs).map(|(_, what)| what.into()).collect(), hazards)
+        (
+            changes
+                .into_iter()
+                .filter(|(differs, _)| *differs)
+                .map(|(_, what)| what.into())
+                .collect(),
+            hazards,
+        )
     }
 }
 
@@ -198,11 +276,16 @@ fn curves(clip: &Clip, extras: bool) -> impl Iterator<Item = &Curve> {
 }
 
 fn clips_of(archive: &Option<Arc<Archive>>) -> &[Arc<ClipEntry>] {
-    archive.as_ref().map(|archive| archive.clips.as_slice()).unwrap_or_default()
+    archive
+        .as_ref()
+        .map(|archive| archive.clips.as_slice())
+        .unwrap_or_default()
 }
 
 fn table_hazards(pair: &ArchivePair) -> Vec<Hazard> {
-    let Some(archive) = &pair.new else { return Vec::new() };
+    let Some(archive) = &pair.new else {
+        return Vec::new();
+    };
     let hazard = |kind: &'static str, message: &str| Hazard {
         kind,
         clip: None,
@@ -210,13 +293,19 @@ fn table_hazards(pair: &ArchivePair) -> Vec<Hazard> {
     };
     let mut hazards = Vec::new();
     if archive.table().is_some_and(|table| !table.is_sorted()) {
-        hazards.push(hazard("unsorted", "its clip table is unsorted, so the game will not find every clip"));
+        hazards.push(hazard(
+            "unsorted",
+            "its clip table is unsorted, so the game will not find every clip",
+        ));
     }
     let [before, after] = [&pair.old, &pair.new].map(|archive| clips_of(archive).first()?.layout());
     if let (Some(before), Some(after)) = (before, after)
         && !before.table.same_shape(&after.table)
     {
-        hazards.push(hazard("layout", "its track layout changed, so its clips no longer suit the same rig"));
+        hazards.push(hazard(
+            "layout",
+            "its track layout changed, so its clips no longer suit the same rig",
+        ));
     }
     hazards
 }

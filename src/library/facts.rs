@@ -28,13 +28,22 @@ impl Facts {
         let duration = clip.timing.duration;
         let yaw = |direction: Vec3A| direction.x.atan2(direction.z).to_degrees();
         let root = |step: u32| clip.root_at(duration * step as f32 / TURN_SAMPLES as f32);
-        let travel = root(TURN_SAMPLES).relative_to(root(0)).translation.with_y(0.0);
+        let travel = root(TURN_SAMPLES)
+            .relative_to(root(0))
+            .translation
+            .with_y(0.0);
         let mut events: Vec<u32> = clip.events.iter().map(|event| event.hash).collect();
         events.sort_unstable();
         events.dedup();
         Self {
-            speed: if duration > 0.0 { travel.length() / duration } else { 0.0 },
-            turn: (0..TURN_SAMPLES).map(|step| yaw(root(step + 1).relative_to(root(step)).rotation * Vec3A::Z)).sum(),
+            speed: if duration > 0.0 {
+                travel.length() / duration
+            } else {
+                0.0
+            },
+            turn: (0..TURN_SAMPLES)
+                .map(|step| yaw(root(step + 1).relative_to(root(step)).rotation * Vec3A::Z))
+                .sum(),
             heading: yaw(travel),
             events: events.into(),
             points: clip.points.iter().map(|point| point.hash).collect(),
@@ -51,12 +60,19 @@ impl ClipEntry {
 
 impl Library {
     pub fn facts<'a>(&self, entry: &'a ClipEntry) -> Option<&'a Facts> {
-        entry.facts.get_or_init(|| self.decode(entry).ok().map(|clip| Facts::of(&clip))).as_ref()
+        entry
+            .facts
+            .get_or_init(|| self.decode(entry).ok().map(|clip| Facts::of(&clip)))
+            .as_ref()
     }
 
     /// Works out the facts of every clip that has none yet.
     pub fn gather_facts(&self, progress: &Progress) {
-        let pending: Vec<_> = self.clips().filter(|entry| entry.facts.get().is_none()).cloned().collect();
+        let pending: Vec<_> = self
+            .clips()
+            .filter(|entry| entry.facts.get().is_none())
+            .cloned()
+            .collect();
         map_clips(&pending, progress, |entry| self.facts(entry).is_some());
     }
 }
@@ -77,9 +93,20 @@ pub fn map_clips<T: Send>(
     let mut results = Vec::with_capacity(entries.len());
     // Loose clips are a file each, and run together.
     let is_packed = |entry: &ClipEntry| matches!(entry.location, super::Location::Packed { .. });
-    for run in entries.chunk_by(|a, b| a.id.archive == b.id.archive || !(is_packed(a) || is_packed(b))) {
-        let _held = run.first().filter(|_| !progress.is_cancelled()).map(|entry| entry.source.read());
-        results.extend(run.par_iter().map(step).collect::<Vec<_>>().into_iter().flatten());
+    for run in
+        entries.chunk_by(|a, b| a.id.archive == b.id.archive || !(is_packed(a) || is_packed(b)))
+    {
+        let _held = run
+            .first()
+            .filter(|_| !progress.is_cancelled())
+            .map(|entry| entry.source.read());
+        results.extend(
+            run.par_iter()
+                .map(step)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .flatten(),
+        );
         if progress.is_cancelled() {
             break;
         }

@@ -4,7 +4,7 @@ mod archive;
 mod asset;
 mod binding;
 mod cache;
-mod cast;
+mod character;
 pub mod check;
 mod decode;
 mod dictionary;
@@ -31,8 +31,8 @@ use std::sync::Arc;
 
 pub use archive::{Archive, ArchiveId, ClipEntry, ClipId, Location};
 pub use asset::{Asset, AssetId, Content, Rank};
-pub use binding::{Bound, Choice, Fit};
-pub use cast::Cast;
+pub use binding::{Choice, Fit, ResolvedClip};
+pub use character::Character;
 pub use dictionary::Dictionary;
 
 pub use facts::{Facts, map_clips};
@@ -68,9 +68,11 @@ impl Library {
     #[cfg(any(test, feature = "unstable-internals"))]
     pub fn open(paths: &[std::path::PathBuf], progress: &Progress) -> (Self, Vec<Problem>) {
         let (mut library, mut problems) = (Self::default(), Vec::new());
-        scan(&paths.iter().map(Request::named).collect::<Vec<_>>(), progress, &mut |found| {
-            problems.extend(library.add(found))
-        });
+        scan(
+            &paths.iter().map(Request::named).collect::<Vec<_>>(),
+            progress,
+            &mut |found| problems.extend(library.add(found)),
+        );
         (library, problems)
     }
 
@@ -112,7 +114,11 @@ impl Library {
     }
 
     fn add_archive(&mut self, archive: Archive) {
-        match self.places.get(&archive.id).and_then(|place| self.archives.get_mut(*place)) {
+        match self
+            .places
+            .get(&archive.id)
+            .and_then(|place| self.archives.get_mut(*place))
+        {
             Some(open) if archive.is_folder => Arc::make_mut(open).merge(archive),
             Some(open) => {
                 *open = Arc::new(archive);
@@ -135,7 +141,12 @@ impl Library {
     }
 
     fn renumber_archives(&mut self) {
-        self.places = self.archives.iter().enumerate().map(|(place, archive)| (archive.id, place)).collect();
+        self.places = self
+            .archives
+            .iter()
+            .enumerate()
+            .map(|(place, archive)| (archive.id, place))
+            .collect();
     }
 
     pub fn close_asset(&mut self, id: AssetId) {
@@ -149,14 +160,21 @@ impl Library {
 
     /// Lets the Mannequin files that are not among `current` serve only a sequence that finds no others.
     pub fn set_documents_aside(&mut self, current: &[std::path::PathBuf]) {
-        for document in self.documents.iter_mut().filter(|document| !current.contains(&document.path)) {
+        for document in self
+            .documents
+            .iter_mut()
+            .filter(|document| !current.contains(&document.path))
+        {
             document.rank = Rank::Nearby;
         }
     }
 
     /// Keeps the dictionaries.
     pub fn close_all(&mut self) {
-        let mut emptied = Self { names: self.names.clone(), ..Self::default() };
+        let mut emptied = Self {
+            names: self.names.clone(),
+            ..Self::default()
+        };
         for dictionary in self.dictionaries.drain(..) {
             emptied.note_file(dictionary.source.clone(), Rank::Named);
             emptied.dictionaries.push(dictionary);
@@ -195,12 +213,19 @@ impl Library {
 
     /// The clip's whole path in the game, if a dictionary or its place on disk tells it.
     pub fn game_path<'a>(&'a self, entry: &'a ClipEntry) -> Option<&'a str> {
-        entry.key.and_then(|key| self.names.clip_path(key)).or(entry.game_path.as_deref())
+        entry
+            .key
+            .and_then(|key| self.names.clip_path(key))
+            .or(entry.game_path.as_deref())
     }
 
     pub fn name<'a>(&'a self, entry: &'a ClipEntry) -> Cow<'a, str> {
-        let known = entry.key.and_then(|key| self.names.clip_path(key)?.rsplit('/').next());
-        known.or(entry.own_name.as_deref()).map_or_else(|| entry.key_text().unwrap_or_default().into(), Cow::from)
+        let known = entry
+            .key
+            .and_then(|key| self.names.clip_path(key)?.rsplit('/').next());
+        known
+            .or(entry.own_name.as_deref())
+            .map_or_else(|| entry.key_text().unwrap_or_default().into(), Cow::from)
     }
 
     pub fn is_named(&self, entry: &ClipEntry) -> bool {
@@ -214,12 +239,17 @@ impl Library {
     pub fn set_position_scale(&mut self, scale: PositionScale) {
         self.position_scale = scale;
         self.caches.forget_all();
-        self.archives.iter_mut().for_each(|archive| Arc::make_mut(archive).forget_facts());
+        self.archives
+            .iter_mut()
+            .for_each(|archive| Arc::make_mut(archive).forget_facts());
     }
 
     /// A problem with `entry`, naming its file and itself.
     pub fn problem(&self, entry: &ClipEntry, message: impl ToString) -> Problem {
-        Problem { clip: Some(self.name(entry).into()), ..Problem::error(&entry.source, message) }
+        Problem {
+            clip: Some(self.name(entry).into()),
+            ..Problem::error(&entry.source, message)
+        }
     }
 }
 

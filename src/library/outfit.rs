@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use super::nearby::Reach;
 use super::scan::{folder_of, walk};
 use super::sniff::IMAGE_EXTENSIONS;
-use super::{Asset, Bound, Content, Library, Problem, Source};
+use super::{Asset, Content, Library, Problem, ResolvedClip, Source};
 use crate::anim::{Image, Mesh, SecondPass, Skeleton, Target, Texture};
 use crate::formats::fox::fmdl::Fmdl;
 use crate::formats::renderware::Contents;
@@ -17,12 +17,12 @@ static PATTERNS: LazyLock<[Arc<Image>; 2]> =
     LazyLock::new(|| [test_pattern::base(), test_pattern::overlay()].map(Arc::new));
 
 impl Library {
-    /// The meshes that `bound` is shown with. A model that cannot be read is a problem, and the rest are still given.
-    pub fn outfit(&self, bound: &Bound) -> (Vec<Mesh>, Vec<Problem>) {
+    /// The meshes that `resolved` is shown with. A model that cannot be read is a problem, and the rest are still given.
+    pub fn load_meshes(&self, resolved: &ResolvedClip) -> (Vec<Mesh>, Vec<Problem>) {
         let (mut meshes, mut problems) = (Vec::new(), Vec::new());
-        let clip = &bound.take.clip;
-        for model in &bound.cast.models {
-            match self.meshes_of(model, &bound.cast.figure.skeleton) {
+        let clip = &resolved.bound.clip;
+        for model in &resolved.character.models {
+            match self.meshes_of(model, &resolved.character.figure.skeleton) {
                 Ok(own) => meshes.extend(own),
                 Err(error) => problems.push(Problem::error(&model.source, error)),
             }
@@ -31,14 +31,23 @@ impl Library {
             if meshes.is_empty() {
                 meshes.push(renderware_model::uv_square(
                     &uv.name,
-                    clip.tracks.iter().any(|track| matches!(track.target, Target::Uv(_, 1))),
+                    clip.tracks
+                        .iter()
+                        .any(|track| matches!(track.target, Target::Uv(_, 1))),
                 ));
             }
             for material in meshes.iter_mut().flat_map(|mesh| &mut mesh.materials) {
-                material.animated = material.uv_animations.iter().any(|name| name.eq_ignore_ascii_case(&uv.name));
+                material.animated = material
+                    .uv_animations
+                    .iter()
+                    .any(|name| name.eq_ignore_ascii_case(&uv.name));
             }
         }
-        let model = bound.cast.models.first().map(|model| &*model.source);
+        let model = resolved
+            .character
+            .models
+            .first()
+            .map(|model| &*model.source);
         let missing = self.find_textures(&mut meshes, model);
         if let Some(model) = model
             && !missing.is_empty()
@@ -48,20 +57,33 @@ impl Library {
         (meshes, problems)
     }
 
-    pub(super) fn meshes_of(&self, model: &Asset, skeleton: &Skeleton) -> Result<Vec<Mesh>, Box<dyn Error>> {
+    pub(super) fn meshes_of(
+        &self,
+        model: &Asset,
+        skeleton: &Skeleton,
+    ) -> Result<Vec<Mesh>, Box<dyn Error>> {
         let data = model.source.read()?;
         if let Content::Clump { index, .. } = model.content {
-            return Ok(renderware_model::meshes(&Contents::read(&data)?.clump(index)?, skeleton)?);
+            return Ok(renderware_model::meshes(
+                &Contents::read(&data)?.clump(index)?,
+                skeleton,
+            )?);
         }
         let assets = if matches!(model.content, Content::PesModel) {
             self.assets_near(&model.source, Reach::Folder)
         } else {
             Vec::new()
         };
-        let poses = assets
-            .iter()
-            .filter_map(|asset| if let Content::MeshPose(pose) = &asset.content { Some((asset, pose)) } else { None });
-        let pose = poses.min_by_key(|(asset, _)| !asset.has_stem(model.source.stem())).map(|(_, pose)| pose);
+        let poses = assets.iter().filter_map(|asset| {
+            if let Content::MeshPose(pose) = &asset.content {
+                Some((asset, pose))
+            } else {
+                None
+            }
+        });
+        let pose = poses
+            .min_by_key(|(asset, _)| !asset.has_stem(model.source.stem()))
+            .map(|(_, pose)| pose);
         Ok(vec![fox_model::mesh(
             &Fmdl::read(&data)?,
             model.source.stem(),
@@ -75,17 +97,25 @@ impl Library {
     /// Returns the names of the textures that were not found.
     fn find_textures(&self, meshes: &mut [Mesh], model: Option<&Source>) -> Vec<String> {
         let files = std::cell::LazyCell::new(|| {
-            let folder =
-                model.and_then(Source::own_path).into_iter().flat_map(|path| walk(folder_of(path), 2).flatten());
+            let folder = model
+                .and_then(Source::own_path)
+                .into_iter()
+                .flat_map(|path| walk(folder_of(path), 2).flatten());
             let images = folder.filter(|path| {
-                path.extension().is_some_and(|own| IMAGE_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+                path.extension().is_some_and(|own| {
+                    IMAGE_EXTENSIONS
+                        .iter()
+                        .any(|known| own.eq_ignore_ascii_case(known))
+                })
             });
             let named = self
                 .assets
                 .iter()
                 .filter(|asset| matches!(asset.content, Content::Image))
                 .map(|asset| asset.source.clone());
-            named.chain(images.filter_map(|path| Source::disk(&path).ok())).collect::<Vec<_>>()
+            named
+                .chain(images.filter_map(|path| Source::disk(&path).ok()))
+                .collect::<Vec<_>>()
         });
         let mut loaded: HashMap<String, Option<Arc<Image>>> = HashMap::new();
         let mut fill = |texture: &mut Texture, stand_in: Option<&Arc<Image>>| {
@@ -95,15 +125,22 @@ impl Library {
                     .find(|file| file.stem().eq_ignore_ascii_case(&texture.name))
                     .and_then(|file| decode_image(file))
             };
-            texture.image =
-                loaded.entry(texture.name.clone()).or_insert_with(load).clone().or_else(|| stand_in.cloned());
+            texture.image = loaded
+                .entry(texture.name.clone())
+                .or_insert_with(load)
+                .clone()
+                .or_else(|| stand_in.cloned());
         };
         for material in meshes.iter_mut().flat_map(|mesh| &mut mesh.materials) {
-            let [base, overlay] = [0, 1].map(|channel| material.animated.then(|| PATTERNS.get(channel)).flatten());
+            let [base, overlay] =
+                [0, 1].map(|channel| material.animated.then(|| PATTERNS.get(channel)).flatten());
             if material.animated {
                 material.texture.get_or_insert_default();
             }
-            material.texture.iter_mut().for_each(|texture| fill(texture, base));
+            material
+                .texture
+                .iter_mut()
+                .for_each(|texture| fill(texture, base));
             if let Some(second) = &mut material.second {
                 fill(&mut second.texture, overlay);
                 // The material's own blend is made for its own image, and could hide the pattern.
@@ -127,11 +164,18 @@ impl Library {
 
 fn missing_textures_note(names: &[String]) -> String {
     const MOST_QUOTED: usize = 4;
-    let mut list = names.iter().take(MOST_QUOTED).map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ");
+    let mut list = names
+        .iter()
+        .take(MOST_QUOTED)
+        .map(|name| format!("\"{name}\""))
+        .collect::<Vec<_>>()
+        .join(", ");
     if names.len() > MOST_QUOTED {
         list += &format!(" and {} more", names.len() - MOST_QUOTED);
     }
-    format!("no image was found for the texture {list}. Put a PNG, BMP, TGA or JPEG of that name beside the model")
+    format!(
+        "no image was found for the texture {list}. Put a PNG, BMP, TGA or JPEG of that name beside the model"
+    )
 }
 
 fn decode_image(file: &Source) -> Option<Arc<Image>> {
@@ -145,6 +189,11 @@ fn decode_image(file: &Source) -> Option<Arc<Image>> {
     (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_SIDE), Some(LARGEST_SIDE));
     reader.limits(limits);
     let image = reader.decode().ok()?.into_rgba8();
-    (!image.is_empty())
-        .then(|| Arc::new(Image { width: image.width(), height: image.height(), pixels: image.as_chunks().0.to_vec() }))
+    (!image.is_empty()).then(|| {
+        Arc::new(Image {
+            width: image.width(),
+            height: image.height(),
+            pixels: image.as_chunks().0.to_vec(),
+        })
+    })
 }

@@ -13,7 +13,12 @@ pub struct Problem {
 
 impl Problem {
     pub fn error(source: impl fmt::Display, message: impl ToString) -> Self {
-        Self { source: source.to_string(), clip: None, message: message.to_string(), is_error: true }
+        Self {
+            source: source.to_string(),
+            clip: None,
+            message: message.to_string(),
+            is_error: true,
+        }
     }
 
     pub fn warning(source: impl fmt::Display, message: impl ToString) -> Self {
@@ -21,12 +26,24 @@ impl Problem {
     }
 
     pub fn into_warning(self) -> Self {
-        Self { is_error: false, ..self }
+        Self {
+            is_error: false,
+            ..self
+        }
     }
 
     /// Without the folders, for where space is short.
     pub fn brief(&self) -> String {
-        Self { source: self.source.rsplit(['/', '\\']).next().unwrap_or_default().into(), ..self.clone() }.to_string()
+        Self {
+            source: self
+                .source
+                .rsplit(['/', '\\'])
+                .next()
+                .unwrap_or_default()
+                .into(),
+            ..self.clone()
+        }
+        .to_string()
     }
 }
 

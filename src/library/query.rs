@@ -44,10 +44,13 @@ impl std::str::FromStr for Query {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let terms = text.split_whitespace().filter(|word| *word != "-").map(|word| match word.strip_prefix('-') {
-            Some(rest) => Ok((Term::parse(rest)?, false)),
-            None => Ok((Term::parse(word)?, true)),
-        });
+        let terms = text
+            .split_whitespace()
+            .filter(|word| *word != "-")
+            .map(|word| match word.strip_prefix('-') {
+                Some(rest) => Ok((Term::parse(rest)?, false)),
+                None => Ok((Term::parse(word)?, true)),
+            });
         terms.collect::<Result<_, String>>().map(Self)
     }
 }
@@ -56,20 +59,28 @@ impl Term {
     fn parse(word: &str) -> Result<Self, String> {
         use std::cmp::Ordering::{Equal, Greater, Less};
         let lower = word.to_lowercase();
-        let name = |text: &str| Name { hash: str_code32(text), lower_case: text.to_lowercase() };
+        let name = |text: &str| Name {
+            hash: str_code32(text),
+            lower_case: text.to_lowercase(),
+        };
         if let Some((field, value)) = word.split_once(':') {
             return match (field.to_lowercase().as_str(), value.to_lowercase().as_str()) {
                 ("is", "loop") => Ok(Self::Loop),
                 ("is", "pose") => Ok(Self::Pose),
                 ("is", "forward") => Ok(Self::Forward),
-                ("is", _) => Err(format!("`{word}` is not known: use is:loop, is:pose or is:forward")),
+                ("is", _) => Err(format!(
+                    "`{word}` is not known: use is:loop, is:pose or is:forward"
+                )),
                 ("event", _) => Ok(Self::Event(name(value))),
                 ("point", _) => Ok(Self::Point(name(value))),
                 _ => Ok(Self::Word(lower)),
             };
         }
         if let Some(position) = word.strip_prefix('#') {
-            return position.parse().map(Self::Position).map_err(|_| format!("`{word}` needs a position, as in #12"));
+            return position
+                .parse()
+                .map(Self::Position)
+                .map_err(|_| format!("`{word}` needs a position, as in #12"));
         }
         let Some((field, rest)) = lower.find(['<', '>', '=']).map(|at| lower.split_at(at)) else {
             return Ok(Self::Word(lower));
@@ -78,12 +89,25 @@ impl Term {
             "duration" | "length" => Measure::Duration,
             "speed" => Measure::Speed,
             "turn" => Measure::Turn,
-            _ => return Err(format!("`{word}` is not known: compare duration, speed or turn")),
+            _ => {
+                return Err(format!(
+                    "`{word}` is not known: compare duration, speed or turn"
+                ));
+            }
         };
-        let signs: [(&str, &'static [_]); 5] =
-            [(">=", &[Greater, Equal]), ("<=", &[Less, Equal]), (">", &[Greater]), ("<", &[Less]), ("=", &[Equal])];
+        let signs: [(&str, &'static [_]); 5] = [
+            (">=", &[Greater, Equal]),
+            ("<=", &[Less, Equal]),
+            (">", &[Greater]),
+            ("<", &[Less]),
+            ("=", &[Equal]),
+        ];
         let term = signs.iter().find_map(|(sign, hits)| {
-            Some(Self::Compare(measure, hits, rest.strip_prefix(sign)?.replace(',', ".").parse().ok()?))
+            Some(Self::Compare(
+                measure,
+                hits,
+                rest.strip_prefix(sign)?.replace(',', ".").parse().ok()?,
+            ))
         });
         term.ok_or_else(|| format!("`{word}` needs a number, as in {field}>2"))
     }
@@ -91,7 +115,11 @@ impl Term {
     fn needs_facts(&self) -> bool {
         !matches!(
             self,
-            Self::Word(_) | Self::Position(_) | Self::Loop | Self::Pose | Self::Compare(Measure::Duration, ..)
+            Self::Word(_)
+                | Self::Position(_)
+                | Self::Loop
+                | Self::Pose
+                | Self::Compare(Measure::Duration, ..)
         )
     }
 
@@ -101,7 +129,11 @@ impl Term {
             hashes.iter().any(|hash| {
                 *hash == name.hash
                     || format!("{hash:08x}") == name.lower_case
-                    || library.names.word(*hash).to_lowercase().contains(&name.lower_case)
+                    || library
+                        .names
+                        .word(*hash)
+                        .to_lowercase()
+                        .contains(&name.lower_case)
             })
         };
         match self {
@@ -109,15 +141,19 @@ impl Term {
             Self::Position(position) => entry.index == *position,
             Self::Loop => entry.timing.as_ref().is_ok_and(|timing| timing.loops),
             Self::Pose => entry.timing.as_ref().is_ok_and(|timing| timing.is_pose()),
-            Self::Forward => library
-                .facts(entry)
-                .is_some_and(|facts| facts.speed > STANDING_SPEED && facts.heading.abs() < FORWARD_DEGREES),
+            Self::Forward => library.facts(entry).is_some_and(|facts| {
+                facts.speed > STANDING_SPEED && facts.heading.abs() < FORWARD_DEGREES
+            }),
             Self::Compare(measure, hits, number) => measure
                 .of(library, entry)
                 .and_then(|value| value.partial_cmp(number))
                 .is_some_and(|order| hits.contains(&order)),
-            Self::Event(name) => library.facts(entry).is_some_and(|facts| any_is(&facts.events, name)),
-            Self::Point(name) => library.facts(entry).is_some_and(|facts| any_is(&facts.points, name)),
+            Self::Event(name) => library
+                .facts(entry)
+                .is_some_and(|facts| any_is(&facts.events, name)),
+            Self::Point(name) => library
+                .facts(entry)
+                .is_some_and(|facts| any_is(&facts.points, name)),
         }
     }
 }
@@ -136,21 +172,36 @@ impl Measure {
 impl Library {
     /// The clips that match, in list order.
     pub fn search(&self, query: &Query, progress: &Progress) -> Vec<Arc<ClipEntry>> {
-        let (slow, quick): (Vec<_>, Vec<_>) = query.0.iter().partition(|(term, _)| term.needs_facts());
+        let (slow, quick): (Vec<_>, Vec<_>) =
+            query.0.iter().partition(|(term, _)| term.needs_facts());
         let has_words = quick.iter().any(|(term, _)| matches!(term, Term::Word(_)));
         let matches = |terms: &[&(Term, bool)], entry: &ClipEntry, text: &str| {
-            terms.iter().all(|(term, wanted)| term.holds(self, entry, text) == *wanted)
+            terms
+                .iter()
+                .all(|(term, wanted)| term.holds(self, entry, text) == *wanted)
         };
         let text = |entry: &ClipEntry| {
             if has_words {
-                format!("{} {}", self.name(entry).to_lowercase(), entry.key_text().unwrap_or_default())
+                format!(
+                    "{} {}",
+                    self.name(entry).to_lowercase(),
+                    entry.key_text().unwrap_or_default()
+                )
             } else {
                 String::new()
             }
         };
-        let mut hits: Vec<_> = self.clips().filter(|entry| matches(&quick, entry, &text(entry))).cloned().collect();
+        let mut hits: Vec<_> = self
+            .clips()
+            .filter(|entry| matches(&quick, entry, &text(entry)))
+            .cloned()
+            .collect();
         if !slow.is_empty() {
-            let pending: Vec<_> = hits.iter().filter(|entry| entry.facts.get().is_none()).cloned().collect();
+            let pending: Vec<_> = hits
+                .iter()
+                .filter(|entry| entry.facts.get().is_none())
+                .cloned()
+                .collect();
             map_clips(&pending, progress, |entry| self.facts(entry).is_some());
             hits.retain(|entry| !progress.is_cancelled() && matches(&slow, entry, ""));
         }
@@ -203,7 +254,10 @@ mod tests {
         library.add_demo();
         let third = library.clips().nth(2).unwrap();
         assert_eq!(format!("demo_{}", hits("#2")), library.name(third));
-        assert_eq!(hits(&third.key_text().unwrap().to_uppercase()[3..]), hits("#2"));
+        assert_eq!(
+            hits(&third.key_text().unwrap().to_uppercase()[3..]),
+            hits("#2")
+        );
     }
 
     #[test]

@@ -20,7 +20,14 @@ impl Library {
         let old = self.files.get(&source.identity());
         let is_new_version = old.is_some_and(|old| !old.source.is_same_version(&source));
         let has_lost_contents = old.is_some_and(|old| old.has_lost_contents);
-        self.files.insert(source.identity(), ReadFile { source, rank, has_lost_contents });
+        self.files.insert(
+            source.identity(),
+            ReadFile {
+                source,
+                rank,
+                has_lost_contents,
+            },
+        );
         is_new_version
     }
 
@@ -28,8 +35,12 @@ impl Library {
     pub(super) fn drop_outdated(&mut self) {
         let mut losers = HashSet::new();
         let mut is_current = |source: &Source| {
-            let latest = self.files.get(&source.file_identity()).and_then(|file| file.source.file());
-            let is_current = latest.is_none_or(|(_, stamp)| source.file().is_some_and(|(_, own)| own == stamp));
+            let latest = self
+                .files
+                .get(&source.file_identity())
+                .and_then(|file| file.source.file());
+            let is_current =
+                latest.is_none_or(|(_, stamp)| source.file().is_some_and(|(_, own)| own == stamp));
             if !is_current {
                 losers.insert(source.file_identity());
             }
@@ -43,7 +54,8 @@ impl Library {
             !archive.clips.is_empty()
         });
         self.assets.retain(|asset| is_current(&asset.source));
-        self.dictionaries.retain(|dictionary| is_current(&dictionary.source));
+        self.dictionaries
+            .retain(|dictionary| is_current(&dictionary.source));
         for identity in losers {
             if let Some(file) = self.files.get_mut(&identity) {
                 file.has_lost_contents = true;

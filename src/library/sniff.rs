@@ -10,8 +10,8 @@ pub const HEAD_BYTES: usize = 512;
 
 /// What the file dialog and the folder tree offer.
 pub const OPENED_EXTENSIONS: [&str; 19] = [
-    "mtar", "gani", "frig", "fmdl", "frdv", "ask", "skl", "fpk", "fpkd", "mgsv", "anm", "uva", "dff", "rws", "ska",
-    "zip", "xml", "adb", "txt",
+    "mtar", "gani", "frig", "fmdl", "frdv", "ask", "skl", "fpk", "fpkd", "mgsv", "anm", "uva",
+    "dff", "rws", "ska", "zip", "xml", "adb", "txt",
 ];
 /// The first so many of those are damaged if they are not recognised, even in a folder.
 const OWN_EXTENSIONS: usize = 15;
@@ -45,12 +45,15 @@ pub enum Kind {
 
 pub const UNKNOWN: &str = "this is not a file that Ganiview reads. It opens .mtar, .gani, .frig, .fmdl, .fpk, .mgsv, Mannequin XML, RenderWare files and dictionaries";
 const EMPTY: &str = "the file is empty";
-const CONSOLE: &str =
-    "this is a big-endian file from PS3 or Xbox 360, which cannot be read. Use the files of the PC version";
+const CONSOLE: &str = "this is a big-endian file from PS3 or Xbox 360, which cannot be read. Use the files of the PC version";
 
 pub fn sniff(head: &[u8], length: u64, extension: &str) -> Kind {
     let magic = head.first_chunk().copied().map_or(0, u32::from_le_bytes);
-    let clip_versions = [mtar::PHANTOM_PAIN_VERSION, mtar::GROUND_ZEROES_VERSION, gani::VERSION];
+    let clip_versions = [
+        mtar::PHANTOM_PAIN_VERSION,
+        mtar::GROUND_ZEROES_VERSION,
+        gani::VERSION,
+    ];
     match magic {
         gani::VERSION => Kind::Gani,
         mtar::PHANTOM_PAIN_VERSION | mtar::GROUND_ZEROES_VERSION => Kind::Mtar,
@@ -58,7 +61,9 @@ pub fn sniff(head: &[u8], length: u64, extension: &str) -> Kind {
         _ if clip_versions.contains(&magic.swap_bytes()) => Kind::Unreadable(CONSOLE),
         _ if head.starts_with(fmdl::MAGIC) => Kind::Fmdl,
         _ if head.starts_with(frdv::MAGIC) => Kind::Frdv,
-        _ if head.starts_with(fpk::MAGIC) && head.get(0x20..0x24) == Some(&[0, 0, 0, 2]) => Kind::Unreadable(CONSOLE),
+        _ if head.starts_with(fpk::MAGIC) && head.get(0x20..0x24) == Some(&[0, 0, 0, 2]) => {
+            Kind::Unreadable(CONSOLE)
+        }
         _ if head.starts_with(fpk::MAGIC) => Kind::Fpk,
         _ if head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06") => Kind::Zip,
         _ if wesys::recognises(head) => Kind::Wesys,
@@ -86,14 +91,21 @@ fn foreign(head: &[u8], extension: &str) -> Option<&'static str> {
         _ if head.starts_with(b"PSAR") => {
             "this is a PlayStation archive, which Ganiview does not open. Unpack it with a PSARC tool, then open the folder"
         }
-        _ if head.starts_with(&[0xE6, 0xEF, 0xF8]) => "this is an encrypted script, which holds no animation",
-        "ifp" => "this is GTA's own character animation format, not a RenderWare one, and cannot be played",
+        _ if head.starts_with(&[0xE6, 0xEF, 0xF8]) => {
+            "this is an encrypted script, which holds no animation"
+        }
+        "ifp" => {
+            "this is GTA's own character animation format, not a RenderWare one, and cannot be played"
+        }
         _ => return None,
     })
 }
 
 fn by_extension(head: &[u8], extension: &str) -> Kind {
-    let is_own = OPENED_EXTENSIONS.iter().take(OWN_EXTENSIONS).any(|own| *own == extension);
+    let is_own = OPENED_EXTENSIONS
+        .iter()
+        .take(OWN_EXTENSIONS)
+        .any(|own| *own == extension);
     match extension {
         _ if head.is_empty() && is_own => Kind::Unreadable(EMPTY),
         "mtar" if Mtar::has_plausible_version(head) => Kind::Mtar,

@@ -74,18 +74,34 @@ impl Stamp {
         if !metadata.is_file() {
             return Err(io::Error::other("it is not an ordinary file"));
         }
-        Ok(Self { length: metadata.len(), modified: metadata.modified().ok() })
+        Ok(Self {
+            length: metadata.len(),
+            modified: metadata.modified().ok(),
+        })
     }
 }
 
 impl Source {
     fn new(name: String, identity: u64, origin: Origin) -> Arc<Self> {
-        Arc::new(Self { name, identity, origin, loaded: Mutex::default() })
+        Arc::new(Self {
+            name,
+            identity,
+            origin,
+            loaded: Mutex::default(),
+        })
     }
 
     pub fn disk(path: &Path) -> io::Result<Arc<Self>> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self::new(name, identity_of(path), Origin::Disk(path.into(), Stamp::of(path)?)))
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        Ok(Self::new(
+            name,
+            identity_of(path),
+            Origin::Disk(path.into(), Stamp::of(path)?),
+        ))
     }
 
     pub fn embedded(name: &str, bytes: Cow<'static, [u8]>) -> Arc<Self> {
@@ -94,12 +110,20 @@ impl Source {
 
     /// `repeat` tells apart members of one name.
     pub fn member(self: &Arc<Self>, name: &str, repeat: usize, step: Step) -> Arc<Self> {
-        Self::new(name.into(), hash_of((self.identity, name, repeat)), Origin::Member(self.clone(), step))
+        Self::new(
+            name.into(),
+            hash_of((self.identity, name, repeat)),
+            Origin::Member(self.clone(), step),
+        )
     }
 
     /// What a WESYS wrapper holds. It goes by the wrapper's name.
     pub fn unwrapped(self: &Arc<Self>) -> Arc<Self> {
-        Self::new(self.name.clone(), self.identity, Origin::Member(self.clone(), Step::Wesys))
+        Self::new(
+            self.name.clone(),
+            self.identity,
+            Origin::Member(self.clone(), Step::Wesys),
+        )
     }
 
     /// Stays the same when the file changes.
@@ -108,7 +132,8 @@ impl Source {
     }
 
     pub fn is_same_version(&self, other: &Self) -> bool {
-        self.identity == other.identity && self.file().map(|file| file.1) == other.file().map(|file| file.1)
+        self.identity == other.identity
+            && self.file().map(|file| file.1) == other.file().map(|file| file.1)
     }
 
     pub fn file_name(&self) -> &str {
@@ -116,12 +141,16 @@ impl Source {
     }
 
     pub fn stem(&self) -> &str {
-        self.file_name().rsplit_once('.').map_or(self.file_name(), |(stem, _)| stem)
+        self.file_name()
+            .rsplit_once('.')
+            .map_or(self.file_name(), |(stem, _)| stem)
     }
 
     /// In lower case.
     pub fn extension(&self) -> String {
-        self.file_name().rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.to_ascii_lowercase())
+        self.file_name()
+            .rsplit_once('.')
+            .map_or_else(String::new, |(_, extension)| extension.to_ascii_lowercase())
     }
 
     /// The file on disk that holds it.
@@ -145,7 +174,11 @@ impl Source {
     pub fn member_path(&self) -> String {
         match &self.origin {
             Origin::Member(wrapper, Step::Wesys) => wrapper.member_path(),
-            Origin::Member(package, _) => format!("{}/{}", package.member_path(), self.name.trim_start_matches('/')),
+            Origin::Member(package, _) => format!(
+                "{}/{}",
+                package.member_path(),
+                self.name.trim_start_matches('/')
+            ),
             Origin::Disk(..) | Origin::Embedded(_) => String::new(),
         }
     }
@@ -163,9 +196,10 @@ impl Source {
     pub fn is_beside(&self, other: &Self) -> bool {
         match (self.own_path(), other.own_path()) {
             (Some(own), Some(other)) => own.parent() == other.parent(),
-            (None, None) => {
-                self.package().zip(other.package()).is_some_and(|(own, other)| own.identity == other.identity)
-            }
+            (None, None) => self
+                .package()
+                .zip(other.package())
+                .is_some_and(|(own, other)| own.identity == other.identity),
             _ => false,
         }
     }
@@ -187,10 +221,15 @@ impl Source {
         }
         let bytes = match &self.origin {
             Origin::Embedded(bytes) => bytes.to_vec(),
-            Origin::Disk(_, stamp) => {
-                read_exactly(self.stream()?, limits::FILE_BYTES.check(stamp.length).map_err(io::Error::other)?)?
+            Origin::Disk(_, stamp) => read_exactly(
+                self.stream()?,
+                limits::FILE_BYTES
+                    .check(stamp.length)
+                    .map_err(io::Error::other)?,
+            )?,
+            Origin::Member(parent, Step::Wesys) => {
+                wesys::inflate(&parent.read()?).map_err(io::Error::other)?
             }
-            Origin::Member(parent, Step::Wesys) => wesys::inflate(&parent.read()?).map_err(io::Error::other)?,
             Origin::Member(parent, Step::Zip(index)) => {
                 inflate_member(&mut ZipArchive::new(parent.stream()?)?, *index)?
             }
@@ -211,8 +250,12 @@ impl Source {
     /// For reading a part without loading the whole.
     pub fn stream(&self) -> io::Result<Box<dyn Stream>> {
         match &self.origin {
-            Origin::Disk(path, stamp) if Stamp::of(path)? == *stamp => Ok(Box::new(File::open(path)?)),
-            Origin::Disk(..) => Err(io::Error::other("the file has changed since it was opened; open it again")),
+            Origin::Disk(path, stamp) if Stamp::of(path)? == *stamp => {
+                Ok(Box::new(File::open(path)?))
+            }
+            Origin::Disk(..) => Err(io::Error::other(
+                "the file has changed since it was opened; open it again",
+            )),
             _ => Ok(Box::new(Cursor::new(Shared(self.read()?)))),
         }
     }
@@ -224,7 +267,9 @@ impl fmt::Display for Source {
             Origin::Disk(path, _) => path.display().fmt(formatter),
             Origin::Embedded(_) => self.name.fmt(formatter),
             Origin::Member(parent, Step::Wesys) => parent.fmt(formatter),
-            Origin::Member(parent, _) => write!(formatter, "{parent}/{}", self.name.trim_start_matches('/')),
+            Origin::Member(parent, _) => {
+                write!(formatter, "{parent}/{}", self.name.trim_start_matches('/'))
+            }
         }
     }
 }
@@ -247,7 +292,8 @@ fn keep(loaded: &mut Weak<Vec<u8>>, bytes: Vec<u8>) -> Bytes {
     let mut recent = lock(&RECENT);
     recent.push_back(bytes.clone());
     while recent.len() > RECENT_FILES
-        || (recent.len() > 1 && recent.iter().map(|bytes| bytes.len()).sum::<usize>() > RECENT_BYTES)
+        || (recent.len() > 1
+            && recent.iter().map(|bytes| bytes.len()).sum::<usize>() > RECENT_BYTES)
     {
         recent.pop_front();
     }
@@ -258,18 +304,26 @@ fn read_exactly(stream: impl Read, length: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(length)?;
     stream.take(length as u64).read_to_end(&mut bytes)?;
-    if bytes.len() < length { Err(io::ErrorKind::UnexpectedEof.into()) } else { Ok(bytes) }
+    if bytes.len() < length {
+        Err(io::ErrorKind::UnexpectedEof.into())
+    } else {
+        Ok(bytes)
+    }
 }
 
 pub fn inflate_member(zip: &mut ZipArchive<Box<dyn Stream>>, index: usize) -> io::Result<Vec<u8>> {
     let member = zip.by_index(index)?;
-    let size = limits::INFLATED_BYTES.check(member.size()).map_err(io::Error::other)?;
+    let size = limits::INFLATED_BYTES
+        .check(member.size())
+        .map_err(io::Error::other)?;
     let mut bytes = Vec::new();
     // One byte more, so that the checksum is tested and a false size shows.
     member.take(size as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() == size {
         Ok(bytes)
     } else {
-        Err(io::Error::other("it does not unpack to the size that it declares"))
+        Err(io::Error::other(
+            "it does not unpack to the size that it declares",
+        ))
     }
 }

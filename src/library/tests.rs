@@ -19,7 +19,10 @@ fn root_unit() -> UnitSpec {
     UnitSpec::ramp(
         "RIG_ROOT",
         10,
-        &[(RootRotation, Vec4::W, Quat::from_rotation_y(1.0).into()), (RootPosition, Vec4::ZERO, Vec4::Z)],
+        &[
+            (RootRotation, Vec4::W, Quat::from_rotation_y(1.0).into()),
+            (RootPosition, Vec4::ZERO, Vec4::Z),
+        ],
     )
 }
 
@@ -28,26 +31,40 @@ fn lid_clip() -> Vec<u8> {
     let lid = UnitSpec::ramp(
         "lid",
         10,
-        &[(Rotation, Vec4::W, Quat::from_rotation_z(90f32.to_radians()).into()), (Position, Vec4::ZERO, Vec4::Y * 0.5)],
+        &[
+            (
+                Rotation,
+                Vec4::W,
+                Quat::from_rotation_z(90f32.to_radians()).into(),
+            ),
+            (Position, Vec4::ZERO, Vec4::Y * 0.5),
+        ],
     );
     gani(&[root_unit(), lid], 10, false, false)
 }
 
 fn box_model() -> Vec<u8> {
-    fmdl(&[("box".into(), -1, Vec3::ZERO), ("lid".into(), 0, Vec3::Y), ("handle".into(), 1, Vec3::X)])
+    fmdl(&[
+        ("box".into(), -1, Vec3::ZERO),
+        ("lid".into(), 0, Vec3::Y),
+        ("handle".into(), 1, Vec3::X),
+    ])
 }
 
-fn first(library: &Library) -> Bound {
-    library.bound(library.clips().next().unwrap()).unwrap()
+fn first(library: &Library) -> ResolvedClip {
+    library.resolve(library.clips().next().unwrap()).unwrap()
 }
 
 fn last_pose(library: &Library) -> Pose {
-    Pose::of(&*first(library).take, 99.0, &PoseOptions::default())
+    Pose::of(&*first(library).bound, 99.0, &PoseOptions::default())
 }
 
 fn only_error(paths: &[PathBuf]) -> String {
     let (_, problems) = open(paths);
-    assert!(matches!(problems.as_slice(), [only] if only.is_error), "{problems:?}");
+    assert!(
+        matches!(problems.as_slice(), [only] if only.is_error),
+        "{problems:?}"
+    );
     problems[0].to_string()
 }
 
@@ -63,12 +80,19 @@ fn packages_wrappers_and_odd_names_all_give_the_same_pose() {
     let loose = scratch.write("Größe 日本/deep/LID.GANI", lid_clip());
     for path in [
         scratch.write("p/a.fpk", &package),
-        scratch.write("m/a.mgsv", zip(&[("x/a.fpk", &package), ("readme.txt", b"hi there")])),
+        scratch.write(
+            "m/a.mgsv",
+            zip(&[("x/a.fpk", &package), ("readme.txt", b"hi there")]),
+        ),
         loose,
         scratch.path().join("Größe 日本"),
     ] {
         // The position curve adds to the rest offset.
-        assert!(last_pose(&open_sound(&[path])).bones[2].translation.abs_diff_eq(Vec3A::Y * 2.5, 1e-4));
+        assert!(
+            last_pose(&open_sound(&[path])).bones[2]
+                .translation
+                .abs_diff_eq(Vec3A::Y * 2.5, 1e-4)
+        );
     }
 }
 
@@ -78,8 +102,18 @@ fn one_damaged_clip_does_not_hide_the_others() {
     let body = Mtar::read(&data).unwrap().entries[1].0.offset as usize;
     data[body..body + 4].fill(0xFF);
     let (library, problems) = open(&[scratch.write("a.mtar", data)]);
-    assert!(problems[0].to_string().contains("a.mtar: clip 1: the frame count is 4294967295"));
-    assert_eq!(library.clips().filter(|entry| library.decode(entry).is_ok()).count(), 5);
+    assert!(
+        problems[0]
+            .to_string()
+            .contains("a.mtar: clip 1: the frame count is 4294967295")
+    );
+    assert_eq!(
+        library
+            .clips()
+            .filter(|entry| library.decode(entry).is_ok())
+            .count(),
+        5
+    );
 }
 
 #[test]
@@ -94,11 +128,18 @@ fn files_that_cannot_be_played_say_what_to_do() {
         ("a.gani", &[9, 0, 0, 0, 0, 0, 0, 0], ".trk"),
         ("a.mtar", b"", "is empty"),
         ("names.txt", b"", "is empty"),
-        ("notes.txt", b"not a list of names", "not a file that Ganiview reads"),
+        (
+            "notes.txt",
+            b"not a list of names",
+            "not a file that Ganiview reads",
+        ),
         ("a.xml", b"<History>\n<Item></History>", "line 2"),
     ] {
         let message = only_error(&[scratch.write(name, content)]);
-        assert!(message.contains(name) && message.contains(advice), "{message}");
+        assert!(
+            message.contains(name) && message.contains(advice),
+            "{message}"
+        );
     }
 }
 
@@ -106,13 +147,19 @@ fn files_that_cannot_be_played_say_what_to_do() {
 fn nesting_and_overlap_cannot_multiply_work() {
     let scratch = Scratch::new();
     assert!(
-        only_error(&[scratch.write("deep.fpk", (0..20).fold(lid_clip(), |inner, _| fpk(&[("a.fpk", &inner)])))])
-            .contains("past the limit")
+        only_error(&[scratch.write(
+            "deep.fpk",
+            (0..20).fold(lid_clip(), |inner, _| fpk(&[("a.fpk", &inner)]))
+        )])
+        .contains("past the limit")
     );
     let entries = bytes(&[[0u32, 0, 32, 16_000]; 1000]);
     assert!(
-        only_error(&[scratch.write("wide.mtar", [bytes(&[201_403_250u32, 1000, 0, 0, 0, 0, 0, 0]), entries].concat())])
-            .contains("overlap")
+        only_error(&[scratch.write(
+            "wide.mtar",
+            [bytes(&[201_403_250u32, 1000, 0, 0, 0, 0, 0, 0]), entries].concat()
+        )])
+        .contains("overlap")
     );
 }
 
@@ -133,16 +180,41 @@ fn a_changed_file_reloads_under_the_same_ids() {
     let (old, mut watchlist) = (entry(&library, "demo_wave"), Watchlist::of(&library));
     scratch.write("a.mtar", [DEMO_ARCHIVE, &[0; 16]].concat());
     assert!(old.source.stream().is_err());
-    assert_eq!([watchlist.poll(), watchlist.poll(), watchlist.poll()], [vec![], vec![Request::named(&path)], vec![]]);
-    scan(&[Request::named(path)], &Progress::default(), &mut |found| assert_eq!(library.add(found), []));
-    assert_eq!((library.clips().count(), library.entry(old.id).unwrap().source.stream().is_ok()), (6, true));
+    assert_eq!(
+        [watchlist.poll(), watchlist.poll(), watchlist.poll()],
+        [vec![], vec![Request::named(&path)], vec![]]
+    );
+    scan(
+        &[Request::named(path)],
+        &Progress::default(),
+        &mut |found| assert_eq!(library.add(found), []),
+    );
+    assert_eq!(
+        (
+            library.clips().count(),
+            library.entry(old.id).unwrap().source.stream().is_ok()
+        ),
+        (6, true)
+    );
 }
 
 #[test]
 fn turn_and_pose_terms_find_their_clips() {
     let scratch = Scratch::new();
-    let still = gani(&[UnitSpec::ramp("RIG_ROOT", 1, &[(RootRotation, Vec4::W, Vec4::W)])], 1, false, false);
-    let library = open_sound(&[scratch.write("turning.gani", lid_clip()), scratch.write("still.gani", still)]);
+    let still = gani(
+        &[UnitSpec::ramp(
+            "RIG_ROOT",
+            1,
+            &[(RootRotation, Vec4::W, Vec4::W)],
+        )],
+        1,
+        false,
+        false,
+    );
+    let library = open_sound(&[
+        scratch.write("turning.gani", lid_clip()),
+        scratch.write("still.gani", still),
+    ]);
     let hits = |query: &str| {
         library
             .search(&query.parse().unwrap(), &Progress::default())
@@ -150,7 +222,10 @@ fn turn_and_pose_terms_find_their_clips() {
             .map(|entry| library.name(entry).into_owned())
             .collect::<String>()
     };
-    assert_eq!(["turn>45", "turn>60", "is:pose"].map(hits), ["turning", "", "still"]);
+    assert_eq!(
+        ["turn>45", "turn>60", "is:pose"].map(hits),
+        ["turning", "", "still"]
+    );
 }
 
 #[test]
@@ -162,7 +237,10 @@ fn similar_motion_ranks_first() {
         .iter()
         .map(|(entry, _)| library.name(entry).into_owned())
         .collect();
-    assert_eq!([&ranked[0], &ranked[1], &ranked[5]], ["demo_walk_st", "demo_walk_ed", "demo_run_lp"]);
+    assert_eq!(
+        [&ranked[0], &ranked[1], &ranked[5]],
+        ["demo_walk_st", "demo_walk_ed", "demo_run_lp"]
+    );
 }
 
 #[test]
@@ -179,9 +257,17 @@ fn a_diff_flags_what_breaks_the_game() {
         scratch.write("b.gani", gani(&[root_unit()], 10, false, false)),
     ]);
     let diff = |old: usize| crate::fixtures::diff_of(&library, old, old + 1);
-    assert_eq!(diff(0).summary(), "1 added, 1 removed, 2 changed, 3 unchanged");
     assert_eq!(
-        [0, 2].map(|old| diff(old).hazards.iter().map(|hazard| hazard.kind).collect::<Vec<_>>().join(" ")),
+        diff(0).summary(),
+        "1 added, 1 removed, 2 changed, 3 unchanged"
+    );
+    assert_eq!(
+        [0, 2].map(|old| diff(old)
+            .hazards
+            .iter()
+            .map(|hazard| hazard.kind)
+            .collect::<Vec<_>>()
+            .join(" ")),
         ["unsorted sync-event sync-event motion-point", "layout"]
     );
 }
@@ -190,20 +276,41 @@ fn a_diff_flags_what_breaks_the_game() {
 fn interface_tracks_are_passed_over_unless_named() {
     let scratch = Scratch::new();
     let track = crate::fixtures::fox::interface_track();
-    let members: [(&str, &[u8]); 4] =
-        [("a.uia", &track), ("cut.uia", &track[..40]), ("camera.gani", &track), ("lid.gani", &lid_clip())];
-    assert_eq!(open_sound(&[scratch.write("a.fpk", fpk(&members))]).clips().count(), 1);
+    let members: [(&str, &[u8]); 4] = [
+        ("a.uia", &track),
+        ("cut.uia", &track[..40]),
+        ("camera.gani", &track),
+        ("lid.gani", &lid_clip()),
+    ];
+    assert_eq!(
+        open_sound(&[scratch.write("a.fpk", fpk(&members))])
+            .clips()
+            .count(),
+        1
+    );
     assert!(only_error(&[scratch.write("a.uia", &track)]).contains("no skeletal animation"));
-    assert!(only_error(&[scratch.write("b.fpk", fpk(&[("cut.gani", &track[..40])]))]).contains("cut.gani"));
+    assert!(
+        only_error(&[scratch.write("b.fpk", fpk(&[("cut.gani", &track[..40])]))])
+            .contains("cut.gani")
+    );
 }
 
 #[test]
 fn a_model_whose_groups_are_all_hidden_is_shown() {
     let scratch = Scratch::new();
     let model = crate::fixtures::fox::with_hidden_group(box_model());
-    assert!(crate::formats::fox::fmdl::Fmdl::read(&model).unwrap().groups().unwrap()[0].hidden);
+    assert!(
+        crate::formats::fox::fmdl::Fmdl::read(&model)
+            .unwrap()
+            .groups()
+            .unwrap()[0]
+            .hidden
+    );
     let library = open_sound(&[scratch.write("a.fmdl", model)]);
-    let mesh = library.outfit(&library.still(&library.assets()[0])).0.remove(0);
+    let mesh = library
+        .load_meshes(&library.still(&library.assets()[0]))
+        .0
+        .remove(0);
     assert!(!mesh.is_hidden(&mesh.surfaces[0]));
 }
 
@@ -215,12 +322,20 @@ fn a_one_frame_clip_is_its_frame_0_at_any_time() {
         UnitSpec::ramp("RIG_ROOT", 1, &[(RootPosition, Vec4::ZERO, wild)]),
         UnitSpec::ramp("lid", 1, &[(Position, Vec4::ZERO, wild)]),
     ];
-    let library =
-        open_sound(&[scratch.write("a.gani", gani(&units, 1, false, false)), scratch.write("a.fmdl", box_model())]);
-    let take = first(&library).take;
-    let options = PoseOptions { root: crate::anim::RootMode::Origin, ..PoseOptions::default() };
-    assert_eq!(Pose::of(&*take, 1.0, &options).shown(1).translation, Vec3A::Y);
-    assert_eq!(take.clip.root_at(1.0).translation, Vec3A::ZERO);
+    let library = open_sound(&[
+        scratch.write("a.gani", gani(&units, 1, false, false)),
+        scratch.write("a.fmdl", box_model()),
+    ]);
+    let bound = first(&library).bound;
+    let options = PoseOptions {
+        root: crate::anim::RootMode::Origin,
+        ..PoseOptions::default()
+    };
+    assert_eq!(
+        Pose::of(&*bound, 1.0, &options).shown(1).translation,
+        Vec3A::Y
+    );
+    assert_eq!(bound.clip.root_at(1.0).translation, Vec3A::ZERO);
 }
 
 #[test]
@@ -231,12 +346,17 @@ fn check_reports_a_pose_that_is_not_finite() {
     assert_eq!(library.check_decoded(&entry, clip.clone()).problems, []);
     *clip.curves[3].values.last_mut().unwrap() = Vec4::NAN;
     let problems = library.check_decoded(&entry, clip).problems;
-    assert!(problems[0].is_error && problems[0].message.contains("is not finite"), "{problems:?}");
+    assert!(
+        problems[0].is_error && problems[0].message.contains("is not finite"),
+        "{problems:?}"
+    );
 }
 
 fn reload(library: &mut Library, requests: &[Request]) -> Vec<Problem> {
     let mut problems = Vec::new();
-    scan(requests, &Progress::default(), &mut |found| problems.extend(library.add(found)));
+    scan(requests, &Progress::default(), &mut |found| {
+        problems.extend(library.add(found))
+    });
     problems
 }
 
@@ -265,9 +385,14 @@ fn a_failed_reload_is_one_error_and_the_file_is_still_watched() {
 #[test]
 fn members_that_left_a_package_are_no_longer_open() {
     let scratch = Scratch::new();
-    let mut library = open_sound(&[
-        scratch.write("a.fpk", fpk(&[("a.gani", &lid_clip()), ("b.mtar", DEMO_ARCHIVE), ("c.fmdl", &box_model())]))
-    ]);
+    let mut library = open_sound(&[scratch.write(
+        "a.fpk",
+        fpk(&[
+            ("a.gani", &lid_clip()),
+            ("b.mtar", DEMO_ARCHIVE),
+            ("c.fmdl", &box_model()),
+        ]),
+    )]);
     scratch.write("a.fpk", fpk(&[("b.mtar", DEMO_ARCHIVE)]));
     let changed = changes(&library);
     assert_eq!(reload(&mut library, &changed), []);
@@ -283,10 +408,19 @@ fn a_dictionary_is_read_under_any_heading_and_says_when_it_names_nothing() {
     archive[32..40].copy_from_slice(&key.to_le_bytes());
     let archive = scratch.write("a.mtar", archive);
     let heading = "The names that we have found so far\n".repeat(30);
-    let useful = scratch.write("useful.txt", format!("{heading}{key:x}\t/Assets/a/mine.GANI"));
+    let useful = scratch.write(
+        "useful.txt",
+        format!("{heading}{key:x}\t/Assets/a/mine.GANI"),
+    );
     let idle = scratch.write("idle.txt", "/Assets/a/other");
     let library = open_sound(&[archive.clone(), useful.clone()]);
     assert_eq!(library.name(library.clips().next().unwrap()), "mine");
     assert_eq!(library.idle_dictionary(&useful), None);
-    assert!(open_sound(&[archive, idle.clone()]).idle_dictionary(&idle).unwrap().message.contains("names none"));
+    assert!(
+        open_sound(&[archive, idle.clone()])
+            .idle_dictionary(&idle)
+            .unwrap()
+            .message
+            .contains("names none")
+    );
 }

@@ -28,7 +28,8 @@ pub struct Layouts {
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    path.extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 fn sibling(path: &Path, extension: &str) -> Option<Arc<Source>> {
@@ -38,14 +39,25 @@ fn sibling(path: &Path, extension: &str) -> Option<Arc<Source>> {
 }
 
 fn read_layout(trk: &Path) -> Option<Arc<Layout>> {
-    let chnk = sibling(trk, "chnk").and_then(|source| source.read().ok()).unwrap_or_default();
-    Layout::read_unpacked(&Source::disk(trk).ok()?.read().ok()?, &chnk).ok().map(Arc::new)
+    let chnk = sibling(trk, "chnk")
+        .and_then(|source| source.read().ok())
+        .unwrap_or_default();
+    Layout::read_unpacked(&Source::disk(trk).ok()?.read().ok()?, &chnk)
+        .ok()
+        .map(Arc::new)
 }
 
 impl Layouts {
     pub fn new(requests: &[Request]) -> Self {
-        let named = requests.iter().filter(|request| has_extension(&request.path, "trk"));
-        Self { named: named.filter_map(|request| read_layout(&request.path)).collect(), ..Self::default() }
+        let named = requests
+            .iter()
+            .filter(|request| has_extension(&request.path, "trk"));
+        Self {
+            named: named
+                .filter_map(|request| read_layout(&request.path))
+                .collect(),
+            ..Self::default()
+        }
     }
 
     /// Looks at those the user named, then in the clip's folder and each one above it.
@@ -59,7 +71,11 @@ impl Layouts {
                     .collect()
             })
         };
-        self.named.iter().cloned().chain(clip.ancestors().skip(1).flat_map(in_folder)).find(|layout| layout.fits(body))
+        self.named
+            .iter()
+            .cloned()
+            .chain(clip.ancestors().skip(1).flat_map(in_folder))
+            .find(|layout| layout.fits(body))
     }
 
     /// The XML beside an unpacked folder tells which game its keys are for.
@@ -83,19 +99,39 @@ pub fn folder_described_by(path: &Path) -> Option<PathBuf> {
     Some(path.with_file_name(format!("{stem}{FOLDER_SUFFIX}"))).filter(|folder| folder.is_dir())
 }
 
-pub fn loose_clip(source: &Arc<Source>, kind: Kind, rank: Rank, layouts: &Layouts) -> Result<Archive, Box<dyn Error>> {
+pub fn loose_clip(
+    source: &Arc<Source>,
+    kind: Kind,
+    rank: Rank,
+    layouts: &Layouts,
+) -> Result<Archive, Box<dyn Error>> {
     let data = source.read()?;
-    let path = source.own_path().and_then(|path| std::path::absolute(path).ok());
+    let path = source
+        .own_path()
+        .and_then(|path| std::path::absolute(path).ok());
     let mut entry = match path
         .as_deref()
         .filter(|_| kind != Kind::Gani)
         .and_then(|path| Some((path, layouts.find(path, &data)?)))
     {
-        _ if kind == Kind::Gani => ClipEntry::new(source, Location::Gani, fox_clip::peek_gani(&data)),
+        _ if kind == Kind::Gani => {
+            ClipEntry::new(source, Location::Gani, fox_clip::peek_gani(&data))
+        }
         Some((path, layout)) => {
             let timing = fox_clip::peek_headerless(&layout, &data);
-            let (points, events) = (sibling(path, "exchnk").or_else(|| sibling(path, "mtp")), sibling(path, "enchnk"));
-            ClipEntry::new(source, Location::Headerless { layout, points, events }, timing)
+            let (points, events) = (
+                sibling(path, "exchnk").or_else(|| sibling(path, "mtp")),
+                sibling(path, "enchnk"),
+            );
+            ClipEntry::new(
+                source,
+                Location::Headerless {
+                    layout,
+                    points,
+                    events,
+                },
+                timing,
+            )
         }
         None => {
             let message = "this clip has no header, and no .trk that fits it is in its folder or above. \
@@ -104,16 +140,28 @@ pub fn loose_clip(source: &Arc<Source>, kind: Kind, rank: Rank, layouts: &Layout
         }
     };
     entry.own_name = Some(source.stem().into());
-    let Some(path) = path else { return Ok(Archive::of_file(source, rank, vec![entry])) };
+    let Some(path) = path else {
+        return Ok(Archive::of_file(source, rank, vec![entry]));
+    };
 
-    let unpacked = path
-        .ancestors()
-        .skip(1)
-        .find_map(|folder| Some((folder, folder.file_name()?.to_str()?.strip_suffix(FOLDER_SUFFIX)?)));
+    let unpacked = path.ancestors().skip(1).find_map(|folder| {
+        Some((
+            folder,
+            folder.file_name()?.to_str()?.strip_suffix(FOLDER_SUFFIX)?,
+        ))
+    });
     if let Some((folder, stem)) = unpacked {
         let is_pes = Gani::read(&data).is_ok_and(|gani| gani.is_pes());
-        let scheme = if is_pes { KeyScheme::Pes } else { layouts.scheme(folder, stem) };
-        let place = path.strip_prefix(folder)?.with_extension("").to_string_lossy().replace('\\', "/");
+        let scheme = if is_pes {
+            KeyScheme::Pes
+        } else {
+            layouts.scheme(folder, stem)
+        };
+        let place = path
+            .strip_prefix(folder)?
+            .with_extension("")
+            .to_string_lossy()
+            .replace('\\', "/");
         entry.key = clip_name::key(&place, scheme);
         entry.game_path = clip_name::game_path(&place);
     }
@@ -121,9 +169,17 @@ pub fn loose_clip(source: &Arc<Source>, kind: Kind, rank: Rank, layouts: &Layout
         return Ok(Archive::of_file(source, rank, vec![entry]));
     }
     let folder = unpacked.map_or(folder_of(&path), |(folder, _)| folder);
-    let name =
-        unpacked.map_or_else(|| folder.file_name().unwrap_or_default().to_string_lossy(), |(_, stem)| stem.into());
-    let mut archive = Archive::new(identity_of(folder), name.into(), folder.display().to_string(), rank, vec![entry]);
+    let name = unpacked.map_or_else(
+        || folder.file_name().unwrap_or_default().to_string_lossy(),
+        |(_, stem)| stem.into(),
+    );
+    let mut archive = Archive::new(
+        identity_of(folder),
+        name.into(),
+        folder.display().to_string(),
+        rank,
+        vec![entry],
+    );
     archive.is_folder = true;
     Ok(archive)
 }

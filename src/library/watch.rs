@@ -32,21 +32,34 @@ impl Watchlist {
             if let (Some((path, opened)), Some((owner, _))) = (source.file(), owner.file()) {
                 files.entry(path.to_owned()).or_insert_with(|| Watched {
                     path: path.into(),
-                    reopen: Request { path: owner.into(), rank },
+                    reopen: Request {
+                        path: owner.into(),
+                        rank,
+                    },
                     opened,
                     pending: None,
                 });
             }
         };
         for archive in &library.archives {
-            for entry in archive.clips.iter().take(if archive.is_folder { usize::MAX } else { 1 }) {
+            for entry in archive
+                .clips
+                .iter()
+                .take(if archive.is_folder { usize::MAX } else { 1 })
+            {
                 watch(&entry.source, &entry.source, archive.rank);
                 if let Location::Headerless { points, events, .. } = &entry.location {
-                    points.iter().chain(events).for_each(|sidecar| watch(sidecar, &entry.source, archive.rank));
+                    points
+                        .iter()
+                        .chain(events)
+                        .for_each(|sidecar| watch(sidecar, &entry.source, archive.rank));
                 }
             }
         }
-        library.assets.iter().for_each(|asset| watch(&asset.source, &asset.source, asset.rank));
+        library
+            .assets
+            .iter()
+            .for_each(|asset| watch(&asset.source, &asset.source, asset.rank));
         for dictionary in &library.dictionaries {
             watch(&dictionary.source, &dictionary.source, Rank::Named);
         }
@@ -54,9 +67,14 @@ impl Watchlist {
             watch(&file.source, &file.source, file.rank);
         }
         for document in &library.documents {
-            Source::disk(&document.path).iter().for_each(|source| watch(source, source, document.rank));
+            Source::disk(&document.path)
+                .iter()
+                .for_each(|source| watch(source, source, document.rank));
         }
-        Self { files: files.into_values().collect(), next: 0 }
+        Self {
+            files: files.into_values().collect(),
+            next: 0,
+        }
     }
 
     pub fn is_empty(&self) -> bool {

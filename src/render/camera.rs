@@ -25,23 +25,35 @@ pub struct Camera {
 }
 
 impl Bounds {
-    pub const HUMAN: Self = Self { min: Vec3::new(-0.4, 0.0, -0.4), max: Vec3::new(0.4, 1.8, 0.4) };
+    pub const HUMAN: Self = Self {
+        min: Vec3::new(-0.4, 0.0, -0.4),
+        max: Vec3::new(0.4, 1.8, 0.4),
+    };
 
     /// None if no point is finite.
     pub fn of(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
         points
             .into_iter()
             .filter(|point| point.is_finite())
-            .map(|point| Self { min: point, max: point })
+            .map(|point| Self {
+                min: point,
+                max: point,
+            })
             .reduce(Self::union)
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 
     pub fn shifted(self, by: Vec3) -> Self {
-        Self { min: self.min + by, max: self.max + by }
+        Self {
+            min: self.min + by,
+            max: self.max + by,
+        }
     }
 
     pub fn centre(self) -> Vec3 {
@@ -54,14 +66,25 @@ impl Bounds {
 
     fn corners(self) -> [Vec3; 8] {
         std::array::from_fn(|corner| {
-            Vec3::select(glam::BVec3::new(corner & 1 == 0, corner & 2 == 0, corner & 4 == 0), self.min, self.max)
+            Vec3::select(
+                glam::BVec3::new(corner & 1 == 0, corner & 2 == 0, corner & 4 == 0),
+                self.min,
+                self.max,
+            )
         })
     }
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { anchor: Vec3::ZERO, offset: Vec3::Y * 0.9, yaw: 0.72, pitch: 0.17, distance: 4.2, aspect: 1.5 }
+        Self {
+            anchor: Vec3::ZERO,
+            offset: Vec3::Y * 0.9,
+            yaw: 0.72,
+            pitch: 0.17,
+            distance: 4.2,
+            aspect: 1.5,
+        }
     }
 }
 
@@ -90,9 +113,13 @@ impl Camera {
     }
 
     pub fn view_projection(&self) -> Mat4 {
-        let viewport = three_d::Viewport::new_at_origo(((self.aspect * 4096.0) as u32).max(1), 4096);
+        let viewport =
+            three_d::Viewport::new_at_origo(((self.aspect * 4096.0) as u32).max(1), 4096);
         // Relative to the target, or a far-travelled figure would lose the digits that aim the camera.
-        let (eye, origin) = ((self.axes().z_axis * self.distance).to_array().into(), three_d::vec3(0.0, 0.0, 0.0));
+        let (eye, origin) = (
+            (self.axes().z_axis * self.distance).to_array().into(),
+            three_d::vec3(0.0, 0.0, 0.0),
+        );
         let camera = three_d::Camera::new_perspective(
             viewport,
             eye,
@@ -102,12 +129,15 @@ impl Camera {
             self.distance * 0.02,
             self.distance * 400.0,
         );
-        Mat4::from_cols_array_2d(&(camera.projection() * camera.view()).into()) * Mat4::from_translation(-self.target())
+        Mat4::from_cols_array_2d(&(camera.projection() * camera.view()).into())
+            * Mat4::from_translation(-self.target())
     }
 
     /// None for a point behind the camera.
     pub fn project(view_projection: &Mat4, point: Vec3) -> Option<Vec2> {
-        Some(*view_projection * point.extend(1.0)).filter(|clip| clip.w > 0.0).map(|clip| clip.xy() / clip.w)
+        Some(*view_projection * point.extend(1.0))
+            .filter(|clip| clip.w > 0.0)
+            .map(|clip| clip.xy() / clip.w)
     }
 
     /// `drag` is in heights of the viewport, with y down; as it is for `pan`.
@@ -117,7 +147,8 @@ impl Camera {
     }
 
     pub fn pan(&mut self, drag: Vec2) {
-        self.offset += self.axes() * Vec3::new(-drag.x, drag.y, 0.0) * 2.0 * self.spread().y * self.distance;
+        self.offset +=
+            self.axes() * Vec3::new(-drag.x, drag.y, 0.0) * 2.0 * self.spread().y * self.distance;
     }
 
     pub fn zoom(&mut self, factor: f32) {
@@ -141,8 +172,13 @@ impl Camera {
     /// Whether nothing is cut off the top, bottom or sides of `bounds`.
     pub fn holds(&self, bounds: Bounds) -> bool {
         let (view_projection, half) = (self.view_projection(), (bounds.max - bounds.min) / 2.0);
-        let mut sides = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|way| bounds.centre() + way * half);
-        sides.all(|side| Self::project(&view_projection, side).is_some_and(|seen| seen.abs().max_element() < 1.0))
+        let mut sides = Vec3::AXES
+            .into_iter()
+            .flat_map(|axis| [axis, -axis])
+            .map(|way| bounds.centre() + way * half);
+        sides.all(|side| {
+            Self::project(&view_projection, side).is_some_and(|seen| seen.abs().max_element() < 1.0)
+        })
     }
 
     /// Whether `bounds` are in view, and at a size that can be made out.

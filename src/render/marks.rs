@@ -26,7 +26,9 @@ impl Marks {
     }
 
     pub fn path(&mut self, points: &[Vec3], width: f32, colour: Vec4) {
-        points.array_windows().for_each(|[from, to]| self.line(*from, *to, width, colour));
+        points
+            .array_windows()
+            .for_each(|[from, to]| self.line(*from, *to, width, colour));
     }
 
     pub fn dot(&mut self, at: Vec3, radius: f32, colour: Vec4) {
@@ -39,15 +41,19 @@ impl Marks {
 
     /// `size` is the viewport's, in pixels, of which `scale` make a point.
     pub fn corners(&self, view_projection: Mat4, size: Vec2, scale: f32) -> Corners {
-        let clip =
-            |point: Vec3| Some(view_projection * point.extend(1.0)).filter(|clip| clip.is_finite() && clip.w > 0.0);
+        let clip = |point: Vec3| {
+            Some(view_projection * point.extend(1.0))
+                .filter(|clip| clip.is_finite() && clip.w > 0.0)
+        };
         let mut corners = Corners::default();
         for &(shape, radius, colour) in &self.0 {
             let (from, to, hole) = match shape {
                 Shape::Line(from, to) => (from, to, 0.0),
                 Shape::Dot(at, hole) => (at, at, hole),
             };
-            let (Some(from), Some(to)) = (clip(from), clip(to)) else { continue };
+            let (Some(from), Some(to)) = (clip(from), clip(to)) else {
+                continue;
+            };
             let along = ((to.xy() / to.w - from.xy() / from.w) * size).normalize_or(Vec2::X);
             let reach = f32::from(matches!(shape, Shape::Dot(..)));
             for (end, x, y) in [
@@ -59,8 +65,11 @@ impl Marks {
                 (from, -1.0, 1.0),
             ] {
                 // Half a pixel more, which the soft edge takes back.
-                let shift = (along * x * reach + along.perp() * y) * (radius * scale + 0.5) * 2.0 / size;
-                corners.positions.push((end + (shift * end.w).extend(0.0).extend(0.0)).to_array());
+                let shift =
+                    (along * x * reach + along.perp() * y) * (radius * scale + 0.5) * 2.0 / size;
+                corners
+                    .positions
+                    .push((end + (shift * end.w).extend(0.0).extend(0.0)).to_array());
                 corners.colours.push(colour.to_array());
                 corners.shapes.push([x * reach, y, hole]);
             }

@@ -1,21 +1,21 @@
-//! Draws poses, in the window or with none. A `Stage` says what to draw, and a `Renderer` draws it.
+//! Draws poses, in the window or with none. A `DrawList` says what to draw, and a `Renderer` draws it.
 
 mod camera;
-mod costume;
+mod draw_list;
 mod guides;
 pub mod headless;
 mod marks;
+mod meshes;
 mod palette;
 mod renderer;
-mod stage;
 mod stand_in;
 mod upload;
 
 pub use camera::{Bounds, Camera};
-pub use costume::Costume;
+pub use draw_list::{Actor, Companion, DrawList, Look, Shot};
+pub use meshes::CharacterMeshes;
 pub use palette::{Colour, Palette};
 pub use renderer::Renderer;
-pub use stage::{Companion, Look, Performer, Shot, Stage};
 
 #[cfg(test)]
 mod tests;

@@ -2,11 +2,11 @@
 
 use glam::Vec4;
 use three_d::{
-    Context, ElementBuffer, Interpolation, Mipmap, Program, Texture2D, Vector2, Vector3, Vector4, VertexBuffer,
-    Wrapping,
+    Context, ElementBuffer, Interpolation, Mipmap, Program, Texture2D, Vector2, Vector3, Vector4,
+    VertexBuffer, Wrapping,
 };
 
-use super::stage::Prop;
+use super::draw_list::MeshInstance;
 use crate::anim::{Mesh, Texture, Vertex, Wrap};
 
 /// Models lit in advance can be nearly black, which is no use in a previewer.
@@ -71,11 +71,17 @@ impl GpuMesh {
             mesh: &Mesh,
             field: impl Fn(&Vertex) -> T,
         ) -> VertexBuffer<T> {
-            VertexBuffer::new_with_data(context, &mesh.vertices.iter().map(field).collect::<Vec<_>>())
+            VertexBuffer::new_with_data(
+                context,
+                &mesh.vertices.iter().map(field).collect::<Vec<_>>(),
+            )
         }
         let images = mesh.materials.iter().map(|material| {
-            [material.texture.as_ref(), material.second.as_ref().map(|second| &second.texture)]
-                .map(|texture| upload_image(context, texture?))
+            [
+                material.texture.as_ref(),
+                material.second.as_ref().map(|second| &second.texture),
+            ]
+            .map(|texture| upload_image(context, texture?))
         });
         Self {
             positions: buffer(context, mesh, |vertex| vertex.position.to_array().into()),
@@ -85,7 +91,10 @@ impl GpuMesh {
                 buffer(context, mesh, |vertex| vertex.uvs[1].to_array().into()),
             ],
             colours: buffer(context, mesh, |vertex| {
-                vertex.colour.map(|part| f32::from(part.max(DARKEST_SHADE)) / 255.0).into()
+                vertex
+                    .colour
+                    .map(|part| f32::from(part.max(DARKEST_SHADE)) / 255.0)
+                    .into()
             }),
             joint_indices: buffer(context, mesh, |vertex| vertex.joints.into()),
             weights: buffer(context, mesh, |vertex| vertex.weights.into()),
@@ -104,8 +113,11 @@ impl GpuMesh {
         }
     }
 
-    pub fn set_pose(&self, prop: &Prop) {
-        let texels = prop.joints.iter().flat_map(|(matrix, tint)| [matrix.row(0), matrix.row(1), matrix.row(2), *tint]);
+    pub fn set_pose(&self, instance: &MeshInstance) {
+        let texels = instance
+            .joints
+            .iter()
+            .flat_map(|(matrix, tint)| [matrix.row(0), matrix.row(1), matrix.row(2), *tint]);
         let texels: Vec<[f32; 4]> = texels
             .chain(std::iter::repeat(Vec4::ZERO))
             .take(self.joints.width() as usize)
@@ -116,7 +128,11 @@ impl GpuMesh {
 
     /// Sends only what `program` uses: three-d panics on anything that the shader compiler has dropped.
     pub fn bind(&self, program: &Program, second_uvs: bool) {
-        fn send<T: three_d::BufferDataType>(program: &Program, name: &str, buffer: &VertexBuffer<T>) {
+        fn send<T: three_d::BufferDataType>(
+            program: &Program,
+            name: &str,
+            buffer: &VertexBuffer<T>,
+        ) {
             if program.requires_attribute(name) {
                 program.use_vertex_attribute(name, buffer);
             }
@@ -124,7 +140,15 @@ impl GpuMesh {
         program.use_texture("joints", &self.joints);
         send(program, "position", &self.positions);
         send(program, "normal", &self.normals);
-        send(program, "uv", if second_uvs { &self.uvs[1] } else { &self.uvs[0] });
+        send(
+            program,
+            "uv",
+            if second_uvs {
+                &self.uvs[1]
+            } else {
+                &self.uvs[0]
+            },
+        );
         send(program, "colour", &self.colours);
         send(program, "jointIndices", &self.joint_indices);
         send(program, "weights", &self.weights);

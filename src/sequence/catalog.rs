@@ -27,16 +27,26 @@ impl Catalog {
     /// `archives` are the paths that the sequence's animations name.
     pub fn new<'a>(library: &Library, archives: impl Iterator<Item = &'a str>) -> Self {
         let mut catalog = Self::default();
-        for (index, entry) in library.clips().filter(|entry| entry.timing.is_ok()).enumerate() {
+        for (index, entry) in library
+            .clips()
+            .filter(|entry| entry.timing.is_ok())
+            .enumerate()
+        {
             if let Some(key) = entry.key {
                 catalog.by_key.entry(key).or_default().push(index);
             }
-            catalog.by_name.entry(library.name(entry).to_lowercase()).or_default().push(index);
+            catalog
+                .by_name
+                .entry(library.name(entry).to_lowercase())
+                .or_default()
+                .push(index);
             catalog.entries.push(entry.clone());
         }
         for archive in archives.collect::<HashSet<_>>() {
             if Path::new(archive).is_file() {
-                catalog.files.insert(archive.into(), identity_of(Path::new(archive)));
+                catalog
+                    .files
+                    .insert(archive.into(), identity_of(Path::new(archive)));
             }
         }
         catalog
@@ -47,12 +57,17 @@ impl Catalog {
     /// An animation that names its archive is only ever found in that file, as an original and its mod share every
     /// key. Another archive stands in only once the file is gone.
     pub fn find(&self, animation: &Animation) -> Option<(usize, Timing)> {
-        let namesakes = self.namesakes(animation)?.iter().filter_map(|index| Some((*index, self.entries.get(*index)?)));
+        let namesakes = self
+            .namesakes(animation)?
+            .iter()
+            .filter_map(|index| Some((*index, self.entries.get(*index)?)));
         let (index, entry) = match self.files.get(&animation.archive) {
             Some(file) => namesakes
                 .filter(|(_, entry)| entry.source.file_identity() == *file)
                 .min_by_key(|(_, entry)| entry.source.member_path() != animation.member)?,
-            None => namesakes.min_by_key(|(_, entry)| !could_have_moved(entry, &animation.archive))?,
+            None => {
+                namesakes.min_by_key(|(_, entry)| !could_have_moved(entry, &animation.archive))?
+            }
         };
         Some((index, *entry.timing.as_ref().ok()?))
     }
@@ -87,7 +102,10 @@ pub fn record_clip(animation: &mut Element, entry: &ClipEntry) {
     if let Some(key) = entry.key_text() {
         animation.set(extra::KEY, key);
     }
-    animation.set(extra::ARCHIVE, whole_path(&entry.source).unwrap_or_else(|| DEMO_ARCHIVE.into()));
+    animation.set(
+        extra::ARCHIVE,
+        whole_path(&entry.source).unwrap_or_else(|| DEMO_ARCHIVE.into()),
+    );
     match entry.source.member_path() {
         member if member.is_empty() => animation.unset(extra::MEMBER),
         member => animation.set(extra::MEMBER, member),

@@ -19,13 +19,21 @@ const DEFAULT_CONTEXT: &str = "Character";
 /// In order of first use, ignoring case.
 fn distinct<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let mut seen = HashSet::new();
-    names.into_iter().filter(|name| !name.is_empty() && seen.insert(name.to_ascii_lowercase())).collect()
+    names
+        .into_iter()
+        .filter(|name| !name.is_empty() && seen.insert(name.to_ascii_lowercase()))
+        .collect()
 }
 
 /// A fragment of one clip.
 pub fn simple_fragment(animation: Element, fade: f64) -> Element {
-    let blend = Element::new("Blend").with("ExitTime", 0).with("StartTime", 0).with("Duration", fade);
-    Element::new("Fragment").with("Tags", "").holding([Element::new("AnimLayer").holding([blend, animation])])
+    let blend = Element::new("Blend")
+        .with("ExitTime", 0)
+        .with("StartTime", 0)
+        .with("Duration", fade);
+    Element::new("Fragment")
+        .with("Tags", "")
+        .holding([Element::new("AnimLayer").holding([blend, animation])])
 }
 
 impl SetupFiles {
@@ -34,18 +42,31 @@ impl SetupFiles {
     }
 
     pub fn controller(&self) -> Controller {
-        self.get(&self.controller_file()).map(Controller::read).unwrap_or_default()
+        self.get(&self.controller_file())
+            .map(Controller::read)
+            .unwrap_or_default()
     }
 
     /// The context of the character that is shown.
     pub fn main_context(&self) -> String {
-        let (scopes, contexts) = (self.controller().scopes, Preview::read(&self.preview).contexts);
-        let has_scopes =
-            |context: &str| scopes.is_empty() || scopes.iter().any(|scope| scope.context.eq_ignore_ascii_case(context));
-        let bound =
-            contexts.into_iter().find(|entry| entry.enabled && has_scopes(&entry.context)).map(|entry| entry.context);
-        let lowest =
-            scopes.iter().min_by_key(|scope| (scope.layer_count == 0, scope.layer)).map(|scope| scope.context.clone());
+        let (scopes, contexts) = (
+            self.controller().scopes,
+            Preview::read(&self.preview).contexts,
+        );
+        let has_scopes = |context: &str| {
+            scopes.is_empty()
+                || scopes
+                    .iter()
+                    .any(|scope| scope.context.eq_ignore_ascii_case(context))
+        };
+        let bound = contexts
+            .into_iter()
+            .find(|entry| entry.enabled && has_scopes(&entry.context))
+            .map(|entry| entry.context);
+        let lowest = scopes
+            .iter()
+            .min_by_key(|scope| (scope.layer_count == 0, scope.layer))
+            .map(|scope| scope.context.clone());
         bound.or(lowest).unwrap_or_else(|| DEFAULT_CONTEXT.into())
     }
 
@@ -61,7 +82,10 @@ impl SetupFiles {
     /// `database` is one that the user supplied with no preview setup to bind it.
     pub fn complete(&mut self, history: &History, database: Option<&str>) {
         Arc::make_mut(&mut self.preview).name = "MannequinPreview".into();
-        if self.get_as(&self.controller_file(), "ControllerDef").is_none() {
+        if self
+            .get_as(&self.controller_file(), "ControllerDef")
+            .is_none()
+        {
             self.add_controller(history);
         }
         self.name_unnamed_contexts();
@@ -69,21 +93,38 @@ impl SetupFiles {
             self.bind_database(database.unwrap_or("ganiview/clips.adb"), history);
         }
         let (controller, file) = (self.controller(), self.controller_file());
-        let ids = self.databases().flat_map(|(_, root)| database::fragments(root)).map(|(id, _)| id.to_owned());
-        let ids: Vec<String> = controller.fragments.iter().map(|def| def.name.clone()).chain(ids).collect();
-        for (section, reference, used) in
-            [("Tags", controller.tag_file, self.used_tags(history)), ("Fragments", controller.fragment_id_file, ids)]
-        {
+        let ids = self
+            .databases()
+            .flat_map(|(_, root)| database::fragments(root))
+            .map(|(id, _)| id.to_owned());
+        let ids: Vec<String> = controller
+            .fragments
+            .iter()
+            .map(|def| def.name.clone())
+            .chain(ids)
+            .collect();
+        for (section, reference, used) in [
+            ("Tags", controller.tag_file, self.used_tags(history)),
+            ("Fragments", controller.fragment_id_file, ids),
+        ] {
             if self.get_as(&reference, "TagDefinition").is_none() {
-                let reference = if reference.is_empty() { format!("ganiview/{section}.xml") } else { reference };
+                let reference = if reference.is_empty() {
+                    format!("ganiview/{section}.xml")
+                } else {
+                    reference
+                };
                 let tags = distinct(used.iter().map(String::as_str))
                     .into_iter()
                     .map(|name| Element::new("Tag").with("name", name));
                 self.insert(
                     &reference,
-                    Element::new("TagDefinition").with("version", 2).holding([Element::new("Tags").holding(tags)]),
+                    Element::new("TagDefinition")
+                        .with("version", 2)
+                        .holding([Element::new("Tags").holding(tags)]),
                 );
-                self.edit(&file, |root| root.edit_child(section, |child| child.set("filename", &reference)));
+                self.edit(&file, |root| {
+                    root.edit_child(section, |child| child.set("filename", &reference))
+                });
             }
         }
         let controller = self.controller();
@@ -97,10 +138,18 @@ impl SetupFiles {
 
     fn add_controller(&mut self, history: &History) {
         let context = self.main_context();
-        let mut scopes = distinct(history.requests().flat_map(|request| names(&request.scope_mask)));
-        let is_whole_body =
-            |scope: &&str| scope.eq_ignore_ascii_case("Body") || scope.to_ascii_lowercase().contains("fullbody");
-        let needs_base = scopes.is_empty() || history.requests().any(|request| request.scope_mask.is_empty());
+        let mut scopes = distinct(
+            history
+                .requests()
+                .flat_map(|request| names(&request.scope_mask)),
+        );
+        let is_whole_body = |scope: &&str| {
+            scope.eq_ignore_ascii_case("Body") || scope.to_ascii_lowercase().contains("fullbody")
+        };
+        let needs_base = scopes.is_empty()
+            || history
+                .requests()
+                .any(|request| request.scope_mask.is_empty());
         let base = scopes
             .iter()
             .copied()
@@ -112,28 +161,42 @@ impl SetupFiles {
             scopes.push("Upper");
         }
         let scope = |(name, layer): (&str, usize)| {
-            Element::new(&valid_name(name)).with("layer", layer).with("numLayers", 1).with("context", &context)
+            Element::new(&valid_name(name))
+                .with("layer", layer)
+                .with("numLayers", 1)
+                .with("context", &context)
         };
         let mut seen = HashSet::new();
         let first_uses = history.requests().filter(|request| {
-            is_playable(&request.fragment_id) && seen.insert(request.fragment_id.to_ascii_lowercase())
+            is_playable(&request.fragment_id)
+                && seen.insert(request.fragment_id.to_ascii_lowercase())
         });
         let defs = first_uses.map(|request| {
-            Element::new(&valid_name(&request.fragment_id))
-                .with("scopes", valid_name(names(&request.scope_mask).next().unwrap_or(base)))
+            Element::new(&valid_name(&request.fragment_id)).with(
+                "scopes",
+                valid_name(names(&request.scope_mask).next().unwrap_or(base)),
+            )
         });
         // A database that came without its controller definition still says where its tags are.
-        let file =
-            |attribute: &str| self.databases().find_map(|(_, root)| root.get(attribute)).unwrap_or_default().to_owned();
-        let controller = Element::new("ControllerDef").with(extra::LANES, 1).holding([
-            Element::new("Tags").with("filename", file("TagDef")),
-            Element::new("Fragments").with("filename", file("FragDef")),
-            Element::new("FragmentDefs").holding(defs),
-            Element::new("ScopeDefs").holding(std::iter::once(base).chain(scopes).zip(0..).map(scope)),
-        ]);
+        let file = |attribute: &str| {
+            self.databases()
+                .find_map(|(_, root)| root.get(attribute))
+                .unwrap_or_default()
+                .to_owned()
+        };
+        let controller = Element::new("ControllerDef")
+            .with(extra::LANES, 1)
+            .holding([
+                Element::new("Tags").with("filename", file("TagDef")),
+                Element::new("Fragments").with("filename", file("FragDef")),
+                Element::new("FragmentDefs").holding(defs),
+                Element::new("ScopeDefs")
+                    .holding(std::iter::once(base).chain(scopes).zip(0..).map(scope)),
+            ]);
         self.insert("ganiview/controller.xml", controller);
-        Arc::make_mut(&mut self.preview)
-            .edit_child("controllerDef", |child| child.set("filename", "ganiview/controller.xml"));
+        Arc::make_mut(&mut self.preview).edit_child("controllerDef", |child| {
+            child.set("filename", "ganiview/controller.xml")
+        });
     }
 
     /// A preview setup cannot bind a context that has no name.
@@ -146,17 +209,28 @@ impl SetupFiles {
                     .filter(|scope| scope.text_of("context").is_empty())
                     .for_each(|scope| scope.set("context", DEFAULT_CONTEXT))
             };
-            self.edit(&self.controller_file(), |root| root.edit_child("ScopeDefs", name));
+            self.edit(&self.controller_file(), |root| {
+                root.edit_child("ScopeDefs", name)
+            });
         }
     }
 
     fn bind_database(&mut self, reference: &str, history: &History) {
         if self.get(reference).is_none() {
-            let ids = distinct(history.requests().map(|request| request.fragment_id.as_str()))
-                .into_iter()
-                .filter(|id| is_playable(id));
+            let ids = distinct(
+                history
+                    .requests()
+                    .map(|request| request.fragment_id.as_str()),
+            )
+            .into_iter()
+            .filter(|id| is_playable(id));
             let own_clip = |id: &str| {
-                simple_fragment(Element::new("Animation").with("name", id).with(extra::AUTO_LOOP, 1), DEFAULT_FADE)
+                simple_fragment(
+                    Element::new("Animation")
+                        .with("name", id)
+                        .with(extra::AUTO_LOOP, 1),
+                    DEFAULT_FADE,
+                )
             };
             let list = Element::new("FragmentList")
                 .holding(ids.map(|id| Element::new(&valid_name(id)).holding([own_clip(id)])));
@@ -164,11 +238,9 @@ impl SetupFiles {
         }
         let context = self.main_context();
         Arc::make_mut(&mut self.preview).edit_child("contexts", |contexts| {
-            match contexts
-                .children
-                .iter_mut()
-                .find(|entry| entry.flag("enabled") && entry.text_of("context").eq_ignore_ascii_case(&context))
-            {
+            match contexts.children.iter_mut().find(|entry| {
+                entry.flag("enabled") && entry.text_of("context").eq_ignore_ascii_case(&context)
+            }) {
                 Some(entry) => entry.set("database", reference),
                 None => {
                     let entry = Element::new("contextData")
@@ -183,11 +255,18 @@ impl SetupFiles {
     }
 
     fn used_tags(&self, history: &History) -> Vec<String> {
-        let changes = history
-            .items
+        let changes = history.items.iter().filter_map(|item| {
+            if let Action::Tags(tags) = &item.action {
+                Some(tags.as_str())
+            } else {
+                None
+            }
+        });
+        let elements: Vec<&Element> = self
             .iter()
-            .filter_map(|item| if let Action::Tags(tags) = &item.action { Some(tags.as_str()) } else { None });
-        let elements: Vec<&Element> = self.iter().flat_map(|(_, file)| file.all()).chain(self.preview.all()).collect();
+            .flat_map(|(_, file)| file.all())
+            .chain(self.preview.all())
+            .collect();
         let variants = elements
             .iter()
             .filter(|element| element.is("Variant"))

@@ -47,7 +47,11 @@ impl Database {
         let mut database = Self::default();
         database.pour(files, reference, setup, &mut HashSet::new(), 0);
         let variants = database.variants.values_mut().flatten();
-        variants.for_each(|variant| variant.transitions.sort_by(|a, b| a.select_time.total_cmp(&b.select_time)));
+        variants.for_each(|variant| {
+            variant
+                .transitions
+                .sort_by(|a, b| a.select_time.total_cmp(&b.select_time))
+        });
         database
     }
 
@@ -61,24 +65,31 @@ impl Database {
         depth: usize,
     ) {
         if depth > DEEPEST_NESTING || !seen.insert(normalised(reference)) {
-            return setup.warnings.push(format!("{reference} is listed as a sub-database again, and skipped"));
+            return setup.warnings.push(format!(
+                "{reference} is listed as a sub-database again, and skipped"
+            ));
         }
-        let Some(root) = files.get_as(reference, "AnimDB") else { return };
+        let Some(root) = files.get_as(reference, "AnimDB") else {
+            return;
+        };
         for sub in root.section("SubADBs") {
             match setup.tags.parse_strictly(sub.text_of("Tags")) {
                 Some(_) => self.pour(files, sub.text_of("File"), setup, seen, depth + 1),
-                None => setup
-                    .warnings
-                    .push(format!("{} is skipped: {reference} lists it under an unknown tag", sub.text_of("File"))),
+                None => setup.warnings.push(format!(
+                    "{} is skipped: {reference} lists it under an unknown tag",
+                    sub.text_of("File")
+                )),
             }
         }
-        let skipped =
-            database::fragments(root).filter(|(id, fragment)| self.add_fragment(id, fragment, setup).is_none()).count()
-                + database::variants(root)
-                    .filter_map(|(sides, transitions)| {
-                        self.add_variant(sides, transitions, setup).map_or(Some(()), |()| None)
-                    })
-                    .count();
+        let skipped = database::fragments(root)
+            .filter(|(id, fragment)| self.add_fragment(id, fragment, setup).is_none())
+            .count()
+            + database::variants(root)
+                .filter_map(|(sides, transitions)| {
+                    self.add_variant(sides, transitions, setup)
+                        .map_or(Some(()), |()| None)
+                })
+                .count();
         if skipped > 0 {
             setup.warnings.push(format!(
                 "{reference}: {skipped} fragments or transitions use an unknown FragmentID or tag, and are skipped"
@@ -88,29 +99,64 @@ impl Database {
 
     fn add_fragment(&mut self, id: &str, element: &Element, setup: &Setup) -> Option<()> {
         let id = setup.find_id(id)?;
-        let key = setup.key(Some(id), element.text_of("Tags"), element.text_of("FragTags"))?;
-        let fragment = Fragment { layers: Layers::read(element)?, element: Arc::new(element.clone()) };
+        let key = setup.key(
+            Some(id),
+            element.text_of("Tags"),
+            element.text_of("FragTags"),
+        )?;
+        let fragment = Fragment {
+            layers: Layers::read(element)?,
+            element: Arc::new(element.clone()),
+        };
         let keyed = self.fragments.entry(id).or_default();
-        let place = *self.option_places.entry((id, key.clone())).or_insert(keyed.len());
+        let place = *self
+            .option_places
+            .entry((id, key.clone()))
+            .or_insert(keyed.len());
         match keyed.get_mut(place) {
             Some(options) => options.fragments.push(fragment),
-            None => keyed.push(Options { score: setup.score(Some(id), &key), key, fragments: vec![fragment] }),
+            None => keyed.push(Options {
+                score: setup.score(Some(id), &key),
+                key,
+                fragments: vec![fragment],
+            }),
         }
         Some(())
     }
 
-    fn add_variant(&mut self, sides: [Side; 2], transitions: Vec<Transition>, setup: &Setup) -> Option<()> {
+    fn add_variant(
+        &mut self,
+        sides: [Side; 2],
+        transitions: Vec<Transition>,
+        setup: &Setup,
+    ) -> Option<()> {
         let resolve = |side: Side| {
-            let id = if side.fragment_id.is_empty() { None } else { Some(setup.find_id(side.fragment_id)?) };
+            let id = if side.fragment_id.is_empty() {
+                None
+            } else {
+                Some(setup.find_id(side.fragment_id)?)
+            };
             Some((id, setup.key(id, side.tags, side.fragtags)?))
         };
         let [from, to] = [resolve(sides[0])?, resolve(sides[1])?];
-        let score = setup.score(from.0, &from.1).saturating_add(setup.score(to.0, &to.1));
-        let (variants, keys) = (self.variants.entry([from.0, to.0]).or_default(), [from.1, to.1]);
-        let place = *self.variant_places.entry(([from.0, to.0], keys.clone())).or_insert(variants.len());
+        let score = setup
+            .score(from.0, &from.1)
+            .saturating_add(setup.score(to.0, &to.1));
+        let (variants, keys) = (
+            self.variants.entry([from.0, to.0]).or_default(),
+            [from.1, to.1],
+        );
+        let place = *self
+            .variant_places
+            .entry(([from.0, to.0], keys.clone()))
+            .or_insert(variants.len());
         match variants.get_mut(place) {
             Some(variant) => variant.transitions.extend(transitions),
-            None => variants.push(Variant { keys, score, transitions }),
+            None => variants.push(Variant {
+                keys,
+                score,
+                transitions,
+            }),
         }
         Some(())
     }

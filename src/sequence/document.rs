@@ -48,28 +48,47 @@ pub struct Compiled {
 
 impl Default for Sequence {
     fn default() -> Self {
-        Self::new(Element::new("History").with("StartTime", 0).with("EndTime", 0), SetupFiles::default(), None)
+        Self::new(
+            Element::new("History")
+                .with("StartTime", 0)
+                .with("EndTime", 0),
+            SetupFiles::default(),
+            None,
+        )
     }
 }
 
 impl Sequence {
     pub(super) fn new(history: Element, mut files: SetupFiles, database: Option<&str>) -> Self {
         files.complete(&History::read(&history), database);
-        Self { home: Home::default(), history, files }
+        Self {
+            home: Home::default(),
+            history,
+            files,
+        }
     }
 
     /// Opens the sequence at `path`, with its own setup or else one from among `open` or from beside it.
     pub fn open(path: &Path, open: &[Document]) -> Result<(Self, Vec<Problem>), Problem> {
         let mut problems = Vec::new();
-        let mut home = Home { path: Some(path.into()), ..Home::default() };
+        let mut home = Home {
+            path: Some(path.into()),
+            ..Home::default()
+        };
         let history = home.known_files.read(path, &mut problems)?;
         if let Some(unused) = passed_over(path, open) {
-            let message = format!("it is not used, as {} has a setup of its own beside it", path.display());
+            let message = format!(
+                "it is not used, as {} has a setup of its own beside it",
+                path.display()
+            );
             problems.push(Problem::warning(unused.display(), message));
         }
 
         let mut files = SetupFiles::default();
-        let mut load = |file: &Path, files: &mut SetupFiles| match home.known_files.read(file, &mut problems) {
+        let mut load = |file: &Path, files: &mut SetupFiles| match home
+            .known_files
+            .read(file, &mut problems)
+        {
             Ok(root) => {
                 files.gather(&root, file, &mut home.known_files, &mut problems);
                 Some(root)
@@ -83,17 +102,21 @@ impl Sequence {
         match find_setup(path, open) {
             SetupSource::Preview(file) => {
                 if let Some(root) = load(&file, &mut files) {
-                    home.is_ours =
-                        file == own_setup_path(path) && (1..=VERSION).contains(&root.unsigned(extra::VERSION, 0));
+                    home.is_ours = file == own_setup_path(path)
+                        && (1..=VERSION).contains(&root.unsigned(extra::VERSION, 0));
                     files.preview = Arc::new(root);
                     stored_paths::make_whole(&mut files, &file);
                 }
             }
-            SetupSource::Parts { controller, database } => {
+            SetupSource::Parts {
+                controller,
+                database,
+            } => {
                 if let Some(root) = controller.and_then(|file| load(&file, &mut files)) {
                     files.insert(NAMED_CONTROLLER, root);
-                    Arc::make_mut(&mut files.preview)
-                        .edit_child("controllerDef", |child| child.set("filename", NAMED_CONTROLLER));
+                    Arc::make_mut(&mut files.preview).edit_child("controllerDef", |child| {
+                        child.set("filename", NAMED_CONTROLLER)
+                    });
                 }
                 if let Some(file) = database
                     && let Some(root) = load(&file, &mut files)
@@ -104,7 +127,13 @@ impl Sequence {
                 }
             }
         }
-        Ok((Self { home, ..Self::new(history, files, named_database) }, problems))
+        Ok((
+            Self {
+                home,
+                ..Self::new(history, files, named_database)
+            },
+            problems,
+        ))
     }
 
     /// From parsed files: the sequence, its preview setup, and what that refers to.
@@ -112,7 +141,11 @@ impl Sequence {
     pub fn from_parts(history: Element, parts: Vec<(&str, Element)>) -> Self {
         let mut files = SetupFiles::default();
         for (name, root) in parts {
-            if root.is("MannequinPreview") { files.preview = Arc::new(root) } else { files.insert(name, root) }
+            if root.is("MannequinPreview") {
+                files.preview = Arc::new(root)
+            } else {
+                files.insert(name, root)
+            }
         }
         Self::new(history, files, None)
     }
@@ -122,7 +155,10 @@ impl Sequence {
             .path
             .as_deref()
             .and_then(Path::file_stem)
-            .map_or_else(|| "untitled".into(), |stem| stem.to_string_lossy().into_owned())
+            .map_or_else(
+                || "untitled".into(),
+                |stem| stem.to_string_lossy().into_owned(),
+            )
     }
 
     pub fn has_same_content(&self, other: &Self) -> bool {
@@ -136,25 +172,43 @@ impl Sequence {
 
     /// The items that do something, in order of time.
     pub fn items(&self) -> Vec<Item> {
-        History::read(&self.history).items.into_iter().filter(|item| item.action != Action::Inert).collect()
+        History::read(&self.history)
+            .items
+            .into_iter()
+            .filter(|item| item.action != Action::Inert)
+            .collect()
     }
 
     /// For messages.
     pub fn label(&self) -> String {
-        self.home.path.as_ref().map_or_else(|| "Sequence".into(), |path| path.display().to_string())
+        self.home
+            .path
+            .as_ref()
+            .map_or_else(|| "Sequence".into(), |path| path.display().to_string())
     }
 
     /// The item's attributes as stored, with those of its value.
     pub fn attributes(&self, item: usize) -> impl Iterator<Item = &(String, String)> {
-        self.history.children.get(item).into_iter().flat_map(Element::all).flat_map(|element| &element.attributes)
+        self.history
+            .children
+            .get(item)
+            .into_iter()
+            .flat_map(Element::all)
+            .flat_map(|element| &element.attributes)
     }
 
     pub fn is_trump(&self, item: usize) -> bool {
-        self.history.children.get(item).is_some_and(|item| item.flag("Trump"))
+        self.history
+            .children
+            .get(item)
+            .is_some_and(|item| item.flag("Trump"))
     }
 
     fn saved_archives(&self) -> impl Iterator<Item = &str> {
-        self.files.databases().flat_map(|(_, root)| root.all()).filter_map(|element| element.get(extra::ARCHIVE))
+        self.files
+            .databases()
+            .flat_map(|(_, root)| root.all())
+            .filter_map(|element| element.get(extra::ARCHIVE))
     }
 
     pub fn uses_demo(&self) -> bool {
@@ -164,10 +218,15 @@ impl Sequence {
     /// The archives, rigs and models that it was saved with and that are not open, and a warning for each that is gone.
     pub fn files_to_open(&self, library: &Library) -> (Vec<PathBuf>, Vec<Problem>) {
         let models = self.files.preview.text_of(extra::MODELS).split('|');
-        let saved: BTreeSet<&str> =
-            self.saved_archives().chain(models).filter(|path| !matches!(*path, "" | DEMO_ARCHIVE)).collect();
-        let sources =
-            library.clips().map(|entry| &entry.source).chain(library.assets().iter().map(|asset| &asset.source));
+        let saved: BTreeSet<&str> = self
+            .saved_archives()
+            .chain(models)
+            .filter(|path| !matches!(*path, "" | DEMO_ARCHIVE))
+            .collect();
+        let sources = library
+            .clips()
+            .map(|entry| &entry.source)
+            .chain(library.assets().iter().map(|asset| &asset.source));
         let open: HashSet<u64> = sources.map(|source| source.file_identity()).collect();
         let mut to_open = Vec::new();
         let mut warnings = Vec::new();
@@ -188,8 +247,15 @@ impl Sequence {
     pub fn compile(&self, library: &Library) -> Result<Compiled, Problem> {
         let setup = Setup::read(&self.files);
         let catalog = Catalog::new(library, self.saved_archives());
-        let mut schedule = replay::compile(&History::read(&self.history), &setup, &|animation| catalog.find(animation))
-            .map_err(|error| Problem::error(self.label(), format_args!("{error}. Split it into shorter sequences")))?;
+        let mut schedule = replay::compile(&History::read(&self.history), &setup, &|animation| {
+            catalog.find(animation)
+        })
+        .map_err(|error| {
+            Problem::error(
+                self.label(),
+                format_args!("{error}. Split it into shorter sequences"),
+            )
+        })?;
         if schedule.length > LONGEST_SECONDS {
             return Err(Problem::error(
                 self.label(),

@@ -69,14 +69,21 @@ fn seconds(time: f64) -> f64 {
 
 fn animation(library: &Library, clip: &ClipEntry) -> Element {
     let mut animation = Element::new("Animation").with("name", library.name(clip));
-    set_loop(&mut animation, clip.timing.as_ref().is_ok_and(|timing| timing.loops));
+    set_loop(
+        &mut animation,
+        clip.timing.as_ref().is_ok_and(|timing| timing.loops),
+    );
     record_clip(&mut animation, clip);
     animation
 }
 
 pub(super) fn set_loop(element: &mut Element, on: bool) {
     let others = names(element.text_of("flags")).filter(|flag| !flag.eq_ignore_ascii_case("Loop"));
-    match others.chain(on.then_some("Loop")).collect::<Vec<_>>().join("+") {
+    match others
+        .chain(on.then_some("Loop"))
+        .collect::<Vec<_>>()
+        .join("+")
+    {
         flags if flags.is_empty() => element.unset("flags"),
         flags => element.set("flags", flags),
     }
@@ -88,7 +95,9 @@ impl Sequence {
     pub fn apply(&mut self, edit: Edit, compiled: &Compiled, library: &Library) -> Option<usize> {
         let origin = History::read(&self.history).origin;
         let selected = match edit {
-            Edit::Add { clips, lane, time } => self.add(&clips, lane, origin + time, compiled, library),
+            Edit::Add { clips, lane, time } => {
+                self.add(&clips, lane, origin + time, compiled, library)
+            }
             Edit::Assign { item, clip } => self.redefine(item, None, true, compiled, |fragment| {
                 let fade = fragment
                     .all()
@@ -110,7 +119,10 @@ impl Sequence {
                             .and_then(|bar| bar.last_clip)
                             .map_or(0.0, |(duration, _)| duration),
                 );
-                self.history.children.get_mut(item)?.set("Time", seconds(origin + time.max(0.0)));
+                self.history
+                    .children
+                    .get_mut(item)?
+                    .set("Time", seconds(origin + time.max(0.0)));
                 Some(item)
             }
             Edit::Delete { item } => {
@@ -118,32 +130,46 @@ impl Sequence {
                 None
             }
             Edit::Trump { item, on } => {
-                self.history.children.get_mut(item)?.set("Trump", u8::from(on));
+                self.history
+                    .children
+                    .get_mut(item)?
+                    .set("Trump", u8::from(on));
                 Some(item)
             }
             Edit::Loop { item, on } => self.redefine(item, None, false, compiled, |fragment| {
                 fragment.edit_child("AnimLayer", |layer| match layer.children.as_mut_slice() {
-                    [.., blend, clip] => {
-                        [(blend, false), (clip, on)].into_iter().for_each(|(element, on)| set_loop(element, on))
-                    }
+                    [.., blend, clip] => [(blend, false), (clip, on)]
+                        .into_iter()
+                        .for_each(|(element, on)| set_loop(element, on)),
                     clips => clips.iter_mut().for_each(|clip| set_loop(clip, on)),
                 });
             }),
-            Edit::Blend { item, seconds: fade } => self.redefine(item, None, false, compiled, |fragment| {
+            Edit::Blend {
+                item,
+                seconds: fade,
+            } => self.redefine(item, None, false, compiled, |fragment| {
                 fragment.edit_child("AnimLayer", |layer| {
                     match layer.children.first_mut().filter(|first| first.is("Blend")) {
                         Some(blend) => blend.set("Duration", seconds(fade)),
-                        None => layer.children.insert(0, Element::new("Blend").with("Duration", seconds(fade))),
+                        None => layer
+                            .children
+                            .insert(0, Element::new("Blend").with("Duration", seconds(fade))),
                     }
                 });
             }),
-            Edit::Mask { lane, mask } => self
-                .edit_scopes(|scopes| scopes.get_mut(lane).into_iter().for_each(|scope| scope.set(extra::MASK, &mask))),
+            Edit::Mask { lane, mask } => self.edit_scopes(|scopes| {
+                scopes
+                    .get_mut(lane)
+                    .into_iter()
+                    .for_each(|scope| scope.set(extra::MASK, &mask))
+            }),
             Edit::AddLane { mask } => self.add_lane(&mask),
         };
         // Replay starts at the earliest item, so one that does nothing keeps the others where they are.
         if History::read(&self.history).origin > origin {
-            self.history.children.push(Element::new("Item").with("Time", origin));
+            self.history
+                .children
+                .push(Element::new("Item").with("Time", origin));
         }
         selected
     }
@@ -156,9 +182,15 @@ impl Sequence {
         compiled: &Compiled,
         library: &Library,
     ) -> Option<usize> {
-        let (lane, first) = (compiled.schedule.lanes.get(lane)?, self.history.children.len());
+        let (lane, first) = (
+            compiled.schedule.lanes.get(lane)?,
+            self.history.children.len(),
+        );
         let are_siblings = clips.first().is_some_and(|clip| {
-            siblings(library, clip).iter().map(|clip| clip.id).eq(clips.iter().map(|clip| clip.id))
+            siblings(library, clip)
+                .iter()
+                .map(|clip| clip.id)
+                .eq(clips.iter().map(|clip| clip.id))
         });
         // The setup's files are gone through once, however many clips there are.
         let mut fresh_ids = FreshIds::new(&self.files);
@@ -168,9 +200,18 @@ impl Sequence {
             let id = fresh_ids.claim(&library.name(clip));
             // On the base lane a clip holds its last frame, where the engine would drop to the rest pose.
             let def = Element::new(&id).with("scopes", &lane.name);
-            defs.push(if lane.is_base { def.with("flags", "Persistent") } else { def });
-            let fade = if are_siblings && index > 0 { SIBLING_FADE } else { DEFAULT_FADE };
-            listings.push(Element::new(&id).holding([simple_fragment(animation(library, clip), fade)]));
+            defs.push(if lane.is_base {
+                def.with("flags", "Persistent")
+            } else {
+                def
+            });
+            let fade = if are_siblings && index > 0 {
+                SIBLING_FADE
+            } else {
+                DEFAULT_FADE
+            };
+            listings
+                .push(Element::new(&id).holding([simple_fragment(animation(library, clip), fade)]));
             self.history.children.push(
                 Element::new("Item")
                     .with("Time", seconds(time))
@@ -178,10 +219,9 @@ impl Sequence {
                     .with("FragmentID", id)
                     .with("OptionIdx", 0),
             );
-            time += clip
-                .timing
-                .as_ref()
-                .map_or(0.0, |timing| f64::from(timing.duration) * if timing.loops { SHOWN_LOOPS } else { 1.0 });
+            time += clip.timing.as_ref().map_or(0.0, |timing| {
+                f64::from(timing.duration) * if timing.loops { SHOWN_LOOPS } else { 1.0 }
+            });
         }
         self.declare_new(defs);
         self.list_fragments(listings);
@@ -205,10 +245,19 @@ impl Sequence {
         change: impl FnOnce(&mut Element),
     ) -> Option<usize> {
         let bar = compiled.schedule.bar_of(item)?;
-        let stored_id = self.history.children.get(item)?.get("FragmentID")?.to_owned();
+        let stored_id = self
+            .history
+            .children
+            .get(item)?
+            .get("FragmentID")?
+            .to_owned();
         let scope = &compiled.schedule.lanes.get(lane.unwrap_or(bar.scope))?;
-        let mut fragment =
-            bar.fragment.as_deref().cloned().unwrap_or_else(|| Element::new("Fragment")).with("Tags", "");
+        let mut fragment = bar
+            .fragment
+            .as_deref()
+            .cloned()
+            .unwrap_or_else(|| Element::new("Fragment"))
+            .with("Tags", "");
         fragment.unset("FragTags");
         change(&mut fragment);
 
@@ -230,13 +279,23 @@ impl Sequence {
             .filter(|(id, _)| id.eq_ignore_ascii_case(&bar.label))
             .count();
         let is_in_place = old_def.is_some() && fragments <= 1 && (requests == 1 || for_all);
-        let id = if is_in_place { bar.label.clone() } else { FreshIds::new(&self.files).claim(&stored_id) };
-        let mut def = Element { name: id.clone(), ..old_def.clone().unwrap_or_default() };
+        let id = if is_in_place {
+            bar.label.clone()
+        } else {
+            FreshIds::new(&self.files).claim(&stored_id)
+        };
+        let mut def = Element {
+            name: id.clone(),
+            ..old_def.clone().unwrap_or_default()
+        };
         if lane.is_some() || old_def.is_none() {
             def = Element::new(&id)
                 .with("scopes", &scope.name)
                 .with("flags", if scope.is_base { "Persistent" } else { "" });
-            self.history.children.get_mut(item)?.set("ScopeMask", &scope.name);
+            self.history
+                .children
+                .get_mut(item)?
+                .set("ScopeMask", &scope.name);
         }
         let listing = Element::new(&id).holding([fragment]);
         if is_in_place {
@@ -252,15 +311,17 @@ impl Sequence {
     /// Enters new FragmentIDs in the FragmentID file and the controller definition.
     fn declare_new(&mut self, defs: Vec<Element>) {
         let ids = defs.iter().map(|def| &def.name);
-        self.files.edit(&self.files.controller().fragment_id_file, |root| {
-            if root.unsigned("version", 1) == 1 {
-                root.children.extend(ids.map(|id| Element::new(id)));
-            } else {
-                root.edit_child("Tags", |tags| {
-                    tags.children.extend(ids.map(|id| Element::new("Tag").with("name", id)))
-                });
-            }
-        });
+        self.files
+            .edit(&self.files.controller().fragment_id_file, |root| {
+                if root.unsigned("version", 1) == 1 {
+                    root.children.extend(ids.map(|id| Element::new(id)));
+                } else {
+                    root.edit_child("Tags", |tags| {
+                        tags.children
+                            .extend(ids.map(|id| Element::new("Tag").with("name", id)))
+                    });
+                }
+            });
         self.files.edit(&self.files.controller_file(), |root| {
             root.edit_child("FragmentDefs", |list| list.children.extend(defs))
         });
@@ -277,22 +338,25 @@ impl Sequence {
     fn replace_definition(&mut self, def: Element, listing: Element) {
         let id = def.name.clone();
         let replace_in = |list: &mut Element, new: Element| {
-            if let Some(old) =
-                list.children.iter_mut().filter(|old| old.is(&id)).min_by_key(|old| old.children.is_empty())
+            if let Some(old) = list
+                .children
+                .iter_mut()
+                .filter(|old| old.is(&id))
+                .min_by_key(|old| old.children.is_empty())
             {
                 old.replace_with(new);
             }
         };
-        self.files
-            .edit(&self.files.controller_file(), |root| root.edit_child("FragmentDefs", |list| replace_in(list, def)));
-        let holder = self
-            .files
-            .databases()
-            .find(|(_, root)| database::fragments(root).any(|(listed, _)| listed.eq_ignore_ascii_case(&id)));
+        self.files.edit(&self.files.controller_file(), |root| {
+            root.edit_child("FragmentDefs", |list| replace_in(list, def))
+        });
+        let holder = self.files.databases().find(|(_, root)| {
+            database::fragments(root).any(|(listed, _)| listed.eq_ignore_ascii_case(&id))
+        });
         match holder.map(|(reference, _)| reference.to_owned()) {
-            Some(reference) => {
-                self.files.edit(&reference, |root| root.edit_child("FragmentList", |list| replace_in(list, listing)))
-            }
+            Some(reference) => self.files.edit(&reference, |root| {
+                root.edit_child("FragmentList", |list| replace_in(list, listing))
+            }),
             None => self.list_fragments(vec![listing]),
         }
     }
@@ -309,11 +373,19 @@ impl Sequence {
         self.edit_scopes(|scopes| {
             let layer = scopes
                 .iter()
-                .map(|scope| scope.unsigned("layer", 0).saturating_add(scope.unsigned("numLayers", 0)))
+                .map(|scope| {
+                    scope
+                        .unsigned("layer", 0)
+                        .saturating_add(scope.unsigned("numLayers", 0))
+                })
                 .max()
                 .unwrap_or(0);
             let name = valid_name(if mask.is_empty() { "Layer" } else { mask });
-            let name = if scopes.iter().any(|scope| scope.is(&name)) { format!("{name}{layer}") } else { name };
+            let name = if scopes.iter().any(|scope| scope.is(&name)) {
+                format!("{name}{layer}")
+            } else {
+                name
+            };
             scopes.push(
                 Element::new(&name)
                     .with("layer", layer)

@@ -18,10 +18,22 @@ pub struct Effort {
 impl Effort {
     /// Counts the clips of a fragment or a transition that is about to play.
     pub fn add_clips(&self, layers: &Layers) {
-        let animations = layers.animated.iter().flatten().map(|slot| slot.animation.as_ref());
-        let animation_names = animations.map(|animation| animation.map_or(0, |animation| animation.name.len()));
-        let procedural_names = layers.procedural.iter().flatten().map(|(_, name)| name.len());
-        let clips: usize = animation_names.chain(procedural_names).map(|bytes| 1 + bytes / NAME_BYTES_PER_CLIP).sum();
+        let animations = layers
+            .animated
+            .iter()
+            .flatten()
+            .map(|slot| slot.animation.as_ref());
+        let animation_names =
+            animations.map(|animation| animation.map_or(0, |animation| animation.name.len()));
+        let procedural_names = layers
+            .procedural
+            .iter()
+            .flatten()
+            .map(|(_, name)| name.len());
+        let clips: usize = animation_names
+            .chain(procedural_names)
+            .map(|bytes| 1 + bytes / NAME_BYTES_PER_CLIP)
+            .sum();
         let extra_layers = (layers.animated.len() + layers.procedural.len()).saturating_sub(1);
         self.clips.set(self.clips.get() + clips + extra_layers);
     }

@@ -2,7 +2,7 @@
 
 use super::INSTANT;
 use super::layer::Layer;
-use super::root_path::Takes;
+use super::root_path::BoundClips;
 use crate::anim::{Event, Span};
 use crate::formats::mannequin::database::Flags;
 
@@ -46,39 +46,67 @@ impl Stretch<'_> {
         let last = self.advance(self.end) + INSTANT;
         let start = round_start + f64::from(span.start());
         match span {
-            Span::Instant(_) => (first..last).contains(&start).then(|| Span::Instant(self.time_of(start))),
+            Span::Instant(_) => (first..last)
+                .contains(&start)
+                .then(|| Span::Instant(self.time_of(start))),
             Span::Range(_, end) => {
                 let end = round_start + f64::from(end);
-                (start < last && end > first).then(|| Span::Range(self.time_of(start), self.time_of(end)))
+                (start < last && end > first)
+                    .then(|| Span::Range(self.time_of(start), self.time_of(end)))
             }
         }
     }
 }
 
 /// The events of every play on `layers`, up to `sequence_end`.
-pub fn gather<'a>(layers: impl Iterator<Item = &'a Layer>, takes: &Takes, sequence_end: f64) -> Vec<Event> {
+pub fn gather<'a>(
+    layers: impl Iterator<Item = &'a Layer>,
+    bound_clips: &BoundClips,
+    sequence_end: f64,
+) -> Vec<Event> {
     let mut events = Vec::new();
     let mut room = MOST_SPANS;
     for layer in layers {
         for (index, (play, end)) in layer.plays().iter().zip(layer.play_ends()).enumerate() {
-            let stretch = Stretch { layer, play: index, start: play.start, end: end.min(sequence_end) };
-            let Some(take) = takes.get(&play.clip).filter(|_| stretch.end > stretch.start) else { continue };
+            let stretch = Stretch {
+                layer,
+                play: index,
+                start: play.start,
+                end: end.min(sequence_end),
+            };
+            let Some(bound) = bound_clips
+                .get(&play.clip)
+                .filter(|_| stretch.end > stretch.start)
+            else {
+                continue;
+            };
             let rounds = if play.flags.has(Flags::LOOP) && play.duration > 0.0 {
                 ((stretch.advance(stretch.end) - INSTANT) / play.duration).ceil() as usize
             } else {
                 1
             };
-            for event in take.clip.events.iter().filter(|event| !event.spans.is_empty()) {
+            for event in bound
+                .clip
+                .events
+                .iter()
+                .filter(|event| !event.spans.is_empty())
+            {
                 let rounds = rounds.min(room / event.spans.len());
                 room -= rounds * event.spans.len();
                 let mut spans = Vec::new();
                 for round in 0..rounds {
                     spans.extend(
-                        event.spans.iter().filter_map(|span| stretch.place(*span, round as f64 * play.duration)),
+                        event
+                            .spans
+                            .iter()
+                            .filter_map(|span| stretch.place(*span, round as f64 * play.duration)),
                     );
                 }
                 if !spans.is_empty() {
-                    events.push(Event { spans, ..event.clone() });
+                    events.push(Event {
+                        spans,
+                        ..event.clone()
+                    });
                 }
             }
         }

@@ -36,13 +36,19 @@ pub struct SetupFiles {
 
 pub fn normalised(reference: &str) -> String {
     let lower = reference.trim().to_lowercase();
-    lower.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
+    lower
+        .split(['/', '\\'])
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 pub fn reference_attributes(element: &Element) -> Vec<&'static str> {
     REFERENCES
         .iter()
-        .filter(|(name, attribute)| element.is(name) && !element.text_of(attribute).trim().is_empty())
+        .filter(|(name, attribute)| {
+            element.is(name) && !element.text_of(attribute).trim().is_empty()
+        })
         .map(|(_, attribute)| *attribute)
         .collect()
 }
@@ -56,21 +62,37 @@ fn resolve(reference: &str, from: &Path) -> Option<PathBuf> {
                 .read_dir()
                 .ok()?
                 .flatten()
-                .find(|entry| entry.file_name().to_string_lossy().to_lowercase() == part.to_lowercase())
+                .find(|entry| {
+                    entry.file_name().to_string_lossy().to_lowercase() == part.to_lowercase()
+                })
                 .map(|entry| entry.path())
         })
     };
-    let parts = reference.trim().split(['/', '\\']).filter(|part| !part.is_empty());
+    let parts = reference
+        .trim()
+        .split(['/', '\\'])
+        .filter(|part| !part.is_empty());
     std::path::absolute(from)
         .ok()?
         .ancestors()
         .skip(1)
-        .find_map(|root| parts.clone().try_fold(root.to_owned(), step).filter(|path| path.is_file()))
+        .find_map(|root| {
+            parts
+                .clone()
+                .try_fold(root.to_owned(), step)
+                .filter(|path| path.is_file())
+        })
 }
 
 impl SetupFiles {
     /// Loads everything that `root`, which is the file at `path`, refers to. What is missing is a warning.
-    pub fn gather(&mut self, root: &Element, path: &Path, known: &mut KnownFiles, problems: &mut Vec<Problem>) {
+    pub fn gather(
+        &mut self,
+        root: &Element,
+        path: &Path,
+        known: &mut KnownFiles,
+        problems: &mut Vec<Problem>,
+    ) {
         let mut elements = limits::SETUP_ELEMENTS.budget();
         let references = |root: &Element, holder: &Path| -> Vec<(String, PathBuf)> {
             let own = |element: &Element| {
@@ -131,7 +153,9 @@ impl SetupFiles {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Element)> {
-        self.files.iter().map(|(reference, file)| (reference.as_str(), &**file))
+        self.files
+            .iter()
+            .map(|(reference, file)| (reference.as_str(), &**file))
     }
 
     pub fn databases(&self) -> impl Iterator<Item = (&str, &Element)> {

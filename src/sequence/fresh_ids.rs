@@ -19,20 +19,32 @@ impl FreshIds {
         let mut taken = HashSet::from(["none".to_owned()]);
         for (_, file) in files.iter() {
             if file.is("TagDefinition") {
-                let names = file.all().into_iter().flat_map(|tag| [tag.text_of("name"), &tag.name]);
+                let names = file
+                    .all()
+                    .into_iter()
+                    .flat_map(|tag| [tag.text_of("name"), &tag.name]);
                 taken.extend(names.map(str::to_ascii_lowercase));
             }
-            let entries = file.section("FragmentDefs").iter().chain(file.section("FragmentList"));
+            let entries = file
+                .section("FragmentDefs")
+                .iter()
+                .chain(file.section("FragmentList"));
             taken.extend(entries.map(|entry| entry.name.to_ascii_lowercase()));
         }
-        Self { taken, last_numbers: HashMap::new() }
+        Self {
+            taken,
+            last_numbers: HashMap::new(),
+        }
     }
 
     pub fn claim(&mut self, wish: &str) -> String {
         let base = valid_name(wish);
         let mut name = base.clone();
         while !self.taken.insert(name.to_ascii_lowercase()) {
-            let number = self.last_numbers.entry(base.to_ascii_lowercase()).or_insert(1);
+            let number = self
+                .last_numbers
+                .entry(base.to_ascii_lowercase())
+                .or_insert(1);
             *number += 1;
             name = format!("{base}_{number}");
         }

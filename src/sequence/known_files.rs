@@ -53,12 +53,15 @@ impl KnownFiles {
             .map_err(|error| Problem::error(path.display(), error))?;
         let root = Element::parse(&bytes).map_err(|error| Problem::error(path.display(), error))?;
         self.remember(path, &bytes);
-        problems.extend(numbers::misread(&root).map(|message| Problem::warning(path.display(), message)));
+        problems.extend(
+            numbers::misread(&root).map(|message| Problem::warning(path.display(), message)),
+        );
         Ok(root)
     }
 
     pub fn remember(&mut self, path: &Path, bytes: &[u8]) {
-        self.contents.insert(identity_of(path), Some(hash_of(bytes)));
+        self.contents
+            .insert(identity_of(path), Some(hash_of(bytes)));
     }
 
     /// Why writing `bytes` at `path` would lose something, if it would. `is_ours` says whether Ganiview wrote the
@@ -77,6 +80,9 @@ impl KnownFiles {
             Some(_) if is_ours => return None,
             Some(_) => Cause::NotOurs,
         };
-        Some(Conflict { path: path.into(), cause })
+        Some(Conflict {
+            path: path.into(),
+            cause,
+        })
     }
 }

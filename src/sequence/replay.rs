@@ -84,7 +84,11 @@ pub fn compile(history: &History, setup: &Setup, find: FindClip) -> Result<Sched
         find,
         now: 0.0,
         tags: TagSet::new(),
-        bound: setup.contexts.iter().map(|entries| entries.iter().position(|entry| entry.enabled)).collect(),
+        bound: setup
+            .contexts
+            .iter()
+            .map(|entries| entries.iter().position(|entry| entry.enabled))
+            .collect(),
         queue: Vec::new(),
         installed: Vec::new(),
         tenancies: vec![None; setup.scopes.len()],
@@ -96,10 +100,16 @@ pub fn compile(history: &History, setup: &Setup, find: FindClip) -> Result<Sched
         effort: Effort::default(),
         warnings: BTreeSet::new(),
     };
-    let mut items = history.items.iter().zip(draw_options(history, setup, &replay.effort)?).peekable();
+    let mut items = history
+        .items
+        .iter()
+        .zip(draw_options(history, setup, &replay.effort)?)
+        .peekable();
     let mut wakeups = 0;
     while replay.now.is_finite() {
-        while let Some((item, option)) = items.next_if(|(item, _)| item.time <= replay.now + INSTANT) {
+        while let Some((item, option)) =
+            items.next_if(|(item, _)| item.time <= replay.now + INSTANT)
+        {
             replay.apply(item, option);
             replay.effort.check()?;
             wakeups = 0;
@@ -108,22 +118,32 @@ pub fn compile(history: &History, setup: &Setup, find: FindClip) -> Result<Sched
         replay.effort.check()?;
         wakeups += 1;
         let next_item = items.peek().map_or(f64::INFINITY, |(item, _)| item.time);
-        replay.now = if wakeups < MOST_WAKEUPS { wake.max(replay.now + INSTANT).min(next_item) } else { next_item };
+        replay.now = if wakeups < MOST_WAKEUPS {
+            wake.max(replay.now + INSTANT).min(next_item)
+        } else {
+            next_item
+        };
     }
     Ok(replay.finish(history))
 }
 
 /// The option number of each item. Like the editor, random ones are drawn scope by scope from a fixed seed.
 fn draw_options(history: &History, setup: &Setup, effort: &Effort) -> Result<Vec<u32>> {
-    let (mut options, mut random, mut tags) = (vec![0; history.items.len()], Vec::new(), TagSet::new());
+    let (mut options, mut random, mut tags) =
+        (vec![0; history.items.len()], Vec::new(), TagSet::new());
     for (item, option) in history.items.iter().zip(&mut options) {
         match &item.action {
             Action::Tags(list) => tags = setup.tags.parse(list).set,
             Action::Request(request) if request.option != RANDOM_OPTION => *option = request.option,
-            Action::Request(request) => random.extend(setup.find_id(&request.fragment_id).map(|id| {
-                let scopes = setup.scopes_for(id, &tags, &fragtags(setup, id, request), effort);
-                ((scopes | setup.scope_set(&request.scope_mask)).trailing_zeros(), option)
-            })),
+            Action::Request(request) => {
+                random.extend(setup.find_id(&request.fragment_id).map(|id| {
+                    let scopes = setup.scopes_for(id, &tags, &fragtags(setup, id, request), effort);
+                    (
+                        (scopes | setup.scope_set(&request.scope_mask)).trailing_zeros(),
+                        option,
+                    )
+                }))
+            }
             _ => {}
         }
         effort.check()?;
@@ -131,12 +151,17 @@ fn draw_options(history: &History, setup: &Setup, effort: &Effort) -> Result<Vec
 
     random.sort_by_key(|(scope, _)| *scope);
     let mut generator = rand_mt::Mt::new(0);
-    random.into_iter().for_each(|(_, option)| *option = generator.next_u32());
+    random
+        .into_iter()
+        .for_each(|(_, option)| *option = generator.next_u32());
     Ok(options)
 }
 
 fn fragtags(setup: &Setup, id: usize, request: &history::Request) -> TagSet {
-    setup.fragtags(Some(id)).map(|table| table.parse(&request.fragtags).set).unwrap_or_default()
+    setup
+        .fragtags(Some(id))
+        .map(|table| table.parse(&request.fragtags).set)
+        .unwrap_or_default()
 }
 
 impl<'a> Replay<'a> {
@@ -145,10 +170,16 @@ impl<'a> Replay<'a> {
             Action::Request(request) => self.enqueue(item, request, option),
             Action::Tags(list) => {
                 let parsed = self.setup.tags.parse(list);
-                self.warnings
-                    .extend(parsed.unknown.iter().map(|name| format!("the tag {name} is not defined, and is skipped")));
+                self.warnings.extend(
+                    parsed
+                        .unknown
+                        .iter()
+                        .map(|name| format!("the tag {name} is not defined, and is skipped")),
+                );
                 if parsed.conflicts {
-                    self.warnings.insert(format!("{list} names two tags of one group; the last one counts"));
+                    self.warnings.insert(format!(
+                        "{list} names two tags of one group; the last one counts"
+                    ));
                 }
                 self.schedule.tag_changes.push(Change {
                     item: item.index,
@@ -164,7 +195,11 @@ impl<'a> Replay<'a> {
                     .parameters
                     .entry(name.to_ascii_lowercase())
                     .or_insert_with(|| (name.clone(), Vec::new()));
-                changes.push(Change { item: item.index, time: item.time, value: *value });
+                changes.push(Change {
+                    item: item.index,
+                    time: item.time,
+                    value: *value,
+                });
             }
             Action::Inert => {}
         }
@@ -197,17 +232,27 @@ impl<'a> Replay<'a> {
         };
         let own = self.own_scopes(&request) & self.active_scopes();
         if own == 0 {
-            return self.give_up(&request, "The controller definition gives it no active scope.");
+            return self.give_up(
+                &request,
+                "The controller definition gives it no active scope.",
+            );
         }
-        self.installed.iter_mut().for_each(|installed| installed.released |= installed.scopes & own != 0);
+        self.installed
+            .iter_mut()
+            .for_each(|installed| installed.released |= installed.scopes & own != 0);
         self.queue.push(request);
     }
 
     /// Installs and ends what is due, and returns when to look again.
     fn settle(&mut self) -> f64 {
-        let wake = (0..ROUNDS_PER_FRAME).find_map(|_| self.round()).unwrap_or(self.now + FRAME);
+        let wake = (0..ROUNDS_PER_FRAME)
+            .find_map(|_| self.round())
+            .unwrap_or(self.now + FRAME);
         for dropped in self.queue.split_off(self.queue.len().min(LONGEST_QUEUE)) {
-            self.give_up(&dropped, "It was dropped: ten requests were already waiting.");
+            self.give_up(
+                &dropped,
+                "It was dropped: ten requests were already waiting.",
+            );
         }
         wake
     }
@@ -221,7 +266,9 @@ impl<'a> Replay<'a> {
         let mut behind: Vec<Scopes> = arrivals
             .iter()
             .rev()
-            .scan(0, |all, request| Some(std::mem::replace(all, *all | self.scopes_of(request))))
+            .scan(0, |all, request| {
+                Some(std::mem::replace(all, *all | self.scopes_of(request)))
+            })
             .collect();
         for request in arrivals {
             // Any number of requests can come at one moment. `compile` reports the limit.
@@ -230,11 +277,17 @@ impl<'a> Replay<'a> {
             }
             let (scopes, wanted_behind) = (self.scopes_of(&request), behind.pop().unwrap_or(0));
             if scopes == 0 {
-                self.give_up(&request, "Its scopes were no longer active when its turn came.");
+                self.give_up(
+                    &request,
+                    "Its scopes were no longer active when its turn came.",
+                );
                 continue;
             }
             if scopes & claimed == 0 {
-                let in_the_way = self.installed.iter().filter(|installed| installed.scopes & scopes != 0);
+                let in_the_way = self
+                    .installed
+                    .iter()
+                    .filter(|installed| installed.scopes & scopes != 0);
                 let waits: Vec<f64> = in_the_way
                     .map(|old| self.yields_at(old, Some((&request, scopes))))
                     .filter(|time| *time > self.now + INSTANT)
@@ -252,7 +305,11 @@ impl<'a> Replay<'a> {
             self.queue.push(request);
         }
         for old in std::mem::take(&mut self.installed) {
-            let ends_at = if old.scopes & awaited == 0 { self.yields_at(&old, None) } else { f64::INFINITY };
+            let ends_at = if old.scopes & awaited == 0 {
+                self.yields_at(&old, None)
+            } else {
+                f64::INFINITY
+            };
             if ends_at <= self.now + INSTANT {
                 each(old.scopes).for_each(|scope| self.vacate(scope));
                 changed = true;
@@ -273,12 +330,25 @@ impl<'a> Replay<'a> {
             _ => {}
         }
         let scope = old.root_scope;
-        let (clock, end) = (self.clock(scope), self.tenancy(scope).map_or(self.now, |tenancy| tenancy.played_out));
+        let (clock, end) = (
+            self.clock(scope),
+            self.tenancy(scope)
+                .map_or(self.now, |tenancy| tenancy.played_out),
+        );
         let to = new.map(|(request, scopes)| self.party(request, scopes, scope));
-        let Some(variant) = self.variants(scope, to.as_ref(), false).into_iter().next() else { return end };
+        let Some(variant) = self.variants(scope, to.as_ref(), false).into_iter().next() else {
+            return end;
+        };
         let time = match variant.select(clock) {
-            Some(Transition { cyclic: true, cycle_locked: true, start_time, .. }) if clock.phase_rate > 0.0 => {
-                self.now + ((start_time - clock.phase + INSTANT).rem_euclid(1.0) - INSTANT) / clock.phase_rate
+            Some(Transition {
+                cyclic: true,
+                cycle_locked: true,
+                start_time,
+                ..
+            }) if clock.phase_rate > 0.0 => {
+                self.now
+                    + ((start_time - clock.phase + INSTANT).rem_euclid(1.0) - INSTANT)
+                        / clock.phase_rate
             }
             Some(Transition { cyclic: true, .. }) => self.now,
             other => end + other.map_or(0.0, |transition| transition.start_time),
@@ -288,17 +358,35 @@ impl<'a> Replay<'a> {
 
     fn queue_reinstalls(&mut self) {
         let follows_tags = |installed: &&Installed| {
-            !installed.released && self.setup.ids.get(installed.request.id).is_some_and(|id| id.auto_reinstall)
+            !installed.released
+                && self
+                    .setup
+                    .ids
+                    .get(installed.request.id)
+                    .is_some_and(|id| id.auto_reinstall)
         };
         let is_stale = |installed: &&Installed| {
-            each(installed.scopes).any(|scope| !self.keeps_key(&installed.request, installed.scopes, scope))
+            each(installed.scopes)
+                .any(|scope| !self.keeps_key(&installed.request, installed.scopes, scope))
         };
-        let is_queued =
-            |installed: &&Installed| self.queue.iter().any(|request| request.item == installed.request.item);
-        let stale =
-            self.installed.iter().filter(follows_tags).filter(is_stale).filter(|installed| !is_queued(installed));
+        let is_queued = |installed: &&Installed| {
+            self.queue
+                .iter()
+                .any(|request| request.item == installed.request.item)
+        };
+        let stale = self
+            .installed
+            .iter()
+            .filter(follows_tags)
+            .filter(is_stale)
+            .filter(|installed| !is_queued(installed));
         let again: Vec<Request> = stale
-            .map(|installed| Request { time: self.now, trump: false, is_reinstall: true, ..installed.request.clone() })
+            .map(|installed| Request {
+                time: self.now,
+                trump: false,
+                is_reinstall: true,
+                ..installed.request.clone()
+            })
             .collect();
         self.queue.splice(0..0, again);
     }
@@ -307,20 +395,31 @@ impl<'a> Replay<'a> {
         for (context, entries) in self.setup.contexts.iter().enumerate() {
             self.effort.add_comparisons(entries.len());
             let old = self.bound.get(context).copied().flatten();
-            let switched_in =
-                entries.iter().position(|entry| !entry.tags.is_empty() && entry.tags.is_subset(&self.tags));
-            let new = switched_in.or(old.filter(|old| entries.get(*old).is_some_and(|entry| entry.tags.is_empty())));
-            let character = |entry: Option<usize>| entries.get(entry?).map(|entry| &entry.character);
+            let switched_in = entries
+                .iter()
+                .position(|entry| !entry.tags.is_empty() && entry.tags.is_subset(&self.tags));
+            let new = switched_in
+                .or(old.filter(|old| entries.get(*old).is_some_and(|entry| entry.tags.is_empty())));
+            let character =
+                |entry: Option<usize>| entries.get(entry?).map(|entry| &entry.character);
             if character(old) != character(new) {
                 self.clear_context(context);
             }
-            self.bound.get_mut(context).into_iter().for_each(|bound| *bound = new);
+            self.bound
+                .get_mut(context)
+                .into_iter()
+                .for_each(|bound| *bound = new);
         }
     }
 
     fn database(&self, scope: usize) -> Option<&'a Database> {
         let context = self.setup.scopes.get(scope)?.context;
-        self.setup.contexts.get(context)?.get((*self.bound.get(context)?)?)?.database.as_deref()
+        self.setup
+            .contexts
+            .get(context)?
+            .get((*self.bound.get(context)?)?)?
+            .database
+            .as_deref()
     }
 
     fn active_scopes(&self) -> Scopes {
@@ -333,7 +432,8 @@ impl<'a> Replay<'a> {
         if self.setup.masks_replace_scopes && request.scope_mask != 0 {
             return request.scope_mask;
         }
-        self.setup.scopes_for(request.id, &self.tags, &request.fragtags, &self.effort)
+        self.setup
+            .scopes_for(request.id, &self.tags, &request.fragtags, &self.effort)
     }
 
     fn scopes_of(&self, request: &Request) -> Scopes {
@@ -345,25 +445,42 @@ impl<'a> Replay<'a> {
     }
 
     fn clock(&self, scope: usize) -> Clock {
-        let layer = self
-            .setup
-            .scopes
-            .get(scope)
-            .and_then(|scope| self.schedule.layers.get(&(scope.context, scope.layers.clone().next()?)));
-        let (phase, phase_rate) = layer.and_then(|layer| layer.phase(self.now)).unwrap_or_default();
-        Clock { since_install: self.tenancy(scope).map_or(0.0, |tenancy| self.now - tenancy.since), phase, phase_rate }
+        let layer = self.setup.scopes.get(scope).and_then(|scope| {
+            self.schedule
+                .layers
+                .get(&(scope.context, scope.layers.clone().next()?))
+        });
+        let (phase, phase_rate) = layer
+            .and_then(|layer| layer.phase(self.now))
+            .unwrap_or_default();
+        Clock {
+            since_install: self
+                .tenancy(scope)
+                .map_or(0.0, |tenancy| self.now - tenancy.since),
+            phase,
+            phase_rate,
+        }
     }
 
     fn give_up(&mut self, request: &Request, reason: &str) {
         let name = self.setup.ids.get(request.id).map_or("", |id| &id.name);
         if !request.is_reinstall {
-            self.add_unplayed(request.item, request.time, self.own_scopes(request) | request.scope_mask, name, reason);
+            self.add_unplayed(
+                request.item,
+                request.time,
+                self.own_scopes(request) | request.scope_mask,
+                name,
+                reason,
+            );
         }
     }
 
     /// Shows a request that plays nothing, on the first of `scopes`.
     fn add_unplayed(&mut self, item: usize, time: f64, scopes: Scopes, label: &str, reason: &str) {
-        let scope = each(scopes).next().filter(|scope| *scope < self.setup.scopes.len()).unwrap_or(0);
+        let scope = each(scopes)
+            .next()
+            .filter(|scope| *scope < self.setup.scopes.len())
+            .unwrap_or(0);
         self.schedule.bars.push(Bar {
             item,
             scope,
@@ -378,12 +495,24 @@ impl<'a> Replay<'a> {
 
     fn finish(mut self, history: &History) -> Schedule {
         for request in std::mem::take(&mut self.queue) {
-            self.give_up(&request, "It waits for ever, behind a fragment that never ends. Trump would start it.");
+            self.give_up(
+                &request,
+                "It waits for ever, behind a fragment that never ends. Trump would start it.",
+            );
         }
         let mut schedule = self.schedule;
-        let last_clip_end = schedule.layers.values().map(|layer| layer.end()).fold(1.0, f64::max);
-        schedule.length = history.end.max(1.0 + last_clip_end).max(history.items.last().map_or(0.0, |item| item.time));
-        let stated_end = history.end.max(history.items.last().map_or(0.0, |item| item.time));
+        let last_clip_end = schedule
+            .layers
+            .values()
+            .map(|layer| layer.end())
+            .fold(1.0, f64::max);
+        schedule.length = history
+            .end
+            .max(1.0 + last_clip_end)
+            .max(history.items.last().map_or(0.0, |item| item.time));
+        let stated_end = history
+            .end
+            .max(history.items.last().map_or(0.0, |item| item.time));
         schedule.end = schedule
             .layers
             .values()
@@ -401,7 +530,11 @@ impl<'a> Replay<'a> {
         let mut order: Vec<(usize, &Bar)> = schedule.bars.iter().enumerate().collect();
         order.sort_by(|a, b| a.1.requested.total_cmp(&b.1.requested));
         for (index, bar) in order {
-            schedule.lanes.get_mut(bar.scope).into_iter().for_each(|lane| lane.bars.push(index));
+            schedule
+                .lanes
+                .get_mut(bar.scope)
+                .into_iter()
+                .for_each(|lane| lane.bars.push(index));
         }
         schedule.warnings = self.warnings.into_iter().collect();
         schedule

@@ -14,7 +14,7 @@ use super::{Compiled, Sequence};
 use crate::formats::mannequin::database::{Animation, Flags};
 use crate::formats::mannequin::extra;
 use crate::formats::mannequin::xml::Element;
-use crate::library::{Cast, Problem, identity_of};
+use crate::library::{Character, Problem, identity_of};
 
 /// What saving a sequence would write.
 #[derive(Debug)]
@@ -28,14 +28,33 @@ pub struct SavePlan {
 
 impl Sequence {
     /// Works out a save at `path`, and writes nothing. `cast` is what the sequence plays on.
-    pub fn plan_save(&self, path: &Path, compiled: &Compiled, cast: Option<&Cast>) -> Result<SavePlan, Problem> {
-        let is_same_place = self.home.path.as_deref().is_some_and(|own| identity_of(own) == identity_of(path));
-        let mut plan = SavePlan { path: path.into(), files: Vec::new(), conflicts: Vec::new() };
+    pub fn plan_save(
+        &self,
+        path: &Path,
+        compiled: &Compiled,
+        character: Option<&Character>,
+    ) -> Result<SavePlan, Problem> {
+        let is_same_place = self
+            .home
+            .path
+            .as_deref()
+            .is_some_and(|own| identity_of(own) == identity_of(path));
+        let mut plan = SavePlan {
+            path: path.into(),
+            files: Vec::new(),
+            conflicts: Vec::new(),
+        };
         let mut documents = vec![(path.to_owned(), self.sorted_history())];
-        documents.extend(self.setup_to_save(&own_setup_path(path), compiled, cast));
+        documents.extend(self.setup_to_save(&own_setup_path(path), compiled, character));
         for (file, root) in documents {
-            let bytes = root.to_bytes().map_err(|error| Problem::error(file.display(), error))?;
-            plan.conflicts.extend(self.home.known_files.conflict(&file, &bytes, is_same_place && self.home.is_ours));
+            let bytes = root
+                .to_bytes()
+                .map_err(|error| Problem::error(file.display(), error))?;
+            plan.conflicts.extend(self.home.known_files.conflict(
+                &file,
+                &bytes,
+                is_same_place && self.home.is_ours,
+            ));
             plan.files.push((file, bytes));
         }
         Ok(plan)
@@ -43,23 +62,36 @@ impl Sequence {
 
     /// To be called once the files of `plan` have been written.
     pub fn mark_saved(&mut self, plan: SavePlan) {
-        self.home = Home { path: Some(plan.path), is_ours: true, ..Home::default() };
+        self.home = Home {
+            path: Some(plan.path),
+            is_ours: true,
+            ..Home::default()
+        };
         for (file, bytes) in &plan.files {
             self.home.known_files.remember(file, bytes);
         }
     }
 
     /// The preview setup at `setup_path`, and the files that it refers to, named after it.
-    fn setup_to_save(&self, setup_path: &Path, compiled: &Compiled, cast: Option<&Cast>) -> Vec<(PathBuf, Element)> {
+    fn setup_to_save(
+        &self,
+        setup_path: &Path,
+        compiled: &Compiled,
+        character: Option<&Character>,
+    ) -> Vec<(PathBuf, Element)> {
         let mut preview = Element::clone(&self.files.preview).with(extra::VERSION, VERSION);
         // With none of its clips open there is no cast, and the models that it was saved with still stand.
-        if let Some(cast) = cast {
-            preview.set(extra::MODELS, model_paths(cast).join("|"));
+        if let Some(character) = character {
+            preview.set(extra::MODELS, model_paths(character).join("|"));
         }
         let names = self.file_names(&setup_path.file_stem().unwrap_or_default().to_string_lossy());
         let mut documents = vec![(setup_path.to_owned(), preview)];
         for (reference, root) in self.files.iter() {
-            documents.extend(names.get(reference).map(|name| (setup_path.with_file_name(name), root.clone())));
+            documents.extend(
+                names
+                    .get(reference)
+                    .map(|name| (setup_path.with_file_name(name), root.clone())),
+            );
         }
         for (_, root) in &mut documents {
             root.edit_all(&mut |element| {
@@ -88,10 +120,20 @@ impl Sequence {
                 _ if reference == id_file => ("fragments", "xml"),
                 _ => ("tags", "xml"),
             };
-            let count = *counts.entry(role).and_modify(|count| *count += 1).or_insert(1);
+            let count = *counts
+                .entry(role)
+                .and_modify(|count| *count += 1)
+                .or_insert(1);
             (
                 reference.to_owned(),
-                format!("{prefix}.{role}{}.{extension}", if count > 1 { count.to_string() } else { String::new() }),
+                format!(
+                    "{prefix}.{role}{}.{extension}",
+                    if count > 1 {
+                        count.to_string()
+                    } else {
+                        String::new()
+                    }
+                ),
             )
         });
         names.collect()
@@ -100,15 +142,23 @@ impl Sequence {
     /// The editor plays items in file order.
     fn sorted_history(&self) -> Element {
         let mut history = self.history.clone();
-        history.children.sort_by(|a, b| a.number("Time", -1.0).total_cmp(&b.number("Time", -1.0)));
+        history
+            .children
+            .sort_by(|a, b| a.number("Time", -1.0).total_cmp(&b.number("Time", -1.0)));
         history
     }
 }
 
-fn model_paths(cast: &Cast) -> Vec<String> {
-    let rig_and_skeleton = cast.rig.iter().chain(&cast.skeleton).filter_map(|supplier| supplier.asset());
-    let mut paths: Vec<String> =
-        rig_and_skeleton.chain(&cast.models).filter_map(|asset| whole_path(&asset.source)).collect();
+fn model_paths(character: &Character) -> Vec<String> {
+    let rig_and_skeleton = character
+        .rig
+        .iter()
+        .chain(&character.skeleton)
+        .filter_map(|asset_ref| asset_ref.asset());
+    let mut paths: Vec<String> = rig_and_skeleton
+        .chain(&character.models)
+        .filter_map(|asset| whole_path(&asset.source))
+        .collect();
     paths.dedup();
     paths
 }
@@ -116,7 +166,9 @@ fn model_paths(cast: &Cast) -> Vec<String> {
 /// Ties an animation to the clip that it plays now, if any.
 fn pin_to_clip(element: &mut Element, compiled: &Compiled) {
     let animation = Animation::read(element);
-    let Some((index, timing)) = compiled.catalog.find(&animation) else { return };
+    let Some((index, timing)) = compiled.catalog.find(&animation) else {
+        return;
+    };
     if animation.loops_with_clip {
         set_loop(element, timing.loops || animation.flags.has(Flags::LOOP));
     }

@@ -94,22 +94,36 @@ pub struct Playing<'a> {
 
 fn latest<T>(changes: &[Change<T>], time: f64) -> Option<&T> {
     changes
-        .get(changes.partition_point(|change| change.time <= time + INSTANT).checked_sub(1)?)
+        .get(
+            changes
+                .partition_point(|change| change.time <= time + INSTANT)
+                .checked_sub(1)?,
+        )
         .map(|change| &change.value)
 }
 
 /// These are numbers that steer blend spaces.
 pub fn is_motion_parameter(name: &str) -> bool {
     name.starts_with("BlendWeight")
-        || ["TravelSpeed", "TurnSpeed", "TravelAngle", "TravelSlope", "TurnAngle", "TravelDist", "StopLeg"]
-            .contains(&name)
+        || [
+            "TravelSpeed",
+            "TurnSpeed",
+            "TravelAngle",
+            "TravelSlope",
+            "TurnAngle",
+            "TravelDist",
+            "StopLeg",
+        ]
+        .contains(&name)
 }
 
 impl Bar {
     /// When its last clip has played through; twice, if that loops.
     pub fn natural_end(&self) -> f64 {
         match self.last_clip {
-            Some((duration, true)) => self.clips.last().map_or(self.start, |clip| clip.0) + 2.0 * duration,
+            Some((duration, true)) => {
+                self.clips.last().map_or(self.start, |clip| clip.0) + 2.0 * duration
+            }
             Some((_, false)) => self.played_out,
             None => self.start,
         }
@@ -118,7 +132,11 @@ impl Bar {
     /// When it stops moving: a loop plays for as long as the bar lasts, and any other clip then holds its last frame.
     pub fn moves_until(&self) -> f64 {
         let loops = self.last_clip.is_some_and(|(_, loops)| loops);
-        if loops { self.end } else { self.natural_end().min(self.end) }
+        if loops {
+            self.end
+        } else {
+            self.natural_end().min(self.end)
+        }
     }
 }
 
@@ -128,23 +146,38 @@ impl Schedule {
     }
 
     pub fn parameters_at(&self, time: f64) -> impl Iterator<Item = (&str, [f32; 7])> {
-        self.parameters.values().filter_map(move |(name, changes)| Some((name.as_str(), *latest(changes, time)?)))
+        self.parameters
+            .values()
+            .filter_map(move |(name, changes)| Some((name.as_str(), *latest(changes, time)?)))
     }
 
     /// The parameters that are places. A number or a vector is stored in the rotation, and has no position.
     pub fn locations_at(&self, time: f64) -> impl Iterator<Item = (&str, Transform)> {
-        let places = self
-            .parameters_at(time)
-            .filter(|(name, value)| !is_motion_parameter(name) && (value[..3] != [0.0; 3] || name.contains("Target")));
+        let places = self.parameters_at(time).filter(|(name, value)| {
+            !is_motion_parameter(name) && (value[..3] != [0.0; 3] || name.contains("Target"))
+        });
         places.map(|(name, [x, y, z, a, b, c, d])| {
-            (name, Transform::new(Quat::from_vec4(Vec4::new(a, b, c, d).normalize_or(Vec4::W)), Vec3A::new(x, y, z)))
+            (
+                name,
+                Transform::new(
+                    Quat::from_vec4(Vec4::new(a, b, c, d).normalize_or(Vec4::W)),
+                    Vec3A::new(x, y, z),
+                ),
+            )
         })
     }
 
     /// The lane that moves the whole body, and when a clip added to its end should start.
     pub fn end_of_base_lane(&self) -> (usize, f64) {
         let lane = self.lanes.iter().position(|lane| lane.is_base).unwrap_or(0);
-        (lane, self.bars.iter().filter(|bar| bar.scope == lane).map(Bar::natural_end).fold(0.0, f64::max))
+        (
+            lane,
+            self.bars
+                .iter()
+                .filter(|bar| bar.scope == lane)
+                .map(Bar::natural_end)
+                .fold(0.0, f64::max),
+        )
     }
 
     /// Every clip with a weight above 0, layer by layer, the oldest first.
@@ -152,14 +185,22 @@ impl Schedule {
         let mut playing = Vec::new();
         for ((context, _), layer) in &self.layers {
             let first = playing.len();
-            playing.extend(self.effective(*context, layer, time).map(|active| Playing {
-                scope: self.lanes.get(active.play.scope).map_or("", |lane| &lane.name),
-                layer: layer.number,
-                clip: &active.play.animation.name,
-                time: layer.clip_time(&active, time) as f32,
-                weight: active.weight as f32,
+            playing.extend(self.effective(*context, layer, time).map(|active| {
+                Playing {
+                    scope: self
+                        .lanes
+                        .get(active.play.scope)
+                        .map_or("", |lane| &lane.name),
+                    layer: layer.number,
+                    clip: &active.play.animation.name,
+                    time: layer.clip_time(&active, time) as f32,
+                    weight: active.weight as f32,
+                }
             }));
-            playing.get_mut(first..).into_iter().for_each(<[_]>::reverse);
+            playing
+                .get_mut(first..)
+                .into_iter()
+                .for_each(<[_]>::reverse);
         }
         playing
     }
@@ -171,7 +212,11 @@ impl Schedule {
         layer: &'a Layer,
         time: f64,
     ) -> impl Iterator<Item = Active<'a>> + use<'a> {
-        let base = self.layers.get(&(context, 0)).into_iter().flat_map(|base| base.active(time));
+        let base = self
+            .layers
+            .get(&(context, 0))
+            .into_iter()
+            .flat_map(|base| base.active(time));
         let allowed = 1.0
             - base
                 .filter(|active| active.play.flags.has(Flags::DISABLE_MULTILAYER))
@@ -179,20 +224,31 @@ impl Schedule {
                 .sum::<f64>();
         let scaled = layer.active(time).map(move |active| match layer.number {
             0 => active,
-            _ => Active { weight: active.weight * active.play.animation.weight * allowed, ..active },
+            _ => Active {
+                weight: active.weight * active.play.animation.weight * allowed,
+                ..active
+            },
         });
         scaled.filter(|active| active.weight > INSTANT)
     }
 
     pub(super) fn main_layers(&self) -> impl Iterator<Item = &Layer> {
-        self.layers.range((self.main_context, 0)..=(self.main_context, u32::MAX)).map(|(_, layer)| layer)
+        self.layers
+            .range((self.main_context, 0)..=(self.main_context, u32::MAX))
+            .map(|(_, layer)| layer)
     }
 
     /// When an item is asked for.
     pub fn time_of(&self, item: usize) -> Option<f64> {
-        let tags = self.tag_changes.iter().map(|change| (change.item, change.time));
-        let parameters =
-            self.parameters.values().flat_map(|(_, changes)| changes).map(|change| (change.item, change.time));
+        let tags = self
+            .tag_changes
+            .iter()
+            .map(|change| (change.item, change.time));
+        let parameters = self
+            .parameters
+            .values()
+            .flat_map(|(_, changes)| changes)
+            .map(|change| (change.item, change.time));
         self.bars
             .iter()
             .map(|bar| (bar.item, bar.requested))
@@ -204,6 +260,9 @@ impl Schedule {
 
     /// The bar that best stands for an item: its first that plays.
     pub fn bar_of(&self, item: usize) -> Option<&Bar> {
-        self.bars.iter().filter(|bar| bar.item == item).min_by_key(|bar| !bar.plays)
+        self.bars
+            .iter()
+            .filter(|bar| bar.item == item)
+            .min_by_key(|bar| !bar.plays)
     }
 }

@@ -31,17 +31,38 @@ pub struct Clock {
 
 impl Setup {
     /// The scopes that the controller definition gives a request.
-    pub fn scopes_for(&self, id: usize, tags: &TagSet, fragtags: &TagSet, effort: &Effort) -> Scopes {
-        let rules = self.ids.get(id).map(|id| id.scopes.as_slice()).unwrap_or_default();
+    pub fn scopes_for(
+        &self,
+        id: usize,
+        tags: &TagSet,
+        fragtags: &TagSet,
+        effort: &Effort,
+    ) -> Scopes {
+        let rules = self
+            .ids
+            .get(id)
+            .map(|id| id.scopes.as_slice())
+            .unwrap_or_default();
         effort.add_comparisons(rules.len());
-        let matching = rules.iter().filter(|(key, _)| key.tags.is_subset(tags) && key.fragtags.is_subset(fragtags));
-        matching.min_by_key(|(key, _)| Reverse(self.score(Some(id), key))).map_or(Scopes::MAX, |(_, scopes)| *scopes)
+        let matching = rules
+            .iter()
+            .filter(|(key, _)| key.tags.is_subset(tags) && key.fragtags.is_subset(fragtags));
+        matching
+            .min_by_key(|(key, _)| Reverse(self.score(Some(id), key)))
+            .map_or(Scopes::MAX, |(_, scopes)| *scopes)
     }
 
     pub fn describe(&self, id: usize, key: &Key) -> String {
-        let fragtags = self.fragtags(Some(id)).map(|table| table.names(&key.fragtags)).unwrap_or_default();
+        let fragtags = self
+            .fragtags(Some(id))
+            .map(|table| table.names(&key.fragtags))
+            .unwrap_or_default();
         let names = [self.tags.names(&key.tags), fragtags].concat();
-        if names.is_empty() { "no tags".into() } else { shortened(&names.join("+"), LONGEST_LABEL) }
+        if names.is_empty() {
+            "no tags".into()
+        } else {
+            shortened(&names.join("+"), LONGEST_LABEL)
+        }
     }
 }
 
@@ -49,8 +70,15 @@ impl Database {
     /// The keys that match, the winner first: the highest score, and on a tie the one loaded first.
     pub fn ranked(&self, party: &Party, required: &TagSet, effort: &Effort) -> Vec<&Options> {
         effort.add_comparisons(self.fragments.get(&party.id).map_or(0, Vec::len));
-        let keyed = self.fragments.get(&party.id).filter(|_| party.principal).into_iter().flatten();
-        let mut matching: Vec<_> = keyed.filter(|options| options.key.matches(&party.offered, required)).collect();
+        let keyed = self
+            .fragments
+            .get(&party.id)
+            .filter(|_| party.principal)
+            .into_iter()
+            .flatten();
+        let mut matching: Vec<_> = keyed
+            .filter(|options| options.key.matches(&party.offered, required))
+            .collect();
         matching.sort_by_key(|options| Reverse(options.score));
         matching
     }
@@ -68,11 +96,22 @@ impl Database {
         let offered = [from, to].map(|side| side.map_or(neutral, |side| &side.offered));
         let best = |ids: [Option<usize>; 2]| {
             let variants = self.variants.get(&ids)?;
-            effort.add_comparisons(variants.iter().map(|variant| 1 + variant.transitions.len()).sum());
+            effort.add_comparisons(
+                variants
+                    .iter()
+                    .map(|variant| 1 + variant.transitions.len())
+                    .sum(),
+            );
             let matching = variants.iter().filter(|variant| {
-                variant.keys.iter().zip(offered).all(|(key, offered)| key.matches(offered, required))
+                variant
+                    .keys
+                    .iter()
+                    .zip(offered)
+                    .all(|(key, offered)| key.matches(offered, required))
             });
-            matching.filter(|variant| !variant.transitions.is_empty()).min_by_key(|variant| Reverse(variant.score))
+            matching
+                .filter(|variant| !variant.transitions.is_empty())
+                .min_by_key(|variant| Reverse(variant.score))
         };
         let [principal_from, principal_to] =
             [from, to].map(|side| side.filter(|side| side.principal).map(|side| side.id));
@@ -80,19 +119,30 @@ impl Database {
             .zip(to)
             .filter(|(from, to)| from.principal || to.principal)
             .and_then(|(from, to)| best([Some(from.id), Some(to.id)]));
-        let leaving = principal_from.filter(|_| !trump).and_then(|from| best([Some(from), None]));
+        let leaving = principal_from
+            .filter(|_| !trump)
+            .and_then(|from| best([Some(from), None]));
         let entering = principal_to.and_then(|to| best([None, Some(to)]));
         match direct {
             Some(direct) => vec![direct],
-            None if leaving.is_some() || entering.is_some() => leaving.into_iter().chain(entering).collect(),
-            None => best([None, None]).filter(|_| principal_to.is_some() || to.is_none()).into_iter().collect(),
+            None if leaving.is_some() || entering.is_some() => {
+                leaving.into_iter().chain(entering).collect()
+            }
+            None => best([None, None])
+                .filter(|_| principal_to.is_some() || to.is_none())
+                .into_iter()
+                .collect(),
         }
     }
 }
 
 impl Clock {
     fn reading(self, transition: &Transition) -> f64 {
-        if transition.cyclic || transition.cycle_locked { self.phase } else { self.since_install }
+        if transition.cyclic || transition.cycle_locked {
+            self.phase
+        } else {
+            self.since_install
+        }
     }
 }
 
@@ -106,17 +156,27 @@ impl Variant {
 
     /// How long until `select` may give another answer.
     pub fn next_change(&self, clock: Clock) -> f64 {
-        let wait = |transition: &Transition| match transition.select_time - clock.reading(transition) {
-            gap if !(transition.cyclic || transition.cycle_locked) => {
-                if gap > INSTANT {
-                    gap
-                } else {
-                    f64::INFINITY
+        let wait =
+            |transition: &Transition| match transition.select_time - clock.reading(transition) {
+                gap if !(transition.cyclic || transition.cycle_locked) => {
+                    if gap > INSTANT {
+                        gap
+                    } else {
+                        f64::INFINITY
+                    }
                 }
-            }
-            _ if clock.phase_rate <= 0.0 || self.transitions.len() == 1 => f64::INFINITY,
-            gap => (if gap > INSTANT { gap.min(1.0 - clock.phase) } else { 1.0 - clock.phase }) / clock.phase_rate,
-        };
-        self.transitions.iter().map(wait).fold(f64::INFINITY, f64::min)
+                _ if clock.phase_rate <= 0.0 || self.transitions.len() == 1 => f64::INFINITY,
+                gap => {
+                    (if gap > INSTANT {
+                        gap.min(1.0 - clock.phase)
+                    } else {
+                        1.0 - clock.phase
+                    }) / clock.phase_rate
+                }
+            };
+        self.transitions
+            .iter()
+            .map(wait)
+            .fold(f64::INFINITY, f64::min)
     }
 }

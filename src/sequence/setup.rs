@@ -63,17 +63,24 @@ pub struct Setup {
 }
 
 pub fn each(scopes: Scopes) -> impl Iterator<Item = usize> {
-    (0..(Scopes::BITS - scopes.leading_zeros()) as usize).filter(move |scope| scopes >> scope & 1 == 1)
+    (0..(Scopes::BITS - scopes.leading_zeros()) as usize)
+        .filter(move |scope| scopes >> scope & 1 == 1)
 }
 
 impl Setup {
     pub fn read(files: &SetupFiles) -> Self {
         let controller = files.controller();
-        let mut setup = Self { masks_replace_scopes: controller.masks_replace_scopes, ..Self::default() };
+        let mut setup = Self {
+            masks_replace_scopes: controller.masks_replace_scopes,
+            ..Self::default()
+        };
         setup.tags = setup.read_tags(files, &controller.tag_file);
         setup.id_table = setup.read_tags(files, &controller.fragment_id_file);
         let mut tables: HashMap<String, Arc<TagTable>> = HashMap::new();
-        for Tag { name, fragtag_file, .. } in setup.id_table.tags().to_vec() {
+        for Tag {
+            name, fragtag_file, ..
+        } in setup.id_table.tags().to_vec()
+        {
             let table = || {
                 tables
                     .entry(normalised(&fragtag_file))
@@ -81,10 +88,17 @@ impl Setup {
                     .clone()
             };
             let fragtags = files.get(&fragtag_file).is_some().then(table);
-            setup.ids.push(FragmentId { name, fragtags, ..FragmentId::default() });
+            setup.ids.push(FragmentId {
+                name,
+                fragtags,
+                ..FragmentId::default()
+            });
         }
         let context_names = setup.read_scopes(&controller);
-        controller.fragments.iter().for_each(|def| setup.read_fragment_def(def));
+        controller
+            .fragments
+            .iter()
+            .for_each(|def| setup.read_fragment_def(def));
         setup.read_contexts(files, &context_names);
         setup
     }
@@ -93,8 +107,11 @@ impl Setup {
         let mut tags = Vec::new();
         self.import_tags(files, reference, &mut HashSet::new(), 0, &mut tags);
         let (table, repeated) = TagTable::new(tags);
-        self.warnings
-            .extend(repeated.iter().map(|name| format!("{reference} defines {name} twice; the first one counts")));
+        self.warnings.extend(
+            repeated
+                .iter()
+                .map(|name| format!("{reference} defines {name} twice; the first one counts")),
+        );
         table
     }
 
@@ -107,14 +124,20 @@ impl Setup {
         tags: &mut Vec<Tag>,
     ) {
         if depth > DEEPEST_NESTING || !seen.insert(normalised(reference)) {
-            return self.warnings.push(format!("{reference} is imported again, and skipped"));
+            return self
+                .warnings
+                .push(format!("{reference} is imported again, and skipped"));
         }
         match files.get_as(reference, "TagDefinition").map(TagFile::read) {
             Some(Ok(file)) => {
-                file.imports.iter().for_each(|import| self.import_tags(files, import, seen, depth + 1, tags));
+                file.imports
+                    .iter()
+                    .for_each(|import| self.import_tags(files, import, seen, depth + 1, tags));
                 tags.extend(file.tags);
             }
-            Some(Err(error)) => self.warnings.push(format!("{reference} is skipped: {error}")),
+            Some(Err(error)) => self
+                .warnings
+                .push(format!("{reference} is skipped: {error}")),
             None => {}
         }
     }
@@ -127,8 +150,10 @@ impl Setup {
         }
         let mut contexts: Vec<String> = Vec::new();
         for scope in &controller.scopes {
-            let context =
-                contexts.iter().position(|name| name.eq_ignore_ascii_case(&scope.context)).unwrap_or_else(|| {
+            let context = contexts
+                .iter()
+                .position(|name| name.eq_ignore_ascii_case(&scope.context))
+                .unwrap_or_else(|| {
                     contexts.push(scope.context.clone());
                     contexts.len() - 1
                 });
@@ -137,7 +162,10 @@ impl Setup {
                 layers: scope.layer.min(MOST_SCOPES as u32)
                     ..scope.layer.min(MOST_SCOPES as u32) + scope.layer_count.min(MOST_LAYERS),
                 context,
-                tags: self.tags.merge(&self.tags.parse(&scope.tags).set, &self.tags.parse(&scope.context_tags).set),
+                tags: self.tags.merge(
+                    &self.tags.parse(&scope.tags).set,
+                    &self.tags.parse(&scope.context_tags).set,
+                ),
                 mask: scope.mask.clone().unwrap_or_else(|| scope.name.clone()),
             });
         }
@@ -145,7 +173,9 @@ impl Setup {
     }
 
     fn read_fragment_def(&mut self, def: &FragmentDef) {
-        let Some(id) = self.find_id(&def.name).filter(|id| self.ids.get(*id).is_some_and(|id| id.scopes.is_empty()))
+        let Some(id) = self
+            .find_id(&def.name)
+            .filter(|id| self.ids.get(*id).is_some_and(|id| id.scopes.is_empty()))
         else {
             return self.warnings.push(format!(
                 "the controller definition's entry for {} is unknown or repeated, and skipped",
@@ -154,8 +184,14 @@ impl Setup {
         };
         let mut scopes = vec![(Key::default(), self.scope_set(&def.scopes))];
         let mut places = HashMap::from([(Key::default(), 0)]);
-        for rule in def.overrides.iter().filter(|rule| names(&rule.scopes).all(|name| self.scope_set(name) != 0)) {
-            let Some(key) = self.key(Some(id), &rule.tags, &rule.fragtags) else { continue };
+        for rule in def
+            .overrides
+            .iter()
+            .filter(|rule| names(&rule.scopes).all(|name| self.scope_set(name) != 0))
+        {
+            let Some(key) = self.key(Some(id), &rule.tags, &rule.fragtags) else {
+                continue;
+            };
             let place = *places.entry(key.clone()).or_insert(scopes.len());
             match scopes.get_mut(place) {
                 Some((_, old)) => *old = self.scope_set(&rule.scopes),
@@ -164,12 +200,17 @@ impl Setup {
         }
 
         if let Some(id) = self.ids.get_mut(id) {
-            (id.scopes, id.persistent, id.auto_reinstall) = (scopes, def.persistent, def.auto_reinstall);
+            (id.scopes, id.persistent, id.auto_reinstall) =
+                (scopes, def.persistent, def.auto_reinstall);
         }
     }
 
     fn read_contexts(&mut self, files: &SetupFiles, context_names: &[String]) {
-        let find = |name: &str| context_names.iter().position(|known| known.eq_ignore_ascii_case(name));
+        let find = |name: &str| {
+            context_names
+                .iter()
+                .position(|known| known.eq_ignore_ascii_case(name))
+        };
         self.main_context = find(&files.main_context()).unwrap_or(0);
         self.contexts = vec![Vec::new(); context_names.len()];
         let mut databases: HashMap<String, Arc<Database>> = HashMap::new();
@@ -183,7 +224,9 @@ impl Setup {
             };
             let database = files.get_as(&file, "AnimDB").is_some().then(read);
             let tags = self.tags.parse(&entry.tags).set;
-            if let Some(entries) = find(&entry.context).and_then(|context| self.contexts.get_mut(context)) {
+            if let Some(entries) =
+                find(&entry.context).and_then(|context| self.contexts.get_mut(context))
+            {
                 entries.push(ContextEntry {
                     database,
                     tags,
@@ -196,17 +239,24 @@ impl Setup {
 
     /// A name that XML does not allow for an element is found under the one that a made-up setup gives it.
     pub fn find_id(&self, name: &str) -> Option<usize> {
-        self.id_table.find(name).or_else(|| self.id_table.find(&valid_name(name)).filter(|_| !name.is_empty()))
+        self.id_table.find(name).or_else(|| {
+            self.id_table
+                .find(&valid_name(name))
+                .filter(|_| !name.is_empty())
+        })
     }
 
     /// Unknown names are skipped.
     pub fn scope_set(&self, list: &str) -> Scopes {
         let find = |name: &str| {
             self.scopes.iter().position(|scope| {
-                scope.name.eq_ignore_ascii_case(name) || scope.name.eq_ignore_ascii_case(&valid_name(name))
+                scope.name.eq_ignore_ascii_case(name)
+                    || scope.name.eq_ignore_ascii_case(&valid_name(name))
             })
         };
-        names(list).filter_map(find).fold(0, |set, scope| set | 1 << scope)
+        names(list)
+            .filter_map(find)
+            .fold(0, |set, scope| set | 1 << scope)
     }
 
     pub fn fragtags(&self, id: Option<usize>) -> Option<&TagTable> {
@@ -215,11 +265,19 @@ impl Setup {
 
     /// None if a name is unknown. Fragtags count only for a FragmentID that has any.
     pub fn key(&self, id: Option<usize>, tags: &str, fragtags: &str) -> Option<Key> {
-        let fragtags = self.fragtags(id).map_or(Some(TagSet::new()), |table| table.parse_strictly(fragtags))?;
-        Some(Key { tags: self.tags.parse_strictly(tags)?, fragtags })
+        let fragtags = self
+            .fragtags(id)
+            .map_or(Some(TagSet::new()), |table| table.parse_strictly(fragtags))?;
+        Some(Key {
+            tags: self.tags.parse_strictly(tags)?,
+            fragtags,
+        })
     }
 
     pub fn score(&self, id: Option<usize>, key: &Key) -> u64 {
-        self.tags.score(&key.tags).saturating_add(self.fragtags(id).map_or(0, |table| table.score(&key.fragtags)))
+        self.tags.score(&key.tags).saturating_add(
+            self.fragtags(id)
+                .map_or(0, |table| table.score(&key.fragtags)),
+        )
     }
 }

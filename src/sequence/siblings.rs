@@ -22,17 +22,29 @@ struct Reading<'a> {
 
 /// The start, loop and stop clips that go with `entry`, in that order; empty unless there are at least two.
 pub fn siblings(library: &Library, entry: &ClipEntry) -> Vec<Arc<ClipEntry>> {
-    let clips = library.archive(entry.id.archive).map(|archive| archive.clips.as_slice()).unwrap_or_default();
+    let clips = library
+        .archive(entry.id.archive)
+        .map(|archive| archive.clips.as_slice())
+        .unwrap_or_default();
     let named: Vec<Named> = clips
         .iter()
-        .map(|entry| Named { entry, words: library.name(entry).split('_').map(String::from).collect() })
+        .map(|entry| Named {
+            entry,
+            words: library.name(entry).split('_').map(String::from).collect(),
+        })
         .collect();
-    let Some(own) = named.iter().find(|clip| clip.entry.id == entry.id) else { return Vec::new() };
+    let Some(own) = named.iter().find(|clip| clip.entry.id == entry.id) else {
+        return Vec::new();
+    };
     let mut longest = Vec::new();
     for reading in readings(&own.words) {
         let mut chain = Vec::new();
         for (stage, words) in STAGE_WORDS.into_iter().enumerate() {
-            let clip = if stage == reading.stage { Some(own) } else { closest(&named, words, &reading, own) };
+            let clip = if stage == reading.stage {
+                Some(own)
+            } else {
+                closest(&named, words, &reading, own)
+            };
             chain.extend(clip.map(|clip| clip.entry.clone()));
         }
         if chain.len() > longest.len().max(1) {
@@ -49,15 +61,28 @@ fn readings(words: &[String]) -> Vec<Reading<'_>> {
     let mut unmarked = Vec::new();
     for place in (1..=words.len()).rev() {
         let (before, rest) = words.split_at(place);
-        unmarked.push(Reading { stage: LOOP, before, after: rest });
+        unmarked.push(Reading {
+            stage: LOOP,
+            before,
+            after: rest,
+        });
         if let Some((word, after)) = rest.split_first()
-            && let Some(stage) = STAGE_WORDS.iter().position(|marks| marks.contains(&word.as_str()))
+            && let Some(stage) = STAGE_WORDS
+                .iter()
+                .position(|marks| marks.contains(&word.as_str()))
         {
-            marked.push(Reading { stage, before, after });
+            marked.push(Reading {
+                stage,
+                before,
+                after,
+            });
         }
     }
     // `idl` is also an ordinary word, as in the loop `x_idl` between `x_idl_st` and `x_idl_ed`.
-    if !words.iter().any(|word| ["st", "lp", "ed"].contains(&word.as_str())) {
+    if !words
+        .iter()
+        .any(|word| ["st", "lp", "ed"].contains(&word.as_str()))
+    {
         unmarked.append(&mut marked);
         return unmarked;
     }
@@ -66,10 +91,17 @@ fn readings(words: &[String]) -> Vec<Reading<'_>> {
 
 /// The clip that has one of `marks` in place of the reading's stage word. Starts and stops often come once for each
 /// foot while the loop does not, so its last words may go on further than the reading's, or stop short of them.
-fn closest<'a>(clips: &'a [Named<'a>], marks: &[&str], reading: &Reading, own: &Named) -> Option<&'a Named<'a>> {
+fn closest<'a>(
+    clips: &'a [Named<'a>],
+    marks: &[&str],
+    reading: &Reading,
+    own: &Named,
+) -> Option<&'a Named<'a>> {
     let mut candidates = Vec::new();
     for clip in clips.iter().filter(|clip| clip.entry.id != own.entry.id) {
-        let Some(rest) = clip.words.strip_prefix(reading.before) else { continue };
+        let Some(rest) = clip.words.strip_prefix(reading.before) else {
+            continue;
+        };
         for (rank, mark) in marks.iter().enumerate() {
             let after = match rest.split_first() {
                 _ if mark.is_empty() => rest,
@@ -83,5 +115,8 @@ fn closest<'a>(clips: &'a [Named<'a>], marks: &[&str], reading: &Reading, own: &
             }
         }
     }
-    candidates.into_iter().min_by_key(|(distance, rank, clip)| (*distance, *rank, &clip.words)).map(|(.., clip)| clip)
+    candidates
+        .into_iter()
+        .min_by_key(|(distance, rank, clip)| (*distance, *rank, &clip.words))
+        .map(|(.., clip)| clip)
 }

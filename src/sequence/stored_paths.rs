@@ -20,7 +20,11 @@ pub fn make_whole(files: &mut SetupFiles, setup: &Path) {
         let joined = folder.join(stored.replace('\\', "/"));
         let tidy = without_parent_steps(&joined);
         // Where a folder is a link, `..` leads somewhere else than its name suggests.
-        let path = if joined.is_file() && !tidy.is_file() { joined } else { tidy };
+        let path = if joined.is_file() && !tidy.is_file() {
+            joined
+        } else {
+            tidy
+        };
         path.to_string_lossy().into_owned()
     };
     files.edit_all(&mut |element| change_paths(element, whole));
@@ -41,12 +45,25 @@ pub fn make_relative(element: &mut Element, setup: &Path) {
 }
 
 fn change_paths(element: &mut Element, change: impl Fn(&str) -> String) {
-    let changed = |path: &str| if matches!(path, "" | DEMO_ARCHIVE) { path.into() } else { change(path) };
+    let changed = |path: &str| {
+        if matches!(path, "" | DEMO_ARCHIVE) {
+            path.into()
+        } else {
+            change(path)
+        }
+    };
     if let Some(archive) = element.get(extra::ARCHIVE) {
         element.set(extra::ARCHIVE, changed(archive));
     }
     if let Some(models) = element.get(extra::MODELS) {
-        element.set(extra::MODELS, models.split('|').map(changed).collect::<Vec<String>>().join("|"));
+        element.set(
+            extra::MODELS,
+            models
+                .split('|')
+                .map(changed)
+                .collect::<Vec<String>>()
+                .join("|"),
+        );
     }
 }
 

@@ -54,10 +54,15 @@ impl TagTable {
                 continue;
             }
             *counts.entry(tag.priority).or_default() += 1;
-            table.by_name.insert(tag.name.to_ascii_lowercase(), table.tags.len());
+            table
+                .by_name
+                .insert(tag.name.to_ascii_lowercase(), table.tags.len());
             let next_number = group_numbers.len();
-            let group =
-                tag.group.as_ref().map(|name| *group_numbers.entry(name.to_ascii_lowercase()).or_insert(next_number));
+            let group = tag.group.as_ref().map(|name| {
+                *group_numbers
+                    .entry(name.to_ascii_lowercase())
+                    .or_insert(next_number)
+            });
             table.groups.push(group);
             table.tags.push(tag);
         }
@@ -66,7 +71,11 @@ impl TagTable {
         for count in counts.values_mut() {
             (*count, weight) = (weight, weight.saturating_mul(*count + 1));
         }
-        table.weights = table.tags.iter().map(|tag| counts.get(&tag.priority).copied().unwrap_or(1)).collect();
+        table.weights = table
+            .tags
+            .iter()
+            .map(|tag| counts.get(&tag.priority).copied().unwrap_or(1))
+            .collect();
         (table, repeated)
     }
 
@@ -86,7 +95,9 @@ impl TagTable {
                 parsed.unknown.push(name.into());
                 continue;
             };
-            let rival = self.group_of(tag).and_then(|group| chosen_in_group.insert(group, tag));
+            let rival = self
+                .group_of(tag)
+                .and_then(|group| chosen_in_group.insert(group, tag));
             if let Some(rival) = rival
                 && rival != tag
             {
@@ -100,13 +111,19 @@ impl TagTable {
 
     /// None if a name is unknown.
     pub fn parse_strictly(&self, list: &str) -> Option<TagSet> {
-        Some(self.parse(list)).filter(|parsed| parsed.unknown.is_empty()).map(|parsed| parsed.set)
+        Some(self.parse(list))
+            .filter(|parsed| parsed.unknown.is_empty())
+            .map(|parsed| parsed.set)
     }
 
     /// The union, in which `over` wins within a group.
     pub fn merge(&self, base: &TagSet, over: &TagSet) -> TagSet {
-        let overridden: BTreeSet<usize> = over.iter().filter_map(|tag| self.group_of(*tag)).collect();
-        let kept = base.iter().filter(|tag| self.group_of(**tag).is_none_or(|group| !overridden.contains(&group)));
+        let overridden: BTreeSet<usize> =
+            over.iter().filter_map(|tag| self.group_of(*tag)).collect();
+        let kept = base.iter().filter(|tag| {
+            self.group_of(**tag)
+                .is_none_or(|group| !overridden.contains(&group))
+        });
         kept.chain(over).copied().collect()
     }
 
@@ -115,10 +132,15 @@ impl TagTable {
     }
 
     pub fn score(&self, set: &TagSet) -> u64 {
-        set.iter().filter_map(|tag| self.weights.get(*tag)).fold(0, |score, weight| score.saturating_add(*weight))
+        set.iter()
+            .filter_map(|tag| self.weights.get(*tag))
+            .fold(0, |score, weight| score.saturating_add(*weight))
     }
 
     pub fn names(&self, set: &TagSet) -> Vec<String> {
-        set.iter().filter_map(|tag| self.tags.get(*tag)).map(|tag| tag.name.clone()).collect()
+        set.iter()
+            .filter_map(|tag| self.tags.get(*tag))
+            .map(|tag| tag.name.clone())
+            .collect()
     }
 }

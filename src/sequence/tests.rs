@@ -58,15 +58,32 @@ fn database(extra: &str) -> String {
     ];
     let list = rows
         .map(|(id, key, name, fade)| {
-            fragment(id, key, &clip(name, fade, if matches!(id, "Idle" | "Walk") { "Loop" } else { "" }))
+            fragment(
+                id,
+                key,
+                &clip(
+                    name,
+                    fade,
+                    if matches!(id, "Idle" | "Walk") {
+                        "Loop"
+                    } else {
+                        ""
+                    },
+                ),
+            )
         })
         .concat();
-    format!("<AnimDB><FragmentList>{list}{}</FragmentList>{extra}</AnimDB>", fragment("Sit", "", sit))
+    format!(
+        "<AnimDB><FragmentList>{list}{}</FragmentList>{extra}</AnimDB>",
+        fragment("Sit", "", sit)
+    )
 }
 
 fn compile(history: Element, extra: &str) -> Schedule {
-    let sub =
-        format!("<AnimDB><FragmentList>{}</FragmentList></AnimDB>", fragment("Wave", "", &clip("wave_x", 0.5, "")));
+    let sub = format!(
+        "<AnimDB><FragmentList>{}</FragmentList></AnimDB>",
+        fragment("Wave", "", &clip("wave_x", 0.5, ""))
+    );
     let fragtags = r#"<TagDefinition><heavy priority="9"/></TagDefinition>"#;
     let parts = [
         ("", PREVIEW),
@@ -77,7 +94,8 @@ fn compile(history: Element, extra: &str) -> Schedule {
         ("sub", &sub),
         ("db", &database(extra)),
     ];
-    let sequence = Sequence::from_parts(history, parts.map(|(name, text)| (name, xml(text))).into());
+    let sequence =
+        Sequence::from_parts(history, parts.map(|(name, text)| (name, xml(text))).into());
     let duration = |name: &str| match name {
         "walk" | "jab" | "shoot" | "smile" | "taunt" => 1.0,
         "smash" => 1.5,
@@ -86,9 +104,19 @@ fn compile(history: Element, extra: &str) -> Schedule {
         "sit_loop" => 3.0,
         _ => 2.0,
     };
-    replay::compile(&History::read(&sequence.history), &Setup::read(&sequence.files), &|animation| {
-        Some((0, Timing { duration: duration(&animation.name), ..Timing::default() }))
-    })
+    replay::compile(
+        &History::read(&sequence.history),
+        &Setup::read(&sequence.files),
+        &|animation| {
+            Some((
+                0,
+                Timing {
+                    duration: duration(&animation.name),
+                    ..Timing::default()
+                },
+            ))
+        },
+    )
     .unwrap()
 }
 
@@ -100,9 +128,14 @@ fn history(script: &str) -> Element {
         let item = Element::new("Item").with("Time", time.trim_end_matches('!'));
         let item = match what.strip_prefix('{') {
             Some(tags) => item.with("TagState", tags.trim_end_matches('}')),
-            None => item.with("FragmentID", what).with("OptionIdx", 0).with("Trump", time.ends_with('!')),
+            None => item
+                .with("FragmentID", what)
+                .with("OptionIdx", 0)
+                .with("Trump", time.ends_with('!')),
         };
-        fields.filter_map(|field| field.split_once('=')).fold(item, |item, (name, value)| item.with(name, value))
+        fields
+            .filter_map(|field| field.split_once('='))
+            .fold(item, |item, (name, value)| item.with(name, value))
     };
     Element::new("History").holding(script.split(' ').map(item))
 }
@@ -123,27 +156,53 @@ fn weights(script: &str, extra: &str, time: f64) -> String {
     schedule
         .playing_at(time)
         .iter()
-        .map(|clip| format!("{}:{}={}", clip.layer, clip.clip, (clip.weight * 1e4).round() / 1e4))
+        .map(|clip| {
+            format!(
+                "{}:{}={}",
+                clip.layer,
+                clip.clip,
+                (clip.weight * 1e4).round() / 1e4
+            )
+        })
         .collect::<Vec<_>>()
         .join(" ")
 }
 
 #[test]
 fn example_01_kinds_and_origin() {
-    let mut root = xml(r#"<History StartTime="3" EndTime="20"><Item Time="12" FragmentID="strike" TagState="HEAVY"/>
+    let mut root = xml(
+        r#"<History StartTime="3" EndTime="20"><Item Time="12" FragmentID="strike" TagState="HEAVY"/>
         <Item Time="13" TagState="hurt+bogus"/><Item Time="1" ParamName="Lost"/><Item Time="14" ParamName="TravelSpeed"><Value x="9" qx="2"/></Item>
-        <Item Time="15" FragmentID="" TagState="wet"/><Item Time="10" ScopeMask="Arms" OptionIdx="7" Trump="1"/></History>"#);
+        <Item Time="15" FragmentID="" TagState="wet"/><Item Time="10" ScopeMask="Arms" OptionIdx="7" Trump="1"/></History>"#,
+    );
     let (read, schedule) = (History::read(&root), compile(root.clone(), ""));
     assert_eq!(
-        (read.items.len(), read.origin, schedule.length, &read.items[0].action),
+        (
+            read.items.len(),
+            read.origin,
+            schedule.length,
+            &read.items[0].action
+        ),
         (5, 10.0, 10.0, &Action::Inert)
     );
-    assert_eq!(read.requests().next().map(|request| (request.option, request.trump)), Some((RANDOM_OPTION, false)));
     assert_eq!(
-        (schedule.playing_at(2.5)[0].clip, schedule.tags_at(6.0), schedule.warnings.len()),
+        read.requests()
+            .next()
+            .map(|request| (request.option, request.trump)),
+        Some((RANDOM_OPTION, false))
+    );
+    assert_eq!(
+        (
+            schedule.playing_at(2.5)[0].clip,
+            schedule.tags_at(6.0),
+            schedule.warnings.len()
+        ),
         ("smash", &["hurt".to_owned()][..], 2)
     );
-    assert_eq!(schedule.parameters_at(4.0).collect::<Vec<_>>(), [("TravelSpeed", [9.0, 0.0, 0.0, 2.0, 0.0, 0.0, 1.0])]);
+    assert_eq!(
+        schedule.parameters_at(4.0).collect::<Vec<_>>(),
+        [("TravelSpeed", [9.0, 0.0, 0.0, 2.0, 0.0, 0.0, 1.0])]
+    );
     root.unset("EndTime");
     assert_eq!(History::read(&root).items[1].time, 12.0);
 }
@@ -157,14 +216,18 @@ fn example_02_ranking() {
         ("stand+hurt+wet+bow", "idle_bow"),
         ("spear", "idle"),
     ] {
-        assert_eq!(starts(&format!("{{{tags}}}@0 Idle@0"), ""), format!("{clip}@0"));
+        assert_eq!(
+            starts(&format!("{{{tags}}}@0 Idle@0"), ""),
+            format!("{clip}@0")
+        );
     }
 }
 
 #[test]
 fn example_03_fragtag_weight() {
     assert_eq!(
-        ["Strike@0,TagState=heavy", "{bow}@0 Strike@0,TagState=heavy"].map(|script| starts(script, "")),
+        ["Strike@0,TagState=heavy", "{bow}@0 Strike@0,TagState=heavy"]
+            .map(|script| starts(script, "")),
         ["smash@0", "shoot@0"]
     );
 }
@@ -172,12 +235,22 @@ fn example_03_fragtag_weight() {
 #[test]
 fn example_04_options() {
     assert_eq!(
-        [0, 7, 4000000001, u32::MAX].map(|option| starts(&format!("Wave@0,OptionIdx={option}"), "")),
+        [0, 7, 4000000001, u32::MAX]
+            .map(|option| starts(&format!("Wave@0,OptionIdx={option}"), "")),
         ["wave_a@0", "wave_b@0", "wave_c@0", "wave_a@0"]
     );
-    assert_eq!(starts("Wave@0,OptionIdx=4294967294 Wave@5,OptionIdx=4294967294", ""), "wave_c@0 wave_a@5");
     assert_eq!(
-        starts("Wave@0 Wave@5,OptionIdx=3", r#"<SubADBs><SubADB File="sub" Tags="bow"/><SubADB File="db"/></SubADBs>"#),
+        starts(
+            "Wave@0,OptionIdx=4294967294 Wave@5,OptionIdx=4294967294",
+            ""
+        ),
+        "wave_c@0 wave_a@5"
+    );
+    assert_eq!(
+        starts(
+            "Wave@0 Wave@5,OptionIdx=3",
+            r#"<SubADBs><SubADB File="sub" Tags="bow"/><SubADB File="db"/></SubADBs>"#
+        ),
         "wave_x@0 wave_c@5"
     );
 }
@@ -185,12 +258,23 @@ fn example_04_options() {
 #[test]
 fn example_05_queue_or_interrupt() {
     assert_eq!(
-        ["Strike@0 Walk@0.3", "Strike@0 Walk@0.3!", "Walk@0 Strike@0.3"].map(|script| starts(script, "")),
+        [
+            "Strike@0 Walk@0.3",
+            "Strike@0 Walk@0.3!",
+            "Walk@0 Strike@0.3"
+        ]
+        .map(|script| starts(script, "")),
         ["jab@0 walk@1", "jab@0 walk@0.3", "walk@0 jab@0.3"]
     );
-    assert_eq!(weights("Strike@0 Walk@0.3", "", 1.2), "0:jab=0.5 0:walk=0.5");
     assert_eq!(
-        [weights("Walk@0 Strike@0.3", "", 1.3), weights("Walk@0 Wave@0.3", "", 1.0)],
+        weights("Strike@0 Walk@0.3", "", 1.2),
+        "0:jab=0.5 0:walk=0.5"
+    );
+    assert_eq!(
+        [
+            weights("Walk@0 Strike@0.3", "", 1.3),
+            weights("Walk@0 Wave@0.3", "", 1.0)
+        ],
         ["", "0:walk=1 2:wave_a=1"]
     );
 }
@@ -200,24 +284,46 @@ fn example_06_cross_fade_weights() {
     let script = "Idle@0 Walk@1 Strike@1.2!";
     assert_eq!(
         [1.1, 1.25, 1.3].map(|time| weights(script, "", time)),
-        ["0:idle=0.75 0:walk=0.25", "0:idle=0.1875 0:walk=0.3125 0:jab=0.5", "0:jab=1"]
+        [
+            "0:idle=0.75 0:walk=0.25",
+            "0:idle=0.1875 0:walk=0.3125 0:jab=0.5",
+            "0:jab=1"
+        ]
     );
     assert_eq!(
-        compile(history(script), "").playing_at(1.25).iter().map(|clip| clip.time).collect::<Vec<_>>(),
+        compile(history(script), "")
+            .playing_at(1.25)
+            .iter()
+            .map(|clip| clip.time)
+            .collect::<Vec<_>>(),
         [1.25, 0.25, 0.05]
     );
 }
 
 #[test]
 fn example_07_layer_fade() {
-    let wave = [1.0, 1.25, 1.5, 3.0, 3.1, 3.2].map(|time| weights("Walk@0 Wave@1", "", time).replace("0:walk=1", ""));
-    assert_eq!(wave, ["", " 2:wave_a=0.5", " 2:wave_a=1", " 2:wave_a=1", " 2:wave_a=0.5", ""]);
+    let wave = [1.0, 1.25, 1.5, 3.0, 3.1, 3.2]
+        .map(|time| weights("Walk@0 Wave@1", "", time).replace("0:walk=1", ""));
+    assert_eq!(
+        wave,
+        [
+            "",
+            " 2:wave_a=0.5",
+            " 2:wave_a=1",
+            " 2:wave_a=1",
+            " 2:wave_a=0.5",
+            ""
+        ]
+    );
 }
 
 #[test]
 fn example_08_a_clip_chain() {
     assert_eq!(
-        (compile(history("Sit@0"), "").playing_at(0.25)[0].time, weights("Sit@0", "", 1.0)),
+        (
+            compile(history("Sit@0"), "").playing_at(0.25)[0].time,
+            weights("Sit@0", "", 1.0)
+        ),
         (1.0, "0:sit_loop=1".into())
     );
     assert_eq!(
@@ -229,7 +335,15 @@ fn example_08_a_clip_chain() {
 #[test]
 fn example_09_several_scopes() {
     let states = [2.4, 2.7, 4.6, 4.7].map(|time| weights("Walk@0 Wave@0.5 Cheer@1", "", time));
-    assert_eq!(states, ["0:walk=1 2:wave_a=1", "0:cheer=1 3:smile=1", "3:smile=0.5", ""]);
+    assert_eq!(
+        states,
+        [
+            "0:walk=1 2:wave_a=1",
+            "0:cheer=1 3:smile=1",
+            "3:smile=0.5",
+            ""
+        ]
+    );
 }
 
 #[test]
@@ -243,15 +357,26 @@ fn example_10_partial_overlap() {
 #[test]
 fn example_11_overrides_and_scope_mask() {
     assert_eq!(
-        ["{crouch}@0 Walk@0 Strike@1", "Walk@0 Wave@1!,ScopeMask=Body"].map(|script| weights(script, "", 1.5)),
+        [
+            "{crouch}@0 Walk@0 Strike@1",
+            "Walk@0 Wave@1!,ScopeMask=Body"
+        ]
+        .map(|script| weights(script, "", 1.5)),
         ["0:walk=1 2:jab=1", "0:wave_a=1"]
     );
 }
 
 #[test]
 fn example_12_tag_changes() {
-    let scripts = ["Idle@0 {bow}@1 {bow+wet}@2 {}@3", "Strike@0 {bow}@0.5", "Strike@0 Strike@0.2 {bow}@0.5"];
-    assert_eq!(scripts.map(|script| starts(script, "")), ["idle@0 idle_bow@1 idle@3", "jab@0", "jab@0 shoot@1"]);
+    let scripts = [
+        "Idle@0 {bow}@1 {bow+wet}@2 {}@3",
+        "Strike@0 {bow}@0.5",
+        "Strike@0 Strike@0.2 {bow}@0.5",
+    ];
+    assert_eq!(
+        scripts.map(|script| starts(script, "")),
+        ["idle@0 idle_bow@1 idle@3", "jab@0", "jab@0 shoot@1"]
+    );
     assert_eq!(weights("Walk@0 Taunt@1", "", 1.0), "");
 }
 
@@ -262,28 +387,52 @@ fn example_13_transitions() {
             "<FragmentBlendList><Blend {pair}><Variant><Fragment {attributes}><AnimLayer>{layer}</AnimLayer></Fragment></Variant></Blend></FragmentBlendList>"
         )
     };
-    let stop =
-        blend("from='Walk' to='Idle'", "", &(clip("walk_stop", 0.1, "") + "<Blend ExitTime='-1' Duration='0.3'/>"));
-    let early = blend("from='Strike' to='Walk'", "startTime='-0.25'", "<Blend Duration='0.05'/>");
-    let locked = blend("from='Walk' to='Strike'", "flags='Cyclic+CycleLocked' startTime='0.5'", "<Blend/>");
-    let recover = blend("from='Strike'", "", &(clip("recover", 0.2, "") + "<Blend ExitTime='-1'/>"));
+    let stop = blend(
+        "from='Walk' to='Idle'",
+        "",
+        &(clip("walk_stop", 0.1, "") + "<Blend ExitTime='-1' Duration='0.3'/>"),
+    );
+    let early = blend(
+        "from='Strike' to='Walk'",
+        "startTime='-0.25'",
+        "<Blend Duration='0.05'/>",
+    );
+    let locked = blend(
+        "from='Walk' to='Strike'",
+        "flags='Cyclic+CycleLocked' startTime='0.5'",
+        "<Blend/>",
+    );
+    let recover = blend(
+        "from='Strike'",
+        "",
+        &(clip("recover", 0.2, "") + "<Blend ExitTime='-1'/>"),
+    );
     for (transition, script, expected, half_faded) in [
         (&stop, "Walk@0 Idle@2", "walk@0 walk_stop@2 idle@2.6", 2.75),
         (&early, "Strike@0 Walk@0.3", "jab@0 walk@0.75", 0.775),
         (&early, "Strike@0 Walk@0.3!", "jab@0 walk@0.3", 0.325),
         (&locked, "Walk@0 Strike@1.75", "walk@0 jab@2.5", 2.6),
-        (&recover, "Strike@0 Walk@0.3", "jab@0 recover@1 walk@1.5", 1.6),
+        (
+            &recover,
+            "Strike@0 Walk@0.3",
+            "jab@0 recover@1 walk@1.5",
+            1.6,
+        ),
         (&recover, "Strike@0 Walk@0.3!", "jab@0 walk@0.3", 0.5),
     ] {
         assert_eq!(starts(script, transition), expected);
-        assert!(weights(script, transition, half_faded).ends_with("=0.5"), "{script}");
+        assert!(
+            weights(script, transition, half_faded).ends_with("=0.5"),
+            "{script}"
+        );
     }
 }
 
 #[test]
 fn example_14_behind_a_waiting_request() {
     assert_eq!(
-        ["Strike@0 Walk@0.2 Sit@0.4!", "Strike@0 Walk@0.2 Sit@0.4"].map(|script| starts(script, "")),
+        ["Strike@0 Walk@0.2 Sit@0.4!", "Strike@0 Walk@0.2 Sit@0.4"]
+            .map(|script| starts(script, "")),
         ["jab@0 sit_down@1 sit_loop@1.75"; 2]
     );
 }
@@ -292,7 +441,10 @@ fn example_14_behind_a_waiting_request() {
 fn example_15_unsorted() {
     let script = "Walk@0 Strike@2! {bow}@1";
     assert_eq!(
-        (starts(script, ""), compile(history(script), "").tags_at(1.0).join("")),
+        (
+            starts(script, ""),
+            compile(history(script), "").tags_at(1.0).join("")
+        ),
         ("walk@0 shoot@2".into(), "bow".into())
     );
 }
@@ -333,8 +485,15 @@ fn example_16_binary_xml() {
             40,
         ])
     };
-    let strings = ["History", "", "EndTime", "2", "Item", "Time", "1", "TagState", "hurt", ""].join("\0");
-    let parse = |child: u32| Element::parse(&[b"CryXmlB\0", &*tables(child), strings.as_bytes()].concat());
-    assert_eq!(parse(1).unwrap(), xml(r#"<History EndTime="2"><Item Time="1" TagState="hurt"/></History>"#));
+    let strings = [
+        "History", "", "EndTime", "2", "Item", "Time", "1", "TagState", "hurt", "",
+    ]
+    .join("\0");
+    let parse =
+        |child: u32| Element::parse(&[b"CryXmlB\0", &*tables(child), strings.as_bytes()].concat());
+    assert_eq!(
+        parse(1).unwrap(),
+        xml(r#"<History EndTime="2"><Item Time="1" TagState="hurt"/></History>"#)
+    );
     assert!(parse(0).unwrap_err().to_string().contains("reached twice"));
 }

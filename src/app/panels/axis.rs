@@ -19,7 +19,10 @@ pub struct Axis {
 impl Axis {
     pub fn new(panel: Rect, cx: &Cx) -> Self {
         let left = panel.left() + GUTTER;
-        Self { x: Rangef::new(left, (panel.right() - END_MARGIN).max(left + 1.0)), window: cx.state.playback.window }
+        Self {
+            x: Rangef::new(left, (panel.right() - END_MARGIN).max(left + 1.0)),
+            window: cx.state.playback.window,
+        }
     }
 
     pub fn x_of(self, time: f32) -> f32 {
@@ -43,9 +46,14 @@ impl Axis {
     /// Round numbers of frames or seconds: the time of each, and its label.
     pub fn ticks(self, cx: &Cx) -> Vec<(f32, String)> {
         let in_seconds = in_seconds(cx);
-        let per_second = if in_seconds { 1.0 } else { cx.state.playback.timing.rate() };
-        let wanted = ((self.window[1] - self.window[0]) * per_second * TICK_SPACING / self.x.span())
-            .max(if in_seconds { 0.01 } else { 1.0 });
+        let per_second = if in_seconds {
+            1.0
+        } else {
+            cx.state.playback.timing.rate()
+        };
+        let wanted = ((self.window[1] - self.window[0]) * per_second * TICK_SPACING
+            / self.x.span())
+        .max(if in_seconds { 0.01 } else { 1.0 });
         let power = 10f32.powf(wanted.log10().floor());
         let step = [1.0, 2.0, 5.0, 10.0]
             .into_iter()
@@ -53,7 +61,9 @@ impl Axis {
             .find(|step| *step >= wanted)
             .unwrap_or(power);
         let decimals = (-step.log10() - 0.01).ceil().max(0.0) as usize;
-        let values = ((self.window[0] * per_second / step).ceil() as u32..).map(|tick| tick as f32 * step).take(200);
+        let values = ((self.window[0] * per_second / step).ceil() as u32..)
+            .map(|tick| tick as f32 * step)
+            .take(200);
         values
             .map(|value| (value / per_second, format!("{value:.decimals$}")))
             .take_while(|(time, _)| *time <= self.window[1] * 1.0001)
@@ -62,14 +72,23 @@ impl Axis {
 
     /// Dragging scrubs, or with Shift sets the loop range.
     pub fn scrub(self, ui: &Ui, cx: &mut Cx, response: &Response) {
-        let pressed_at = ui.input(|input| input.pointer.press_origin().filter(|_| input.modifiers.shift));
+        let pressed_at = ui.input(|input| {
+            input
+                .pointer
+                .press_origin()
+                .filter(|_| input.modifiers.shift)
+        });
         match (
-            response
-                .interact_pointer_pos()
-                .filter(|_| response.is_pointer_button_down_on() || response.clicked() || response.drag_stopped()),
+            response.interact_pointer_pos().filter(|_| {
+                response.is_pointer_button_down_on()
+                    || response.clicked()
+                    || response.drag_stopped()
+            }),
             pressed_at,
         ) {
-            (Some(pointer), Some(origin)) => cx.emit(Action::LoopRange([origin.x, pointer.x].map(|x| self.time_at(x)))),
+            (Some(pointer), Some(origin)) => cx.emit(Action::LoopRange(
+                [origin.x, pointer.x].map(|x| self.time_at(x)),
+            )),
             (Some(pointer), None) if !ui.input(|input| input.modifiers.shift) => {
                 cx.emit(Action::Scrub(self.time_at(self.x.clamp(pointer.x))))
             }
@@ -85,10 +104,20 @@ impl Axis {
 
     /// Ctrl and the wheel zoom; a sideways wheel, or Shift and the wheel, pans.
     pub fn wheel(self, ui: &Ui, cx: &mut Cx, over: Rect) {
-        let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(over)) else { return };
+        let Some(pointer) = ui
+            .ctx()
+            .pointer_hover_pos()
+            .filter(|_| ui.rect_contains_pointer(over))
+        else {
+            return;
+        };
         let (zoom, pan) = ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta.x));
-        cx.emit_if(zoom != 1.0, || Action::ZoomTime(zoom, self.time_at(self.x.clamp(pointer.x))));
-        cx.emit_if(pan != 0.0, || Action::PanTime(self.window[0] - self.time_at(self.x.min + pan)));
+        cx.emit_if(zoom != 1.0, || {
+            Action::ZoomTime(zoom, self.time_at(self.x.clamp(pointer.x)))
+        });
+        cx.emit_if(pan != 0.0, || {
+            Action::PanTime(self.window[0] - self.time_at(self.x.min + pan))
+        });
     }
 
     pub fn playhead(self, ui: &Ui, cx: &Cx, rows: Rangef) {
@@ -101,5 +130,7 @@ impl Axis {
 
 /// Sequences, and clips with no frame rate, are always in seconds.
 pub fn in_seconds(cx: &Cx) -> bool {
-    cx.state.settings.seconds || cx.state.playback.timing.frame_rate.is_none() || cx.state.shown_editor().is_some()
+    cx.state.settings.seconds
+        || cx.state.playback.timing.frame_rate.is_none()
+        || cx.state.shown_editor().is_some()
 }

@@ -5,9 +5,9 @@ use egui::{Align, Ui, vec2};
 use super::Cx;
 use super::icons::{self, Icon};
 use super::widgets::{self, PADDING, count, cut_left, cut_right, padded};
-use crate::anim::{LimbKind, Side, Take, Target, Track};
+use crate::anim::{BoundClip, LimbKind, Side, Target, Track};
 use crate::app::Action;
-use crate::app::show::Show;
+use crate::app::preview::Preview;
 use crate::app::theme::{self, ROW_HEIGHT};
 use crate::app::view::Focus;
 
@@ -27,28 +27,44 @@ const PARTS: [(&str, &str); 11] = [
 ];
 
 /// What to call a track: in plain words on the human rig, else by its first bone.
-pub fn title(take: &Take, track: &Track) -> String {
-    let chain = take.chain_of(track).and_then(|chain| take.figure.chains.get(chain));
+pub fn title(bound: &BoundClip, track: &Track) -> String {
+    let chain = bound
+        .chain_of(track)
+        .and_then(|chain| bound.figure.chains.get(chain));
     let Some(bone) = chain.and_then(|chain| chain.bones.first().copied()) else {
-        return if track.target == Target::Root { "Root".into() } else { track.name.clone() };
+        return if track.target == Target::Root {
+            "Root".into()
+        } else {
+            track.name.clone()
+        };
     };
-    let name = take.figure.skeleton.name(bone);
-    let is_human = take.figure.rig.as_ref().is_some_and(|rig| rig.name == "HumanFinger");
-    let part = PARTS.iter().find(|(word, _)| is_human && name.ends_with(word)).map(|(_, part)| *part);
-    let text = match (part, take.figure.side(bone)) {
+    let name = bound.figure.skeleton.name(bone);
+    let is_human = bound
+        .figure
+        .rig
+        .as_ref()
+        .is_some_and(|rig| rig.name == "HumanFinger");
+    let part = PARTS
+        .iter()
+        .find(|(word, _)| is_human && name.ends_with(word))
+        .map(|(_, part)| *part);
+    let text = match (part, bound.figure.side(bone)) {
         (Some(part), Side::Left) => format!("Left {part}"),
         (Some(part), Side::Right) => format!("Right {part}"),
         _ => part.unwrap_or(name).into(),
     };
-    if matches!(chain.and_then(|chain| chain.limb), Some(LimbKind::Arm | LimbKind::Leg | LimbKind::AnimalLeg { .. })) {
+    if matches!(
+        chain.and_then(|chain| chain.limb),
+        Some(LimbKind::Arm | LimbKind::Leg | LimbKind::AnimalLeg { .. })
+    ) {
         text + " (IK)"
     } else {
         text
     }
 }
 
-pub fn draw(ui: &mut Ui, cx: &mut Cx, show: &Show) {
-    let clip = &show.take().clip;
+pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
+    let clip = &preview.bound().clip;
     let is_point = |index: usize| clip.points.iter().any(|point| point.track == index);
     let group_of = |index: usize, track: &Track| match track.target {
         Target::Extra if is_point(index) => "Motion points",
@@ -56,37 +72,55 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, show: &Show) {
         Target::Uv(..) => "UV nodes",
         _ => "Chains",
     };
-    let (selected, mut group) = (cx.state.view.track(show), "");
+    let (selected, mut group) = (cx.state.view.track(preview), "");
     ui.spacing_mut().item_spacing.y = 0.0;
-    for (index, track) in clip.tracks.iter().enumerate().filter(|(_, track)| !track.curves.is_empty()) {
+    for (index, track) in clip
+        .tracks
+        .iter()
+        .enumerate()
+        .filter(|(_, track)| !track.curves.is_empty())
+    {
         if std::mem::replace(&mut group, group_of(index, track)) != group {
             padded(ui, 0, |ui| widgets::heading(ui, group));
             ui.add_space(4.0);
         }
         let is_selected = selected.is_some_and(|selected| std::ptr::eq(selected, track));
-        ui.push_id(index, |ui| branch(ui, cx, show.take(), track, is_selected));
+        ui.push_id(index, |ui| {
+            branch(ui, cx, preview.bound(), track, is_selected)
+        });
     }
     ui.add_space(PADDING);
 }
 
-fn branch(ui: &mut Ui, cx: &mut Cx, take: &Take, track: &Track, is_selected: bool) {
-    let (tones, view, chain) = (cx.tones, &cx.state.view, take.chain_of(track));
+fn branch(ui: &mut Ui, cx: &mut Cx, bound: &BoundClip, track: &Track, is_selected: bool) {
+    let (tones, view, chain) = (cx.tones, &cx.state.view, bound.chain_of(track));
     let is_open = is_selected && view.focus.is_some();
     if !is_open && !ui.is_rect_visible(ui.cursor().with_max_y(ui.cursor().top() + ROW_HEIGHT)) {
         return ui.add_space(ROW_HEIGHT);
     }
-    let (title, is_muted) = (title(take, track), chain.is_some_and(|chain| view.muted.contains(&chain)));
-    let bones =
-        chain.and_then(|chain| take.figure.chains.get(chain)).map(|chain| chain.bones.as_slice()).unwrap_or_default();
+    let (title, is_muted) = (
+        title(bound, track),
+        chain.is_some_and(|chain| view.muted.contains(&chain)),
+    );
+    let bones = chain
+        .and_then(|chain| bound.figure.chains.get(chain))
+        .map(|chain| chain.bones.as_slice())
+        .unwrap_or_default();
     let (rect, response) = widgets::row(ui, &title, is_open, is_selected);
     let mut rest = rect.shrink2(vec2(PADDING, 0.0));
     icons::paint(
         ui.painter(),
-        if is_open { Icon::Expanded } else { Icon::Collapsed },
+        if is_open {
+            Icon::Expanded
+        } else {
+            Icon::Collapsed
+        },
         cut_left(&mut rest, 14.0).center() - vec2(2.0, 0.0),
         tones.dim,
     );
-    let side = bones.first().and_then(|bone| tones.palette.side(take.figure.side(*bone)));
+    let side = bones
+        .first()
+        .and_then(|bone| tones.palette.side(bound.figure.side(*bone)));
     ui.painter().circle_filled(
         cut_left(&mut rest, 13.0).left_center() + vec2(4.0, 0.0),
         3.0,
@@ -101,7 +135,12 @@ fn branch(ui: &mut Ui, cx: &mut Cx, take: &Take, track: &Track, is_selected: boo
             &format!("Mute {title}"),
             is_muted,
         );
-        cx.emit_if(button.on_hover_text("Mute: hold this chain at rest").clicked(), || Action::Mute(chain));
+        cx.emit_if(
+            button
+                .on_hover_text("Mute: hold this chain at rest")
+                .clicked(),
+            || Action::Mute(chain),
+        );
     }
     widgets::text(
         ui,
@@ -109,43 +148,65 @@ fn branch(ui: &mut Ui, cx: &mut Cx, take: &Take, track: &Track, is_selected: boo
         Align::Min,
         &title,
         theme::body(),
-        if is_muted || chain.is_none() && track.target != Target::Extra && take.clip.uv.is_none() {
+        if is_muted || chain.is_none() && track.target != Target::Extra && bound.clip.uv.is_none() {
             tones.dim
         } else {
             tones.text
         },
     );
-    cx.emit_if(response.clicked(), || Action::Focus((!is_open).then(|| Focus::Track(track.name.clone()))));
+    cx.emit_if(response.clicked(), || {
+        Action::Focus((!is_open).then(|| Focus::Track(track.name.clone())))
+    });
     if !is_open {
         return;
     }
     for &bone in bones {
-        let name = take.figure.skeleton.name(bone);
+        let name = bound.figure.skeleton.name(bone);
         let (rect, response) = widgets::row(ui, name, false, false);
-        let colour = if view.focus == Some(Focus::Bone(bone)) { tones.accent } else { tones.text };
+        let colour = if view.focus == Some(Focus::Bone(bone)) {
+            tones.accent
+        } else {
+            tones.text
+        };
         widgets::text(
             ui,
-            rect.with_min_x(rect.left() + 37.0).with_max_x(rect.right() - PADDING),
+            rect.with_min_x(rect.left() + 37.0)
+                .with_max_x(rect.right() - PADDING),
             Align::Min,
             name,
             theme::mono(),
             colour,
         );
-        cx.emit_if(response.clicked(), || Action::Focus(Some(Focus::Bone(bone))));
-        leaves(ui, cx, take, track, |owner| owner == name);
+        cx.emit_if(response.clicked(), || {
+            Action::Focus(Some(Focus::Bone(bone)))
+        });
+        leaves(ui, cx, bound, track, |owner| owner == name);
     }
-    leaves(ui, cx, take, track, |owner| bones.iter().all(|bone| take.figure.skeleton.name(*bone) != owner));
+    leaves(ui, cx, bound, track, |owner| {
+        bones
+            .iter()
+            .all(|bone| bound.figure.skeleton.name(*bone) != owner)
+    });
 }
 
 /// The curves whose owner `belongs` here.
-fn leaves(ui: &mut Ui, cx: &Cx, take: &Take, track: &Track, belongs: impl Fn(&str) -> bool) {
-    for (index, curve) in track.curves.clone().zip(take.clip.curves_of(track)) {
-        let (owner, role) = take.describe(track, index);
+fn leaves(ui: &mut Ui, cx: &Cx, bound: &BoundClip, track: &Track, belongs: impl Fn(&str) -> bool) {
+    for (index, curve) in track.curves.clone().zip(bound.clip.curves_of(track)) {
+        let (owner, role) = bound.describe(track, index);
         if belongs(&owner) {
             let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 17.0));
-            let rect = rect.with_min_x(rect.left() + 49.0).with_max_x(rect.right() - PADDING);
+            let rect = rect
+                .with_min_x(rect.left() + 49.0)
+                .with_max_x(rect.right() - PADDING);
             widgets::text(ui, rect, Align::Min, role, theme::small(), cx.tones.dim);
-            widgets::text(ui, rect, Align::Max, &count(curve.times.len(), "key"), theme::small(), cx.tones.dim);
+            widgets::text(
+                ui,
+                rect,
+                Align::Max,
+                &count(curve.times.len(), "key"),
+                theme::small(),
+                cx.tones.dim,
+            );
         }
     }
 }

@@ -20,14 +20,14 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis) {
     if egui::DragAndDrop::has_payload_of_type::<Dragged>(ui.ctx()) {
         return drop_zone(ui, cx, axis);
     }
-    if let Some(show) = &cx.state.show {
-        let clip = &show.take().clip;
+    if let Some(preview) = &cx.state.preview {
+        let clip = &preview.bound().clip;
         let (row, response) = lane(ui, cx, axis, LANE_HEIGHT, "Keys");
         label(ui, row, axis, "keys", cx.tones.dim);
         let times = cx
             .state
             .view
-            .track(show)
+            .track(preview)
             .into_iter()
             .flat_map(|track| clip.curves_of(track))
             .flat_map(|curve| &curve.times);
@@ -36,13 +36,23 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis) {
             .filter(|x| axis.x.expand(1.0).contains(*x as f32))
             .collect();
         for x in columns {
-            ui.painter().vline(x as f32, response.rect.y_range().shrink(5.0), (1.0, cx.tones.dim));
+            ui.painter().vline(
+                x as f32,
+                response.rect.y_range().shrink(5.0),
+                (1.0, cx.tones.dim),
+            );
         }
 
-        let mut categories: Vec<&str> = clip.events.iter().map(|event| event.category.as_str()).collect();
+        let mut categories: Vec<&str> = clip
+            .events
+            .iter()
+            .map(|event| event.category.as_str())
+            .collect();
         categories.sort_unstable();
         categories.dedup();
-        categories.into_iter().for_each(|category| events(ui, cx, axis, clip, category));
+        categories
+            .into_iter()
+            .for_each(|category| events(ui, cx, axis, clip, category));
     }
     let left = ui.clip_rect().bottom() - ui.cursor().top() - 1.0;
     if left >= LANE_HEIGHT - 4.0 {
@@ -60,13 +70,35 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis) {
 
 fn drop_zone(ui: &mut Ui, cx: &mut Cx, axis: Axis) {
     let (_, response) = lane(ui, cx, axis, HEIGHT - 1.0, "Spare");
-    let strength = if response.contains_pointer() { 0.25 } else { 0.1 };
-    ui.painter().rect(response.rect, 4.0, cx.tones.wash(strength), (1.0, cx.tones.accent), egui::StrokeKind::Inside);
-    widgets::text(ui, response.rect, Align::Center, "Drop to add to the sequence", theme::body(), cx.tones.text);
+    let strength = if response.contains_pointer() {
+        0.25
+    } else {
+        0.1
+    };
+    ui.painter().rect(
+        response.rect,
+        4.0,
+        cx.tones.wash(strength),
+        (1.0, cx.tones.accent),
+        egui::StrokeKind::Inside,
+    );
+    widgets::text(
+        ui,
+        response.rect,
+        Align::Center,
+        "Drop to add to the sequence",
+        theme::body(),
+        cx.tones.text,
+    );
     if let Some(dragged) = response.dnd_release_payload::<Dragged>() {
-        let (lane, time) =
-            cx.state.editor.as_ref().map_or((0, 0.0), |editor| editor.compiled.schedule.end_of_base_lane());
-        cx.emit(Action::Edit(Edit::Add { clips: dragged.0.clone(), lane, time }));
+        let (lane, time) = cx.state.editor.as_ref().map_or((0, 0.0), |editor| {
+            editor.compiled.schedule.end_of_base_lane()
+        });
+        cx.emit(Action::Edit(Edit::Add {
+            clips: dragged.0.clone(),
+            lane,
+            time,
+        }));
     }
 }
 
@@ -92,21 +124,34 @@ fn side(event: &Event) -> Side {
 fn events(ui: &mut Ui, cx: &mut Cx, axis: Axis, clip: &Clip, category: &str) {
     let (row, response) = lane(ui, cx, axis, LANE_HEIGHT, category);
     label(ui, row, axis, category_name(category), cx.tones.dim);
-    let (painter, mut hovered) = (ui.painter_at(response.rect.expand2(egui::vec2(4.0, 0.0))), Vec::new());
+    let (painter, mut hovered) = (
+        ui.painter_at(response.rect.expand2(egui::vec2(4.0, 0.0))),
+        Vec::new(),
+    );
     for (event, span) in clip
         .events
         .iter()
         .filter(|event| event.category == category)
         .flat_map(|event| event.spans.iter().map(move |span| (event, *span)))
     {
-        let colour = cx.tones.palette.side(side(event)).map_or(cx.tones.dim, theme::colour);
+        let colour = cx
+            .tones
+            .palette
+            .side(side(event))
+            .map_or(cx.tones.dim, theme::colour);
         let rect = axis.span(
             span.start(),
-            if let Span::Range(_, end) = span { end } else { span.start() },
+            if let Span::Range(_, end) = span {
+                end
+            } else {
+                span.start()
+            },
             row.y_range().shrink(3.5),
         );
         match span {
-            Span::Instant(_) => painter.add(diamond(pos2(rect.left(), row.center().y), 4.5, colour)),
+            Span::Instant(_) => {
+                painter.add(diamond(pos2(rect.left(), row.center().y), 4.5, colour))
+            }
             Span::Range(..) => painter.rect(
                 rect.expand2(egui::vec2(0.5, 0.0)),
                 2.0,
@@ -124,7 +169,10 @@ fn events(ui: &mut Ui, cx: &mut Cx, axis: Axis, clip: &Clip, category: &str) {
     }
     if !hovered.is_empty() {
         response.on_hover_ui_at_pointer(|ui| {
-            hovered.into_iter().take(MOST_IN_TOOLTIP).for_each(|(event, span)| tooltip(ui, clip, event, span))
+            hovered
+                .into_iter()
+                .take(MOST_IN_TOOLTIP)
+                .for_each(|(event, span)| tooltip(ui, clip, event, span))
         });
     }
 }
@@ -132,7 +180,11 @@ fn events(ui: &mut Ui, cx: &mut Cx, axis: Axis, clip: &Clip, category: &str) {
 fn tooltip(ui: &mut Ui, clip: &Clip, event: &Event, span: Span) {
     let frames = match span {
         Span::Instant(time) => format!("frame {}", clip.timing.frame_at(time)),
-        Span::Range(start, end) => format!("frames {} to {}", clip.timing.frame_at(start), clip.timing.frame_at(end)),
+        Span::Range(start, end) => format!(
+            "frames {} to {}",
+            clip.timing.frame_at(start),
+            clip.timing.frame_at(end)
+        ),
     };
     let arguments = event
         .integers
@@ -141,5 +193,11 @@ fn tooltip(ui: &mut Ui, clip: &Clip, event: &Event, span: Span) {
         .chain(event.floats.iter().map(|number| format!("{number:?}")))
         .chain(event.strings.iter().cloned());
     ui.add(egui::Label::new(egui::RichText::new(&event.name).monospace()).extend());
-    widgets::hint(ui, &std::iter::once(frames).chain(arguments).collect::<Vec<_>>().join(",  "));
+    widgets::hint(
+        ui,
+        &std::iter::once(frames)
+            .chain(arguments)
+            .collect::<Vec<_>>()
+            .join(",  "),
+    );
 }

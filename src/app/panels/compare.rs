@@ -13,9 +13,18 @@ use crate::library::diff::{ClipChange, Diff};
 const MOST_LISTED: usize = 500;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, archives: [Option<ArchiveId>; 2], diff: Option<&Diff>) {
-    let open = || cx.state.library.archives().iter().map(|archive| (Some(archive.id), archive.place.clone()));
+    let open = || {
+        cx.state
+            .library
+            .archives()
+            .iter()
+            .map(|archive| (Some(archive.id), archive.place.clone()))
+    };
     let picked = [("Original", archives[0]), ("Changed", archives[1])].map(|(label, current)| {
-        field(ui, label, |ui| choice(ui, label, ui.available_width(), &current, open())).unwrap_or(current)
+        field(ui, label, |ui| {
+            choice(ui, label, ui.available_width(), &current, open())
+        })
+        .unwrap_or(current)
     });
     cx.emit_if(picked != archives, || Action::Compare(picked));
     match diff {
@@ -43,7 +52,10 @@ fn changes(ui: &mut Ui, cx: &mut Cx, diff: &Diff) {
             drop(ui.add(Label::new(RichText::new(hazard.to_string()).color(cx.tones.error)).wrap()))
         });
         for (title, clips) in [
-            ("Changed: click one to play it beside the original", &diff.changed),
+            (
+                "Changed: click one to play it beside the original",
+                &diff.changed,
+            ),
             ("Added", &diff.added),
             ("Removed", &diff.removed),
         ] {
@@ -52,7 +64,10 @@ fn changes(ui: &mut Ui, cx: &mut Cx, diff: &Diff) {
             }
             ui.scope(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                clips.iter().take(MOST_LISTED).for_each(|clip| row(ui, cx, clip));
+                clips
+                    .iter()
+                    .take(MOST_LISTED)
+                    .for_each(|clip| row(ui, cx, clip));
             });
         }
     });
@@ -61,11 +76,33 @@ fn changes(ui: &mut Ui, cx: &mut Cx, diff: &Diff) {
 fn row(ui: &mut Ui, cx: &mut Cx, clip: &ClipChange) {
     let (rect, response) = widgets::row(ui, &format!("Change to {}", clip.name), false, false);
     let mut rest = rect.shrink2(vec2(4.0, 0.0));
-    widgets::text(ui, cut_left(&mut rest, 300.0), Align::Min, &clip.name, theme::mono(), cx.tones.text);
-    widgets::text(ui, rest, Align::Min, &clip.changes.join(", "), theme::small(), cx.tones.dim);
-    if let Some(shown) = clip.new.or(clip.old).filter(|_| response.interact(egui::Sense::click()).clicked()) {
-        [Action::Pick(shown, Pick::Only), Action::Pin(clip.old.filter(|old| *old != shown)), Action::CloseDialog]
-            .into_iter()
-            .for_each(|action| cx.emit(action));
+    widgets::text(
+        ui,
+        cut_left(&mut rest, 300.0),
+        Align::Min,
+        &clip.name,
+        theme::mono(),
+        cx.tones.text,
+    );
+    widgets::text(
+        ui,
+        rest,
+        Align::Min,
+        &clip.changes.join(", "),
+        theme::small(),
+        cx.tones.dim,
+    );
+    if let Some(shown) = clip
+        .new
+        .or(clip.old)
+        .filter(|_| response.interact(egui::Sense::click()).clicked())
+    {
+        [
+            Action::Pick(shown, Pick::Only),
+            Action::Pin(clip.old.filter(|old| *old != shown)),
+            Action::CloseDialog,
+        ]
+        .into_iter()
+        .for_each(|action| cx.emit(action));
     }
 }

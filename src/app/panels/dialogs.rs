@@ -14,7 +14,9 @@ use crate::sequence::Conflict;
 const SCROLL_BAR_ROOM: f32 = 14.0;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
-    let Some(dialog) = &cx.state.dialog else { return };
+    let Some(dialog) = &cx.state.dialog else {
+        return;
+    };
     let (title, width) = match dialog {
         Dialog::Help => ("Keys and search terms", 940.0),
         Dialog::Problems => ("Warnings and errors", 720.0),
@@ -35,7 +37,9 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
                 Dialog::Help => help::draw(ui, cx),
                 Dialog::Problems => problems(ui, cx),
                 Dialog::Export(form) => export::draw(ui, cx, form),
-                Dialog::Compare { archives, diff } => compare::draw(ui, cx, *archives, diff.as_ref()),
+                Dialog::Compare { archives, diff } => {
+                    compare::draw(ui, cx, *archives, diff.as_ref())
+                }
                 Dialog::Path(purpose, suggestion) => path(ui, cx, *purpose, suggestion),
                 Dialog::Unsaved(_) => unsaved(ui, cx),
                 Dialog::Replace { conflicts, .. } => replace(ui, cx, conflicts),
@@ -57,16 +61,21 @@ pub fn buttons(ui: &mut Ui, cx: &mut Cx, close: &str, others: impl FnOnce(&mut U
 
 /// Whether Enter was pressed for the dialog as a whole, and not on one of its buttons.
 pub fn is_confirmed(ui: &Ui) -> bool {
-    ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none())
+    ui.input(|input| input.key_pressed(Key::Enter))
+        && ui.memory(|memory| memory.focused().is_none())
 }
 
 /// A list that leaves room for the rest of its dialog.
 pub fn list(ui: &mut Ui, other_height: f32, contents: impl FnOnce(&mut Ui)) {
     let height = (ui.ctx().content_rect().height() - other_height).max(60.0);
-    ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(ui, |ui| {
-        ui.set_max_width(ui.available_width() - SCROLL_BAR_ROOM);
-        contents(ui);
-    });
+    ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height)
+        .auto_shrink([false, true])
+        .show(ui, |ui| {
+            ui.set_max_width(ui.available_width() - SCROLL_BAR_ROOM);
+            contents(ui);
+        });
 }
 
 fn problems(ui: &mut Ui, cx: &mut Cx) {
@@ -76,10 +85,10 @@ fn problems(ui: &mut Ui, cx: &mut Cx) {
     }
     list(ui, 240.0, |ui| {
         for problem in problems.iter().rev() {
-            let place = problem
-                .clip
-                .as_ref()
-                .map_or_else(|| problem.source.clone(), |clip| format!("{}, clip {clip}", problem.source));
+            let place = problem.clip.as_ref().map_or_else(
+                || problem.source.clone(),
+                |clip| format!("{}, clip {clip}", problem.source),
+            );
             ui.add(
                 Label::new(RichText::new(place).small().color(if problem.is_error {
                     cx.tones.error
@@ -95,7 +104,12 @@ fn problems(ui: &mut Ui, cx: &mut Cx) {
     buttons(ui, cx, "Close", |ui, cx| {
         cx.emit_if(ui.button("Clear").clicked(), || Action::ClearProblems);
         if ui.button("Copy").clicked() {
-            ui.ctx().copy_text(problems.iter().map(|problem| format!("{problem}\n")).collect());
+            ui.ctx().copy_text(
+                problems
+                    .iter()
+                    .map(|problem| format!("{problem}\n"))
+                    .collect(),
+            );
         }
     });
 }
@@ -111,18 +125,39 @@ fn path(ui: &mut Ui, cx: &mut Cx, purpose: Purpose, suggestion: &str) {
     }
     ui.data_mut(|data| data.insert_temp(memory, text.clone()));
     let path = purpose.complete(Path::new(text.trim()));
-    hint(ui, if path.exists() { "There is a file of that name already." } else { "Type where to save it." });
+    hint(
+        ui,
+        if path.exists() {
+            "There is a file of that name already."
+        } else {
+            "Type where to save it."
+        },
+    );
     buttons(ui, cx, "Cancel", |ui, cx| {
-        let is_chosen = ui.add(primary(ui, if path.exists() { "Replace" } else { "Save here" })).clicked()
+        let is_chosen = ui
+            .add(primary(
+                ui,
+                if path.exists() {
+                    "Replace"
+                } else {
+                    "Save here"
+                },
+            ))
+            .clicked()
             || (is_confirmed(ui) && !path.exists());
-        cx.emit_if(is_chosen && !text.trim().is_empty(), || Action::PathChosen(purpose, path));
+        cx.emit_if(is_chosen && !text.trim().is_empty(), || {
+            Action::PathChosen(purpose, path)
+        });
     });
 }
 
 fn unsaved(ui: &mut Ui, cx: &mut Cx) {
     ui.label("It has changes that will be lost otherwise.");
     buttons(ui, cx, "Cancel", |ui, cx| {
-        cx.emit_if(ui.add(primary(ui, "Save it")).clicked() || is_confirmed(ui), || Action::KeepEdits(true));
+        cx.emit_if(
+            ui.add(primary(ui, "Save it")).clicked() || is_confirmed(ui),
+            || Action::KeepEdits(true),
+        );
         cx.emit_if(ui.button("Discard").clicked(), || Action::KeepEdits(false));
     });
 }
@@ -133,7 +168,11 @@ fn replace(ui: &mut Ui, cx: &mut Cx, conflicts: &[Conflict]) {
     ui.add_space(4.0);
     list(ui, 320.0, |ui| {
         for conflict in conflicts {
-            let name = conflict.path.file_name().unwrap_or_default().to_string_lossy();
+            let name = conflict
+                .path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy();
             ui.add(Label::new(RichText::new(name).monospace()).truncate())
                 .on_hover_text(conflict.path.display().to_string());
             hint(ui, &format!("It {}.", conflict.cause));

@@ -38,8 +38,18 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     list(ui, 170.0, |ui| {
         ui.spacing_mut().item_spacing = vec2(28.0, 2.0);
         ui.columns_const(|[first, second, third]| {
-            section(first, cx, "Mouse", MOUSE.map(|(what, how)| (what, how.into())));
-            section(first, cx, "Search", TERMS.map(|(what, how)| (what, how.into())));
+            section(
+                first,
+                cx,
+                "Mouse",
+                MOUSE.map(|(what, how)| (what, how.into())),
+            );
+            section(
+                first,
+                cx,
+                "Search",
+                TERMS.map(|(what, how)| (what, how.into())),
+            );
             let columns = [
                 (first, &[Menu::File, Menu::Help][..]),
                 (second, &[Menu::Playback, Menu::Clips, Menu::Camera]),
@@ -47,9 +57,16 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
             ];
             for (column, menus) in columns {
                 for menu in menus {
-                    let entries = TABLE.iter().filter(|entry| entry.menu == *menu && entry.shortcut.is_some());
+                    let entries = TABLE
+                        .iter()
+                        .filter(|entry| entry.menu == *menu && entry.shortcut.is_some());
                     let rows: Vec<_> = entries
-                        .map(|entry| (entry.label.trim_end_matches('…'), entry.command.keys(column.ctx())))
+                        .map(|entry| {
+                            (
+                                entry.label.trim_end_matches('…'),
+                                entry.command.keys(column.ctx()),
+                            )
+                        })
                         .collect();
                     section(column, cx, &format!("{menu:?}"), rows);
                 }
@@ -59,7 +76,12 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     buttons(ui, cx, "Close", |_, _| ());
 }
 
-fn section<'a>(ui: &mut Ui, cx: &Cx, title: &str, rows: impl IntoIterator<Item = (&'a str, String)>) {
+fn section<'a>(
+    ui: &mut Ui,
+    cx: &Cx,
+    title: &str,
+    rows: impl IntoIterator<Item = (&'a str, String)>,
+) {
     heading(ui, title);
     for (what, how) in rows {
         let (_, mut rect) = ui.allocate_space(vec2(ui.available_width(), 16.0));

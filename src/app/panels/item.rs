@@ -19,34 +19,59 @@ pub fn parameter_text(name: &str, [x, y, z, a, b, c, _]: [f32; 7]) -> String {
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, editor: &Editor) {
     let (schedule, time) = (&editor.compiled.schedule, f64::from(cx.state.playback.time));
-    hint(ui, if editor.is_modified() { "Sequence, not saved" } else { "Sequence" });
+    hint(
+        ui,
+        if editor.is_modified() {
+            "Sequence, not saved"
+        } else {
+            "Sequence"
+        },
+    );
     ui.horizontal(|ui| {
-        [("Save", Command::SaveSequence), ("Undo", Command::Undo), ("Redo", Command::Redo)]
-            .into_iter()
-            .for_each(|(text, command)| command_button(ui, cx, text, command))
+        [
+            ("Save", Command::SaveSequence),
+            ("Undo", Command::Undo),
+            ("Redo", Command::Redo),
+        ]
+        .into_iter()
+        .for_each(|(text, command)| command_button(ui, cx, text, command))
     });
     heading(ui, "Item");
     match editor.selected {
         Some(item) => selected(ui, cx, editor, item),
-        None => hint(ui, "Click an item on the timeline to edit it, and to see why it plays what it does."),
+        None => hint(
+            ui,
+            "Click an item on the timeline to edit it, and to see why it plays what it does.",
+        ),
     }
 
     heading(ui, "At the playhead");
     let tags = schedule.tags_at(time);
     field(ui, "Tags", |ui| {
         ui.add(
-            Label::new(RichText::new(if tags.is_empty() { "none".into() } else { tags.join(" + ") }).monospace())
-                .wrap(),
+            Label::new(
+                RichText::new(if tags.is_empty() {
+                    "none".into()
+                } else {
+                    tags.join(" + ")
+                })
+                .monospace(),
+            )
+            .wrap(),
         )
     });
-    schedule.parameters_at(time).for_each(|(name, value)| fact(ui, name, parameter_text(name, value)));
+    schedule
+        .parameters_at(time)
+        .for_each(|(name, value)| fact(ui, name, parameter_text(name, value)));
     // Always some rows, so that what follows does not jump as clips fade in and out.
     let playing = schedule.playing_at(time);
     for place in 0..playing.len().max(3) {
         let clip = playing.get(place);
         fact(
             ui,
-            &clip.map(|clip| format!("{:.0} %", clip.weight * 100.0)).unwrap_or_default(),
+            &clip
+                .map(|clip| format!("{:.0} %", clip.weight * 100.0))
+                .unwrap_or_default(),
             clip.map_or("", |clip| clip.clip),
         );
     }
@@ -58,7 +83,13 @@ fn selected(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize) {
         ui.add(Label::new(RichText::new(&bar.label).monospace().color(cx.tones.accent)).wrap());
         hint(ui, &bar.reason);
         if bar.start > bar.requested + 1e-3 {
-            hint(ui, &format!("It waits {:.2} s for what plays before it.", bar.start - bar.requested));
+            hint(
+                ui,
+                &format!(
+                    "It waits {:.2} s for what plays before it.",
+                    bar.start - bar.requested
+                ),
+            );
         }
     }
     if let Some(mut time) = editor.compiled.schedule.time_of(item) {
@@ -72,14 +103,27 @@ fn selected(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize) {
                     .update_while_editing(false),
             )
         });
-        adjust(cx, &value, Edit::Move { item, time, lane: None });
+        adjust(
+            cx,
+            &value,
+            Edit::Move {
+                item,
+                time,
+                lane: None,
+            },
+        );
     }
     bar.into_iter().for_each(|bar| request(ui, cx, editor, bar));
     command_button(ui, cx, "Delete", Command::DeleteItem);
     egui::CollapsingHeader::new("Attributes")
         .default_open(true)
         .icon(widgets::twisty)
-        .show_unindented(ui, |ui| editor.sequence.attributes(item).for_each(|(name, value)| fact(ui, name, value)));
+        .show_unindented(ui, |ui| {
+            editor
+                .sequence
+                .attributes(item)
+                .for_each(|(name, value)| fact(ui, name, value))
+        });
 }
 
 /// Makes `edit` if `value` has changed. One drag is one step to undo, and so is each number typed.
@@ -103,7 +147,13 @@ fn request(ui: &mut Ui, cx: &mut Cx, editor: &Editor, bar: &Bar) {
             lanes.iter().map(|lane| lane.name.clone()).enumerate(),
         )
     });
-    lane.into_iter().for_each(|lane| cx.emit(Action::Edit(Edit::Move { item, time: bar.requested, lane: Some(lane) })));
+    lane.into_iter().for_each(|lane| {
+        cx.emit(Action::Edit(Edit::Move {
+            item,
+            time: bar.requested,
+            lane: Some(lane),
+        }))
+    });
     if let Some(&(_, mut seconds, _)) = bar.clips.first() {
         let value = field(ui, "Blend", |ui| {
             ui.add(
@@ -120,11 +170,15 @@ fn request(ui: &mut Ui, cx: &mut Cx, editor: &Editor, bar: &Bar) {
     }
     ui.horizontal(|ui| {
         if let Some((_, mut on)) = bar.last_clip {
-            cx.emit_if(ui.checkbox(&mut on, "Loops").changed(), || Action::Edit(Edit::Loop { item, on }));
+            cx.emit_if(ui.checkbox(&mut on, "Loops").changed(), || {
+                Action::Edit(Edit::Loop { item, on })
+            });
         }
         let mut on = editor.sequence.is_trump(item);
         cx.emit_if(
-            ui.checkbox(&mut on, "Trump").on_hover_text("Start on time, without waiting for what plays").changed(),
+            ui.checkbox(&mut on, "Trump")
+                .on_hover_text("Start on time, without waiting for what plays")
+                .changed(),
             || Action::Edit(Edit::Trump { item, on }),
         );
     });

@@ -27,9 +27,13 @@ impl ResizablePanel {
         ui.data_mut(|data| data.remove::<PanelState>(id));
         let undragged_size = wanted_size.clamp(*self.range.start(), *self.range.end());
         let panel = (self.place)(self.name).frame(self.frame).resizable(true);
-        let shown = panel.default_size(undragged_size).size_range(self.range.clone()).show(ui, contents);
+        let shown = panel
+            .default_size(undragged_size)
+            .size_range(self.range.clone())
+            .show(ui, contents);
         let size = shown.response.rect.size()[self.axis];
-        let is_dragging = ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
+        let is_dragging =
+            ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
         if is_dragging && (size - undragged_size).abs() > 1.0 && size >= *self.range.start() {
             *wanted_size = size;
         }

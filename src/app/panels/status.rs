@@ -58,9 +58,15 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
 }
 
 fn slow_task<'a>(cx: &Cx<'a>) -> Option<(&'a Task, &'static str)> {
-    let is_worth_showing =
-        |task: &&Task| !task.progress.is_cancelled() && (task.kind != Kind::Search || task.progress.counts().1 > 0);
-    cx.state.tasks.running.iter().filter(is_worth_showing).find_map(|task| Some((task, task.kind.label()?)))
+    let is_worth_showing = |task: &&Task| {
+        !task.progress.is_cancelled() && (task.kind != Kind::Search || task.progress.counts().1 > 0)
+    };
+    cx.state
+        .tasks
+        .running
+        .iter()
+        .filter(is_worth_showing)
+        .find_map(|task| Some((task, task.kind.label()?)))
 }
 
 pub fn progress(ui: &mut Ui, cx: &Cx, label: &str, (done, total): (usize, usize)) {
@@ -68,13 +74,20 @@ pub fn progress(ui: &mut Ui, cx: &Cx, label: &str, (done, total): (usize, usize)
     ui.label(RichText::new(label).small());
     if total > 0 {
         ui.add(
-            ProgressBar::new(done as f32 / total as f32).desired_width(160.0).desired_height(5.0).fill(cx.tones.accent),
+            ProgressBar::new(done as f32 / total as f32)
+                .desired_width(160.0)
+                .desired_height(5.0)
+                .fill(cx.tones.accent),
         );
     }
     let width = total.to_string().len();
     ui.label(
-        RichText::new(if total > 0 { format!("{done:>width$} / {total}") } else { count(done, "file") })
-            .monospace()
-            .color(cx.tones.dim),
+        RichText::new(if total > 0 {
+            format!("{done:>width$} / {total}")
+        } else {
+            count(done, "file")
+        })
+        .monospace()
+        .color(cx.tones.dim),
     );
 }

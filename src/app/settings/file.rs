@@ -29,7 +29,10 @@ pub fn read(path: &Path) -> io::Result<Stored> {
     };
     match serde_json::from_str::<Map<String, Value>>(&text::decode(&bytes)) {
         Ok(fields) => Ok(Stored::Json(fields.into())),
-        Err(error) => Ok(Stored::SetAside { cause: error.to_string(), kept_as: set_aside(path)? }),
+        Err(error) => Ok(Stored::SetAside {
+            cause: error.to_string(),
+            kept_as: set_aside(path)?,
+        }),
     }
 }
 
@@ -55,7 +58,8 @@ pub fn understood_part<T: Default + Serialize + DeserializeOwned>(stored: &Value
     let mut accepted = to_json(&T::default()).unwrap_or_default();
     for pointer in field_pointers(&accepted, "") {
         let mut trial = accepted.clone();
-        if let (Some(field), Some(value)) = (trial.pointer_mut(&pointer), stored.pointer(&pointer)) {
+        if let (Some(field), Some(value)) = (trial.pointer_mut(&pointer), stored.pointer(&pointer))
+        {
             *field = value.clone();
         }
         if T::deserialize(&trial).is_ok() {
@@ -68,9 +72,10 @@ pub fn understood_part<T: Default + Serialize + DeserializeOwned>(stored: &Value
 /// The JSON pointer of each value under `value` that is not itself an object.
 fn field_pointers(value: &Value, pointer: &str) -> Vec<String> {
     match value {
-        Value::Object(fields) => {
-            fields.iter().flat_map(|(name, field)| field_pointers(field, &format!("{pointer}/{name}"))).collect()
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .flat_map(|(name, field)| field_pointers(field, &format!("{pointer}/{name}")))
+            .collect(),
         _ => vec![pointer.into()],
     }
 }
@@ -88,7 +93,11 @@ pub fn update(path: &Path, baseline: &Value, current: &Value) -> Result<(), Box<
         Stored::Missing | Stored::SetAside { .. } => current.clone(),
     };
     merge(&mut stored, baseline, current);
-    Ok(atomic::write(path, &serde_json::to_vec_pretty(&stored)?, true)?)
+    Ok(atomic::write(
+        path,
+        &serde_json::to_vec_pretty(&stored)?,
+        true,
+    )?)
 }
 
 fn merge(stored: &mut Value, baseline: &Value, current: &Value) {
@@ -96,7 +105,11 @@ fn merge(stored: &mut Value, baseline: &Value, current: &Value) {
         (Value::Object(stored), _, Value::Object(current)) => {
             for (name, field) in current {
                 let stored_field = stored.entry(name).or_insert_with(|| field.clone());
-                merge(stored_field, baseline.get(name).unwrap_or(&Value::Null), field);
+                merge(
+                    stored_field,
+                    baseline.get(name).unwrap_or(&Value::Null),
+                    field,
+                );
             }
         }
         _ if baseline == current => {}
@@ -104,8 +117,12 @@ fn merge(stored: &mut Value, baseline: &Value, current: &Value) {
             if current.iter().all(Value::is_string) =>
         {
             // In a list of paths, what either window has removed goes, and what either has added stays.
-            let own = current.iter().filter(|path| stored.contains(path) || !baseline.contains(path));
-            let others = stored.iter().filter(|path| !current.contains(path) && !baseline.contains(path));
+            let own = current
+                .iter()
+                .filter(|path| stored.contains(path) || !baseline.contains(path));
+            let others = stored
+                .iter()
+                .filter(|path| !current.contains(path) && !baseline.contains(path));
             *stored = own.chain(others).cloned().collect();
         }
         (stored, ..) => *stored = current.clone(),

@@ -6,7 +6,12 @@ use crate::app::state::Dialog;
 use crate::export::Format;
 
 fn pinned_title(window: &Window) -> Option<&str> {
-    window.state().view.pinned.as_ref().map(|pinned| pinned.title.as_str())
+    window
+        .state()
+        .view
+        .pinned
+        .as_ref()
+        .map(|pinned| pinned.title.as_str())
 }
 
 #[test]
@@ -25,8 +30,11 @@ fn as_authored_a_pinned_clip_stands_where_it_was_authored() {
     let mut window = Window::new();
     window.key(Modifiers::NONE, Key::P);
     let gap = |window: &Window| {
-        let props = window.state().stage_at(0.0, 0).0.props;
-        props[0].joints[0].0.w_axis.distance(props[1].joints[0].0.w_axis)
+        let instances = window.state().draw_list_at(0.0, 0).0.instances;
+        instances[0].joints[0]
+            .0
+            .w_axis
+            .distance(instances[1].joints[0].0.w_axis)
     };
     assert!(gap(&window) > 0.5);
     window.key(Modifiers::NONE, Key::R);
@@ -36,19 +44,42 @@ fn as_authored_a_pinned_clip_stands_where_it_was_authored() {
 #[test]
 fn the_export_dialog_starts_from_the_view_and_offers_only_what_can_work() {
     let mut window = Window::with_archive();
-    window.harness.state_mut().state.apply(Action::Root(RootMode::InPlace));
+    window
+        .harness
+        .state_mut()
+        .state
+        .apply(Action::Root(RootMode::InPlace));
     window.key(Modifiers::COMMAND, Key::A);
     window.key(Modifiers::COMMAND, Key::E);
     window.button("mtar");
     window.button("Export");
-    assert_eq!(window.scratch.path().join("out").read_dir().unwrap().count(), 1);
+    assert_eq!(
+        window
+            .scratch
+            .path()
+            .join("out")
+            .read_dir()
+            .unwrap()
+            .count(),
+        1
+    );
     window.button("Close");
 
     window.key(Modifiers::NONE, Key::A);
     window.key(Modifiers::COMMAND, Key::E);
-    let Some(Dialog::Export(form)) = &window.state().dialog else { panic!("no dialog") };
-    assert_eq!((form.options.format, form.options.root), (Format::Glb, RootMode::InPlace));
-    assert!(window.harness.query_by_role_and_label(Role::Button, "mtar").is_none());
+    let Some(Dialog::Export(form)) = &window.state().dialog else {
+        panic!("no dialog")
+    };
+    assert_eq!(
+        (form.options.format, form.options.root),
+        (Format::Glb, RootMode::InPlace)
+    );
+    assert!(
+        window
+            .harness
+            .query_by_role_and_label(Role::Button, "mtar")
+            .is_none()
+    );
 }
 
 #[test]
@@ -98,7 +129,12 @@ fn the_arrow_keys_work_the_disk_tree_while_it_is_shown() {
     let mut window = Window::with_archive();
     window.scratch.write("deeper/other.mtar", DEMO_ARCHIVE);
     window.key(Modifiers::COMMAND, Key::D);
-    for key in [Key::ArrowDown, Key::ArrowDown, Key::ArrowRight, Key::ArrowDown] {
+    for key in [
+        Key::ArrowDown,
+        Key::ArrowDown,
+        Key::ArrowRight,
+        Key::ArrowDown,
+    ] {
         window.key(Modifiers::NONE, key);
     }
     assert_eq!(window.title(), "demo_walk_ed");
@@ -111,7 +147,10 @@ fn a_refused_file_is_not_recent() {
     let mut window = Window::with_archive();
     window.drop_file(window.scratch.write("cut.mtar", &DEMO_ARCHIVE[..40]));
     window.drop_file(window.scratch.write("letter.doc", "Dear reader"));
-    assert_eq!(window.state().settings.recent, [window.scratch.path().join("mine.mtar")]);
+    assert_eq!(
+        window.state().settings.recent,
+        [window.scratch.path().join("mine.mtar")]
+    );
 }
 
 #[test]

@@ -25,7 +25,10 @@ pub struct ChannelKey {
 
 impl ChannelKey {
     fn of(channel: &Channel) -> Self {
-        Self { node: channel.target.node, is_rotation: channel.target.path == Valid(Property::Rotation) }
+        Self {
+            node: channel.target.node,
+            is_rotation: channel.target.path == Valid(Property::Rotation),
+        }
     }
 }
 
@@ -61,18 +64,47 @@ struct ShaderTrack<'a> {
     values: Vec<f32>,
 }
 
-pub fn add_sampler(animation: &mut Animation, input: Index<Accessor>, output: Index<Accessor>) -> Index<Sampler> {
+pub fn add_sampler(
+    animation: &mut Animation,
+    input: Index<Accessor>,
+    output: Index<Accessor>,
+) -> Index<Sampler> {
     Index::push(
         &mut animation.samplers,
-        Sampler { input, output, interpolation: Valid(Interpolation::Linear), extensions: None, extras: None },
+        Sampler {
+            input,
+            output,
+            interpolation: Valid(Interpolation::Linear),
+            extensions: None,
+            extras: None,
+        },
     )
 }
 
-fn add_channel(animation: &mut Animation, key: ChannelKey, input: Index<Accessor>, output: Index<Accessor>) {
-    let property = if key.is_rotation { Property::Rotation } else { Property::Translation };
-    let target = Target { node: key.node, path: Valid(property), extensions: None, extras: None };
+fn add_channel(
+    animation: &mut Animation,
+    key: ChannelKey,
+    input: Index<Accessor>,
+    output: Index<Accessor>,
+) {
+    let property = if key.is_rotation {
+        Property::Rotation
+    } else {
+        Property::Translation
+    };
+    let target = Target {
+        node: key.node,
+        path: Valid(property),
+        extensions: None,
+        extras: None,
+    };
     let sampler = add_sampler(animation, input, output);
-    animation.channels.push(Channel { sampler, target, extensions: None, extras: None });
+    animation.channels.push(Channel {
+        sampler,
+        target,
+        extensions: None,
+        extras: None,
+    });
 }
 
 impl Document {
@@ -85,20 +117,37 @@ impl Document {
         nodes: &[Index<Node>],
         motion: &dyn Motion,
     ) -> Outcome<Animation> {
-        let extras = Some(serde_json::value::to_raw_value(&extras(motion, &motion.events(), baked))?);
-        let mut animation =
-            Animation { name: Some(name.into()), channels: Vec::new(), samplers: Vec::new(), extensions: None, extras };
+        let extras = Some(serde_json::value::to_raw_value(&extras(
+            motion,
+            &motion.events(),
+            baked,
+        ))?);
+        let mut animation = Animation {
+            name: Some(name.into()),
+            channels: Vec::new(),
+            samplers: Vec::new(),
+            extensions: None,
+            extras,
+        };
         let mut ends = vec![0.0, baked.times.last().copied().unwrap_or(0.0)];
         ends.dedup();
         // Channels with the same number of keys share their times.
         let mut inputs: BTreeMap<usize, Index<Accessor>> = BTreeMap::new();
-        let size =
-            motion.figure().skeleton.rest_pose().iter().fold(1.0, |size, bone| bone.translation.length().max(size));
+        let size = motion
+            .figure()
+            .skeleton
+            .rest_pose()
+            .iter()
+            .fold(1.0, |size, bone| bone.translation.length().max(size));
         let (mut translations, mut rotations) = (Vec::new(), Vec::new());
         for (place, (node, track)) in nodes.iter().zip(baked.tracks()).enumerate() {
             let rest = self.root.nodes.get(node.value());
-            let rest_translation = rest.and_then(|node| node.translation).map_or(Vec3A::ZERO, Vec3A::from);
-            let rest_rotation = rest.and_then(|node| node.rotation).map_or(Vec4::W, |rotation| rotation.0.into());
+            let rest_translation = rest
+                .and_then(|node| node.translation)
+                .map_or(Vec3A::ZERO, Vec3A::from);
+            let rest_rotation = rest
+                .and_then(|node| node.rotation)
+                .map_or(Vec4::W, |rotation| rotation.0.into());
             fill_translations(
                 &mut translations,
                 track,
@@ -109,14 +158,18 @@ impl Document {
             if let (0, [only]) = (place, translations.as_slice()) {
                 translations = vec![*only; ends.len()];
             }
-            let mut add = |document: &mut Self, is_rotation: bool, count: usize, output: Index<Accessor>| {
-                let input = *inputs
-                    .entry(count)
-                    .or_insert_with(|| document.add_times(ends.get(..count).unwrap_or(&baked.times)));
-                let key = ChannelKey { node: *node, is_rotation };
-                add_channel(&mut animation, key, input, output);
-                document.keyed.insert(key);
-            };
+            let mut add =
+                |document: &mut Self, is_rotation: bool, count: usize, output: Index<Accessor>| {
+                    let input = *inputs.entry(count).or_insert_with(|| {
+                        document.add_times(ends.get(..count).unwrap_or(&baked.times))
+                    });
+                    let key = ChannelKey {
+                        node: *node,
+                        is_rotation,
+                    };
+                    add_channel(&mut animation, key, input, output);
+                    document.keyed.insert(key);
+                };
             if !translations.is_empty() {
                 let output = self.add_keys(&translations);
                 add(self, false, translations.len(), output);
@@ -136,11 +189,16 @@ impl Document {
         let mut animations = std::mem::take(&mut self.root.animations);
         let mut time_zero = None;
         let mut rest_keys = BTreeMap::new();
-        for animation in animations.iter_mut().filter(|animation| animation.channels.len() < keyed.len()) {
+        for animation in animations
+            .iter_mut()
+            .filter(|animation| animation.channels.len() < keyed.len())
+        {
             let own: BTreeSet<ChannelKey> = animation.channels.iter().map(ChannelKey::of).collect();
             for &key in keyed.difference(&own) {
                 let input = *time_zero.get_or_insert_with(|| self.add_times(&[0.0]));
-                let output = *rest_keys.entry(key).or_insert_with(|| self.add_rest_key(key));
+                let output = *rest_keys
+                    .entry(key)
+                    .or_insert_with(|| self.add_rest_key(key));
                 add_channel(animation, key, input, output);
             }
         }
@@ -159,12 +217,33 @@ impl Document {
     }
 }
 
-fn fill_translations(keys: &mut Vec<[f32; 3]>, track: &[Transform], rest: Option<Vec3A>, tolerance: f32) {
+fn fill_translations(
+    keys: &mut Vec<[f32; 3]>,
+    track: &[Transform],
+    rest: Option<Vec3A>,
+    tolerance: f32,
+) {
     keys.clear();
-    let stays_at = |value: Vec3A| track.iter().all(|key| key.translation.abs_diff_eq(value, tolerance));
+    let stays_at = |value: Vec3A| {
+        track
+            .iter()
+            .all(|key| key.translation.abs_diff_eq(value, tolerance))
+    };
     if !rest.is_some_and(stays_at) {
-        let count = if track.first().is_some_and(|first| stays_at(first.translation)) { 1 } else { track.len() };
-        keys.extend(track.iter().take(count).map(|key| key.translation.to_array()));
+        let count = if track
+            .first()
+            .is_some_and(|first| stays_at(first.translation))
+        {
+            1
+        } else {
+            track.len()
+        };
+        keys.extend(
+            track
+                .iter()
+                .take(count)
+                .map(|key| key.translation.to_array()),
+        );
     }
 }
 
@@ -178,11 +257,22 @@ fn fill_rotations(keys: &mut Vec<[f32; 4]>, track: &[Transform], rest: Vec4) {
             .all(|key| key.abs_diff_eq(value, NOISE) || key.abs_diff_eq(-value, NOISE))
     };
     if !stays_at(rest) {
-        let count = if track.first().is_some_and(|first| stays_at(first.rotation.into())) { 1 } else { track.len() };
+        let count = if track
+            .first()
+            .is_some_and(|first| stays_at(first.rotation.into()))
+        {
+            1
+        } else {
+            track.len()
+        };
         let mut previous = rest;
         keys.extend(track.iter().take(count).map(|key| {
             let rotation = Vec4::from(key.rotation);
-            previous = if rotation.dot(previous) < 0.0 { -rotation } else { rotation };
+            previous = if rotation.dot(previous) < 0.0 {
+                -rotation
+            } else {
+                rotation
+            };
             previous.normalize().to_array()
         }));
     }
@@ -193,7 +283,10 @@ fn extras<'a>(motion: &'a dyn Motion, events: &'a [anim::Event], baked: &Baked) 
         fps: baked.frames.rate,
         loops: motion.timing().loops,
         events: events_in_range(events, baked.frames),
-        shader_tracks: motion.take().map(|take| shader_tracks(&take.clip, baked.frames)).unwrap_or_default(),
+        shader_tracks: motion
+            .bound()
+            .map(|bound| shader_tracks(&bound.clip, baked.frames))
+            .unwrap_or_default(),
     }
 }
 
@@ -225,10 +318,25 @@ fn events_in_range(events: &[anim::Event], frames: Frames) -> Vec<Event<'_>> {
 
 fn shader_tracks(clip: &anim::Clip, frames: Frames) -> Vec<ShaderTrack<'_>> {
     let mut tracks = Vec::new();
-    for track in clip.tracks.iter().filter(|track| track.target == anim::Target::Extra) {
-        for curve in clip.curves_of(track).iter().filter(|curve| curve.kind == CurveKind::Scalar) {
-            let value_at = |time: f32| curve.sample(clip.timing.sample_time(frames.motion_time(time))).x;
-            tracks.push(ShaderTrack { name: &track.name, values: frames.times().map(value_at).collect() });
+    for track in clip
+        .tracks
+        .iter()
+        .filter(|track| track.target == anim::Target::Extra)
+    {
+        for curve in clip
+            .curves_of(track)
+            .iter()
+            .filter(|curve| curve.kind == CurveKind::Scalar)
+        {
+            let value_at = |time: f32| {
+                curve
+                    .sample(clip.timing.sample_time(frames.motion_time(time)))
+                    .x
+            };
+            tracks.push(ShaderTrack {
+                name: &track.name,
+                values: frames.times().map(value_at).collect(),
+            });
         }
     }
     tracks

@@ -63,6 +63,10 @@ mod tests {
         assert_eq!(binary.recent.len(), 4);
         let mut bytes = Vec::new();
         binary.copy_to(&mut bytes).unwrap();
-        assert!(bytes.len() == binary.len() && bytes.starts_with(&large) && bytes.ends_with(&[1, 0, 0, 0]));
+        assert!(
+            bytes.len() == binary.len()
+                && bytes.starts_with(&large)
+                && bytes.ends_with(&[1, 0, 0, 0])
+        );
     }
 }

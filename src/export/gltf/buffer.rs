@@ -37,7 +37,10 @@ impl Document {
     }
 
     /// Keys share one view, which keeps the JSON small.
-    pub(super) fn add_keys<const WIDTH: usize>(&mut self, keys: &[[f32; WIDTH]]) -> Index<Accessor> {
+    pub(super) fn add_keys<const WIDTH: usize>(
+        &mut self,
+        keys: &[[f32; WIDTH]],
+    ) -> Index<Accessor> {
         let view = self.open_view.unwrap_or_else(|| self.add_view(&[], None));
         let bytes: &[u8] = bytemuck::cast_slice(keys.as_flattened());
         let mut offset = 0;

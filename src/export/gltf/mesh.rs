@@ -30,8 +30,14 @@ fn linear(part: u8) -> f32 {
 
 /// A texture that is either there or not is a cut-out, which needs no sorting; anything between is blended.
 fn alpha_mode(material: &Material) -> AlphaMode {
-    let image = material.texture.as_ref().and_then(|texture| texture.image.as_ref());
-    let mut alphas = image.into_iter().flat_map(|image| &image.pixels).map(|[.., alpha]| *alpha);
+    let image = material
+        .texture
+        .as_ref()
+        .and_then(|texture| texture.image.as_ref());
+    let mut alphas = image
+        .into_iter()
+        .flat_map(|image| &image.pixels)
+        .map(|[.., alpha]| *alpha);
     let is_see_through = material.colour.is_some_and(|[.., alpha]| alpha < 255);
     if is_see_through || alphas.clone().any(|alpha| alpha > 0 && alpha < 255) {
         AlphaMode::Blend
@@ -52,18 +58,36 @@ impl Document {
     ) -> Outcome<Vec<Index<gltf_json::Material>>> {
         // Even with no mesh there is a skin: importers build an armature from it, and loose objects otherwise.
         let rest: Vec<Mat4> = std::iter::once(Mat4::IDENTITY)
-            .chain(rig.figure.skeleton.rest_pose().iter().map(|bone| bone.inverse().matrix()))
+            .chain(
+                rig.figure
+                    .skeleton
+                    .rest_pose()
+                    .iter()
+                    .map(|bone| bone.inverse().matrix()),
+            )
             .collect();
         let (mut skins, mut images, mut moving) = (Vec::new(), Images::new(), Vec::new());
-        for mesh in meshes.iter().filter(|mesh| mesh.surfaces.iter().any(|surface| !mesh.is_hidden(surface))) {
+        for mesh in meshes
+            .iter()
+            .filter(|mesh| mesh.surfaces.iter().any(|surface| !mesh.is_hidden(surface)))
+        {
             let slot = |joint: &crate::anim::Joint| joint.bone.map_or(0, |bone| bone + 1);
             let mut binds = rest.clone();
-            mesh.joints
-                .iter()
-                .rev()
-                .for_each(|joint| binds.get_mut(slot(joint)).into_iter().for_each(|bind| *bind = joint.inverse_bind));
-            let attributes =
-                self.add_vertices(mesh, &mesh.joints.iter().map(|joint| slot(joint) as u16).collect::<Vec<_>>(), scale);
+            mesh.joints.iter().rev().for_each(|joint| {
+                binds
+                    .get_mut(slot(joint))
+                    .into_iter()
+                    .for_each(|bind| *bind = joint.inverse_bind)
+            });
+            let attributes = self.add_vertices(
+                mesh,
+                &mesh
+                    .joints
+                    .iter()
+                    .map(|joint| slot(joint) as u16)
+                    .collect::<Vec<_>>(),
+                scale,
+            );
             let (mut primitives, mut materials) = (Vec::new(), BTreeMap::new());
             for (surface, source) in mesh
                 .surfaces
@@ -71,12 +95,20 @@ impl Document {
                 .filter(|surface| !mesh.is_hidden(surface))
                 .filter_map(|surface| Some((surface, mesh.materials.get(surface.material)?)))
             {
-                if let std::collections::btree_map::Entry::Vacant(entry) = materials.entry(surface.material) {
+                if let std::collections::btree_map::Entry::Vacant(entry) =
+                    materials.entry(surface.material)
+                {
                     let spare_name = format!("{} material {}", mesh.name, surface.material + 1);
-                    let material = *entry.insert(self.add_material(source, spare_name, &mut images)?);
+                    let material =
+                        *entry.insert(self.add_material(source, spare_name, &mut images)?);
                     moving.extend(source.animated.then_some(material));
                 }
-                let indices = Some(self.add_array(&surface.indices, Type::Scalar, U32, Some(ElementArrayBuffer)));
+                let indices = Some(self.add_array(
+                    &surface.indices,
+                    Type::Scalar,
+                    U32,
+                    Some(ElementArrayBuffer),
+                ));
                 let material = materials.get(&surface.material).copied();
                 primitives.push(Primitive {
                     attributes: attributes.clone(),
@@ -119,8 +151,13 @@ impl Document {
         if let Some((_, skin)) = known.iter().find(|(other, _)| *other == binds) {
             return *skin;
         }
-        let scaled: Vec<Mat4> =
-            binds.iter().map(|bind| Mat4 { w_axis: (bind.w_axis.truncate() * scale).extend(1.0), ..*bind }).collect();
+        let scaled: Vec<Mat4> = binds
+            .iter()
+            .map(|bind| Mat4 {
+                w_axis: (bind.w_axis.truncate() * scale).extend(1.0),
+                ..*bind
+            })
+            .collect();
         let inverse_bind_matrices = Some(self.add_array(&scaled, Type::Mat4, F32, None));
         let skin = self.root.push(Skin {
             inverse_bind_matrices,
@@ -135,18 +172,27 @@ impl Document {
     }
 
     /// `slots` gives the place in the skin of each of the mesh's joints.
-    fn add_vertices(&mut self, mesh: &Mesh, slots: &[u16], scale: f32) -> BTreeMap<Checked<Semantic>, Index<Accessor>> {
+    fn add_vertices(
+        &mut self,
+        mesh: &Mesh,
+        slots: &[u16],
+        scale: f32,
+    ) -> BTreeMap<Checked<Semantic>, Index<Accessor>> {
         fn column<T>(mesh: &Mesh, field: impl Fn(&Vertex) -> T) -> Vec<T> {
             mesh.vertices.iter().map(field).collect()
         }
         let positions = column(mesh, |vertex| vertex.position * scale);
         let (min, max) = positions
             .iter()
-            .fold((Vec3::MAX, Vec3::MIN), |(min, max), position| (min.min(*position), max.max(*position)));
+            .fold((Vec3::MAX, Vec3::MIN), |(min, max), position| {
+                (min.min(*position), max.max(*position))
+            });
         let position = self.add_array(&positions, Type::Vec3, F32, Some(ArrayBuffer));
         self.set_bounds(position, &min.to_array(), &max.to_array());
         let joints = column(mesh, |vertex| {
-            let mut joints = vertex.joints.map(|joint| slots.get(usize::from(joint)).copied().unwrap_or(0));
+            let mut joints = vertex
+                .joints
+                .map(|joint| slots.get(usize::from(joint)).copied().unwrap_or(0));
             joints
                 .iter_mut()
                 .zip(vertex.weights)
@@ -158,26 +204,59 @@ impl Document {
             (Semantic::Positions, position),
             (
                 Semantic::Normals,
-                self.add_array(&column(mesh, |vertex| vertex.normal), Type::Vec3, F32, Some(ArrayBuffer)),
+                self.add_array(
+                    &column(mesh, |vertex| vertex.normal),
+                    Type::Vec3,
+                    F32,
+                    Some(ArrayBuffer),
+                ),
             ),
             (
                 Semantic::TexCoords(0),
-                self.add_array(&column(mesh, |vertex| vertex.uvs[0]), Type::Vec2, F32, Some(ArrayBuffer)),
+                self.add_array(
+                    &column(mesh, |vertex| vertex.uvs[0]),
+                    Type::Vec2,
+                    F32,
+                    Some(ArrayBuffer),
+                ),
             ),
-            (Semantic::Joints(0), self.add_array(&joints, Type::Vec4, U16, Some(ArrayBuffer))),
+            (
+                Semantic::Joints(0),
+                self.add_array(&joints, Type::Vec4, U16, Some(ArrayBuffer)),
+            ),
             (
                 Semantic::Weights(0),
-                self.add_array(&column(mesh, |vertex| vertex.weights), Type::Vec4, F32, Some(ArrayBuffer)),
+                self.add_array(
+                    &column(mesh, |vertex| vertex.weights),
+                    Type::Vec4,
+                    F32,
+                    Some(ArrayBuffer),
+                ),
             ),
         ];
-        if mesh.vertices.iter().any(|vertex| vertex.colour[..3] != [255; 3]) {
+        if mesh
+            .vertices
+            .iter()
+            .any(|vertex| vertex.colour[..3] != [255; 3])
+        {
             // Like the viewport, this leaves out a vertex's alpha, which games use for other things.
-            let colours =
-                column(mesh, |Vertex { colour: [red, green, blue, _], .. }| [*red, *green, *blue].map(linear));
-            attributes.push((Semantic::Colors(0), self.add_array(&colours, Type::Vec3, F32, Some(ArrayBuffer))));
+            let colours = column(
+                mesh,
+                |Vertex {
+                     colour: [red, green, blue, _],
+                     ..
+                 }| [*red, *green, *blue].map(linear),
+            );
+            attributes.push((
+                Semantic::Colors(0),
+                self.add_array(&colours, Type::Vec3, F32, Some(ArrayBuffer)),
+            ));
         }
 
-        attributes.into_iter().map(|(semantic, accessor)| (Valid(semantic), accessor)).collect()
+        attributes
+            .into_iter()
+            .map(|(semantic, accessor)| (Valid(semantic), accessor))
+            .collect()
     }
 
     /// `spare_name` serves if the material has no texture to be named after. Blender cannot animate a nameless one.
@@ -192,14 +271,31 @@ impl Document {
             .as_ref()
             .and_then(|texture| Some(self.add_texture(texture, texture.image.as_ref()?, images)))
             .transpose()?;
-        let [red, green, blue, alpha] = material.colour.unwrap_or(if texture.is_some() { [255; 4] } else { NEUTRAL });
+        let [red, green, blue, alpha] =
+            material
+                .colour
+                .unwrap_or(if texture.is_some() { [255; 4] } else { NEUTRAL });
         let pbr_metallic_roughness = PbrMetallicRoughness {
-            base_color_factor: PbrBaseColorFactor([linear(red), linear(green), linear(blue), f32::from(alpha) / 255.0]),
-            base_color_texture: texture.map(|index| Info { index, tex_coord: 0, extensions: None, extras: None }),
+            base_color_factor: PbrBaseColorFactor([
+                linear(red),
+                linear(green),
+                linear(blue),
+                f32::from(alpha) / 255.0,
+            ]),
+            base_color_texture: texture.map(|index| Info {
+                index,
+                tex_coord: 0,
+                extensions: None,
+                extras: None,
+            }),
             metallic_factor: StrengthFactor(0.0),
             ..PbrMetallicRoughness::default()
         };
-        let name = material.texture.as_ref().map(|texture| texture.name.clone()).filter(|name| !name.is_empty());
+        let name = material
+            .texture
+            .as_ref()
+            .map(|texture| texture.name.clone())
+            .filter(|name| !name.is_empty());
         Ok(self.root.push(gltf_json::Material {
             name: Some(name.unwrap_or(spare_name)),
             alpha_mode: Valid(alpha_mode(material)),
@@ -225,8 +321,10 @@ impl Document {
                     image.height,
                     image::ExtendedColorType::Rgba8,
                 )?;
-                let (buffer_view, mime_type) =
-                    (Some(self.add_view(&png, None)), Some(gltf_json::image::MimeType("image/png".into())));
+                let (buffer_view, mime_type) = (
+                    Some(self.add_view(&png, None)),
+                    Some(gltf_json::image::MimeType("image/png".into())),
+                );
                 let source = self.root.push(gltf_json::Image {
                     buffer_view,
                     mime_type,
@@ -244,7 +342,17 @@ impl Document {
             Wrap::Mirror => Valid(WrappingMode::MirroredRepeat),
             Wrap::Clamp => Valid(WrappingMode::ClampToEdge),
         });
-        let sampler = Some(self.root.push(gltf_json::texture::Sampler { wrap_s, wrap_t, ..Default::default() }));
-        Ok(self.root.push(gltf_json::Texture { source, sampler, name: None, extensions: None, extras: None }))
+        let sampler = Some(self.root.push(gltf_json::texture::Sampler {
+            wrap_s,
+            wrap_t,
+            ..Default::default()
+        }));
+        Ok(self.root.push(gltf_json::Texture {
+            source,
+            sampler,
+            name: None,
+            extensions: None,
+            extras: None,
+        }))
     }
 }

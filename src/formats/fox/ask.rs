@@ -29,11 +29,21 @@ pub fn read(data: &[u8]) -> Result<Vec<StoredBone>> {
         let at = start.ahead(first + index * stride, "bone");
         let record: Record = { at }.read()?;
         at.require_sane(&record.offset)?;
-        let name = at.ahead(4 + u64::from(record.name), "bone name").text(LONGEST_NAME)?;
+        let name = at
+            .ahead(4 + u64::from(record.name), "bone name")
+            .text(LONGEST_NAME)?;
         let parent = usize::try_from(record.parent).ok();
-        let origin = parent.and_then(|parent| bones.get(parent)).map_or([0.0; 3], |parent| parent.position);
+        let origin = parent
+            .and_then(|parent| bones.get(parent))
+            .map_or([0.0; 3], |parent| parent.position);
         let position = (glam::Vec3::from(origin) + glam::Vec3::from(record.offset)).into();
-        bones.push(StoredBone { hash: str_code32(&name), name: Some(name), parent, offset: record.offset, position });
+        bones.push(StoredBone {
+            hash: str_code32(&name),
+            name: Some(name),
+            parent,
+            offset: record.offset,
+            position,
+        });
     }
     Ok(bones)
 }

@@ -42,7 +42,9 @@ pub fn key(place: &str, scheme: KeyScheme) -> Option<u64> {
         (_, Ok(key), 16) | (KeyScheme::Pes, Ok(key), 12) => Some(key),
         (KeyScheme::PhantomPain, Ok(bits), 10..=13) => Some(gani_key(0) | (bits & KEY_BITS)),
         // MtarTool itself cuts such a key to 10 digits, from which it cannot be recovered.
-        (KeyScheme::GroundZeroes, Ok(bits), 12) => Some(super::hash::GROUND_ZEROES_EXTENSION | bits),
+        (KeyScheme::GroundZeroes, Ok(bits), 12) => {
+            Some(super::hash::GROUND_ZEROES_EXTENSION | bits)
+        }
         (KeyScheme::Pes, ..) => Some(scheme.key(name)),
         _ => None,
     }
@@ -64,7 +66,10 @@ mod tests {
             let name = of_key(stored);
             assert!(name.len() <= 13);
             assert_eq!(key(&name, KeyScheme::of(stored)), Some(stored));
-            assert_eq!(key(&format!("0007_{name}"), KeyScheme::of(stored)), Some(stored));
+            assert_eq!(
+                key(&format!("0007_{name}"), KeyScheme::of(stored)),
+                Some(stored)
+            );
         }
     }
 }

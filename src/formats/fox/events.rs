@@ -43,11 +43,19 @@ pub fn read(data: &[u8]) -> Result<Vec<StoredEvent>> {
     }
     let mut budget = limits::EVENT_FIELDS.at_most(4 * data.len()).budget();
     let mut events = Vec::new();
-    for category in categories.into_iter().map(|offset| set.ahead(offset, "event category")) {
+    for category in categories
+        .into_iter()
+        .map(|offset| set.ahead(offset, "event category"))
+    {
         let (name, offsets) = read_list(category)?;
         for offset in offsets {
             let event = read_event(category.ahead(offset, "event"), name)?;
-            budget.spend(1 + event.sections.len() + event.integers.len() + event.floats.len() + event.strings.len())?;
+            budget.spend(
+                1 + event.sections.len()
+                    + event.integers.len()
+                    + event.floats.len()
+                    + event.strings.len(),
+            )?;
             events.push(event);
         }
     }
@@ -65,9 +73,21 @@ fn read_event(mut reader: Reader, category: u32) -> Result<StoredEvent> {
     let count = header.sections & 63;
     let without_flag = |frame: i32| if frame < 0 { frame } else { frame & !(1 << 30) };
     let sections = match header.sections >> 6 {
-        0 => reader.list::<[i32; 2]>(count, 8)?.into_iter().map(|section| section.map(without_flag)).collect(),
-        1 => reader.list::<[i16; 2]>(count, 4)?.into_iter().map(|section| section.map(i32::from)).collect(),
-        2 => reader.list::<[i8; 2]>(count, 2)?.into_iter().map(|section| section.map(i32::from)).collect(),
+        0 => reader
+            .list::<[i32; 2]>(count, 8)?
+            .into_iter()
+            .map(|section| section.map(without_flag))
+            .collect(),
+        1 => reader
+            .list::<[i16; 2]>(count, 4)?
+            .into_iter()
+            .map(|section| section.map(i32::from))
+            .collect(),
+        2 => reader
+            .list::<[i8; 2]>(count, 2)?
+            .into_iter()
+            .map(|section| section.map(i32::from))
+            .collect(),
         _ => vec![[0, i32::MAX]],
     };
     let mut arguments = |count: u8, size: usize| {
@@ -75,7 +95,9 @@ fn read_event(mut reader: Reader, category: u32) -> Result<StoredEvent> {
             return Ok(Reader::new(&[], 0, "event"));
         }
         reader.offset = start + (reader.offset - start).next_multiple_of(4);
-        reader.take(usize::from(count) * size).map(|bytes| Reader::new(bytes, 0, "event"))
+        reader
+            .take(usize::from(count) * size)
+            .map(|bytes| Reader::new(bytes, 0, "event"))
     };
     Ok(StoredEvent {
         category,

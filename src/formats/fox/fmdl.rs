@@ -89,13 +89,19 @@ impl<'a> Fmdl<'a> {
         let start = Reader::new(data, 0, "model header");
         let header: Header = { start }.read()?;
         if header.table_count > 64 || header.blob_count > 64 {
-            return Err(
-                start.invalid(format_args!("it claims {} tables and {} blobs", header.table_count, header.blob_count))
-            );
+            return Err(start.invalid(format_args!(
+                "it claims {} tables and {} blobs",
+                header.table_count, header.blob_count
+            )));
         }
         let mut directory = start.ahead(header.directory, "model directory");
         let tables = directory.list(header.table_count, 8)?;
-        Ok(Self { data, tables, blobs: directory.list(header.blob_count, 12)?, header })
+        Ok(Self {
+            data,
+            tables,
+            blobs: directory.list(header.blob_count, 12)?,
+            header,
+        })
     }
 
     pub fn bones(&self) -> Result<Vec<StoredBone>> {
@@ -119,10 +125,14 @@ impl<'a> Fmdl<'a> {
         let mut groups: Vec<StoredGroup> = Vec::new();
         for record in self.table::<GroupRecord>(GROUPS)? {
             let (hash, name) = self.name(record.name)?;
-            let parent = usize::try_from(record.parent).ok().and_then(|parent| groups.get(parent));
+            let parent = usize::try_from(record.parent)
+                .ok()
+                .and_then(|parent| groups.get(parent));
             let mut origin = [0f32; 3];
             if record.flags & 2 != 0 && record.origin >= 0 {
-                let at = self.blob(VECTOR_BLOB)?.ahead(16 * i32::from(record.origin), "group origin");
+                let at = self
+                    .blob(VECTOR_BLOB)?
+                    .ahead(16 * i32::from(record.origin), "group origin");
                 origin = { at }.read()?;
                 at.require_sane(&origin)?;
             }
@@ -140,9 +150,10 @@ impl<'a> Fmdl<'a> {
     fn locate(&self, Table(id, _, what): Table) -> (Reader<'a>, usize) {
         let area = Reader::new(self.data, self.header.table_area as usize, what);
         match self.tables.iter().find(|entry| entry.id == id) {
-            Some(entry) => {
-                (area.ahead(entry.offset, what), usize::from(entry.count_high) << 16 | usize::from(entry.count_low))
-            }
+            Some(entry) => (
+                area.ahead(entry.offset, what),
+                usize::from(entry.count_high) << 16 | usize::from(entry.count_low),
+            ),
             None => (Reader::new(self.data, 0, what), 0),
         }
     }
@@ -155,14 +166,17 @@ impl<'a> Fmdl<'a> {
     fn record<T: for<'b> BinRead<Args<'b> = ()>>(&self, table: Table, index: usize) -> Result<T> {
         match self.locate(table) {
             (start, count) if index < count => start.ahead(index * table.1, table.2).read(),
-            (start, count) => Err(start.invalid(format_args!("record {index} of {count} is asked for"))),
+            (start, count) => {
+                Err(start.invalid(format_args!("record {index} of {count} is asked for")))
+            }
         }
     }
 
     fn blob(&self, id: u32) -> Result<Reader<'a>> {
         let entry = self.blobs.iter().find(|entry| entry[0] == id);
-        let [_, offset] =
-            entry.ok_or_else(|| FormatError::invalid("model directory", 0x40, format_args!("it lacks blob {id}")))?;
+        let [_, offset] = entry.ok_or_else(|| {
+            FormatError::invalid("model directory", 0x40, format_args!("it lacks blob {id}"))
+        })?;
         Ok(Reader::new(self.data, self.header.blob_area as usize, "blob").ahead(*offset, "blob"))
     }
 
@@ -172,8 +186,10 @@ impl<'a> Fmdl<'a> {
             return Ok((self.record::<u64>(NAME_HASHES, index.into())? as u32, None));
         }
         let record: StringRecord = self.record(STRINGS, index.into())?;
-        let text =
-            self.blob(record.blob.into())?.ahead(record.offset, "name").text(LONGEST_NAME.min(record.length.into()))?;
+        let text = self
+            .blob(record.blob.into())?
+            .ahead(record.offset, "name")
+            .text(LONGEST_NAME.min(record.length.into()))?;
         Ok((str_code32(&text), Some(text)))
     }
 }

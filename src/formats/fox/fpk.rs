@@ -38,12 +38,19 @@ pub fn read(data: &[u8]) -> Result<Vec<Member>> {
     let mut reader = start;
     let header: Header = reader.read()?;
     let mut budget = Limit::overlap(data.len()).budget();
-    let members = reader.list::<Entry>(header.entry_count, 48)?.into_iter().map(|entry| {
-        let path = start.ahead(entry.path, "member path").text(entry.path_length.min(LONGEST_PATH as u64) as usize)?;
-        let mut content = start.ahead(entry.offset, "member");
-        let extent = content.take(entry.size).map(|bytes| content.offset - bytes.len()..content.offset);
-        budget.spend(extent.as_ref().map_or(0, Range::len))?;
-        Ok(Member { path, extent })
-    });
+    let members = reader
+        .list::<Entry>(header.entry_count, 48)?
+        .into_iter()
+        .map(|entry| {
+            let path = start
+                .ahead(entry.path, "member path")
+                .text(entry.path_length.min(LONGEST_PATH as u64) as usize)?;
+            let mut content = start.ahead(entry.offset, "member");
+            let extent = content
+                .take(entry.size)
+                .map(|bytes| content.offset - bytes.len()..content.offset);
+            budget.spend(extent.as_ref().map_or(0, Range::len))?;
+            Ok(Member { path, extent })
+        });
     members.collect()
 }

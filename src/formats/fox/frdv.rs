@@ -36,5 +36,8 @@ pub fn read(data: &[u8]) -> Result<Vec<Driver>> {
     let mut reader = start;
     let [_, _, count, _]: [u32; 4] = reader.read()?;
     let offsets: Vec<u32> = reader.list(limits::BONES.check(count)?, 4)?;
-    offsets.into_iter().map(|offset| start.ahead(offset, "help bone").read()).collect()
+    offsets
+        .into_iter()
+        .map(|offset| start.ahead(offset, "help bone").read())
+        .collect()
 }

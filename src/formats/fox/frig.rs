@@ -38,7 +38,11 @@ pub enum Fields {
     Root,
     /// Types 2 and 7 are in root space, 4 and 5 local. Type 11 is a run of type 4; type 9 is read as type 5.
     #[br(pre_assert(matches!(kind, 2 | 4 | 5 | 7 | 9 | 11)))]
-    Bone { joint: u16, rotation: u16, position: u16 },
+    Bone {
+        joint: u16,
+        rotation: u16,
+        position: u16,
+    },
     #[br(pre_assert(kind == 3))]
     Leg {
         #[br(pad_before = 16, pad_after = 4)]
@@ -96,10 +100,16 @@ impl Frig {
         let header: Header = reader.read()?;
         { start }.take(header.size)?;
         let offsets: Vec<u32> = reader.list(limits::BONES.check(header.unit_count)?, 4)?;
-        let units =
-            offsets.into_iter().map(|offset| start.ahead(offset, "rig unit").read()).collect::<Result<Vec<Unit>>>()?;
-        limits::CURVES
-            .check(units.iter().map(|unit| usize::from(unit.segment_count.max(unit.joint_count))).sum::<usize>())?;
+        let units = offsets
+            .into_iter()
+            .map(|offset| start.ahead(offset, "rig unit").read())
+            .collect::<Result<Vec<Unit>>>()?;
+        limits::CURVES.check(
+            units
+                .iter()
+                .map(|unit| usize::from(unit.segment_count.max(unit.joint_count)))
+                .sum::<usize>(),
+        )?;
         let joints: Vec<[u32; 2]> = start.ahead(header.joints, "joint list").counted_list(8)?;
         limits::BONES.check(joints.len())?;
         Ok(Self {

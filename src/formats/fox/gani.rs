@@ -74,7 +74,12 @@ impl<'a> Gani<'a> {
             pending.extend(link(record.next_sibling).map(|next| (next, parent)));
             pending.extend(link(record.first_child).map(|child| (child, Some(record.name))));
             let payload = link(record.payload).map(|payload| payload.offset);
-            nodes.push(Node { name: record.name, parent, payload_kind: record.payload_kind, payload });
+            nodes.push(Node {
+                name: record.name,
+                parent,
+                payload_kind: record.payload_kind,
+                payload,
+            });
         }
         Ok(Self { data, nodes })
     }
@@ -92,37 +97,53 @@ impl<'a> Gani<'a> {
     pub fn body(&self) -> Result<TrackTable> {
         let missing = || {
             FormatError::Unsupported(
-                "it holds no skeletal animation (a camera, cutscene or interface track, perhaps)".into(),
+                "it holds no skeletal animation (a camera, cutscene or interface track, perhaps)"
+                    .into(),
             )
         };
         TrackTable::read(self.data, self.payload(UNIT).ok_or_else(missing)?)
     }
 
     pub fn points(&self) -> Result<Option<TrackTable>> {
-        self.payload(POINTS).map(|offset| TrackTable::read(self.data, offset)).transpose()
+        self.payload(POINTS)
+            .map(|offset| TrackTable::read(self.data, offset))
+            .transpose()
     }
 
     /// The parent bone of each unit of `points`.
     pub fn point_parents(&self) -> Result<Vec<u32>> {
-        Ok(self.name_list(POINT_PARENTS)?.into_iter().map(|(hash, _)| hash).collect())
+        Ok(self
+            .name_list(POINT_PARENTS)?
+            .into_iter()
+            .map(|(hash, _)| hash)
+            .collect())
     }
 
     /// The event set, and whatever follows it.
     pub fn events(&self) -> Option<&'a [u8]> {
-        self.payload(EVENTS).map(|offset| self.data.get(offset..).unwrap_or_default())
+        self.payload(EVENTS)
+            .map(|offset| self.data.get(offset..).unwrap_or_default())
     }
 
     /// Each animated material value, by the hash of its name.
     pub fn shader_tracks(&self) -> impl Iterator<Item = Result<(u32, TrackTable)>> {
-        let nodes =
-            self.nodes.iter().filter(|node| node.parent == Some(SHADER) && node.payload_kind == TRACK_TABLE_PAYLOAD);
-        nodes.filter_map(|node| Some(TrackTable::read(self.data, node.payload?).map(|table| (node.name, table))))
+        let nodes = self
+            .nodes
+            .iter()
+            .filter(|node| node.parent == Some(SHADER) && node.payload_kind == TRACK_TABLE_PAYLOAD);
+        nodes.filter_map(|node| {
+            Some(TrackTable::read(self.data, node.payload?).map(|table| (node.name, table)))
+        })
     }
 
     /// The names that the clip spells out.
     pub fn spelled_names(&self) -> Vec<(u32, String)> {
-        let lists = [BONE_NAMES, POINT_NAMES].into_iter().flat_map(|node| self.name_list(node).unwrap_or_default());
-        lists.filter_map(|(hash, text)| Some((hash, text.filter(|text| !text.is_empty())?))).collect()
+        let lists = [BONE_NAMES, POINT_NAMES]
+            .into_iter()
+            .flat_map(|node| self.name_list(node).unwrap_or_default());
+        lists
+            .filter_map(|(hash, text)| Some((hash, text.filter(|text| !text.is_empty())?)))
+            .collect()
     }
 
     fn payload(&self, name: u32) -> Option<usize> {
@@ -130,13 +151,20 @@ impl<'a> Gani<'a> {
     }
 
     fn name_list(&self, node: u32) -> Result<Vec<(u32, Option<String>)>> {
-        let Some(offset) = self.payload(node) else { return Ok(Vec::new()) };
+        let Some(offset) = self.payload(node) else {
+            return Ok(Vec::new());
+        };
         let mut reader = Reader::new(self.data, offset, "name list");
         let count = limits::CURVES.check(reader.read::<u32>()?)?;
         let entries = (0..count).map(|_| {
             let entry = reader;
             let [hash, text]: [u32; 2] = reader.read()?;
-            Ok((hash, (text != 0).then(|| entry.ahead(text, "name").text(LONGEST_NAME).ok()).flatten()))
+            Ok((
+                hash,
+                (text != 0)
+                    .then(|| entry.ahead(text, "name").text(LONGEST_NAME).ok())
+                    .flatten(),
+            ))
         });
         entries.collect()
     }

@@ -52,12 +52,17 @@ pub fn str_code32(text: &str) -> u32 {
 }
 
 pub fn str_code64(text: &str) -> u64 {
-    let seed = text.bytes().next().map_or(0, |first| (u64::from(first) << 16) + text.len() as u64);
+    let seed = text
+        .bytes()
+        .next()
+        .map_or(0, |first| (u64::from(first) << 16) + text.len() as u64);
     seeded(&[text.as_bytes(), &[0]].concat(), seed) & ((1 << 48) - 1)
 }
 
 fn path_code(text: &str) -> u64 {
-    let seed = text.bytes().rev().zip(0..8).fold(0, |seed, (byte, place)| seed | u64::from(byte) << (8 * place));
+    let seed = text.bytes().rev().zip(0..8).fold(0, |seed, (byte, place)| {
+        seed | u64::from(byte) << (8 * place)
+    });
     seeded(text.as_bytes(), seed)
 }
 
@@ -79,7 +84,12 @@ fn ror(value: Word, bits: usize) -> Word {
 
 fn load(bytes: &[u8], offset: usize, width: usize) -> Word {
     let field = bytes.get(offset..offset + width).unwrap_or_default();
-    Wrapping(field.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)))
+    Wrapping(
+        field
+            .iter()
+            .rev()
+            .fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    )
 }
 
 fn city(bytes: &[u8]) -> Word {
@@ -88,19 +98,37 @@ fn city(bytes: &[u8]) -> Word {
     let byte = |offset: usize| load(bytes, offset, 1);
     match n {
         0 => K2,
-        1..=3 => mix(((byte(0) + (byte(n / 2) << 8)) * K2) ^ ((length + (byte(n - 1) << 2)) * K3)) * K2,
+        1..=3 => {
+            mix(((byte(0) + (byte(n / 2) << 8)) * K2) ^ ((length + (byte(n - 1) << 2)) * K3)) * K2
+        }
         4..=8 => fold(length + (load(bytes, 0, 4) << 3), load(bytes, n - 4, 4)),
         9..=16 => fold(word(0), ror(word(n - 8) + length, n)) ^ word(n - 8),
         17..=32 => {
             let (a, b, c, d) = (word(0) * K1, word(8), word(n - 8) * K2, word(n - 16) * K0);
-            fold(ror(a - b, 43) + ror(c, 30) + d, a + ror(b ^ K3, 20) - c + length)
+            fold(
+                ror(a - b, 43) + ror(c, 30) + d,
+                a + ror(b ^ K3, 20) - c + length,
+            )
         }
         33..=64 => {
             let half = |a: Word, z: Word, p: Word, q: Word| {
-                (a + p + q + z, ror(a + z, 52) + ror(a + p + q, 31) + ror(a, 37) + ror(a + p, 7))
+                (
+                    a + p + q + z,
+                    ror(a + z, 52) + ror(a + p + q, 31) + ror(a, 37) + ror(a + p, 7),
+                )
             };
-            let v = half(word(0) + (length + word(n - 16)) * K0, word(24), word(8), word(16));
-            let w = half(word(16) + word(n - 32), word(n - 8), word(n - 24), word(n - 16));
+            let v = half(
+                word(0) + (length + word(n - 16)) * K0,
+                word(24),
+                word(8),
+                word(16),
+            );
+            let w = half(
+                word(16) + word(n - 32),
+                word(n - 8),
+                word(n - 24),
+                word(n - 16),
+            );
             mix(mix((v.0 + w.1) * K2 + (w.0 + v.1) * K0) * K0 + v.1) * K2
         }
         _ => city_long(bytes),
@@ -113,7 +141,10 @@ fn city_long(bytes: &[u8]) -> Word {
     let block = |offset: usize, a: Word, b: Word| {
         let first = a + word(offset);
         let sum = first + word(offset + 8) + word(offset + 16);
-        (sum + word(offset + 24), ror(b + first + word(offset + 24), 21) + ror(sum, 44) + first)
+        (
+            sum + word(offset + 24),
+            ror(b + first + word(offset + 24), 21) + ror(sum, 44) + first,
+        )
     };
     let mut y = word(n - 16) + word(n - 56);
     let mut z = fold(word(n - 48) + length, word(n - 24));
@@ -156,8 +187,16 @@ mod tests {
     fn each_game_has_its_own_keys() {
         let path = |rest| format!("/Assets/tpp/motion/SI_game/fani/bodies/{rest}");
         for (scheme, path, key) in [
-            (KeyScheme::PhantomPain, path("rat0/rat0/rat0_idl"), 0xFC503808414BA3D0),
-            (KeyScheme::GroundZeroes, path("snap/snapnon/snapnon_q_tn_l90_r"), 0x00B0A96ADC14A984),
+            (
+                KeyScheme::PhantomPain,
+                path("rat0/rat0/rat0_idl"),
+                0xFC503808414BA3D0,
+            ),
+            (
+                KeyScheme::GroundZeroes,
+                path("snap/snapnon/snapnon_q_tn_l90_r"),
+                0x00B0A96ADC14A984,
+            ),
             (KeyScheme::Pes, "run_2_0".into(), 0x665772244C1C),
         ] {
             assert_eq!(scheme.key(&path), key);

@@ -57,34 +57,59 @@ pub struct Keys {
 
 /// Reads the stream at the start of `data`. A vector that PES marks as unused gives no keys.
 pub fn decode(data: &[u8], encoding: Encoding) -> Keys {
-    let Encoding { bits, bias, last_frame, hermite, .. } = encoding;
+    let Encoding {
+        bits,
+        bias,
+        last_frame,
+        hermite,
+        ..
+    } = encoding;
     match (encoding.value, bits) {
-        (ValueType::Rotation, 1..=24) => read_keys(data, last_frame, false, |stream| stream.rotation(bits)),
-        (ValueType::Vector(3), 16) if data.starts_with(&[0xFF; 6]) => Keys::default(),
-        (ValueType::Vector(width), 0 | 16 | 32) => {
-            read_keys(data, last_frame, hermite, |stream| stream.vector(width, bits, bias))
+        (ValueType::Rotation, 1..=24) => {
+            read_keys(data, last_frame, false, |stream| stream.rotation(bits))
         }
-        _ => Keys { flaw: Some(Flaw::BadBitCount(bits)), ..Keys::default() },
+        (ValueType::Vector(3), 16) if data.starts_with(&[0xFF; 6]) => Keys::default(),
+        (ValueType::Vector(width), 0 | 16 | 32) => read_keys(data, last_frame, hermite, |stream| {
+            stream.vector(width, bits, bias)
+        }),
+        _ => Keys {
+            flaw: Some(Flaw::BadBitCount(bits)),
+            ..Keys::default()
+        },
     }
 }
 
-fn read_keys(data: &[u8], last_frame: u32, hermite: bool, value: impl Fn(&mut BitStream) -> Option<Vec4>) -> Keys {
+fn read_keys(
+    data: &[u8],
+    last_frame: u32,
+    hermite: bool,
+    value: impl Fn(&mut BitStream) -> Option<Vec4>,
+) -> Keys {
     // Retail curves have a key on about every third frame.
     let capacity = (last_frame as usize / 3 + 2).min(data.len());
-    let mut keys =
-        Keys { frames: Vec::with_capacity(capacity), values: Vec::with_capacity(capacity), ..Keys::default() };
+    let mut keys = Keys {
+        frames: Vec::with_capacity(capacity),
+        values: Vec::with_capacity(capacity),
+        ..Keys::default()
+    };
     let mut stream = BitStream { data, position: 0 };
     let (mut frame, mut delta) = (0, 1);
     keys.flaw = loop {
         let read = value(&mut stream);
-        let tangent = if hermite && frame > 0 { value(&mut stream) } else { Some(Vec4::ZERO) };
+        let tangent = if hermite && frame > 0 {
+            value(&mut stream)
+        } else {
+            Some(Vec4::ZERO)
+        };
         if stream.position > data.len() * 8 {
             break Some(Flaw::EndsEarly);
         }
         if delta == 0 {
             break Some(Flaw::ZeroDelta);
         }
-        let (Some(read), Some(tangent)) = (read, tangent) else { break Some(Flaw::BadNumber) };
+        let (Some(read), Some(tangent)) = (read, tangent) else {
+            break Some(Flaw::BadNumber);
+        };
         keys.frames.push(frame);
         keys.values.push(read);
         if hermite {
@@ -116,7 +141,10 @@ impl BitStream<'_> {
         let rest = self.data.get(self.position / 8..).unwrap_or_default();
         let word = match rest.first_chunk() {
             Some(bytes) => u64::from_le_bytes(*bytes),
-            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+            None => rest
+                .iter()
+                .rev()
+                .fold(0, |word, &byte| word << 8 | u64::from(byte)),
         };
         let field = (word >> (self.position % 8)) & ((1 << count) - 1);
         self.position += count as usize;
@@ -132,10 +160,14 @@ impl BitStream<'_> {
         let (sine, cosine) = quarter_sin_cos(fraction(front) * FRAC_PI_2);
         let axis = Vec4::new(x, y, 1.0 - x - y, 0.0);
         // In f32 the cosine of a quarter turn is just below 0, which would reverse a half turn between two keys.
-        let rotation = (axis * (sine / axis.length())).xyz().extend(cosine.max(0.0));
+        let rotation = (axis * (sine / axis.length()))
+            .xyz()
+            .extend(cosine.max(0.0));
         let signs = (back >> bits) as u32;
         let flips = UVec4::new(signs << 31, (signs >> 1) << 31, (signs >> 2) << 31, 0);
-        Some(bytemuck::cast(bytemuck::cast::<Vec4, UVec4>(rotation) ^ flips))
+        Some(bytemuck::cast(
+            bytemuck::cast::<Vec4, UVec4>(rotation) ^ flips,
+        ))
     }
 
     #[inline(always)]
@@ -143,9 +175,16 @@ impl BitStream<'_> {
         let mut vector = [0.0; 4];
         for component in vector.iter_mut().take(width) {
             let field = self.take(bits) as u32;
-            *component = if bits == 16 { small_float(field, bias) } else { f32::from_bits(field) };
+            *component = if bits == 16 {
+                small_float(field, bias)
+            } else {
+                f32::from_bits(field)
+            };
         }
-        vector.into_iter().all(is_sane).then(|| Vec4::from_array(vector))
+        vector
+            .into_iter()
+            .all(is_sane)
+            .then(|| Vec4::from_array(vector))
     }
 }
 
@@ -155,8 +194,10 @@ fn quarter_sin_cos(angle: f32) -> (f32, f32) {
     let term = |sine: f32, cosine: f32| Vec4::new(1.0 / sine, 1.0 / cosine, 0.0, 0.0);
     let (square, fourth) = (angle * angle, (angle * angle) * (angle * angle));
     // In pairs, so that the products do not wait on each other. The divisors are factorials.
-    let low = term(1.0, 1.0) - term(6.0, 2.0) * square + (term(120.0, 24.0) - term(5040.0, 720.0) * square) * fourth;
-    let high = term(362_880.0, 40_320.0) - term(39_916_800.0, 3_628_800.0) * square + term(6.227e9, 4.79e8) * fourth;
+    let low = term(1.0, 1.0) - term(6.0, 2.0) * square
+        + (term(120.0, 24.0) - term(5040.0, 720.0) * square) * fourth;
+    let high = term(362_880.0, 40_320.0) - term(39_916_800.0, 3_628_800.0) * square
+        + term(6.227e9, 4.79e8) * fourth;
     let sums = low + high * (fourth * fourth);
     (sums.x * angle, sums.y)
 }
@@ -164,7 +205,9 @@ fn quarter_sin_cos(angle: f32) -> (f32, f32) {
 fn small_float(field: u32, bias: u32) -> f32 {
     match (field >> 10) & 31 {
         0 => 0.0,
-        exponent => f32::from_bits((field >> 15) << 31 | (exponent + 127 - bias) << 23 | (field & 1023) << 13),
+        exponent => f32::from_bits(
+            (field >> 15) << 31 | (exponent + 127 - bias) << 23 | (field & 1023) << 13,
+        ),
     }
 }
 

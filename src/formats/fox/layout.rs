@@ -58,21 +58,40 @@ impl Layout {
     }
 
     fn from_nodes(nodes: Vec<(u32, Vec<u8>)>, offset: usize) -> Result<Self> {
-        let payload = |name: u32| nodes.iter().find(|node| node.0 == name).map(|node| node.1.as_slice());
+        let payload = |name: u32| {
+            nodes
+                .iter()
+                .find(|node| node.0 == name)
+                .map(|node| node.1.as_slice())
+        };
         let table = payload(LAYOUT_NODE)
             .ok_or_else(|| FormatError::invalid("common info", offset, "it has no track layout"))?;
-        let parents = payload(POINT_PARENTS_NODE).map(|list| Reader::new(list, 0, "motion point list").counted_list(8));
-        Ok(Self { table: TrackTable::read(table, 0)?, point_parents: parents.transpose()?.unwrap_or_default(), nodes })
+        let parents = payload(POINT_PARENTS_NODE)
+            .map(|list| Reader::new(list, 0, "motion point list").counted_list(8));
+        Ok(Self {
+            table: TrackTable::read(table, 0)?,
+            point_parents: parents.transpose()?.unwrap_or_default(),
+            nodes,
+        })
     }
 
     /// Adds the motion points that only `other` knows.
     pub fn adopt_points(&mut self, other: &Self) {
         let known = self.point_parents.clone();
-        self.point_parents.extend(other.point_parents.iter().filter(|new| known.iter().all(|old| old[0] != new[0])));
+        self.point_parents.extend(
+            other
+                .point_parents
+                .iter()
+                .filter(|new| known.iter().all(|old| old[0] != new[0])),
+        );
         if self.point_parents.len() > known.len() {
-            let words = std::iter::once(self.point_parents.len() as u32).chain(self.point_parents.concat());
+            let words =
+                std::iter::once(self.point_parents.len() as u32).chain(self.point_parents.concat());
             self.nodes.retain(|node| node.0 != POINT_PARENTS_NODE);
-            self.nodes.push((POINT_PARENTS_NODE, words.flat_map(u32::to_le_bytes).collect()));
+            self.nodes.push((
+                POINT_PARENTS_NODE,
+                words.flat_map(u32::to_le_bytes).collect(),
+            ));
         }
     }
 
@@ -80,8 +99,14 @@ impl Layout {
     pub fn node_bytes(&self) -> Vec<Vec<u8>> {
         let write = |(index, (name, payload)): (usize, &(u32, Vec<u8>))| {
             let length = (NODE_HEADER + payload.len()).next_multiple_of(16);
-            let next = if index + 1 < self.nodes.len() { length } else { 0 };
-            let mut bytes = [*name, payload.len() as u32, next as u32, 0].map(u32::to_le_bytes).concat();
+            let next = if index + 1 < self.nodes.len() {
+                length
+            } else {
+                0
+            };
+            let mut bytes = [*name, payload.len() as u32, next as u32, 0]
+                .map(u32::to_le_bytes)
+                .concat();
             bytes.extend(payload);
             bytes.resize(length, 0);
             bytes
@@ -92,13 +117,19 @@ impl Layout {
     /// A body's frame count and whether it loops, without building its table.
     pub fn peek(&self, body: &[u8]) -> Result<(u32, bool)> {
         let (frames, flags, _) = self.body_header(body)?;
-        Ok((frames, flags.first().is_some_and(|flags| flags & LOOPS != 0)))
+        Ok((
+            frames,
+            flags.first().is_some_and(|flags| flags & LOOPS != 0),
+        ))
     }
 
     /// The layout's table, with the length, flags, bit sizes and streams of one clip.
     pub fn table_of(&self, body: &[u8]) -> Result<TrackTable> {
         let (frames, flags, mut words) = self.body_header(body)?;
-        let mut table = TrackTable { frames, ..self.table.clone() };
+        let mut table = TrackTable {
+            frames,
+            ..self.table.clone()
+        };
         for (unit, flags) in table.units.iter_mut().zip(flags) {
             unit.flags = *flags;
             for segment in &mut unit.segments {
@@ -113,7 +144,9 @@ impl Layout {
 
     /// Whether a loose body was made for this layout: its first stream then follows the segment words.
     pub fn fits(&self, body: &[u8]) -> bool {
-        let (Ok((_, _, words)), Ok(table)) = (self.body_header(body), self.table_of(body)) else { return false };
+        let (Ok((_, _, words)), Ok(table)) = (self.body_header(body), self.table_of(body)) else {
+            return false;
+        };
         let expected = words.offset + 4 * table.segments().count() + 16;
         let first = table.segments().filter_map(|segment| segment.stream).min();
         first.is_none_or(|first| first == expected || first == expected.next_multiple_of(16))

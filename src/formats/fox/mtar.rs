@@ -85,22 +85,50 @@ impl Mtar {
         let header: Header = Reader::new(data, 0, "archive header").read()?;
         let mut table = Reader::new(data, HEADER_SIZE, "clip table");
         let (entries, layout): (Vec<(Entry, EntryTail)>, _) = if header.is_type_2() {
-            (table.list(header.clip_count, 32)?, Some(Layout::read(data, header.common_info as usize)?))
+            (
+                table.list(header.clip_count, 32)?,
+                Some(Layout::read(data, header.common_info as usize)?),
+            )
         } else {
             let entries = table.list(header.clip_count, 16)?;
-            (entries.into_iter().map(|entry| (entry, EntryTail::default())).collect(), None)
+            (
+                entries
+                    .into_iter()
+                    .map(|entry| (entry, EntryTail::default()))
+                    .collect(),
+                None,
+            )
         };
-        let starts = entries.iter().flat_map(|(entry, tail)| [entry.offset as usize, tail.events as usize]);
-        let mut boundaries: Vec<usize> = starts.filter(|start| (table.offset..data.len()).contains(start)).collect();
+        let starts = entries
+            .iter()
+            .flat_map(|(entry, tail)| [entry.offset as usize, tail.events as usize]);
+        let mut boundaries: Vec<usize> = starts
+            .filter(|start| (table.offset..data.len()).contains(start))
+            .collect();
         boundaries.push(data.len());
         boundaries.sort_unstable();
         boundaries.dedup();
 
-        let archive = Self { header, entries, layout, boundaries };
+        let archive = Self {
+            header,
+            entries,
+            layout,
+            boundaries,
+        };
         let mut budget = Limit::overlap(data.len()).budget();
-        for Extents { body, points, events } in archive.extents() {
+        for Extents {
+            body,
+            points,
+            events,
+        } in archive.extents()
+        {
             let parts = [Some(body), points, events].into_iter().flatten();
-            budget.spend(parts.filter(|part| part.end <= data.len()).map(|part| part.len()).sum())?;
+            budget.spend(
+                parts
+                    .filter(|part| part.end <= data.len())
+                    .map(|part| part.len())
+                    .sum(),
+            )?;
         }
         Ok(archive)
     }
@@ -112,13 +140,21 @@ impl Mtar {
     pub fn extents_of(&self, (entry, tail): &(Entry, EntryTail)) -> Extents {
         let start = entry.offset as usize;
         if !self.header.is_type_2() {
-            return Extents { body: start..start + entry.size as usize, points: None, events: None };
+            return Extents {
+                body: start..start + entry.size as usize,
+                points: None,
+                events: None,
+            };
         }
-        let (size, points) = (16 * (entry.size & 0xFFFF) as usize, 16 * (entry.size >> 16) as usize);
+        let (size, points) = (
+            16 * (entry.size & 0xFFFF) as usize,
+            16 * (entry.size >> 16) as usize,
+        );
         let events = tail.events as usize;
         Extents {
             body: start..start + size,
-            points: (points > 0).then(|| start + points..start + points + 16 * usize::from(tail.points_size)),
+            points: (points > 0)
+                .then(|| start + points..start + points + 16 * usize::from(tail.points_size)),
             // An event set stores no size: it runs to whatever comes next.
             events: (events > 0).then(|| events..self.boundary_from(events + 1)),
         }
@@ -126,7 +162,10 @@ impl Mtar {
 
     /// The start of the first body or event set at or after `offset`, else the end of the file.
     pub fn boundary_from(&self, offset: usize) -> usize {
-        self.boundaries.get(self.boundaries.partition_point(|&start| start < offset)).copied().unwrap_or(offset)
+        self.boundaries
+            .get(self.boundaries.partition_point(|&start| start < offset))
+            .copied()
+            .unwrap_or(offset)
     }
 
     /// The game finds clips by binary search.

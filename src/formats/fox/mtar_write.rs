@@ -37,58 +37,115 @@ impl Frame {
     pub fn of(archive: &Mtar, data: &[u8]) -> Result<Self> {
         let start = archive.header.table_end();
         let shared = slice(data, &(start..archive.boundary_from(start)), "common info")?.to_vec();
-        let common_info =
-            (archive.header.common_info as usize).checked_sub(start).filter(|offset| *offset < shared.len());
+        let common_info = (archive.header.common_info as usize)
+            .checked_sub(start)
+            .filter(|offset| *offset < shared.len());
         Ok(match (&archive.layout, common_info) {
             (Some(layout), None) => Self::new(archive.header.clone(), layout.node_bytes().concat()),
-            _ => Self { header: archive.header.clone(), shared },
+            _ => Self {
+                header: archive.header.clone(),
+                shared,
+            },
         })
     }
 
     pub fn new(mut header: Header, common_info: Vec<u8>) -> Self {
-        header.common_info = if header.is_type_2() { header.table_end() as u32 } else { 0 };
-        Self { header, shared: common_info }
+        header.common_info = if header.is_type_2() {
+            header.table_end() as u32
+        } else {
+            0
+        };
+        Self {
+            header,
+            shared: common_info,
+        }
     }
 }
 
 impl<'a> PackedClip<'a> {
-    pub fn from_archive(archive: &Mtar, data: &'a [u8], index: usize, source: usize) -> Result<Self> {
-        let stored =
-            archive.entries.get(index).ok_or_else(|| FormatError::invalid("clip table", 0, "it lacks the clip"))?;
+    pub fn from_archive(
+        archive: &Mtar,
+        data: &'a [u8],
+        index: usize,
+        source: usize,
+    ) -> Result<Self> {
+        let stored = archive
+            .entries
+            .get(index)
+            .ok_or_else(|| FormatError::invalid("clip table", 0, "it lacks the clip"))?;
         let extents = archive.extents_of(stored);
-        let end = extents.points.map_or(extents.body.end, |points| points.end.max(extents.body.end));
+        let end = extents
+            .points
+            .map_or(extents.body.end, |points| points.end.max(extents.body.end));
         let piece = |range: std::ops::Range<usize>, what: &'static str| -> Result<Piece<'a>> {
-            Ok(Piece { place: (source, range.start), bytes: slice(data, &range, what)?.into() })
+            Ok(Piece {
+                place: (source, range.start),
+                bytes: slice(data, &range, what)?.into(),
+            })
         };
         Ok(Self {
             entry: stored.0,
             tail: stored.1,
             body: piece(extents.body.start..archive.boundary_from(end), "clip")?,
-            events: extents.events.map(|range| piece(range, "event set")).transpose()?,
+            events: extents
+                .events
+                .map(|range| piece(range, "event set"))
+                .transpose()?,
         })
     }
 
     pub fn into_owned(self) -> PackedClip<'static> {
-        let own = |piece: Piece| Piece { place: piece.place, bytes: piece.bytes.into_owned().into() };
-        PackedClip { entry: self.entry, tail: self.tail, body: own(self.body), events: self.events.map(own) }
+        let own = |piece: Piece| Piece {
+            place: piece.place,
+            bytes: piece.bytes.into_owned().into(),
+        };
+        PackedClip {
+            entry: self.entry,
+            tail: self.tail,
+            body: own(self.body),
+            events: self.events.map(own),
+        }
     }
 
     /// `parts` are the body, the motion points and the events; the last two may be empty.
     pub fn from_parts(key: u64, parts: [&[u8]; 3], type_2: bool, source: usize) -> Result<Self> {
-        let padded = |bytes: &[u8]| [bytes, &vec![0; bytes.len().next_multiple_of(16) - bytes.len()]].concat();
+        let padded = |bytes: &[u8]| {
+            [
+                bytes,
+                &vec![0; bytes.len().next_multiple_of(16) - bytes.len()],
+            ]
+            .concat()
+        };
         let [body, points, events] = parts.map(padded);
-        let sixteens =
-            |bytes: &[u8]| limits::FILE_BYTES.at_most(0xFFFF * 16).check(bytes.len()).map(|size| size as u32 / 16);
+        let sixteens = |bytes: &[u8]| {
+            limits::FILE_BYTES
+                .at_most(0xFFFF * 16)
+                .check(bytes.len())
+                .map(|size| size as u32 / 16)
+        };
         let size = match (type_2, points.is_empty()) {
             (false, _) => parts[0].len() as u32,
             (true, true) => sixteens(&body)?,
             (true, false) => sixteens(&body)? << 16 | sixteens(&body)?,
         };
         Ok(Self {
-            entry: Entry { key, offset: 0, size },
-            tail: EntryTail { points_size: sixteens(&points)? as u16, ..EntryTail::default() },
-            body: Piece { place: (source, 0), bytes: [body, points].concat().into() },
-            events: (!events.is_empty()).then(|| Piece { place: (usize::MAX, 16 * source), bytes: events.into() }),
+            entry: Entry {
+                key,
+                offset: 0,
+                size,
+            },
+            tail: EntryTail {
+                points_size: sixteens(&points)? as u16,
+                ..EntryTail::default()
+            },
+            body: Piece {
+                place: (source, 0),
+                bytes: [body, points].concat().into(),
+            },
+            events: (!events.is_empty()).then(|| Piece {
+                place: (usize::MAX, 16 * source),
+                bytes: events.into(),
+            }),
         })
     }
 }
@@ -96,7 +153,11 @@ impl<'a> PackedClip<'a> {
 /// An archive of clips from several sources, laid out as retail ones are: the table sorted by key, then the bodies,
 /// then the event sets, each on a multiple of 16 bytes.
 pub fn write_merged(frame: &Frame, mut clips: Vec<PackedClip>) -> Result<Vec<u8>> {
-    let source_count = clips.iter().map(|clip| clip.body.place.0 + 1).max().unwrap_or(0);
+    let source_count = clips
+        .iter()
+        .map(|clip| clip.body.place.0 + 1)
+        .max()
+        .unwrap_or(0);
     for clip in &mut clips {
         // A piece keeps the alignment of its place, and multiplying keeps their order.
         let (source, offset) = clip.body.place;
@@ -113,21 +174,30 @@ pub fn write_merged(frame: &Frame, mut clips: Vec<PackedClip>) -> Result<Vec<u8>
 
 /// An archive whose table lists `clips` in the order given.
 pub fn write(frame: &Frame, clips: &[PackedClip]) -> Result<Vec<u8>> {
-    let mut header = Header { clip_count: clips.len() as u32, ..frame.header.clone() };
+    let mut header = Header {
+        clip_count: clips.len() as u32,
+        ..frame.header.clone()
+    };
     if header.is_type_2() {
-        header.common_info = (header.common_info as usize + header.table_end() - frame.header.table_end()) as u32;
+        header.common_info =
+            (header.common_info as usize + header.table_end() - frame.header.table_end()) as u32;
     }
     let mut bytes = vec![0; header.table_end()];
     bytes.extend(&frame.shared);
 
-    let mut pieces: Vec<&Piece> =
-        clips.iter().flat_map(|clip| std::iter::once(&clip.body).chain(&clip.events)).collect();
+    let mut pieces: Vec<&Piece> = clips
+        .iter()
+        .flat_map(|clip| std::iter::once(&clip.body).chain(&clip.events))
+        .collect();
     pieces.sort_by_key(|piece| (piece.place, std::cmp::Reverse(piece.bytes.len())));
     pieces.dedup_by_key(|piece| piece.place);
     let mut offsets = BTreeMap::new();
     for piece in pieces {
         // A piece keeps the alignment it had.
-        bytes.resize(bytes.len() + piece.place.1.wrapping_sub(bytes.len()) % 16, 0);
+        bytes.resize(
+            bytes.len() + piece.place.1.wrapping_sub(bytes.len()) % 16,
+            0,
+        );
         offsets.insert(piece.place, limits::FILE_BYTES.check(bytes.len())? as u32);
         bytes.extend_from_slice(&piece.bytes);
     }
@@ -136,9 +206,20 @@ pub fn write(frame: &Frame, clips: &[PackedClip]) -> Result<Vec<u8>> {
     let mut out = Cursor::new(&mut bytes);
     let written = header.write_le(&mut out).and_then(|()| {
         clips.iter().try_for_each(|clip| {
-            Entry { offset: offset(&clip.body), ..clip.entry }.write_le(&mut out)?;
-            let tail = EntryTail { events: clip.events.as_ref().map_or(0, offset), ..clip.tail };
-            if header.is_type_2() { tail.write_le(&mut out) } else { Ok(()) }
+            Entry {
+                offset: offset(&clip.body),
+                ..clip.entry
+            }
+            .write_le(&mut out)?;
+            let tail = EntryTail {
+                events: clip.events.as_ref().map_or(0, offset),
+                ..clip.tail
+            };
+            if header.is_type_2() {
+                tail.write_le(&mut out)
+            } else {
+                Ok(())
+            }
         })
     });
     written.map_err(|error| FormatError::invalid("clip table", 0, error))?;
@@ -155,15 +236,27 @@ mod tests {
 
     fn repack(data: &[u8], chosen: impl IntoIterator<Item = usize>) -> Vec<u8> {
         let archive = Mtar::read(data).unwrap();
-        let clips: Vec<_> =
-            chosen.into_iter().map(|index| PackedClip::from_archive(&archive, data, index, 0).unwrap()).collect();
+        let clips: Vec<_> = chosen
+            .into_iter()
+            .map(|index| PackedClip::from_archive(&archive, data, index, 0).unwrap())
+            .collect();
         write(&Frame::of(&archive, data).unwrap(), &clips).unwrap()
     }
 
     fn parts(data: &[u8]) -> Vec<Vec<Vec<u8>>> {
         let archive = Mtar::read(data).unwrap();
-        let ranges = archive.extents().map(|clip| [Some(clip.body), clip.points, clip.events]);
-        ranges.map(|ranges| ranges.into_iter().flatten().map(|range| data[range].to_vec()).collect()).collect()
+        let ranges = archive
+            .extents()
+            .map(|clip| [Some(clip.body), clip.points, clip.events]);
+        ranges
+            .map(|ranges| {
+                ranges
+                    .into_iter()
+                    .flatten()
+                    .map(|range| data[range].to_vec())
+                    .collect()
+            })
+            .collect()
     }
 
     proptest! {

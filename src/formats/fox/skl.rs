@@ -22,13 +22,18 @@ pub fn read(data: &[u8]) -> Result<Vec<(u32, [f32; 3])>> {
     let mut reader = start;
     let [_, count, record_size]: [u32; 3] = reader.read()?;
     if record_size != RECORD_SIZE {
-        return Err(start.invalid(format_args!("its records take {record_size} bytes, not {RECORD_SIZE}")));
+        return Err(start.invalid(format_args!(
+            "its records take {record_size} bytes, not {RECORD_SIZE}"
+        )));
     }
     let records: Vec<Record> = reader.list(limits::BONES.check(count)?, RECORD_SIZE as usize)?;
     let bones = records.into_iter().map(|record| {
         let position = record.rows.map(|row| row[3]);
         start.require_sane(&position)?;
-        Ok((str_code32(&start.ahead(record.name, "bone name").text(LONGEST_NAME)?), position))
+        Ok((
+            str_code32(&start.ahead(record.name, "bone name").text(LONGEST_NAME)?),
+            position,
+        ))
     });
     bones.collect()
 }

@@ -82,7 +82,11 @@ impl TrackTable {
         let mut budget = limits::CURVES.budget();
         let mut units = Vec::new();
         for offset in reader.list::<u32>(limits::CURVES.check(header.unit_count)?, 4)? {
-            let unit = if offset == 0 { Unit::default() } else { Unit::read(start.ahead(offset, "unit"))? };
+            let unit = if offset == 0 {
+                Unit::default()
+            } else {
+                Unit::read(start.ahead(offset, "unit"))?
+            };
             budget.spend(unit.segments.len())?;
             units.push(unit);
         }
@@ -99,14 +103,29 @@ impl TrackTable {
     }
 
     pub fn loops(&self) -> bool {
-        self.units.first().is_some_and(|unit| unit.flags & LOOPS != 0)
+        self.units
+            .first()
+            .is_some_and(|unit| unit.flags & LOOPS != 0)
     }
 
     /// Whether clips made for one table can be read with the other.
     pub fn same_shape(&self, other: &Self) -> bool {
-        let units = |table: &Self| table.units.iter().map(|unit| (unit.name, unit.segments.len())).collect::<Vec<_>>();
-        let kinds = |table: &Self| table.segments().map(|segment| segment.kind).collect::<Vec<_>>();
-        units(self) == units(other) && kinds(self) == kinds(other) && self.ticks_per_frame == other.ticks_per_frame
+        let units = |table: &Self| {
+            table
+                .units
+                .iter()
+                .map(|unit| (unit.name, unit.segments.len()))
+                .collect::<Vec<_>>()
+        };
+        let kinds = |table: &Self| {
+            table
+                .segments()
+                .map(|segment| segment.kind)
+                .collect::<Vec<_>>()
+        };
+        units(self) == units(other)
+            && kinds(self) == kinds(other)
+            && self.ticks_per_frame == other.ticks_per_frame
     }
 }
 
@@ -115,20 +134,37 @@ impl Unit {
         let record: UnitRecord = reader.read()?;
         let segments = (0..record.segment_count).map(|_| {
             let start = reader.ahead(0, "segment");
-            let SegmentRecord { stream, index, kind, bits } = reader.read()?;
+            let SegmentRecord {
+                stream,
+                index,
+                kind,
+                bits,
+            } = reader.read()?;
             let kind = Reader::new(&[kind & 15], 0, "")
                 .read()
                 .map_err(|_| start.invalid(format_args!("its type is {}", kind & 15)))?;
             limits::CURVES.check(index)?;
-            Ok(Segment { index, kind, bits, stream: (stream != 0).then(|| start.ahead(stream, "key stream").offset) })
+            Ok(Segment {
+                index,
+                kind,
+                bits,
+                stream: (stream != 0).then(|| start.ahead(stream, "key stream").offset),
+            })
         });
-        Ok(Self { name: record.name, flags: record.flags, segments: segments.collect::<Result<_>>()? })
+        Ok(Self {
+            name: record.name,
+            flags: record.flags,
+            segments: segments.collect::<Result<_>>()?,
+        })
     }
 
     pub fn is_root(&self) -> bool {
-        self.segments
-            .iter()
-            .any(|segment| matches!(segment.kind, SegmentKind::RootRotation | SegmentKind::RootPosition))
+        self.segments.iter().any(|segment| {
+            matches!(
+                segment.kind,
+                SegmentKind::RootRotation | SegmentKind::RootPosition
+            )
+        })
     }
 }
 
@@ -157,6 +193,8 @@ impl Segment {
     }
 
     pub fn keys(&self, data: &[u8], encoding: Encoding) -> Keys {
-        self.stream.map_or_else(Keys::default, |start| keys::decode(data.get(start..).unwrap_or_default(), encoding))
+        self.stream.map_or_else(Keys::default, |start| {
+            keys::decode(data.get(start..).unwrap_or_default(), encoding)
+        })
     }
 }

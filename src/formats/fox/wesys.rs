@@ -16,9 +16,14 @@ pub fn inflate(data: &[u8]) -> Result<Vec<u8>> {
     let stream = { reader }.take(packed)?;
     let mut inflated = Vec::new();
     let decoder = flate2::bufread::ZlibDecoder::new(stream);
-    decoder.take(u64::from(plain) + 1).read_to_end(&mut inflated).map_err(|error| reader.invalid(error))?;
+    decoder
+        .take(u64::from(plain) + 1)
+        .read_to_end(&mut inflated)
+        .map_err(|error| reader.invalid(error))?;
     if inflated.len() != size {
-        return Err(reader.invalid(format_args!("it does not unpack to the {size} bytes that it declares")));
+        return Err(reader.invalid(format_args!(
+            "it does not unpack to the {size} bytes that it declares"
+        )));
     }
     Ok(inflated)
 }

@@ -49,11 +49,16 @@ pub struct Controller {
 
 impl Controller {
     pub fn read(root: &Element) -> Self {
-        let file = |section: &str| root.child(section).map_or("", |child| child.text_of("filename")).to_owned();
+        let file = |section: &str| {
+            root.child(section)
+                .map_or("", |child| child.text_of("filename"))
+                .to_owned()
+        };
         // In reverse, so that the first of two contexts with one name stands.
         let contexts = root.section("ScopeContextDefs").iter().rev();
-        let tags_of_context: HashMap<String, &str> =
-            contexts.map(|context| (context.name.to_ascii_lowercase(), context.text_of("tags"))).collect();
+        let tags_of_context: HashMap<String, &str> = contexts
+            .map(|context| (context.name.to_ascii_lowercase(), context.text_of("tags")))
+            .collect();
         let context_tags = |name: &str| tags_of_context.get(&name.to_ascii_lowercase()).copied();
         let scope = |scope: &Element| Scope {
             name: scope.name.clone(),
@@ -61,7 +66,9 @@ impl Controller {
             layer_count: scope.unsigned("numLayers", 0),
             context: scope.text_of("context").into(),
             tags: scope.text_of("Tags").into(),
-            context_tags: context_tags(scope.text_of("context")).unwrap_or_default().into(),
+            context_tags: context_tags(scope.text_of("context"))
+                .unwrap_or_default()
+                .into(),
             mask: scope.get(extra::MASK).map(String::from),
         };
         let rule = |rule: &Element| Override {
@@ -74,12 +81,22 @@ impl Controller {
             scopes: fragment.text_of("scopes").into(),
             persistent: has_name(fragment.text_of("flags"), "Persistent"),
             auto_reinstall: has_name(fragment.text_of("flags"), "AutoReinstall"),
-            overrides: fragment.children.iter().filter(|child| child.is("Override")).map(rule).collect(),
+            overrides: fragment
+                .children
+                .iter()
+                .filter(|child| child.is("Override"))
+                .map(rule)
+                .collect(),
         };
         Self {
             tag_file: file("Tags"),
             fragment_id_file: file("Fragments"),
-            scopes: root.section("ScopeDefs").iter().take(MOST_SCOPES).map(scope).collect(),
+            scopes: root
+                .section("ScopeDefs")
+                .iter()
+                .take(MOST_SCOPES)
+                .map(scope)
+                .collect(),
             fragments: root.section("FragmentDefs").iter().map(fragment).collect(),
             has_too_many_scopes: root.section("ScopeDefs").len() > MOST_SCOPES,
             masks_replace_scopes: root.flag(extra::LANES),

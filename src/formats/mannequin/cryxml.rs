@@ -49,10 +49,21 @@ pub fn read(data: &[u8]) -> Result<Element> {
         Endian::Little
     };
     let header = parse(Reader::new(data, 0, "CryXmlB header"), 44, endian)?;
-    Tables { data, endian, header, visited: Default::default(), text: limits::TEXT_BYTES.budget() }.element(0, 0)
+    Tables {
+        data,
+        endian,
+        header,
+        visited: Default::default(),
+        text: limits::TEXT_BYTES.budget(),
+    }
+    .element(0, 0)
 }
 
-fn parse<T: for<'b> BinRead<Args<'b> = ()>>(mut at: Reader, size: usize, endian: Endian) -> Result<T> {
+fn parse<T: for<'b> BinRead<Args<'b> = ()>>(
+    mut at: Reader,
+    size: usize,
+    endian: Endian,
+) -> Result<T> {
     T::read_options(&mut Cursor::new(at.take(size)?), endian, ()).map_err(|error| at.invalid(error))
 }
 
@@ -67,7 +78,11 @@ impl Tables<'_> {
         if index >= count {
             return Err(table.invalid(format_args!("entry {index} of {count} is asked for")));
         }
-        parse(table.ahead(index as usize * size, "CryXmlB table"), size, self.endian)
+        parse(
+            table.ahead(index as usize * size, "CryXmlB table"),
+            size,
+            self.endian,
+        )
     }
 
     fn string(&mut self, offset: u32) -> Result<String> {
@@ -89,14 +104,27 @@ impl Tables<'_> {
             ));
         }
         let node: Node = self.entry(self.header.nodes, index, 28)?;
-        let mut element =
-            Element { name: self.string(node.name)?, text: self.string(node.text)?, ..Element::default() };
+        let mut element = Element {
+            name: self.string(node.name)?,
+            text: self.string(node.text)?,
+            ..Element::default()
+        };
         for step in 0..node.attribute_count.into() {
-            let [name, value] = self.entry(self.header.attributes, node.first_attribute.saturating_add(step), 8)?;
-            element.attributes.push((self.string(name)?, self.string(value)?));
+            let [name, value] = self.entry(
+                self.header.attributes,
+                node.first_attribute.saturating_add(step),
+                8,
+            )?;
+            element
+                .attributes
+                .push((self.string(name)?, self.string(value)?));
         }
         for step in 0..node.child_count.into() {
-            let child = self.entry(self.header.children, node.first_child.saturating_add(step), 4)?;
+            let child = self.entry(
+                self.header.children,
+                node.first_child.saturating_add(step),
+                4,
+            )?;
             element.children.push(self.element(child, depth + 1)?);
         }
         Ok(element)

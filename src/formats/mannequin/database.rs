@@ -75,7 +75,14 @@ impl Flags {
     pub const FULL_ROOT_PRIORITY: Self = Self(32);
 
     fn read(element: &Element) -> Self {
-        let names = ["Loop", "TimeWarping", "DisableMultilayer", "ManualUpdate", "Sample30Hz", "FullRootPriority"];
+        let names = [
+            "Loop",
+            "TimeWarping",
+            "DisableMultilayer",
+            "ManualUpdate",
+            "Sample30Hz",
+            "FullRootPriority",
+        ];
         Self(
             names
                 .into_iter()
@@ -138,12 +145,19 @@ impl Layers {
                     blend,
                     animation: clip.map(|clip| Arc::new(Animation::read(clip))),
                 };
-                layers.animated.push(pairs(layer).into_iter().map(slot).collect());
+                layers
+                    .animated
+                    .push(pairs(layer).into_iter().map(slot).collect());
             } else if layer.is("ProcLayer") {
                 let span = |(blend, clip): (Blend, Option<&Element>)| {
-                    (blend.exit_time.max(0.0), clip.map_or("", |clip| clip.text_of("type")).to_owned())
+                    (
+                        blend.exit_time.max(0.0),
+                        clip.map_or("", |clip| clip.text_of("type")).to_owned(),
+                    )
                 };
-                layers.procedural.push(pairs(layer).into_iter().map(span).collect());
+                layers
+                    .procedural
+                    .push(pairs(layer).into_iter().map(span).collect());
             } else {
                 return None;
             }
@@ -157,7 +171,11 @@ fn pairs(layer: &Element) -> Vec<(Blend, Option<&Element>)> {
     let (mut pairs, mut pending) = (Vec::new(), None);
     for child in &layer.children {
         if child.is("Blend") {
-            pairs.extend(pending.replace(Blend::read(child)).map(|blend| (blend, None)));
+            pairs.extend(
+                pending
+                    .replace(Blend::read(child))
+                    .map(|blend| (blend, None)),
+            );
         } else if child.is("Animation") || child.is("Procedural") {
             pairs.push((pending.take().unwrap_or_default(), Some(child)));
         }
@@ -168,7 +186,11 @@ fn pairs(layer: &Element) -> Vec<(Blend, Option<&Element>)> {
 
 /// Each fragment, with the FragmentID that it is listed under.
 pub fn fragments(root: &Element) -> impl Iterator<Item = (&str, &Element)> {
-    root.section("FragmentList").iter().flat_map(|id| id.children.iter().map(|fragment| (id.name.as_str(), fragment)))
+    root.section("FragmentList").iter().flat_map(|id| {
+        id.children
+            .iter()
+            .map(|fragment| (id.name.as_str(), fragment))
+    })
 }
 
 /// Each variant: where it leads from and to, and its transitions.
@@ -184,17 +206,19 @@ pub fn variants(root: &Element) -> impl Iterator<Item = ([Side<'_>; 2], Vec<Tran
             layers: Layers::read(element)?,
         })
     };
-    root.section("FragmentBlendList").iter().flat_map(move |pair| {
-        pair.children.iter().map(move |variant| {
-            let side = |(end, fragtags): (&str, &str)| Side {
-                fragment_id: pair.text_of(end),
-                tags: variant.text_of(end),
-                fragtags: variant.text_of(fragtags),
-            };
-            (
-                [("from", "fromFrag"), ("to", "toFrag")].map(side),
-                variant.children.iter().filter_map(transition).collect(),
-            )
+    root.section("FragmentBlendList")
+        .iter()
+        .flat_map(move |pair| {
+            pair.children.iter().map(move |variant| {
+                let side = |(end, fragtags): (&str, &str)| Side {
+                    fragment_id: pair.text_of(end),
+                    tags: variant.text_of(end),
+                    fragtags: variant.text_of(fragtags),
+                };
+                (
+                    [("from", "fromFrag"), ("to", "toFrag")].map(side),
+                    variant.children.iter().filter_map(transition).collect(),
+                )
+            })
         })
-    })
 }

@@ -43,44 +43,65 @@ pub struct History {
 
 impl History {
     pub fn read(root: &Element) -> Self {
-        let items =
-            root.children.iter().enumerate().filter_map(|(index, item)| {
-                Some(Item { index, time: item.number("Time", -1.0), action: action(item)? })
+        let items = root
+            .children
+            .iter()
+            .enumerate()
+            .filter_map(|(index, item)| {
+                Some(Item {
+                    index,
+                    time: item.number("Time", -1.0),
+                    action: action(item)?,
+                })
             });
         let mut items: Vec<Item> = items.collect();
         items.sort_by(|a, b| a.time.total_cmp(&b.time));
         let end = root.number("EndTime", 0.0);
         let origin = items.first().map_or(end, |first| first.time.min(end));
         items.iter_mut().for_each(|item| item.time -= origin);
-        Self { origin, end: end - origin, items }
+        Self {
+            origin,
+            end: end - origin,
+            items,
+        }
     }
 
     pub fn requests(&self) -> impl Iterator<Item = &Request> {
-        self.items
-            .iter()
-            .filter_map(|item| if let Action::Request(request) = &item.action { Some(request) } else { None })
+        self.items.iter().filter_map(|item| {
+            if let Action::Request(request) = &item.action {
+                Some(request)
+            } else {
+                None
+            }
+        })
     }
 }
 
 /// What counts is which attribute is present, even if it is empty. A parameter with no value is dropped.
 fn action(item: &Element) -> Option<Action> {
-    Some(match (item.get("FragmentID"), item.get("TagState"), item.get("ParamName")) {
-        (Some(id), fragtags, _) => Action::Request(Request {
-            fragment_id: id.into(),
-            scope_mask: item.text_of("ScopeMask").into(),
-            fragtags: fragtags.unwrap_or_default().into(),
-            option: item.unsigned("OptionIdx", RANDOM_OPTION),
-            trump: item.flag("Trump"),
-        }),
-        (None, Some(tags), _) => Action::Tags(tags.into()),
-        (None, None, Some(name)) => {
-            let value = item.children.first()?;
-            Action::Parameter(
-                name.into(),
-                ["x", "y", "z", "qx", "qy", "qz", "qw"]
-                    .map(|field| value.number(field, f64::from(field == "qw")) as f32),
-            )
-        }
-        (None, None, None) => Action::Inert,
-    })
+    Some(
+        match (
+            item.get("FragmentID"),
+            item.get("TagState"),
+            item.get("ParamName"),
+        ) {
+            (Some(id), fragtags, _) => Action::Request(Request {
+                fragment_id: id.into(),
+                scope_mask: item.text_of("ScopeMask").into(),
+                fragtags: fragtags.unwrap_or_default().into(),
+                option: item.unsigned("OptionIdx", RANDOM_OPTION),
+                trump: item.flag("Trump"),
+            }),
+            (None, Some(tags), _) => Action::Tags(tags.into()),
+            (None, None, Some(name)) => {
+                let value = item.children.first()?;
+                Action::Parameter(
+                    name.into(),
+                    ["x", "y", "z", "qx", "qy", "qz", "qw"]
+                        .map(|field| value.number(field, f64::from(field == "qw")) as f32),
+                )
+            }
+            (None, None, None) => Action::Inert,
+        },
+    )
 }

@@ -29,10 +29,15 @@ pub fn misread(root: &Element) -> Option<String> {
     let mut found = Vec::new();
     collect(root, &mut found);
     let (element, name, text) = *found.first()?;
-    let value =
-        if is_among(name, &REAL_ATTRIBUTES) { element.number(name, 0.0) } else { element.unsigned(name, 0).into() };
-    let mut message =
-        format!("{name}=\"{}\" is read as {value}, as the engine reads it", shortened(text, LONGEST_QUOTE));
+    let value = if is_among(name, &REAL_ATTRIBUTES) {
+        element.number(name, 0.0)
+    } else {
+        element.unsigned(name, 0).into()
+    };
+    let mut message = format!(
+        "{name}=\"{}\" is read as {value}, as the engine reads it",
+        shortened(text, LONGEST_QUOTE)
+    );
     if text.contains(',') {
         message += ". Write decimals with a point";
     }
@@ -53,7 +58,11 @@ fn collect<'a>(element: &'a Element, found: &mut Vec<(&'a Element, &'a str, &'a 
         return;
     }
     for (name, text) in &element.attributes {
-        let number = text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
+        let number = text
+            .trim()
+            .parse::<f64>()
+            .ok()
+            .filter(|number| number.is_finite());
         let is_misread = if is_among(name, &REAL_ATTRIBUTES) {
             number.is_none()
         } else {
@@ -73,13 +82,26 @@ mod tests {
     use super::*;
 
     fn warning(attributes: &str) -> Option<String> {
-        misread(&Element::parse(format!("<History><Item {attributes}/></History>").as_bytes()).unwrap())
+        misread(
+            &Element::parse(format!("<History><Item {attributes}/></History>").as_bytes()).unwrap(),
+        )
     }
 
     #[test]
     fn a_number_that_is_cut_short_is_quoted() {
-        assert!(warning("Time='16,1'").unwrap().starts_with("Time=\"16,1\" is read as 16,"));
-        assert!(warning("speed='fast' layer='1.5'").unwrap().contains("1 more"));
-        assert_eq!(warning("Time=' -4.3160208e+008' OptionIdx='-1' EndTime='' name='1,2'"), None);
+        assert!(
+            warning("Time='16,1'")
+                .unwrap()
+                .starts_with("Time=\"16,1\" is read as 16,")
+        );
+        assert!(
+            warning("speed='fast' layer='1.5'")
+                .unwrap()
+                .contains("1 more")
+        );
+        assert_eq!(
+            warning("Time=' -4.3160208e+008' OptionIdx='-1' EndTime='' name='1,2'"),
+            None
+        );
     }
 }

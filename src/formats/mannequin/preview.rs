@@ -28,8 +28,16 @@ impl Preview {
             model: entry.text_of("model").into(),
         };
         Self {
-            controller_file: root.child("controllerDef").map_or("", |child| child.text_of("filename")).into(),
-            contexts: root.section("contexts").iter().map(entry).filter(|entry| !entry.context.is_empty()).collect(),
+            controller_file: root
+                .child("controllerDef")
+                .map_or("", |child| child.text_of("filename"))
+                .into(),
+            contexts: root
+                .section("contexts")
+                .iter()
+                .map(entry)
+                .filter(|entry| !entry.context.is_empty())
+                .collect(),
         }
     }
 }

@@ -25,11 +25,19 @@ impl TagFile {
         let (imports, entries) = match version {
             1 => (&[][..], root.children.as_slice()),
             2 => (root.section("Imports"), root.section("Tags")),
-            other => return Err(FormatError::Unsupported(format!("its version is {other}, not 1 or 2"))),
+            other => {
+                return Err(FormatError::Unsupported(format!(
+                    "its version is {other}, not 1 or 2"
+                )));
+            }
         };
         // Version 1 uses element names as names.
         let name = |element: &Element| {
-            if version == 1 { element.name.clone() } else { element.text_of("name").into() }
+            if version == 1 {
+                element.name.clone()
+            } else {
+                element.text_of("name").into()
+            }
         };
         let tag = |element: &Element, group: Option<&Element>| Tag {
             name: name(element),
@@ -37,12 +45,20 @@ impl TagFile {
             group: group.map(name),
             fragtag_file: element.text_of("subTagDef").into(),
         };
-        let tags = entries.iter().flat_map(|entry| match entry.children.as_slice() {
-            [] => vec![tag(entry, None)],
-            members => members.iter().map(|member| tag(member, Some(entry))).collect(),
-        });
+        let tags = entries
+            .iter()
+            .flat_map(|entry| match entry.children.as_slice() {
+                [] => vec![tag(entry, None)],
+                members => members
+                    .iter()
+                    .map(|member| tag(member, Some(entry)))
+                    .collect(),
+            });
         Ok(Self {
-            imports: imports.iter().map(|import| import.text_of("filename").into()).collect(),
+            imports: imports
+                .iter()
+                .map(|import| import.text_of("filename").into())
+                .collect(),
             tags: tags.collect(),
         })
     }

@@ -56,10 +56,20 @@ impl<'a> Chunk<'a> {
     pub fn at(file: &'a [u8], offset: usize, limit: usize) -> Option<Self> {
         let mut reader = Reader::new(file.get(..limit)?, offset, "chunk");
         let [id, size, stamp]: [u32; 3] = reader.read().ok()?;
-        let version =
-            if stamp >> 16 == 0 { stamp << 8 } else { (((stamp >> 14) & 0x3FF00) + 0x30000) | ((stamp >> 16) & 0x3F) };
+        let version = if stamp >> 16 == 0 {
+            stamp << 8
+        } else {
+            (((stamp >> 14) & 0x3FF00) + 0x30000) | ((stamp >> 16) & 0x3F)
+        };
         let (start, declared_size) = (reader.offset, size as usize);
-        Some(Self { file, id, version, declared_size, start, end: start.saturating_add(declared_size).min(limit) })
+        Some(Self {
+            file,
+            id,
+            version,
+            declared_size,
+            start,
+            end: start.saturating_add(declared_size).min(limit),
+        })
     }
 
     pub fn sibling_at(&self, offset: usize) -> Option<Self> {
@@ -82,13 +92,18 @@ impl<'a> Chunk<'a> {
         let mut offset = self.end;
         let mut innermost = self;
         for _ in 0..DEEPEST_NESTING {
-            let is_followed = self.sibling_at(offset).is_some_and(|next| next.version == self.version);
+            let is_followed = self
+                .sibling_at(offset)
+                .is_some_and(|next| next.version == self.version);
             if is_followed || !CONTAINERS.contains(&innermost.id) {
                 break;
             }
             let first_child = innermost.inner_at(innermost.start);
-            let children = std::iter::successors(first_child, |child| innermost.inner_at(child.end));
-            let Some(last_child) = children.last() else { break };
+            let children =
+                std::iter::successors(first_child, |child| innermost.inner_at(child.end));
+            let Some(last_child) = children.last() else {
+                break;
+            };
             offset = offset.max(last_child.end);
             innermost = last_child;
         }
@@ -100,7 +115,11 @@ impl<'a> Chunk<'a> {
     }
 
     pub fn reader(&self, what: &'static str) -> Reader<'a> {
-        Reader::new(self.file.get(..self.end).unwrap_or_default(), self.start, what)
+        Reader::new(
+            self.file.get(..self.end).unwrap_or_default(),
+            self.start,
+            what,
+        )
     }
 
     /// Reads from the body to the end of the file, whatever the declared size.
@@ -109,8 +128,10 @@ impl<'a> Chunk<'a> {
     }
 
     pub fn children(self, id: u32) -> impl Iterator<Item = Self> + use<'a> {
-        std::iter::successors(self.inner_at(self.start), move |child| self.inner_at(child.next_offset()))
-            .filter(move |child| child.id == id)
+        std::iter::successors(self.inner_at(self.start), move |child| {
+            self.inner_at(child.next_offset())
+        })
+        .filter(move |child| child.id == id)
     }
 
     pub fn child(self, id: u32) -> Option<Self> {
@@ -119,7 +140,8 @@ impl<'a> Chunk<'a> {
 
     pub fn require(self, id: u32, what: &'static str) -> Result<Self> {
         let detail = "a part of it is missing, or its sizes were falsified to lock the file";
-        self.child(id).ok_or_else(|| FormatError::invalid(what, self.start, detail))
+        self.child(id)
+            .ok_or_else(|| FormatError::invalid(what, self.start, detail))
     }
 
     /// The chunk's own fields.

@@ -44,7 +44,11 @@ impl Clump {
     pub(super) fn read(chunk: Chunk) -> Result<Self> {
         let mut clump = Self::default();
         clump.read_frames(chunk.require(id::FRAME_LIST, "model")?)?;
-        for geometry in chunk.child(id::GEOMETRY_LIST).into_iter().flat_map(|list| list.children(id::GEOMETRY)) {
+        for geometry in chunk
+            .child(id::GEOMETRY_LIST)
+            .into_iter()
+            .flat_map(|list| list.children(id::GEOMETRY))
+        {
             clump.geometries.push(Geometry::read(geometry)?);
         }
         let (mut vertices, mut corners) = (limits::VERTICES.budget(), limits::INDICES.budget());
@@ -67,9 +71,16 @@ impl Clump {
         let mut extensions = list.children(id::EXTENSION);
         for (index, (matrix, parent)) in records.into_iter().enumerate() {
             at.require_sane(&matrix)?;
-            let mut frame = Frame { matrix, parent: parent.try_into().ok(), node_id: None, name: None };
+            let mut frame = Frame {
+                matrix,
+                parent: parent.try_into().ok(),
+                node_id: None,
+                name: None,
+            };
             if frame.parent.is_some_and(|parent| parent >= index) {
-                return Err(at.invalid(format_args!("frame {index} has frame {parent} as its parent")));
+                return Err(at.invalid(format_args!(
+                    "frame {index} has frame {parent} as its parent"
+                )));
             }
             let extension = extensions.next();
             let plugin = |id: u32, what: &'static str| Some(extension?.child(id)?.reader(what));
@@ -101,23 +112,41 @@ impl Clump {
             }
             None => (second as usize, third),
         };
-        let Some(geometry) = self.geometries.get_mut(index).filter(|_| (frame as usize) < self.frames.len()) else {
-            return Err(fields.invalid(format_args!("it asks for frame {frame} and geometry {index}")));
+        let Some(geometry) = self
+            .geometries
+            .get_mut(index)
+            .filter(|_| (frame as usize) < self.frames.len())
+        else {
+            return Err(fields.invalid(format_args!(
+                "it asks for frame {frame} and geometry {index}"
+            )));
         };
-        if let Some(skin) = chunk.plugin(id::SKIN).filter(|_| geometry.skin.is_none() && !geometry.native) {
+        if let Some(skin) = chunk
+            .plugin(id::SKIN)
+            .filter(|_| geometry.skin.is_none() && !geometry.native)
+        {
             let (skin, nodes) = Skin::read_from_atomic(skin.reader("skin"))?;
             geometry.skin = Some(skin);
             if self.nodes.is_empty() {
                 self.nodes = nodes;
             }
         }
-        self.atomics.push(Atomic { frame: frame as usize, geometry: index, drawn: flags & 4 != 0 });
+        self.atomics.push(Atomic {
+            frame: frame as usize,
+            geometry: index,
+            drawn: flags & 4 != 0,
+        });
         Ok(geometry)
     }
 }
 
 fn name_in_user_data(mut reader: Reader) -> Result<Option<String>> {
-    let text = |reader: &mut Reader| reader.read::<u32>().and_then(|length| reader.take(length)).map(terminated_text);
+    let text = |reader: &mut Reader| {
+        reader
+            .read::<u32>()
+            .and_then(|length| reader.take(length))
+            .map(terminated_text)
+    };
     for _ in 0..reader.read::<u32>()? {
         let label = text(&mut reader)?;
         let [element_type, count]: [u32; 2] = reader.read()?;

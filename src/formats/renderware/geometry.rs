@@ -46,7 +46,11 @@ impl Geometry {
         let mut reader = chunk.fields("geometry")?;
         let [flags, triangle_count, vertex_count, morph_count]: [u32; 4] = reader.read()?;
         let materials = material::read_list(chunk.require(id::MATERIAL_LIST, "geometry")?)?;
-        let mut geometry = Self { native: flags & NATIVE != 0, materials, ..Self::default() };
+        let mut geometry = Self {
+            native: flags & NATIVE != 0,
+            materials,
+            ..Self::default()
+        };
         if geometry.native || morph_count == 0 {
             return Ok(geometry);
         }
@@ -59,7 +63,9 @@ impl Geometry {
             0 => u32::from(flags & ONE_UV_SET != 0),
             stated => stated,
         };
-        geometry.uv_sets = (0..uv_set_count).map(|_| reader.list(count, 8)).collect::<Result<_>>()?;
+        geometry.uv_sets = (0..uv_set_count)
+            .map(|_| reader.list(count, 8))
+            .collect::<Result<_>>()?;
         let table: Vec<[u16; 4]> = reader.list(triangle_count, 8)?;
         let (_, has_positions, has_normals): ([f32; 4], u32, u32) = reader.read()?;
         geometry.positions = reader.list(count_if(has_positions != 0), 12)?;
@@ -69,11 +75,17 @@ impl Geometry {
         // The engine draws the Bin Mesh, so exporters let the plain table go wrong.
         let in_range = |triangle: &Triangle| {
             triangle.material < geometry.materials.len()
-                && triangle.corners.iter().all(|corner| (*corner as usize) < geometry.positions.len())
+                && triangle
+                    .corners
+                    .iter()
+                    .all(|corner| (*corner as usize) < geometry.positions.len())
         };
-        let binned = chunk.plugin(id::BIN_MESH).and_then(|bins| read_bin_mesh(bins.reader("bin mesh")).ok());
-        let triangles =
-            binned.filter(|triangles| !triangles.is_empty() && triangles.iter().all(in_range)).unwrap_or_else(|| {
+        let binned = chunk
+            .plugin(id::BIN_MESH)
+            .and_then(|bins| read_bin_mesh(bins.reader("bin mesh")).ok());
+        let triangles = binned
+            .filter(|triangles| !triangles.is_empty() && triangles.iter().all(in_range))
+            .unwrap_or_else(|| {
                 let row = |[second, first, material, third]: [u16; 4]| Triangle {
                     corners: [first, second, third].map(u32::from),
                     material: material.into(),
@@ -81,7 +93,10 @@ impl Geometry {
                 table.into_iter().map(row).filter(in_range).collect()
             });
         geometry.triangles = triangles;
-        geometry.skin = chunk.plugin(id::SKIN).map(|skin| Skin::read(skin.reader("skin"), count)).transpose()?;
+        geometry.skin = chunk
+            .plugin(id::SKIN)
+            .map(|skin| Skin::read(skin.reader("skin"), count))
+            .transpose()?;
         Ok(geometry)
     }
 }
@@ -92,11 +107,21 @@ fn read_bin_mesh(mut reader: Reader) -> Result<Vec<Triangle>> {
     for _ in 0..mesh_count {
         let [count, material]: [u32; 2] = reader.read()?;
         let indices: Vec<u32> = reader.list(count, 4)?;
-        let corners = indices.array_windows().enumerate().filter_map(|(place, &[a, b, c])| match strips & 1 {
-            0 => (place % 3 == 0).then_some([a, b, c]),
-            _ => (a != b && b != c && a != c).then_some(if place % 2 == 0 { [a, b, c] } else { [a, c, b] }),
-        });
-        triangles.extend(corners.map(|corners| Triangle { corners, material: material as usize }));
+        let corners = indices
+            .array_windows()
+            .enumerate()
+            .filter_map(|(place, &[a, b, c])| match strips & 1 {
+                0 => (place % 3 == 0).then_some([a, b, c]),
+                _ => (a != b && b != c && a != c).then_some(if place % 2 == 0 {
+                    [a, b, c]
+                } else {
+                    [a, c, b]
+                }),
+            });
+        triangles.extend(corners.map(|corners| Triangle {
+            corners,
+            material: material as usize,
+        }));
     }
     Ok(triangles)
 }
@@ -131,7 +156,12 @@ impl Skin {
     /// Exporters leave junk in the matrix of a bone that moves no vertex, so only the other matrices must be sound.
     fn settle_matrices(&mut self, reader: &Reader) -> Result<()> {
         let mut weighted_bones = HashSet::new();
-        for (bone, weight) in self.bones.as_flattened().iter().zip(self.weights.as_flattened()) {
+        for (bone, weight) in self
+            .bones
+            .as_flattened()
+            .iter()
+            .zip(self.weights.as_flattened())
+        {
             if *weight > 0.0 {
                 weighted_bones.insert(usize::from(*bone));
             }
@@ -147,7 +177,11 @@ impl Skin {
     }
 
     fn read_weights(reader: &mut Reader, count: usize) -> Result<Self> {
-        let skin = Self { bones: reader.list(count, 4)?, weights: reader.list(count, 16)?, inverse_binds: Vec::new() };
+        let skin = Self {
+            bones: reader.list(count, 4)?,
+            weights: reader.list(count, 16)?,
+            inverse_binds: Vec::new(),
+        };
         reader.require_sane(skin.weights.as_flattened())?;
         Ok(skin)
     }

@@ -38,7 +38,11 @@ pub(super) fn read_list(list: Chunk) -> Result<Vec<Material>> {
             Ok(earlier) => materials.get(earlier).cloned(),
             Err(_) => chunks.next().map(read).transpose()?,
         };
-        materials.push(material.ok_or_else(|| at.invalid(format_args!("material {} is missing", materials.len())))?);
+        materials.push(
+            material.ok_or_else(|| {
+                at.invalid(format_args!("material {} is missing", materials.len()))
+            })?,
+        );
     }
     Ok(materials)
 }
@@ -49,8 +53,14 @@ fn read(chunk: Chunk) -> Result<Material> {
         colour,
         texture: chunk.child(id::TEXTURE).map(read_texture).transpose()?,
         // Effects only add to the picture, so a broken one is left out.
-        dual: chunk.plugin(id::MATERIAL_EFFECTS).and_then(|effects| read_dual_pass(effects).ok()?),
-        uv_animations: chunk.plugin(id::UV_ANIMATION).map(read_slots).transpose()?.unwrap_or_default(),
+        dual: chunk
+            .plugin(id::MATERIAL_EFFECTS)
+            .and_then(|effects| read_dual_pass(effects).ok()?),
+        uv_animations: chunk
+            .plugin(id::UV_ANIMATION)
+            .map(read_slots)
+            .transpose()?
+            .unwrap_or_default(),
     })
 }
 
@@ -58,7 +68,10 @@ fn read_texture(chunk: Chunk) -> Result<Texture> {
     let flags: u32 = chunk.fields("texture")?.read()?;
     let (u, v) = ((flags >> 8) & 15, (flags >> 12) & 15);
     Ok(Texture {
-        name: chunk.require(id::STRING, "texture")?.reader("texture").text(128)?,
+        name: chunk
+            .require(id::STRING, "texture")?
+            .reader("texture")
+            .text(128)?,
         addressing: [u, if v == 0 { u } else { v }],
     })
 }
@@ -66,22 +79,33 @@ fn read_texture(chunk: Chunk) -> Result<Texture> {
 fn read_slots(chunk: Chunk) -> Result<Vec<String>> {
     let mut reader = chunk.fields("UV animation slots")?;
     let filled: u32 = reader.read()?;
-    (0..(filled & 0xFF).count_ones()).map(|_| reader.take(32).map(terminated_text)).collect()
+    (0..(filled & 0xFF).count_ones())
+        .map(|_| reader.take(32).map(terminated_text))
+        .collect()
 }
 
 fn read_dual_pass(chunk: Chunk) -> Result<Option<DualPass>> {
     let optional_texture = |reader: &mut Reader| {
         let present = reader.read::<u32>()? != 0;
-        let Some(texture) = chunk.inner_at(reader.offset).filter(|_| present) else { return Ok(None) };
+        let Some(texture) = chunk.inner_at(reader.offset).filter(|_| present) else {
+            return Ok(None);
+        };
         reader.offset = texture.end;
         read_texture(texture).map(Some)
     };
-    let mut reader = chunk.reader("material effects").ahead(4, "material effects");
+    let mut reader = chunk
+        .reader("material effects")
+        .ahead(4, "material effects");
     for _ in 0..2 {
         let (field_bytes, texture_count) = match reader.read::<u32>()? {
             1 => (4, 2),
             2 => (8, 1),
-            4 => return Ok(Some(DualPass { blend: reader.read()?, texture: optional_texture(&mut reader)? })),
+            4 => {
+                return Ok(Some(DualPass {
+                    blend: reader.read()?,
+                    texture: optional_texture(&mut reader)?,
+                }));
+            }
             _ => (0, 0),
         };
         reader.take(field_bytes)?;

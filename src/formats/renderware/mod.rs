@@ -31,9 +31,20 @@ pub struct Placed {
 
 /// There is no magic: go by a known first chunk with a likely version stamp.
 pub fn recognises(head: &[u8]) -> bool {
-    let known = [id::CLUMP, id::ANIMATION, id::UV_DICTIONARY, id::VECTOR_ANIMATION, 0x0B, 0x16, 0x23, 0x24, 0x29];
-    Chunk::at(head, 0, head.len())
-        .is_some_and(|chunk| known.contains(&chunk.id) && (0x30000..0x38000).contains(&chunk.version))
+    let known = [
+        id::CLUMP,
+        id::ANIMATION,
+        id::UV_DICTIONARY,
+        id::VECTOR_ANIMATION,
+        0x0B,
+        0x16,
+        0x23,
+        0x24,
+        0x29,
+    ];
+    Chunk::at(head, 0, head.len()).is_some_and(|chunk| {
+        known.contains(&chunk.id) && (0x30000..0x38000).contains(&chunk.version)
+    })
 }
 
 impl<'a> Contents<'a> {
@@ -57,7 +68,9 @@ impl<'a> Contents<'a> {
                     chunk.next_offset()
                 }
                 _ if offset == 0 && chunk.is_cut() => {
-                    return Err(chunk.reader("first chunk").invalid("it is longer than the file"));
+                    return Err(chunk
+                        .reader("first chunk")
+                        .invalid("it is longer than the file"));
                 }
                 // Files taken from an archive end in zeros or leftovers.
                 _ if chunk.id == 0 || chunk.is_cut() => break,
@@ -72,7 +85,12 @@ impl<'a> Contents<'a> {
     }
 
     pub fn clump(&self, index: usize) -> Result<Clump> {
-        Clump::read(*self.clumps.get(index).ok_or_else(|| FormatError::invalid("model", 0, "it is missing"))?)
+        Clump::read(
+            *self
+                .clumps
+                .get(index)
+                .ok_or_else(|| FormatError::invalid("model", 0, "it is missing"))?,
+        )
     }
 
     /// Returns where the next chunk starts: writers misstate the size, so that of the keys counts.
@@ -80,8 +98,16 @@ impl<'a> Contents<'a> {
         let mut reader = chunk.unbounded("animation");
         let start = reader.offset;
         let animation = Animation::read_from(&mut reader);
-        let end = if animation.is_ok() { reader.offset } else { chunk.end.max(reader.offset) };
-        self.animations.push(Placed { clumps_before: self.clumps.len(), body: start..end, animation });
+        let end = if animation.is_ok() {
+            reader.offset
+        } else {
+            chunk.end.max(reader.offset)
+        };
+        self.animations.push(Placed {
+            clumps_before: self.clumps.len(),
+            body: start..end,
+            animation,
+        });
         end
     }
 
@@ -89,18 +115,35 @@ impl<'a> Contents<'a> {
         let mut reader = chunk.unbounded("UV animation dictionary");
         let [_, _, _, count]: [u32; 4] = reader.read()?;
         for _ in 0..count {
-            match chunk.sibling_at(reader.offset).filter(|next| next.id == id::ANIMATION) {
+            match chunk
+                .sibling_at(reader.offset)
+                .filter(|next| next.id == id::ANIMATION)
+            {
                 Some(next) => reader.offset = self.add_animation(next),
                 None => {
-                    let animation = Err(reader.invalid(format_args!("it holds fewer than its {count} animations")));
-                    self.animations.push(Placed { clumps_before: self.clumps.len(), body: 0..0, animation });
+                    let animation =
+                        Err(reader
+                            .invalid(format_args!("it holds fewer than its {count} animations")));
+                    self.animations.push(Placed {
+                        clumps_before: self.clumps.len(),
+                        body: 0..0,
+                        animation,
+                    });
                     return Ok(chunk.end.max(reader.offset));
                 }
             }
         }
         // The declared end may leave room for padding, or be as wrong as the sizes inside.
-        let follows = |offset: usize| chunk.sibling_at(offset).is_some_and(|next| next.version == chunk.version);
-        Ok(if follows(reader.offset) { reader.offset } else { chunk.end.max(reader.offset) })
+        let follows = |offset: usize| {
+            chunk
+                .sibling_at(offset)
+                .is_some_and(|next| next.version == chunk.version)
+        };
+        Ok(if follows(reader.offset) {
+            reader.offset
+        } else {
+            chunk.end.max(reader.offset)
+        })
     }
 }
 

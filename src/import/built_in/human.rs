@@ -62,19 +62,37 @@ const MASKS: [MaskRow; 15] = [
     (
         "WeakLower",
         &[0, 2, 3, 4, 5, 6, 7, 8, 9, 16, 17],
-        &[(1, 0.7), (10, 0.7), (11, 0.7), (12, 0.7), (13, 0.7), (14, 0.7), (15, 0.7)],
+        &[
+            (1, 0.7),
+            (10, 0.7),
+            (11, 0.7),
+            (12, 0.7),
+            (13, 0.7),
+            (14, 0.7),
+            (15, 0.7),
+        ],
     ),
     ("HeadAndLArm", &[5, 6, 7, 16], &[]),
     ("HeadAndRArm", &[5, 8, 9, 17], &[]),
 ];
 
 /// Adds `rows` under `parent`, numbered from `number`, and returns the first.
-fn add_bones(builder: &mut Builder, rows: &[Row], number: usize, side: &str, parent: Option<usize>) -> usize {
+fn add_bones(
+    builder: &mut Builder,
+    rows: &[Row],
+    number: usize,
+    side: &str,
+    parent: Option<usize>,
+) -> usize {
     let first = builder.bones.len();
     for (place, (name, above, offset)) in rows.iter().enumerate() {
         let [x, y, z] = offset.map(|millimetres| f32::from(millimetres) / 1000.0);
         let name = format!("SKL_{:03}_{side}{name}", number + place);
-        builder.bone(name, above.map(|above| first + above).or(parent), [if side == "R" { -x } else { x }, y, z]);
+        builder.bone(
+            name,
+            above.map(|above| first + above).or(parent),
+            [if side == "R" { -x } else { x }, y, z],
+        );
     }
     first
 }
@@ -82,27 +100,53 @@ fn add_bones(builder: &mut Builder, rows: &[Row], number: usize, side: &str, par
 pub fn build() -> BuiltIn {
     let mut builder = Builder::default();
     add_bones(&mut builder, &TRUNK, 0, "", None);
-    let arms = [(10, "L"), (20, "R")].map(|(number, side)| add_bones(&mut builder, &ARM, number, side, Some(2)));
-    let legs = [(30, "L"), (40, "R")].map(|(number, side)| add_bones(&mut builder, &LEG, number, side, Some(0)));
+    let arms = [(10, "L"), (20, "R")]
+        .map(|(number, side)| add_bones(&mut builder, &ARM, number, side, Some(2)));
+    let legs = [(30, "L"), (40, "R")]
+        .map(|(number, side)| add_bones(&mut builder, &LEG, number, side, Some(0)));
     let hands = [(101, "L", arms[0]), (201, "R", arms[1])]
         .map(|(number, side, arm)| add_bones(&mut builder, &FINGERS, number, side, Some(arm + 3)));
 
-    let turned = |joint: usize, rotation: usize| Drive::Absolute { joint, rotation, position: None };
+    let turned = |joint: usize, rotation: usize| Drive::Absolute {
+        joint,
+        rotation,
+        position: None,
+    };
     let limb = |kind: LimbKind, upper: usize, target: usize, hinge: Vec3A| {
-        Drive::Limb(LimbDrive { kind, joints: [upper, upper + 1, upper + 2], target, pole: target + 1, hinge })
+        Drive::Limb(LimbDrive {
+            kind,
+            joints: [upper, upper + 1, upper + 2],
+            target,
+            pole: target + 1,
+            hinge,
+        })
     };
     builder.unit(2, |_| Vec::new());
-    builder.unit(2, |rotation| vec![Drive::Absolute { joint: 0, rotation, position: Some(rotation + 1) }]);
+    builder.unit(2, |rotation| {
+        vec![Drive::Absolute {
+            joint: 0,
+            rotation,
+            position: Some(rotation + 1),
+        }]
+    });
     (1..TRUNK.len()).for_each(|joint| builder.unit(1, |first| vec![turned(joint, first)]));
     for (arm, hinge) in arms.into_iter().zip([Vec3A::NEG_Y, Vec3A::Y]) {
-        builder.unit(3, |first| vec![turned(arm, first), limb(LimbKind::Arm, arm + 1, first + 1, hinge)]);
+        builder.unit(3, |first| {
+            vec![
+                turned(arm, first),
+                limb(LimbKind::Arm, arm + 1, first + 1, hinge),
+            ]
+        });
         builder.unit(1, |first| vec![turned(arm + 3, first)]);
     }
     for leg in legs {
         builder.unit(2, |first| vec![limb(LimbKind::Leg, leg, first, Vec3A::X)]);
         builder.unit(1, |first| vec![turned(leg + 2, first)]);
     }
-    legs.into_iter().for_each(|leg| builder.local_unit(0, leg + 3..leg + 4));
-    hands.into_iter().for_each(|hand| builder.local_unit(0, hand..hand + FINGERS.len()));
+    legs.into_iter()
+        .for_each(|leg| builder.local_unit(0, leg + 3..leg + 4));
+    hands
+        .into_iter()
+        .for_each(|hand| builder.local_unit(0, hand..hand + FINGERS.len()));
     builder.finish("Built-in MGSV human", "HumanFinger", &MASKS)
 }

@@ -56,11 +56,21 @@ const HINTS: [(&str, &str); 12] = [
 ];
 
 /// Adds `rows` as a chain under `parent`, which is at `origin`, and returns the first.
-fn add_chain(builder: &mut Builder, rows: &[Row], suffix: &str, mut parent: Option<usize>, origin: Row) -> usize {
+fn add_chain(
+    builder: &mut Builder,
+    rows: &[Row],
+    suffix: &str,
+    mut parent: Option<usize>,
+    origin: Row,
+) -> usize {
     let (first, mut origin) = (builder.bones.len(), Vec3::from(origin.1));
     for (name, [x, y, z]) in rows {
         let position = Vec3::new(if suffix == "_r" { -x } else { *x }, *y, *z);
-        parent = Some(builder.bone(format!("{name}{suffix}"), parent, (position - origin).into()));
+        parent = Some(builder.bone(
+            format!("{name}{suffix}"),
+            parent,
+            (position - origin).into(),
+        ));
         origin = position;
     }
     first
@@ -71,10 +81,17 @@ pub fn build(legs_have_poles: bool) -> BuiltIn {
     add_chain(&mut builder, &[ROOT, PELVIS], "", None, ("", [0.0; 3]));
     let legs = ["_l", "_r"].map(|side| add_chain(&mut builder, &LEG, side, Some(1), PELVIS));
     let trunk = add_chain(&mut builder, &TRUNK, "", Some(0), ROOT);
-    let arms = ["_l", "_r"].map(|side| add_chain(&mut builder, &ARM, side, Some(trunk + 1), TRUNK[1]));
+    let arms =
+        ["_l", "_r"].map(|side| add_chain(&mut builder, &ARM, side, Some(trunk + 1), TRUNK[1]));
 
     builder.unit(2, |_| Vec::new());
-    builder.unit(2, |rotation| vec![Drive::Local { joint: 0, rotation, position: Some(rotation + 1) }]);
+    builder.unit(2, |rotation| {
+        vec![Drive::Local {
+            joint: 0,
+            rotation,
+            position: Some(rotation + 1),
+        }]
+    });
     builder.local_unit(0, 1..2);
     for leg in legs {
         builder.local_unit(1 + usize::from(legs_have_poles), leg..leg + 2);
@@ -83,8 +100,16 @@ pub fn build(legs_have_poles: bool) -> BuiltIn {
     (trunk..trunk + TRUNK.len()).for_each(|joint| builder.local_unit(0, joint..joint + 1));
     for arm in arms {
         // The segment after the shoulder's is an unused IK target.
-        let local = |(joint, rotation): (usize, usize)| Drive::Local { joint, rotation, position: None };
-        builder.unit(4, |first| [(arm, first), (arm + 1, first + 2), (arm + 2, first + 3)].map(local).into());
+        let local = |(joint, rotation): (usize, usize)| Drive::Local {
+            joint,
+            rotation,
+            position: None,
+        };
+        builder.unit(4, |first| {
+            [(arm, first), (arm + 1, first + 2), (arm + 2, first + 3)]
+                .map(local)
+                .into()
+        });
         builder.local_unit(0, arm + 3..arm + 4);
     }
     builder.finish("Built-in PES player", "HumanBody", &MASKS)
@@ -92,16 +117,24 @@ pub fn build(legs_have_poles: bool) -> BuiltIn {
 
 /// The body bone that a mesh's helper bone should ride on, without its side.
 pub fn body_bone_for(helper: &str) -> Option<&'static str> {
-    HINTS.iter().find(|(_, words)| words.split(' ').any(|word| helper.contains(word))).map(|(bone, _)| *bone)
+    HINTS
+        .iter()
+        .find(|(_, words)| words.split(' ').any(|word| helper.contains(word)))
+        .map(|(bone, _)| *bone)
 }
 
 /// Meshes are modelled in an A-pose and clips are made for a T-pose; this turns one into the other.
 pub fn mesh_to_clip_rotation(body_bone: &str) -> Quat {
-    let (stem, side) =
-        body_bone.strip_suffix("_r").map_or((body_bone.trim_end_matches("_l"), 1.0), |stem| (stem, -1.0));
+    let (stem, side) = body_bone
+        .strip_suffix("_r")
+        .map_or((body_bone.trim_end_matches("_l"), 1.0), |stem| (stem, -1.0));
     match stem {
-        "sk_upperarm" | "sk_forearm" | "sk_hand" => Quat::from_xyzw(0.0367, 0.0, 0.3809 * side, 0.9239).normalize(),
-        "sk_thigh" | "sk_leg" | "sk_foot" => Quat::from_xyzw(0.0, -0.0051 * side, -0.0608 * side, 0.9981).normalize(),
+        "sk_upperarm" | "sk_forearm" | "sk_hand" => {
+            Quat::from_xyzw(0.0367, 0.0, 0.3809 * side, 0.9239).normalize()
+        }
+        "sk_thigh" | "sk_leg" | "sk_foot" => {
+            Quat::from_xyzw(0.0, -0.0051 * side, -0.0608 * side, 0.9981).normalize()
+        }
         _ => Quat::IDENTITY,
     }
 }

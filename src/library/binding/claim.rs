@@ -35,7 +35,10 @@ pub struct Kin<'a> {
 }
 
 fn prefix(name: &str) -> String {
-    name.chars().take(PREFIX_LENGTH).collect::<String>().to_lowercase()
+    name.chars()
+        .take(PREFIX_LENGTH)
+        .collect::<String>()
+        .to_lowercase()
 }
 
 impl<'a> Kin<'a> {
@@ -43,12 +46,19 @@ impl<'a> Kin<'a> {
         let mut clips_by_prefix = HashMap::new();
         if let Some(archive) = library.archive(entry.id.archive) {
             for other in archive.clips.iter().filter(|other| library.is_named(other)) {
-                *clips_by_prefix.entry(prefix(&library.name(other))).or_default() += 1;
+                *clips_by_prefix
+                    .entry(prefix(&library.name(other)))
+                    .or_default() += 1;
             }
         }
         let waist = Target::Bone(str_code32(WAIST_BONE));
-        let is_face_clip = clip.rig_segments.is_none() && clip.tracks.iter().all(|track| track.target != waist);
-        Self { entry, clips_by_prefix, is_face_clip }
+        let is_face_clip =
+            clip.rig_segments.is_none() && clip.tracks.iter().all(|track| track.target != waist);
+        Self {
+            entry,
+            clips_by_prefix,
+            is_face_clip,
+        }
     }
 
     pub fn is_beside(&self, model: &Asset) -> bool {
@@ -57,26 +67,43 @@ impl<'a> Kin<'a> {
 
     pub fn claim_of(&self, model: &Asset) -> Claim {
         let is_in_package = model.source.own_path().is_none();
-        let letter_pairs = model.source.stem().bytes().zip(self.entry.source.stem().bytes());
-        let shared_letters = letter_pairs.take_while(|(own, other)| own.eq_ignore_ascii_case(other)).count();
+        let letter_pairs = model
+            .source
+            .stem()
+            .bytes()
+            .zip(self.entry.source.stem().bytes());
+        let shared_letters = letter_pairs
+            .take_while(|(own, other)| own.eq_ignore_ascii_case(other))
+            .count();
         let mut claim = Claim {
             is_named_file: model.rank == Rank::Named && !is_in_package,
             is_in_same_package: is_in_package && self.is_beside(model),
             is_in_named_package: model.rank == Rank::Named && is_in_package,
-            clips_of_its_name: self.clips_by_prefix.get(&prefix(model.source.stem())).copied().unwrap_or(0),
-            letters_of_archive_name: if shared_letters >= PREFIX_LENGTH { shared_letters } else { 0 },
+            clips_of_its_name: self
+                .clips_by_prefix
+                .get(&prefix(model.source.stem()))
+                .copied()
+                .unwrap_or(0),
+            letters_of_archive_name: if shared_letters >= PREFIX_LENGTH {
+                shared_letters
+            } else {
+                0
+            },
             ..Claim::default()
         };
         if self.is_face_clip
             && let Some(skeleton) = model.skeleton()
         {
             claim.head_bones = head_bones(skeleton);
-            claim.is_head_alone = claim.head_bones > 0 && skeleton.find(str_code32(WAIST_BONE)).is_none();
+            claim.is_head_alone =
+                claim.head_bones > 0 && skeleton.find(str_code32(WAIST_BONE)).is_none();
         }
         claim
     }
 }
 
 fn head_bones(skeleton: &Skeleton) -> usize {
-    skeleton.find(str_code32(HEAD_BONE)).map_or(0, |head| skeleton.descendants(head).len())
+    skeleton
+        .find(str_code32(HEAD_BONE))
+        .map_or(0, |head| skeleton.descendants(head).len())
 }

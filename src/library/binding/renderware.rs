@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Binding;
 use crate::anim::{Branch, Clip};
-use crate::library::cast::Supplier;
+use crate::library::character::AssetRef;
 use crate::library::nearby::Reach;
 use crate::library::{Asset, ClipEntry, Content, Library, Location, Rank};
 
@@ -35,13 +35,25 @@ pub fn suits(model: &Asset, clip: &Clip) -> bool {
 
 /// From 0 for a perfect fit. None if the clip cannot play on `model` at all.
 fn misfit(model: &Asset, clip: &Clip) -> Option<f32> {
-    let Content::Clump { skeleton, uv_animations, .. } = &model.content else { return None };
-    let Some(uv) = &clip.uv else { return Branch::find(skeleton, clip).map(|branch| branch.misfit) };
+    let Content::Clump {
+        skeleton,
+        uv_animations,
+        ..
+    } = &model.content
+    else {
+        return None;
+    };
+    let Some(uv) = &clip.uv else {
+        return Branch::find(skeleton, clip).map(|branch| branch.misfit);
+    };
     if uv_animations.contains(&uv.name) {
         Some(0.0)
     } else {
         // A name in other letter case is only second best.
-        uv_animations.iter().any(|name| name.eq_ignore_ascii_case(&uv.name)).then_some(f32::EPSILON)
+        uv_animations
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(&uv.name))
+            .then_some(f32::EPSILON)
     }
 }
 
@@ -51,21 +63,33 @@ fn is_meant(model: &Asset, entry: &ClipEntry) -> bool {
 }
 
 fn claim(model: &Asset, entry: &ClipEntry, clip: &Clip) -> Option<Claim> {
-    let Content::Clump { index, skeleton, .. } = &model.content else { return None };
+    let Content::Clump {
+        index, skeleton, ..
+    } = &model.content
+    else {
+        return None;
+    };
     let misfit = misfit(model, clip)?;
     // Names of UV animations recur in unrelated files.
-    let is_likely = if clip.uv.is_some() { model.rank == Rank::Open } else { misfit < LARGEST_STRANGER_MISFIT };
+    let is_likely = if clip.uv.is_some() {
+        model.rank == Rank::Open
+    } else {
+        misfit < LARGEST_STRANGER_MISFIT
+    };
     if !is_meant(model, entry) && !is_likely {
         return None;
     }
     let is_in_own_file = model.source.identity() == entry.source.identity();
-    let precedes_clip =
-        matches!(entry.location, Location::RenderWare { clumps_before, .. } if clumps_before == index + 1);
+    let precedes_clip = matches!(entry.location, Location::RenderWare { clumps_before, .. } if clumps_before == index + 1);
     let likeness = (1.0 - misfit).max(0.0);
     Some(Claim {
         fits: misfit <= POOR_MISFIT,
         is_in_own_file,
-        own_file_likeness: if is_in_own_file { (100.0 * likeness).round() as u32 } else { 0 },
+        own_file_likeness: if is_in_own_file {
+            (100.0 * likeness).round() as u32
+        } else {
+            0
+        },
         precedes_clip: is_in_own_file && precedes_clip,
         is_moved_whole: skeleton.len() == clip.tracks.len(),
         is_named: model.rank == Rank::Named,
@@ -88,32 +112,57 @@ fn best_model(assets: &[Arc<Asset>], entry: &ClipEntry, clip: &Clip) -> Option<A
 }
 
 /// Binds to the model that the user has `chosen`, or else to the best that can be found.
-pub fn bind(library: &Library, entry: &ClipEntry, clip: &Clip, chosen: Option<Supplier>) -> Binding {
+pub fn bind(
+    library: &Library,
+    entry: &ClipEntry,
+    clip: &Clip,
+    chosen: Option<AssetRef>,
+) -> Binding {
     let fits = |model: &Arc<Asset>| misfit(model, clip).is_some_and(|misfit| misfit <= POOR_MISFIT);
     let mut model = chosen.and_then(|chosen| chosen.asset().cloned());
     if model.is_none() {
-        model = best_model(&library.assets_near(&entry.source, Reach::Open), entry, clip).filter(fits);
+        model = best_model(
+            &library.assets_near(&entry.source, Reach::Open),
+            entry,
+            clip,
+        )
+        .filter(fits);
     }
     if model.is_none() {
-        model = best_model(&library.assets_near(&entry.source, Reach::Folder), entry, clip);
+        model = best_model(
+            &library.assets_near(&entry.source, Reach::Folder),
+            entry,
+            clip,
+        );
     }
-    let Some(model) = model else { return without_model(library, entry, clip) };
+    let Some(model) = model else {
+        return without_model(library, entry, clip);
+    };
     let poor_fit = (!fits(&model)).then(|| {
         format!(
             "{} is a poor fit: its bones have other lengths than the animation's. Drop the .dff that it was made for",
             model.name()
         )
     });
-    Binding { cast: library.cast(None, Some(Supplier::File(model))), need: None, poor_fit }
+    Binding {
+        character: library.character(None, Some(AssetRef::File(model))),
+        need: None,
+        poor_fit,
+    }
 }
 
 /// Says what is missing, or why the model that was meant will not do.
 fn without_model(library: &Library, entry: &ClipEntry, clip: &Clip) -> Binding {
     let assets = library.assets_near(&entry.source, Reach::Folder);
-    let meant_models =
-        assets.iter().filter(|asset| matches!(asset.content, Content::Clump { .. }) && is_meant(asset, entry));
+    let meant_models = assets
+        .iter()
+        .filter(|asset| matches!(asset.content, Content::Clump { .. }) && is_meant(asset, entry));
     let meant = meant_models.min_by_key(|model| !model.has_stem(entry.source.stem()));
-    let mut binding = Binding { cast: library.cast(None, None), need: None, poor_fit: None };
+    let mut binding = Binding {
+        character: library.character(None, None),
+        need: None,
+        poor_fit: None,
+    };
     let nodes = clip.tracks.len();
     match (meant, &clip.uv) {
         (Some(model), Some(uv)) => binding.poor_fit = Some(no_material_uses(model, &uv.name)),
@@ -135,8 +184,10 @@ fn without_model(library: &Library, entry: &ClipEntry, clip: &Clip) -> Binding {
 }
 
 fn no_material_uses(model: &Asset, animation: &str) -> String {
-    let mut message =
-        format!("no material of {} uses the UV animation \"{animation}\", so it plays on a square", model.name());
+    let mut message = format!(
+        "no material of {} uses the UV animation \"{animation}\", so it plays on a square",
+        model.name()
+    );
     if let Content::Clump { uv_animations, .. } = &model.content
         && !uv_animations.is_empty()
     {

@@ -99,20 +99,43 @@ impl<'a> Fmdl<'a> {
     pub fn meshes(&self) -> Result<Vec<StoredMesh>> {
         let mut vertex_budget = limits::VERTICES.at_most(self.data.len()).budget();
         let mut index_budget = limits::INDICES.at_most(4 * self.data.len()).budget();
-        let index_buffer = self.table::<Buffer>(BUFFERS)?.into_iter().find(|buffer| buffer.kind == INDEX_BUFFER);
+        let index_buffer = self
+            .table::<Buffer>(BUFFERS)?
+            .into_iter()
+            .find(|buffer| buffer.kind == INDEX_BUFFER);
         let mut meshes = Vec::new();
         for run in self.table::<Run>(RUNS)? {
-            for index in (0..run.mesh_count.into()).map(|step: usize| usize::from(run.first_mesh) + step) {
+            for index in
+                (0..run.mesh_count.into()).map(|step: usize| usize::from(run.first_mesh) + step)
+            {
                 let record: MeshRecord = self.record(MESHES, index)?;
                 vertex_budget.spend(usize::from(record.vertex_count).max(1))?;
-                let Some(buffer) = index_buffer.as_ref().filter(|_| record.flags & SHADOW_ONLY == 0) else { continue };
+                let Some(buffer) = index_buffer
+                    .as_ref()
+                    .filter(|_| record.flags & SHADOW_ONLY == 0)
+                else {
+                    continue;
+                };
                 index_budget.spend(record.index_count as usize)?;
-                let at = self.buffer(buffer)?.ahead(2 * u64::from(record.first_index), "triangle list");
+                let at = self
+                    .buffer(buffer)?
+                    .ahead(2 * u64::from(record.first_index), "triangle list");
                 let triangles: Vec<[u16; 3]> = { at }.list(record.index_count / 3, 6)?;
-                if let Some(corner) = triangles.as_flattened().iter().find(|corner| **corner >= record.vertex_count) {
-                    return Err(at.invalid(format_args!("it uses vertex {corner} of {}", record.vertex_count)));
+                if let Some(corner) = triangles
+                    .as_flattened()
+                    .iter()
+                    .find(|corner| **corner >= record.vertex_count)
+                {
+                    return Err(at.invalid(format_args!(
+                        "it uses vertex {corner} of {}",
+                        record.vertex_count
+                    )));
                 }
-                meshes.push(StoredMesh { group: run.group.into(), vertices: self.vertices(&record)?, triangles });
+                meshes.push(StoredMesh {
+                    group: run.group.into(),
+                    vertices: self.vertices(&record)?,
+                    triangles,
+                });
             }
         }
         Ok(meshes)
@@ -128,16 +151,22 @@ impl<'a> Fmdl<'a> {
         let mut elements = (usize::from(layout.first_element)..).take(MOST_ELEMENTS);
         for index in (usize::from(layout.first_stream)..).take(layout.stream_count.into()) {
             let stream: Stream = self.record(STREAMS, index)?;
-            let start = self.buffer(&self.record(BUFFERS, stream.buffer.into())?)?.ahead(stream.offset, "vertex");
+            let start = self
+                .buffer(&self.record(BUFFERS, stream.buffer.into())?)?
+                .ahead(stream.offset, "vertex");
             for index in elements.by_ref().take(stream.element_count.into()) {
                 let element: Element = self.record(ELEMENTS, index)?;
                 let palette = if element.usage == 7 {
-                    self.record::<BoneGroup>(BONE_GROUPS, mesh.bone_group.into())?.bones
+                    self.record::<BoneGroup>(BONE_GROUPS, mesh.bone_group.into())?
+                        .bones
                 } else {
                     [0; 32]
                 };
                 for (number, vertex) in vertices.iter_mut().enumerate() {
-                    let at = start.ahead(number * usize::from(stream.stride) + usize::from(element.offset), "vertex");
+                    let at = start.ahead(
+                        number * usize::from(stream.stride) + usize::from(element.offset),
+                        "vertex",
+                    );
                     read_element(at, &element, &palette, vertex)?;
                 }
             }
@@ -146,7 +175,12 @@ impl<'a> Fmdl<'a> {
     }
 }
 
-fn read_element(mut at: Reader, element: &Element, palette: &[u16; 32], vertex: &mut StoredVertex) -> Result<()> {
+fn read_element(
+    mut at: Reader,
+    element: &Element,
+    palette: &[u16; 32],
+    vertex: &mut StoredVertex,
+) -> Result<()> {
     let half = |bits: u16| half::f16::from_bits(bits).to_f32();
     match (element.usage, element.format) {
         (0, 1) => {
@@ -155,7 +189,11 @@ fn read_element(mut at: Reader, element: &Element, palette: &[u16; 32], vertex: 
         }
         (1, 8) => vertex.weights = at.read()?,
         (2, 6) => vertex.normal = at.read::<[u16; 3]>()?.map(half),
-        (7, 9) => vertex.bones = at.read::<[u8; 4]>()?.map(|slot| palette.get(usize::from(slot)).copied().unwrap_or(0)),
+        (7, 9) => {
+            vertex.bones = at
+                .read::<[u8; 4]>()?
+                .map(|slot| palette.get(usize::from(slot)).copied().unwrap_or(0))
+        }
         (8, 7) => vertex.uv = at.read::<[u16; 2]>()?.map(half),
         (8, 2) => vertex.uv = at.read()?,
         _ => {}

@@ -6,7 +6,13 @@ use super::*;
 use crate::fixtures::{any_rotation, seeded};
 
 fn encoding(value: ValueType, bits: u32, last_frame: u32) -> Encoding {
-    Encoding { value, bits, last_frame, hermite: false, bias: MGSV_BIAS }
+    Encoding {
+        value,
+        bits,
+        last_frame,
+        hermite: false,
+        bias: MGSV_BIAS,
+    }
 }
 
 fn keys(deltas: &[u32], values: Vec<Vec4>) -> Keys {
@@ -14,15 +20,25 @@ fn keys(deltas: &[u32], values: Vec<Vec4>) -> Keys {
         *frame += delta;
         Some(*frame)
     });
-    Keys { frames: frames.take(values.len()).collect(), values, ..Keys::default() }
+    Keys {
+        frames: frames.take(values.len()).collect(),
+        values,
+        ..Keys::default()
+    }
 }
 
 #[test]
 fn rotation_fields_are_angle_x_y_and_signs() {
     // A half turn (angle all ones) about x (X all ones), negated.
-    let decoded = decode(&[0xFF, 0xFF, 0xFF, 0x00, 0x10], encoding(ValueType::Rotation, 12, 0));
+    let decoded = decode(
+        &[0xFF, 0xFF, 0xFF, 0x00, 0x10],
+        encoding(ValueType::Rotation, 12, 0),
+    );
     assert!(decoded.values[0].abs_diff_eq(Vec4::NEG_X, 1e-6) && decoded.values[0].w >= 0.0);
-    assert_eq!(decode(&[0; 5], encoding(ValueType::Rotation, 12, 0)).values, [Vec4::W]);
+    assert_eq!(
+        decode(&[0; 5], encoding(ValueType::Rotation, 12, 0)).values,
+        [Vec4::W]
+    );
 }
 
 #[test]
@@ -45,14 +61,30 @@ fn a_flawed_stream_keeps_the_keys_before_the_flaw() {
         let decoded = decode(data, scalar);
         assert_eq!((decoded.values.len(), decoded.flaw), (count, Some(flaw)));
     }
-    assert_eq!(decode(&f32::NAN.to_le_bytes(), encoding(ValueType::Vector(1), 32, 0)).flaw, Some(Flaw::BadNumber));
-    assert_eq!(decode(&[0; 9], encoding(ValueType::Rotation, 25, 0)).flaw, Some(Flaw::BadBitCount(25)));
+    assert_eq!(
+        decode(
+            &f32::NAN.to_le_bytes(),
+            encoding(ValueType::Vector(1), 32, 0)
+        )
+        .flaw,
+        Some(Flaw::BadNumber)
+    );
+    assert_eq!(
+        decode(&[0; 9], encoding(ValueType::Rotation, 25, 0)).flaw,
+        Some(Flaw::BadBitCount(25))
+    );
 }
 
 #[test]
 fn the_first_hermite_key_borrows_the_second_tangent() {
-    let stored = Keys { tangents: vec![Vec4::X * 3.0; 2], ..keys(&[6], vec![Vec4::ZERO, Vec4::X]) };
-    let hermite = Encoding { hermite: true, ..encoding(ValueType::Vector(3), 32, 6) };
+    let stored = Keys {
+        tangents: vec![Vec4::X * 3.0; 2],
+        ..keys(&[6], vec![Vec4::ZERO, Vec4::X])
+    };
+    let hermite = Encoding {
+        hermite: true,
+        ..encoding(ValueType::Vector(3), 32, 6)
+    };
     assert_eq!(decode(&encode(&stored, hermite), hermite), stored);
 }
 

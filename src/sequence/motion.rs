@@ -4,26 +4,30 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::root_path::{RootPath, Takes};
+use super::root_path::{BoundClips, RootPath};
 use super::{Compiled, INSTANT, events};
-use crate::anim::{Event, Figure, Mixer, Motion, Take, Timing, Transform};
+use crate::anim::{BoundClip, Event, Figure, Mixer, Motion, Timing, Transform};
 use crate::formats::limits;
-use crate::library::{Bound, Library, Problem};
+use crate::library::{Library, Problem, ResolvedClip};
 
 #[derive(Debug)]
-pub struct Performance {
+pub struct SequenceMotion {
     pub compiled: Arc<Compiled>,
     /// The first clip of the lowest layer. The whole sequence plays on its figure.
-    pub lead: Bound,
-    takes: Takes,
+    pub lead: ResolvedClip,
+    bound_clips: BoundClips,
     /// For each scope, a weight per chain.
     masks: Vec<Option<Vec<f32>>>,
     root_path: RootPath,
 }
 
-impl Performance {
+impl SequenceMotion {
     /// None if the sequence plays no open clip. A clip that cannot be read or does not suit the figure is a problem.
-    pub fn new(compiled: Arc<Compiled>, library: &Library, problems: &mut Vec<Problem>) -> Option<Self> {
+    pub fn new(
+        compiled: Arc<Compiled>,
+        library: &Library,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Self> {
         let schedule = &compiled.schedule;
         let mut seen = BTreeSet::new();
         let used = schedule
@@ -31,20 +35,26 @@ impl Performance {
             .flat_map(|layer| layer.plays())
             .map(|play| play.clip)
             .filter(|clip| seen.insert(*clip));
-        let (mut lead, mut takes) = (None, Takes::new());
+        let (mut lead, mut bound_clips) = (None, BoundClips::new());
         let mut keys = limits::SEQUENCE_KEYS.budget();
-        for (number, entry) in used.filter_map(|number| Some((number, compiled.catalog.entries.get(number)?))) {
+        for (number, entry) in
+            used.filter_map(|number| Some((number, compiled.catalog.entries.get(number)?)))
+        {
             match library.clip(entry) {
                 Ok(clip) => {
                     if let Err(error) = keys.spend(clip.key_count()) {
-                        problems.push(
-                            library.problem(entry, format_args!("it and the clips after it are left out: {error}")),
-                        );
+                        problems.push(library.problem(
+                            entry,
+                            format_args!("it and the clips after it are left out: {error}"),
+                        ));
                         break;
                     }
-                    let figure = &lead.get_or_insert_with(|| library.bind(entry, clip.clone())).cast.figure;
-                    let take = Take::new(clip, figure.clone());
-                    if take.driven_bones().next().is_none() && !figure.skeleton.is_empty() {
+                    let figure = &lead
+                        .get_or_insert_with(|| library.bind(entry, clip.clone()))
+                        .character
+                        .figure;
+                    let bound = BoundClip::new(clip, figure.clone());
+                    if bound.driven_bones().next().is_none() && !figure.skeleton.is_empty() {
                         problems.push(
                             library
                                 .problem(
@@ -54,42 +64,63 @@ impl Performance {
                                 .into_warning(),
                         );
                     }
-                    takes.insert(number, take);
+                    bound_clips.insert(number, bound);
                 }
                 Err(problem) => problems.push(problem),
             }
         }
-        let lead: Bound = lead?;
-        let masks =
-            schedule.lanes.iter().map(|lane| lead.cast.figure.mask(&lane.mask).filter(|_| !lane.is_base)).collect();
+        let lead: ResolvedClip = lead?;
+        let masks = schedule
+            .lanes
+            .iter()
+            .map(|lane| {
+                lead.character
+                    .figure
+                    .mask(&lane.mask)
+                    .filter(|_| !lane.is_base)
+            })
+            .collect();
         let root_path = schedule
             .main_layers()
             .find(|layer| layer.number == 0)
-            .map(|layer| RootPath::new(layer, &takes))
+            .map(|layer| RootPath::new(layer, &bound_clips))
             .unwrap_or_default();
-        Some(Self { compiled, lead, takes, masks, root_path })
+        Some(Self {
+            compiled,
+            lead,
+            bound_clips,
+            masks,
+            root_path,
+        })
     }
 }
 
-impl Motion for Performance {
+impl Motion for SequenceMotion {
     fn figure(&self) -> &Arc<Figure> {
-        &self.lead.cast.figure
+        &self.lead.character.figure
     }
 
     fn timing(&self) -> Timing {
         Timing {
             duration: self.compiled.schedule.length as f32,
-            frame_rate: self.lead.take.timing().frame_rate,
+            frame_rate: self.lead.bound.timing().frame_rate,
             loops: false,
         }
     }
 
     fn root_at(&self, time: f32) -> Transform {
-        let base = self.compiled.schedule.main_layers().next().filter(|layer| layer.number == 0);
-        base.map_or(Transform::IDENTITY, |layer| self.root_path.at(layer, &self.takes, time.into()))
+        let base = self
+            .compiled
+            .schedule
+            .main_layers()
+            .next()
+            .filter(|layer| layer.number == 0);
+        base.map_or(Transform::IDENTITY, |layer| {
+            self.root_path.at(layer, &self.bound_clips, time.into())
+        })
     }
 
-    fn take(&self) -> Option<&Take> {
+    fn bound(&self) -> Option<&BoundClip> {
         None
     }
 
@@ -100,7 +131,7 @@ impl Motion for Performance {
 
     fn events(&self) -> Cow<'_, [Event]> {
         let schedule = &self.compiled.schedule;
-        events::gather(schedule.main_layers(), &self.takes, schedule.length).into()
+        events::gather(schedule.main_layers(), &self.bound_clips, schedule.length).into()
     }
 
     fn mix(&self, time: f32, mixer: &mut Mixer) -> Transform {
@@ -108,10 +139,10 @@ impl Motion for Performance {
         mixer.begin(self.figure());
         for layer in schedule.main_layers() {
             for active in schedule.effective(schedule.main_context, layer, time.into()) {
-                if let Some(take) = self.takes.get(&active.play.clip) {
+                if let Some(bound) = self.bound_clips.get(&active.play.clip) {
                     let clip_time = layer.clip_time(&active, time.into()) as f32;
                     mixer.add(
-                        take,
+                        bound,
                         clip_time,
                         active.weight as f32,
                         self.masks.get(active.play.scope).and_then(Option::as_deref),

@@ -7,10 +7,12 @@ use glam::{Quat, Vec4};
 
 use super::cursor::Cursors;
 use super::solve::{Channels, bone_or_root, set};
-use super::{Branch, Clip, CurveKind, Drive, Figure, Mixer, Motion, Target, Timing, Track, Transform};
+use super::{
+    Branch, Clip, CurveKind, Drive, Figure, Mixer, Motion, Target, Timing, Track, Transform,
+};
 
 #[derive(Debug)]
-pub struct Take {
+pub struct BoundClip {
     pub clip: Arc<Clip>,
     pub figure: Arc<Figure>,
     /// Tells whose cursors a buffer holds.
@@ -29,10 +31,10 @@ pub struct Take {
     loose: Vec<(usize, Transform, f32)>,
 }
 
-impl Take {
+impl BoundClip {
     pub fn new(clip: Arc<Clip>, figure: Arc<Figure>) -> Self {
         static SERIALS: AtomicU64 = AtomicU64::new(0);
-        let mut take = Self {
+        let mut bound = Self {
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
             channel_of_curve: vec![None; clip.curves.len()],
             initial: figure.rest.clone(),
@@ -43,19 +45,24 @@ impl Take {
             clip: clip.clone(),
             figure: figure.clone(),
         };
-        take.initial.set(0, Quat::IDENTITY);
-        let rig = figure
-            .rig
-            .as_ref()
-            .filter(|rig| clip.rig_segments.as_ref().is_some_and(|kinds| rig.fits(clip.body_tracks().count(), kinds)));
-        take.driven.extend(0..rig.map_or(0, |rig| rig.segment_count));
+        bound.initial.set(0, Quat::IDENTITY);
+        let rig = figure.rig.as_ref().filter(|rig| {
+            clip.rig_segments
+                .as_ref()
+                .is_some_and(|kinds| rig.fits(clip.body_tracks().count(), kinds))
+        });
+        bound
+            .driven
+            .extend(0..rig.map_or(0, |rig| rig.segment_count));
         let branch = Branch::find(&figure.skeleton, &clip);
         for track in &clip.tracks {
             for (index, curve) in track.curves.clone().zip(clip.curves_of(track)) {
                 let channel = match track.target {
                     Target::Root => Some(usize::from(curve.kind != CurveKind::Rotation)),
                     Target::RigUnit(_) => curve.segment.filter(|_| rig.is_some()),
-                    Target::Bone(_) | Target::Node(_) => take.loose_channel(track, curve.kind, branch),
+                    Target::Bone(_) | Target::Node(_) => {
+                        bound.loose_channel(track, curve.kind, branch)
+                    }
                     Target::Uv(..) | Target::Extra => None,
                 };
                 // A position read as a rotation would blow up the pose, and a damaged clip can number its curves so.
@@ -67,34 +74,51 @@ impl Take {
                             .and_then(|kinds| kinds.get(*channel))
                             .is_none_or(|kind| *kind == curve.kind)
                 };
-                let Some(channel) = channel.filter(is_expected) else { continue };
-                set(&mut take.channel_of_curve, index, Some(channel));
+                let Some(channel) = channel.filter(is_expected) else {
+                    continue;
+                };
+                set(&mut bound.channel_of_curve, index, Some(channel));
                 if curve.is_constant() {
-                    take.initial.set(channel, curve.sample(0.0));
+                    bound.initial.set(channel, curve.sample(0.0));
                 } else {
-                    take.varying.push((index, channel));
+                    bound.varying.push((index, channel));
                 }
             }
         }
-        let targets = rig.iter().flat_map(|rig| rig.drives()).filter(|drive| matches!(drive, Drive::Limb(_)));
-        take.targets = targets
+        let targets = rig
+            .iter()
+            .flat_map(|rig| rig.drives())
+            .filter(|drive| matches!(drive, Drive::Limb(_)));
+        bound.targets = targets
             .filter_map(|drive| drive.segments().1)
-            .filter(|target| take.channel_of_curve.contains(&Some(*target)))
+            .filter(|target| bound.channel_of_curve.contains(&Some(*target)))
             .collect();
-        take
+        bound
     }
 
     /// Starts a loose bone at no rotation and no offset; `sample` then puts that on top of its base.
-    fn loose_channel(&mut self, track: &Track, kind: CurveKind, branch: Option<Branch>) -> Option<usize> {
+    fn loose_channel(
+        &mut self,
+        track: &Track,
+        kind: CurveKind,
+        branch: Option<Branch>,
+    ) -> Option<usize> {
         let skeleton = &self.figure.skeleton;
         let (index, replaces) = match track.target {
             Target::Bone(hash) => (skeleton.find(hash)?, false),
             Target::Node(node) => (branch?.first_bone + node, true),
             _ => return None,
         };
-        let (bone, first) = (skeleton.bones().get(index)?, self.figure.loose_channel(index)?);
+        let (bone, first) = (
+            skeleton.bones().get(index)?,
+            self.figure.loose_channel(index)?,
+        );
         if !self.driven.contains(&first) {
-            self.loose.push(if replaces { (first, bone.anchor, bone.key_scale) } else { (first, bone.rest, 1.0) });
+            self.loose.push(if replaces {
+                (first, bone.anchor, bone.key_scale)
+            } else {
+                (first, bone.rest, 1.0)
+            });
             self.driven.extend([first, first + 1]);
             self.initial.set(first, Quat::IDENTITY);
             self.initial.set(first + 1, Vec4::ZERO);
@@ -108,7 +132,12 @@ impl Take {
     }
 
     /// Fills `channels`, all in root space, and returns the root. `cursors` only speed it up.
-    pub(super) fn sample(&self, time: f32, channels: &mut Channels, cursors: &mut Cursors) -> Transform {
+    pub(super) fn sample(
+        &self,
+        time: f32,
+        channels: &mut Channels,
+        cursors: &mut Cursors,
+    ) -> Transform {
         let time = self.clip.timing.sample_time(time);
         channels.copy_from(&self.initial);
         let cursors = cursors.of(self.serial, self.varying.len());
@@ -124,7 +153,8 @@ impl Take {
             channels.set_vector(target, to_root_space.point(channels.vector(target)));
         }
         for &(first, base, scale) in &self.loose {
-            let local = base * Transform::new(channels.rotation(first), channels.vector(first + 1) * scale);
+            let local =
+                base * Transform::new(channels.rotation(first), channels.vector(first + 1) * scale);
             channels.set(first, local.rotation);
             channels.set_vector(first + 1, local.translation);
         }
@@ -134,9 +164,15 @@ impl Take {
     /// The clip's motion points in root space, given the solved `bones`.
     pub(super) fn points(&self, time: f32, bones: &[Transform]) -> impl Iterator<Item = Transform> {
         self.clip.points.iter().map(move |point| {
-            let stored =
-                self.clip.tracks.get(point.track).map_or(Transform::IDENTITY, |track| self.clip.track_at(track, time));
-            match point.parent.and_then(|hash| self.figure.skeleton.find(hash)) {
+            let stored = self
+                .clip
+                .tracks
+                .get(point.track)
+                .map_or(Transform::IDENTITY, |track| self.clip.track_at(track, time));
+            match point
+                .parent
+                .and_then(|hash| self.figure.skeleton.find(hash))
+            {
                 Some(bone) => bone_or_root(bones, Some(bone)) * stored,
                 None => stored.relative_to(self.clip.root_at(time)),
             }
@@ -145,21 +181,42 @@ impl Take {
 
     /// The chain that `track` feeds.
     pub fn chain_of(&self, track: &Track) -> Option<usize> {
-        let channel = track.curves.clone().find_map(|curve| *self.channel_of_curve.get(curve)?)?;
+        let channel = track
+            .curves
+            .clone()
+            .find_map(|curve| *self.channel_of_curve.get(curve)?)?;
         Some(self.figure.channels.get(channel)?.chain)
     }
 
     /// The bone that a curve moves, if it is known, else its track; and what the curve means.
     pub fn describe(&self, track: &Track, curve: usize) -> (String, &'static str) {
-        let channel = self.channel_of_curve.get(curve).copied().flatten().filter(|_| track.target != Target::Root);
+        let channel = self
+            .channel_of_curve
+            .get(curve)
+            .copied()
+            .flatten()
+            .filter(|_| track.target != Target::Root);
         let channel = channel.and_then(|channel| self.figure.channels.get(channel));
-        let bone = channel.and_then(|channel| channel.bone).map(|bone| self.figure.skeleton.name(bone));
-        let kind = self.clip.curves.get(curve).map_or("", |curve| curve.kind.name());
-        (bone.unwrap_or(&track.name).to_owned(), channel.and_then(|channel| channel.role).unwrap_or(kind))
+        let bone = channel
+            .and_then(|channel| channel.bone)
+            .map(|bone| self.figure.skeleton.name(bone));
+        let kind = self
+            .clip
+            .curves
+            .get(curve)
+            .map_or("", |curve| curve.kind.name());
+        (
+            bone.unwrap_or(&track.name).to_owned(),
+            channel.and_then(|channel| channel.role).unwrap_or(kind),
+        )
     }
 
     pub fn driven_bones(&self) -> impl Iterator<Item = usize> {
-        let chains = self.clip.tracks.iter().filter_map(|track| self.figure.chains.get(self.chain_of(track)?));
+        let chains = self
+            .clip
+            .tracks
+            .iter()
+            .filter_map(|track| self.figure.chains.get(self.chain_of(track)?));
         chains.flat_map(|chain| chain.bones.iter().copied())
     }
 
@@ -185,7 +242,7 @@ impl Take {
     }
 }
 
-impl Motion for Take {
+impl Motion for BoundClip {
     fn figure(&self) -> &Arc<Figure> {
         &self.figure
     }
@@ -198,7 +255,7 @@ impl Motion for Take {
         self.clip.root_at(time)
     }
 
-    fn take(&self) -> Option<&Take> {
+    fn bound(&self) -> Option<&BoundClip> {
         Some(self)
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::marks::Marks;
 use super::palette::with_alpha;
-use super::{Bounds, Costume, Palette};
+use super::{Bounds, CharacterMeshes, Palette};
 use crate::anim::{Mesh, Motion, Pose, PoseOptions, RootMode, Transform};
 
 /// Bounds come from about this many vertices of each mesh.
@@ -32,15 +32,15 @@ pub struct Look {
 }
 
 #[derive(Clone)]
-pub struct Performer {
+pub struct Actor {
     pub motion: Arc<dyn Motion>,
-    pub costume: Arc<Costume>,
+    pub meshes: Arc<CharacterMeshes>,
 }
 
 /// A second performer on the same clock.
 #[derive(Clone, Copy)]
 pub struct Companion<'a> {
-    pub performer: &'a Performer,
+    pub actor: &'a Actor,
     /// In the same place and see-through, and not beside the first.
     pub is_ghost: bool,
 }
@@ -48,7 +48,7 @@ pub struct Companion<'a> {
 /// What to take a picture of.
 #[derive(Clone, Copy)]
 pub struct Shot<'a> {
-    pub performer: &'a Performer,
+    pub actor: &'a Actor,
     pub time: f32,
     pub options: &'a PoseOptions,
     pub look: Look,
@@ -63,7 +63,7 @@ pub struct Shot<'a> {
 
 /// A mesh in a pose.
 #[derive(Debug, Clone)]
-pub struct Prop {
+pub struct MeshInstance {
     pub mesh: Arc<Mesh>,
     /// For each joint: its skin matrix in world space, and a colour to mix in.
     pub joints: Vec<(Mat4, Vec4)>,
@@ -74,8 +74,8 @@ pub struct Prop {
 }
 
 #[derive(Debug, Clone)]
-pub struct Stage {
-    pub props: Vec<Prop>,
+pub struct DrawList {
+    pub instances: Vec<MeshInstance>,
     /// Hidden by the figure.
     pub ground_marks: Marks,
     /// Drawn over it.
@@ -93,7 +93,16 @@ pub struct Stage {
 
 impl Default for Look {
     fn default() -> Self {
-        Self { mesh: true, bones: false, ik: false, path: true, points: false, onion: false, trail: false, z_up: false }
+        Self {
+            mesh: true,
+            bones: false,
+            ik: false,
+            path: true,
+            points: false,
+            onion: false,
+            trail: false,
+            z_up: false,
+        }
     }
 }
 
@@ -101,20 +110,29 @@ impl Look {
     /// Takes what is shown to world space, where y is up.
     pub(super) fn upright(self) -> Transform {
         Transform::new(
-            if self.z_up { Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2) } else { Quat::IDENTITY },
+            if self.z_up {
+                Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2)
+            } else {
+                Quat::IDENTITY
+            },
             glam::Vec3A::ZERO,
         )
     }
 }
 
-impl Prop {
+impl MeshInstance {
     fn bounds(&self) -> Option<Bounds> {
         self.bounds_of(|_| true)
     }
 
     /// Of the surfaces whose texture the clip moves.
     fn animated_bounds(&self) -> Option<Bounds> {
-        self.bounds_of(|material| self.mesh.materials.get(material).is_some_and(|material| material.animated))
+        self.bounds_of(|material| {
+            self.mesh
+                .materials
+                .get(material)
+                .is_some_and(|material| material.animated)
+        })
     }
 
     fn bounds_of(&self, takes_material: impl Fn(usize) -> bool) -> Option<Bounds> {
@@ -134,11 +152,11 @@ impl Prop {
     }
 }
 
-impl Stage {
+impl DrawList {
     pub fn empty(palette: Palette) -> Self {
         let (marks, bounds) = (Marks::default(), Bounds::HUMAN);
         Self {
-            props: Vec::new(),
+            instances: Vec::new(),
             ground_marks: marks.clone(),
             top_marks: marks,
             labels: Vec::new(),
@@ -153,121 +171,195 @@ impl Stage {
 }
 
 impl<'a> Shot<'a> {
-    pub fn new(performer: &'a Performer, time: f32, options: &'a PoseOptions, look: Look, palette: Palette) -> Self {
-        Self { performer, time, options, look, palette, chain: None, bone: None, toggled_groups: None, companion: None }
+    pub fn new(
+        actor: &'a Actor,
+        time: f32,
+        options: &'a PoseOptions,
+        look: Look,
+        palette: Palette,
+    ) -> Self {
+        Self {
+            actor,
+            time,
+            options,
+            look,
+            palette,
+            chain: None,
+            bone: None,
+            toggled_groups: None,
+            companion: None,
+        }
     }
 
     pub(super) fn pose_at(&self, time: f32) -> Pose {
-        Pose::of(&*self.performer.motion, time, self.options)
+        Pose::of(&*self.actor.motion, time, self.options)
     }
 
-    pub fn stage(&self) -> Stage {
-        let mut stage = Stage::empty(self.palette);
+    pub fn draw_list(&self) -> DrawList {
+        let mut draw_list = DrawList::empty(self.palette);
         let (pose, upright) = (self.pose_at(self.time), self.look.upright());
-        stage.root = upright.point(pose.root.translation).into();
-        stage.bones = (0..pose.bones.len()).map(|bone| upright.point(pose.shown(bone).translation).into()).collect();
-        stage.props = self.props(&pose, upright, None);
+        draw_list.root = upright.point(pose.root.translation).into();
+        draw_list.bones = (0..pose.bones.len())
+            .map(|bone| upright.point(pose.shown(bone).translation).into())
+            .collect();
+        draw_list.instances = self.instances(&pose, upright, None);
         let start = self.bounds_at_start();
-        stage.scale = start.size();
+        draw_list.scale = start.size();
         // Rig-driven clips stand on y = 0. Anything else is put on the ground by its lowest point.
-        stage.floor = if self.performer.motion.figure().rig.is_some() { 0.0 } else { start.min.y.min(0.0) };
+        draw_list.floor = if self.actor.motion.figure().rig.is_some() {
+            0.0
+        } else {
+            start.min.y.min(0.0)
+        };
         if let Some(companion) = self.companion {
-            stage.props.extend(self.companion_props(companion, upright, stage.scale));
+            draw_list
+                .instances
+                .extend(self.companion_props(companion, upright, draw_list.scale));
         }
-        stage.bounds = stage
-            .props
+        draw_list.bounds = draw_list
+            .instances
             .iter()
-            .filter_map(Prop::bounds)
+            .filter_map(MeshInstance::bounds)
             .reduce(Bounds::union)
-            .unwrap_or(Bounds::HUMAN.shifted(stage.root));
-        let duration = self.performer.motion.timing().duration;
-        for step in ONION_STEPS
-            .into_iter()
-            .filter(|step| self.look.onion && (0.0..=duration).contains(&(self.time + step * ONION_SECONDS)))
-        {
-            let colour =
-                with_alpha(if step < 0.0 { self.palette.companion } else { self.palette.accent }, 0.26 / step.abs());
-            stage.props.extend(self.props(&self.pose_at(self.time + step * ONION_SECONDS), upright, Some(colour)));
+            .unwrap_or(Bounds::HUMAN.shifted(draw_list.root));
+        let duration = self.actor.motion.timing().duration;
+        for step in ONION_STEPS.into_iter().filter(|step| {
+            self.look.onion && (0.0..=duration).contains(&(self.time + step * ONION_SECONDS))
+        }) {
+            let colour = with_alpha(
+                if step < 0.0 {
+                    self.palette.companion
+                } else {
+                    self.palette.accent
+                },
+                0.26 / step.abs(),
+            );
+            draw_list.instances.extend(self.instances(
+                &self.pose_at(self.time + step * ONION_SECONDS),
+                upright,
+                Some(colour),
+            ));
         }
-        self.draw_guides(&pose, &mut stage);
-        stage
+        self.draw_guides(&pose, &mut draw_list);
+        draw_list
     }
 
     fn bounds_at_start(&self) -> Bounds {
-        let pose = Pose::of(&*self.performer.motion, 0.0, &PoseOptions::default());
-        self.props(&pose, self.look.upright(), None)
+        let pose = Pose::of(&*self.actor.motion, 0.0, &PoseOptions::default());
+        self.instances(&pose, self.look.upright(), None)
             .iter()
-            .filter_map(Prop::bounds)
+            .filter_map(MeshInstance::bounds)
             .reduce(Bounds::union)
             .unwrap_or(Bounds::HUMAN)
     }
 
     /// What the camera should take in: the figure; or, of a clip that moves only a small part such as a face, that part.
-    pub fn interest(&self, stage: &Stage) -> Bounds {
-        if let Some(surfaces) = stage.props.iter().filter_map(Prop::animated_bounds).reduce(Bounds::union) {
+    pub fn interest(&self, draw_list: &DrawList) -> Bounds {
+        if let Some(surfaces) = draw_list
+            .instances
+            .iter()
+            .filter_map(MeshInstance::animated_bounds)
+            .reduce(Bounds::union)
+        {
             return surfaces;
         }
-        let take =
-            self.performer.motion.take().filter(|take| take.figure.rig.is_none() && take.figure.skeleton.len() > 40);
-        let moved =
-            take.and_then(|take| Bounds::of(take.driven_bones().filter_map(|bone| stage.bones.get(bone).copied())));
-        let is_small_part = |part: &Bounds| (0.02..0.3).contains(&(part.size() / stage.bounds.size()));
-        moved.filter(is_small_part).map_or(stage.bounds, |part| Bounds {
-            min: part.min - part.size() * 0.25,
-            max: part.max + part.size() * 0.25,
-        })
+        let bound = self
+            .actor
+            .motion
+            .bound()
+            .filter(|bound| bound.figure.rig.is_none() && bound.figure.skeleton.len() > 40);
+        let moved = bound.and_then(|bound| {
+            Bounds::of(
+                bound
+                    .driven_bones()
+                    .filter_map(|bone| draw_list.bones.get(bone).copied()),
+            )
+        });
+        let is_small_part =
+            |part: &Bounds| (0.02..0.3).contains(&(part.size() / draw_list.bounds.size()));
+        moved
+            .filter(is_small_part)
+            .map_or(draw_list.bounds, |part| Bounds {
+                min: part.min - part.size() * 0.25,
+                max: part.max + part.size() * 0.25,
+            })
     }
 
     /// Each lap starts the two level, or they would drift out of each other's sight.
-    fn companion_props(&self, companion: Companion, upright: Transform, scale: f32) -> Vec<Prop> {
-        let timing = companion.performer.motion.timing();
+    fn companion_props(
+        &self,
+        companion: Companion,
+        upright: Transform,
+        scale: f32,
+    ) -> Vec<MeshInstance> {
+        let timing = companion.actor.motion.timing();
         let (laps, time) = match timing.loops {
-            true if self.time > timing.duration && !timing.is_pose() => {
-                ((self.time / timing.duration) as u32, self.time % timing.duration)
-            }
+            true if self.time > timing.duration && !timing.is_pose() => (
+                (self.time / timing.duration) as u32,
+                self.time % timing.duration,
+            ),
             _ => (0, self.time),
         };
-        let options = PoseOptions { root: self.options.root, laps, ..PoseOptions::default() };
-        let shot = Shot::new(companion.performer, time, &options, self.look, self.palette);
+        let options = PoseOptions {
+            root: self.options.root,
+            laps,
+            ..PoseOptions::default()
+        };
+        let shot = Shot::new(companion.actor, time, &options, self.look, self.palette);
         let lap_start = if self.options.root == RootMode::Origin {
-            self.options.root_at(&*self.performer.motion, 0.0)
+            self.options.root_at(&*self.actor.motion, 0.0)
         } else {
             Transform::IDENTITY
         };
         // Paired clips were authored to meet, so there the two must not be moved apart.
         let shares_place = companion.is_ghost || self.options.root == RootMode::Authored;
         let aside = Transform::at(Vec3::X * if shares_place { 0.0 } else { scale * -0.55 });
-        let mut props = shot.props(
+        let mut instances = shot.instances(
             &shot.pose_at(time),
             aside * upright * lap_start,
-            companion.is_ghost.then(|| with_alpha(self.palette.companion, 0.45)),
+            companion
+                .is_ghost
+                .then(|| with_alpha(self.palette.companion, 0.45)),
         );
-        props
+        instances
             .iter_mut()
-            .flat_map(|prop| &mut prop.joints)
+            .flat_map(|instance| &mut instance.joints)
             .for_each(|joint| joint.1 = with_alpha(self.palette.companion, 0.75));
-        props
+        instances
     }
 
-    fn props(&self, pose: &Pose, placement: Transform, ghost: Option<Vec4>) -> Vec<Prop> {
-        let (figure, world) = (self.performer.motion.figure(), (placement * pose.root).matrix());
-        let props = self.performer.costume.worn(self.look.mesh).map(|(index, mesh)| {
+    fn instances(
+        &self,
+        pose: &Pose,
+        placement: Transform,
+        ghost: Option<Vec4>,
+    ) -> Vec<MeshInstance> {
+        let (figure, world) = (self.actor.motion.figure(), (placement * pose.root).matrix());
+        let instances = self.actor.meshes.worn(self.look.mesh).map(|(index, mesh)| {
             let tint = |bone: usize| match self.palette.side(figure.side(bone)) {
                 _ if ghost.is_some() => Vec4::ZERO,
-                _ if self.chain.is_some() && figure.chain_of(bone) == self.chain => {
-                    with_alpha(self.palette.accent, if index.is_some() { 0.75 } else { 1.0 })
-                }
+                _ if self.chain.is_some() && figure.chain_of(bone) == self.chain => with_alpha(
+                    self.palette.accent,
+                    if index.is_some() { 0.75 } else { 1.0 },
+                ),
                 Some(side) if index.is_none() => with_alpha(side, 0.8),
                 _ => with_alpha(self.palette.accent, 0.0),
             };
             let is_toggled = |group: usize| {
-                index.zip(self.toggled_groups).is_some_and(|(mesh, toggled)| toggled.contains(&(mesh, group)))
+                index
+                    .zip(self.toggled_groups)
+                    .is_some_and(|(mesh, toggled)| toggled.contains(&(mesh, group)))
             };
-            Prop {
+            MeshInstance {
                 joints: mesh
                     .joints
                     .iter()
-                    .map(|joint| (world * joint.skin_matrix(&pose.bones), joint.bone.map_or(Vec4::ZERO, tint)))
+                    .map(|joint| {
+                        (
+                            world * joint.skin_matrix(&pose.bones),
+                            joint.bone.map_or(Vec4::ZERO, tint),
+                        )
+                    })
                     .collect(),
                 shown: mesh
                     .surfaces
@@ -280,6 +372,8 @@ impl<'a> Shot<'a> {
             }
         });
         // A matrix that has overflowed must not reach the GPU.
-        props.filter(|prop| prop.joints.iter().all(|joint| joint.0.is_finite())).collect()
+        instances
+            .filter(|instance| instance.joints.iter().all(|joint| joint.0.is_finite()))
+            .collect()
     }
 }
