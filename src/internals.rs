@@ -7,11 +7,12 @@ use crate::anim::{Motion, Pose, PoseOptions};
 #[cfg(feature = "gui")]
 pub use crate::app::driver::Driver;
 use crate::export::{Options, Selection};
+use crate::families::Names;
+use crate::families::fox::clip::{self as fox_clip, Parts, PositionScale};
 use crate::formats::fox::layout::Layout;
-use crate::formats::mannequin::xml::Element;
-use crate::import::Names;
-use crate::import::fox_clip::{self, Parts, PositionScale};
-use crate::library::{Library, Progress};
+use crate::formats::xml::Element;
+use crate::library::Library;
+use crate::progress::Progress;
 use crate::sequence::{Sequence, SequenceMotion};
 
 fn demo_library() -> Library {

@@ -13,17 +13,21 @@ mod cli;
 #[cfg(test)]
 mod demo;
 mod export;
+mod families;
 #[cfg(test)]
 mod fixtures;
 mod formats;
-mod import;
+
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]
 pub mod internals;
 mod library;
+mod problem;
+mod progress;
 #[cfg(feature = "gui")]
 mod render;
 mod sequence;
+mod storage;
 
 use std::process::ExitCode;
 

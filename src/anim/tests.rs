@@ -4,8 +4,8 @@ use glam::{Quat, Vec3A, Vec4};
 use proptest::prelude::*;
 
 use super::*;
+use crate::families::DEMO_CLIPS;
 use crate::fixtures::{demo_clip, is_near, seeded};
-use crate::import::DEMO_CLIPS;
 
 const LEFT_HAND: usize = 8;
 const RIGHT_HAND: usize = 12;

@@ -255,7 +255,7 @@ impl State {
             diff: None,
         });
         let library = self.library.clone();
-        let work = move |progress: &crate::library::Progress| {
+        let work = move |progress: &crate::progress::Progress| {
             let [old, new] = archives.map(|id| library.archive(id?).cloned());
             Some(library.diff(
                 &[ArchivePair {

@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::library::query::{Measure, Query};
-use crate::library::{Archive, ArchiveId, ClipEntry, ClipId, Library, Problem, Progress};
+use crate::library::{Archive, ArchiveId, ClipEntry, ClipId, Library};
+use crate::problem::Problem;
+use crate::progress::Progress;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Order {

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use super::State;
 use super::tasks::Kind;
 use crate::anim::Image;
-use crate::export::{atomic, picture};
-use crate::library::Problem;
+use crate::export::picture;
+use crate::problem::Problem;
 use crate::render::Renderer;
+use crate::storage::atomic;
 
 const FRAMES_AT_A_TIME: usize = 3;
 const LONGEST_GIF_SIDE: f32 = 560.0;

@@ -3,8 +3,9 @@
 use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
-use crate::import::DEMO_CLIPS;
-use crate::library::{Library, Problem};
+use crate::families::DEMO_CLIPS;
+use crate::library::Library;
+use crate::problem::Problem;
 use crate::sequence::{Compiled, Edit, SavePlan, Sequence};
 
 const MOST_UNDO_STEPS: usize = 200;

@@ -30,7 +30,7 @@ pub use launch::run;
 use settings::Settings;
 use state::State;
 
-use crate::library::Problem;
+use crate::problem::Problem;
 use crate::render::Renderer;
 
 pub struct App {

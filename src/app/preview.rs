@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use crate::anim::{BoundClip, Layered, Motion, Timing};
 use crate::library::{
-    AssetId, Choice, ClipEntry, ClipId, Content, Facts, Fit, Library, Problem, ResolvedClip,
+    AssetId, Choice, ClipEntry, ClipId, Content, Facts, Fit, Library, ResolvedClip,
 };
+use crate::problem::Problem;
 use crate::render::{Actor, CharacterMeshes};
 use crate::sequence::{Compiled, SequenceMotion};
 

@@ -9,7 +9,8 @@ use super::state::Dialog;
 use super::tasks::Kind;
 use super::{Action, State};
 use crate::export::{self, Format, Options, Report, Selection, safe_name};
-use crate::library::{OPENED_EXTENSIONS, Problem};
+use crate::library::OPENED_EXTENSIONS;
+use crate::problem::Problem;
 
 /// Nobody cancels a dialog this fast, so none was shown.
 const NO_DIALOG: Duration = Duration::from_millis(350);

@@ -5,9 +5,10 @@ use std::path::Path;
 use super::State;
 use super::saving::Purpose;
 use super::state::Dialog;
-use crate::export::atomic;
-use crate::library::{Library, Problem};
+use crate::library::Library;
+use crate::problem::Problem;
 use crate::sequence::{Conflict, SavePlan, SequenceMotion};
+use crate::storage::atomic;
 
 impl State {
     pub(super) fn save_sequence(&mut self) {

@@ -16,7 +16,8 @@ use super::tasks::{Kind, Tasks};
 use super::view::{Framing, View};
 use super::{Action, Settings, opening};
 use crate::library::diff::Diff;
-use crate::library::{ArchiveId, AssetId, Choice, ClipId, Library, Problem};
+use crate::library::{ArchiveId, AssetId, Choice, ClipId, Library};
+use crate::problem::Problem;
 use crate::render::Palette;
 use crate::sequence::Conflict;
 

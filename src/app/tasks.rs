@@ -7,7 +7,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
 use super::State;
-use crate::library::{Problem, Progress};
+use crate::problem::Problem;
+use crate::progress::Progress;
 
 type Update = Box<dyn FnOnce(&mut State) + Send>;
 

@@ -13,8 +13,8 @@ use egui_kittest::kittest::Queryable;
 
 use super::tasks::Kind;
 use super::{Action, App, Settings, State};
+use crate::families::DEMO_ARCHIVE;
 use crate::fixtures::Scratch;
-use crate::import::DEMO_ARCHIVE;
 
 #[derive(Debug)]
 struct Dropped(PathBuf);

@@ -1,6 +1,7 @@
 use super::arguments::Inputs;
 use super::session::{Failure, Session, with_progress};
-use crate::library::{DocumentKind, Problem};
+use crate::library::DocumentKind;
+use crate::problem::Problem;
 use crate::sequence::Sequence;
 
 pub fn run(session: &mut Session, inputs: &Inputs) -> Result<(), Failure> {

@@ -6,8 +6,8 @@ use super::arguments::{Inputs, moment, number};
 use super::session::{Failure, Session, with_progress};
 use crate::anim::RootMode;
 use crate::export::{Format, Options, Selection, Skipped, export};
-use crate::library::Problem;
 use crate::library::query::Query;
+use crate::problem::Problem;
 
 /// Formats that people may ask for, and that are not written.
 const OTHER_MODEL_EXTENSIONS: [&str; 26] = [

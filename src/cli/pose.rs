@@ -3,7 +3,7 @@ use serde::Serialize;
 use super::arguments::{Inputs, moment};
 use super::session::{Failure, Session, numbers, table};
 use crate::anim::{Pose, PoseOptions, RootMode};
-use crate::library::Problem;
+use crate::problem::Problem;
 
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("moment").required(true))]

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use super::arguments::{Inputs, moment, number};
 use super::session::{Failure, Session, with_progress};
 use crate::anim::{Image, PoseOptions, RootMode};
-use crate::export::atomic::{Draft, WriteError};
 use crate::export::{Subject, picture};
 use crate::library::query::Query;
-use crate::library::{ClipEntry, Library, Problem, ResolvedClip};
+use crate::library::{ClipEntry, Library, ResolvedClip};
+use crate::problem::Problem;
 use crate::render::{
     Actor, Bounds, Camera, CharacterMeshes, DrawList, Look, Palette, Renderer, Shot, headless,
 };
+use crate::storage::atomic::{Draft, WriteError};
 
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true))]

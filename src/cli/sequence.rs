@@ -6,7 +6,8 @@ use serde::Serialize;
 use super::arguments::{Inputs, moment};
 use super::session::{Failure, Session, numbers, table};
 use crate::export::Subject;
-use crate::library::{DocumentKind, Problem};
+use crate::library::DocumentKind;
+use crate::problem::Problem;
 use crate::sequence::{Compiled, Playing, Sequence, SequenceMotion};
 
 #[derive(Debug, clap::Args)]

@@ -11,7 +11,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::formats::text::shortened;
-use crate::library::{ClipEntry, Library, PositionScale, Problem, Progress, Request, scan};
+use crate::library::{ClipEntry, Library, PositionScale, Request, scan};
+use crate::problem::Problem;
+use crate::progress::Progress;
 
 /// Why a command could not finish.
 pub type Failure = Box<dyn std::error::Error>;

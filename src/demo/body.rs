@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Quat, Vec3, Vec3A, Vec4};
 
 use crate::anim::Transform;
-use crate::import::built_in::HUMAN;
+use crate::families::fox::built_in::HUMAN;
 
 pub const ANKLE_HEIGHT: f32 = 0.109;
 pub const STANCE_WIDTH: f32 = 0.11;

@@ -11,7 +11,7 @@ use gait::{Gait, smooth};
 use glam::{Quat, Vec3};
 use pack::DemoClip;
 
-use crate::import::{DEMO_ARCHIVE, DEMO_CLIPS};
+use crate::families::{DEMO_ARCHIVE, DEMO_CLIPS};
 
 /// Breathing and shifting weight; `phase` runs from 0 to 1.
 fn idle(phase: f32) -> Body {

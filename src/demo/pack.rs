@@ -4,6 +4,8 @@ use glam::Vec4;
 
 use super::body::Body;
 use crate::anim::Drive;
+use crate::families::DEMO_FOLDER;
+use crate::families::fox::built_in::HUMAN;
 use crate::fixtures::bytes;
 use crate::fixtures::fox::{UnitSpec, event_set, headerless_body, track_table};
 use crate::formats::fox::events::StoredEvent;
@@ -13,8 +15,6 @@ use crate::formats::fox::layout::{LAYOUT_NODE, Layout, POINT_PARENTS_NODE};
 use crate::formats::fox::mtar::{Header, PHANTOM_PAIN_VERSION, TYPE_2};
 use crate::formats::fox::mtar_write::{Frame, PackedClip, write};
 use crate::formats::fox::tracks::{LOOPS, STATIC, SegmentKind, TrackTable};
-use crate::import::DEMO_FOLDER;
-use crate::import::built_in::HUMAN;
 
 const HAND_POINT: &str = "MTP_RHAND_A";
 /// How far a curve may stray from the poses, in metres or quaternion units.

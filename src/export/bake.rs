@@ -2,7 +2,7 @@
 
 use super::{Format, Options, Outcome};
 use crate::anim::{Motion, Pose, PoseOptions, Skeleton, Transform};
-use crate::library::Progress;
+use crate::progress::Progress;
 
 /// Frames times joints, in one animation. At this limit a text file is about 2 GB.
 const MOST_TRANSFORMS: usize = 32_000_000;

@@ -8,7 +8,8 @@ use super::destination::Destination;
 use super::exporter::{Content, Exporter, Item, Job};
 use super::naming::{UniqueNames, safe_name};
 use super::{Format, Options, Outcome, Report, Selection, bvh, csv, gani, gltf, mtar, smd};
-use crate::library::{ClipEntry, ClipId, Library, Progress, map_clips};
+use crate::library::{ClipEntry, ClipId, Library, map_clips};
+use crate::progress::Progress;
 
 struct Batch<'a> {
     job: Job<'a>,

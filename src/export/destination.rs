@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::atomic::{self, Draft};
 use super::{Files, Format, Options, Outcome};
 use crate::library::Library;
+use crate::storage::atomic::{self, Draft};
 
 /// Writes files, replacing one only with `--force`, and one that is being read never.
 pub struct Destination {

@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Options, Outcome, Subject};
 use crate::anim::Mesh;
-use crate::library::{Character, ClipEntry, Library, Problem, Progress, ResolvedClip};
+use crate::library::{Character, ClipEntry, Library, ResolvedClip};
+use crate::problem::Problem;
+use crate::progress::Progress;
 
 /// Writes animations into one file of some format.
 pub trait Exporter {

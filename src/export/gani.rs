@@ -8,11 +8,13 @@ use super::destination::Destination;
 use super::exporter::Job;
 use super::manifest::Manifest;
 use super::naming::{UniqueNames, safe_name, safe_path};
-use super::{Files, Outcome, Report, atomic};
+use super::{Files, Outcome, Report};
 use crate::formats::fox::clip_name;
 use crate::formats::fox::hash::KeyScheme;
 use crate::formats::fox::layout::{LAYOUT_NODE, Layout};
-use crate::library::{ArchiveId, ClipEntry, Library, Location, Problem};
+use crate::library::{ArchiveId, ClipEntry, Library, Location};
+use crate::problem::Problem;
+use crate::storage::atomic;
 
 /// Everything that the clip needs in order to open alone at `stem`.
 pub fn loose_files(entry: &ClipEntry, stem: &Path) -> Outcome<Files> {

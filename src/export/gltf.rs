@@ -19,7 +19,7 @@ use super::Outcome;
 use super::bake::{Baker, point_parents, root_name};
 use super::exporter::{Exporter, Item};
 use crate::anim::{Figure, Transform};
-use crate::library::Problem;
+use crate::problem::Problem;
 
 /// Animations times the channels of each. That is about 9,000 clips of a human, and 300 MB of JSON.
 const MOST_CHANNELS: usize = 1_000_000;

@@ -7,7 +7,7 @@ use super::Outcome;
 use crate::formats::fox::clip_name;
 use crate::formats::fox::hash::KeyScheme;
 use crate::formats::fox::mtar::Mtar;
-use crate::formats::mannequin::xml::Element;
+use crate::formats::xml::Element;
 use crate::library::Source;
 
 const SELF_CONTAINED_TYPE: &str = "MtarFile";

@@ -1,6 +1,5 @@
 //! Writes clips and sequences for other tools. Posed formats all come from the one pose function.
 
-pub mod atomic;
 mod bake;
 mod batch;
 mod bvh;

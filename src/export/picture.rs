@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::Outcome;
 use crate::anim::{Image, Timing};
 use crate::formats::text::shortened;
-use crate::library::Progress;
+use crate::progress::Progress;
 use crate::render::Palette;
 
 /// GIF delays are hundredths of a second, so this is 25 frames a second.

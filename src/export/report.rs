@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::atomic::WriteError;
-use crate::library::Problem;
+use crate::problem::Problem;
+use crate::storage::atomic::WriteError;
 
 /// A clip that was not written, and why.
 #[derive(Debug, Clone, PartialEq, Serialize)]

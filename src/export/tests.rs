@@ -4,9 +4,10 @@ mod posed;
 use std::path::Path;
 
 use super::*;
+use crate::families::DEMO_ARCHIVE;
 use crate::fixtures::{Scratch, demo_library, entry, open_sound, sample};
-use crate::import::DEMO_ARCHIVE;
-use crate::library::{Library, Progress};
+use crate::library::Library;
+use crate::progress::Progress;
 
 fn export_all(library: &Library, out: &Path, options: &Options) -> Report {
     export(

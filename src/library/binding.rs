@@ -9,9 +9,10 @@ use std::sync::Arc;
 use super::character::AssetRef;
 use super::nearby::Reach;
 use super::source::hash_of;
-use super::{ArchiveId, Asset, AssetId, Character, ClipEntry, Content, Library, Problem};
+use super::{ArchiveId, Asset, AssetId, Character, ClipEntry, Content, Library};
 use crate::anim::{BoundClip, Clip, Pose, PoseOptions, RootMode, Target, Timing};
-use crate::import::built_in;
+use crate::families::fox::built_in;
+use crate::problem::Problem;
 
 /// A limb that misses its target by less than this reaches it.
 pub const REACH_TOLERANCE: f32 = 0.005;

@@ -6,8 +6,8 @@ use super::nearby::Reach;
 use super::source::hash_of;
 use super::{Asset, Content, Library, Rank};
 use crate::anim::{Bone, Drive, Figure, HelpBone, Rig, Skeleton};
-use crate::import::built_in::{self, BuiltIn};
-use crate::import::fox_rig;
+use crate::families::fox::built_in::{self, BuiltIn};
+use crate::families::fox::rig as fox_rig;
 
 /// A body with a head, hair and an arm needs four.
 const MOST_MODELS: usize = 12;

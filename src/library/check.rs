@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{ClipEntry, Fit, Library, Problem, Progress, map_clips};
+use super::{ClipEntry, Fit, Library, map_clips};
 use crate::anim::Clip;
+use crate::problem::Problem;
+use crate::progress::Progress;
 
 #[derive(Debug, Default, serde::Serialize)]
 pub struct Report {

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use super::cache::lock;
 use super::source::Bytes;
-use super::{ClipEntry, Library, Location, Problem, Source};
+use super::{ClipEntry, Library, Location, Source};
 use crate::anim::Clip;
+use crate::families::fox::clip::{self as fox_clip, Parts};
+use crate::families::renderware::clip as renderware_clip;
 use crate::formats::fox::layout::Layout;
 use crate::formats::fox::mtar;
 use crate::formats::renderware::animation::Animation;
-use crate::import::fox_clip::{self, Parts};
-use crate::import::renderware_clip;
+use crate::problem::Problem;
 
 /// A clip's original bytes: its body, motion points and events.
 #[derive(Debug, Clone, Default)]

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Library, Problem, Source, identity_of};
-use crate::import::Names;
+use super::{Library, Source, identity_of};
+use crate::families::Names;
+use crate::problem::Problem;
 
 #[derive(Debug, Clone)]
 pub struct Dictionary {

@@ -8,8 +8,9 @@ use std::sync::Arc;
 pub use pairing::{ArchivePair, Side, pair_archives};
 use serde::Serialize;
 
-use super::{Archive, ClipEntry, ClipId, Library, Progress, map_clips};
+use super::{Archive, ClipEntry, ClipId, Library, map_clips};
 use crate::anim::{Clip, Curve, Target};
+use crate::progress::Progress;
 
 /// `MTEV_AG_SYNC_L` and `_R`: the motion graph waits for them before it lets the player move on.
 const SYNC_EVENTS: [u32; 2] = [0x3450_F814, 0xD962_D8AD];

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::Vec3A;
 use rayon::prelude::*;
 
-use super::{ClipEntry, Library, Progress};
+use super::{ClipEntry, Library};
 use crate::anim::Clip;
+use crate::progress::Progress;
 
 /// Often enough to follow a turn past half a circle.
 const TURN_SAMPLES: u32 = 32;

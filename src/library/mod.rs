@@ -13,8 +13,7 @@ mod facts;
 mod nearby;
 mod open;
 mod outfit;
-mod problem;
-mod progress;
+
 pub mod query;
 mod reload;
 mod scan;
@@ -35,17 +34,16 @@ pub use binding::{Choice, Fit, ResolvedClip};
 pub use character::Character;
 pub use dictionary::Dictionary;
 
+use crate::problem::Problem;
 pub use facts::{Facts, map_clips};
-pub use problem::Problem;
-pub use progress::Progress;
 pub use scan::{Document, DocumentKind, Found, Request, dictionaries_in, scan};
 pub use sniff::OPENED_EXTENSIONS;
 pub use source::{Source, hash_of, identity_of};
 pub use unpacked::folder_described_by;
 
 use self::cache::Caches;
-pub use crate::import::fox_clip::PositionScale;
-use crate::import::{DEMO_ARCHIVE, Names};
+pub use crate::families::fox::clip::PositionScale;
+use crate::families::{DEMO_ARCHIVE, Names};
 
 /// Everything that is open. A clone is a cheap snapshot that background work can keep.
 #[derive(Debug, Clone, Default)]
@@ -66,7 +64,10 @@ pub struct Library {
 impl Library {
     /// Opens `paths` and waits for them.
     #[cfg(any(test, feature = "unstable-internals"))]
-    pub fn open(paths: &[std::path::PathBuf], progress: &Progress) -> (Self, Vec<Problem>) {
+    pub fn open(
+        paths: &[std::path::PathBuf],
+        progress: &crate::progress::Progress,
+    ) -> (Self, Vec<Problem>) {
         let (mut library, mut problems) = (Self::default(), Vec::new());
         scan(
             &paths.iter().map(Request::named).collect::<Vec<_>>(),

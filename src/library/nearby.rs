@@ -7,7 +7,8 @@ use super::cache::Companions;
 use super::open::Opener;
 use super::scan::{folder_of, walk};
 use super::unpacked::{FOLDER_SUFFIX, Layouts};
-use super::{Asset, Found, Library, Progress, Rank, Request, Source};
+use super::{Asset, Found, Library, Rank, Request, Source};
+use crate::progress::Progress;
 
 const COMPANION_EXTENSIONS: [&str; 6] = ["frig", "fmdl", "frdv", "ask", "skl", "dff"];
 

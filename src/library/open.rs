@@ -12,20 +12,27 @@ use super::sniff::{HEAD_BYTES, Kind, UNKNOWN, is_dictionary_name, sniff};
 use super::source::{Step, inflate_member};
 use super::unpacked::{self, Layouts};
 use super::{
-    Archive, Asset, ClipEntry, Content, Dictionary, Document, DocumentKind, Found, Location,
-    Problem, Progress, Rank, Request, Source,
+    Archive, Asset, ClipEntry, Content, Dictionary, Document, DocumentKind, Found, Location, Rank,
+    Request, Source,
 };
+use crate::families::Names;
+use crate::families::fox::clip as fox_clip;
+use crate::families::fox::model as fox_model;
+use crate::families::fox::rig as fox_rig;
+use crate::families::renderware::clip as renderware_clip;
+use crate::families::renderware::model as renderware_model;
 use crate::formats::fox::fmdl::Fmdl;
 use crate::formats::fox::frig::Frig;
 use crate::formats::fox::gani::Gani;
 use crate::formats::fox::mtar::{self, Mtar};
 use crate::formats::fox::{ask, fpk, frdv, skl};
 use crate::formats::limits::{self, Budget, Limit};
-use crate::formats::mannequin::xml::Element;
 use crate::formats::renderware::Contents;
 use crate::formats::renderware::animation::{self, Animation};
+use crate::formats::xml::Element;
 use crate::formats::{FormatError, dictionary, text};
-use crate::import::{Names, fox_clip, fox_model, fox_rig, renderware_clip, renderware_model};
+use crate::problem::Problem;
+use crate::progress::Progress;
 
 type Outcome = Result<(), Box<dyn Error>>;
 
@@ -228,7 +235,7 @@ impl<'a> Opener<'a> {
 
     fn read_package(&mut self, source: &Arc<Source>, depth: usize) -> Outcome {
         let (data, mut repeats) = (source.read()?, Repeats::default());
-        for fpk::Member { path, extent } in fpk::read(&data)? {
+        for fpk::Member { path, extent } in fpk::read_start(&data, data.len())? {
             let member = source.member(
                 &path,
                 repeats.of(&path),

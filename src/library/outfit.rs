@@ -7,11 +7,14 @@ use std::sync::{Arc, LazyLock};
 use super::nearby::Reach;
 use super::scan::{folder_of, walk};
 use super::sniff::IMAGE_EXTENSIONS;
-use super::{Asset, Content, Library, Problem, ResolvedClip, Source};
+use super::{Asset, Content, Library, ResolvedClip, Source};
 use crate::anim::{Image, Mesh, SecondPass, Skeleton, Target, Texture};
+use crate::families::fox::model as fox_model;
+use crate::families::renderware::model as renderware_model;
+use crate::families::renderware::test_pattern;
 use crate::formats::fox::fmdl::Fmdl;
 use crate::formats::renderware::Contents;
-use crate::import::{fox_model, renderware_model, test_pattern};
+use crate::problem::Problem;
 
 static PATTERNS: LazyLock<[Arc<Image>; 2]> =
     LazyLock::new(|| [test_pattern::base(), test_pattern::overlay()].map(Arc::new));

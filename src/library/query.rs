@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{ClipEntry, Library, Progress, map_clips};
+use super::{ClipEntry, Library, map_clips};
 use crate::formats::fox::hash::str_code32;
+use crate::progress::Progress;
 
 /// Slower than this, a clip has no direction of travel.
 const STANDING_SPEED: f32 = 0.1;

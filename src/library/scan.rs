@@ -10,7 +10,9 @@ use walkdir::WalkDir;
 use super::open::Opener;
 use super::sniff::is_dictionary_name;
 use super::unpacked::{self, Layouts};
-use super::{Archive, Asset, Dictionary, Problem, Progress, Rank, Source};
+use super::{Archive, Asset, Dictionary, Rank, Source};
+use crate::problem::Problem;
+use crate::progress::Progress;
 
 const LARGEST_BATCH: usize = 256;
 /// For fewer files, starting threads costs more than it saves.

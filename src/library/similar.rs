@@ -8,8 +8,10 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4};
 
 use super::facts::Facts;
-use super::{ClipEntry, Library, Problem, Progress, map_clips};
+use super::{ClipEntry, Library, map_clips};
 use crate::anim::{BoundClip, Clip, Figure};
+use crate::problem::Problem;
+use crate::progress::Progress;
 
 const SAMPLES: usize = 16;
 /// What 1 m/s and 1 degree count for, against 1 m of mean limb position.

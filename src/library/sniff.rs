@@ -3,7 +3,7 @@
 use crate::formats::fox::frig::Frig;
 use crate::formats::fox::mtar::{self, Mtar};
 use crate::formats::fox::{events, fmdl, fpk, frdv, gani, layout, wesys};
-use crate::formats::mannequin::xml;
+use crate::formats::xml;
 use crate::formats::{dictionary, renderware};
 
 pub const HEAD_BYTES: usize = 512;

@@ -9,11 +9,12 @@ use glam::{Quat, Vec3, Vec3A, Vec4};
 use super::watch::Watchlist;
 use super::*;
 use crate::anim::{Pose, PoseOptions};
+use crate::families::DEMO_ARCHIVE;
 use crate::fixtures::fox::{UnitSpec, fmdl, fpk, gani, wesys, zip};
 use crate::fixtures::{Scratch, bytes, demo_library, entry, open, open_sound};
 use crate::formats::fox::mtar::Mtar;
 use crate::formats::fox::tracks::SegmentKind::{Position, RootPosition, RootRotation, Rotation};
-use crate::import::DEMO_ARCHIVE;
+use crate::progress::Progress;
 
 fn root_unit() -> UnitSpec {
     UnitSpec::ramp(

@@ -9,13 +9,13 @@ use super::scan::{folder_of, walk};
 use super::sniff::Kind;
 use super::source::identity_of;
 use super::{Archive, ClipEntry, Location, Rank, Request, Source};
+use crate::families::fox::clip as fox_clip;
 use crate::formats::fox::clip_name;
 use crate::formats::fox::gani::Gani;
 use crate::formats::fox::hash::KeyScheme;
 use crate::formats::fox::layout::Layout;
 use crate::formats::fox::mtar::GROUND_ZEROES_VERSION;
 use crate::formats::text;
-use crate::import::fox_clip;
 
 pub const FOLDER_SUFFIX: &str = "_mtar";
 

@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use super::stand_in;
 use crate::anim::Mesh;
-use crate::library::{Content, Library, Problem, ResolvedClip};
+use crate::library::{Content, Library, ResolvedClip};
+use crate::problem::Problem;
 
 /// What a figure can be drawn with. Meshes are shared so that the renderer uploads each only once.
 #[derive(Debug)]

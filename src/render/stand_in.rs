@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 
 use crate::anim::{Joint, Material, Mesh, Skeleton, Surface, Vertex};
-use crate::import::built_in::{HUMAN, PES};
+use crate::families::fox::built_in::{HUMAN, PES};
 
 /// Points of an outline: how far along the part, from 0 to 1, and the radius there.
 type Outline = &'static [[f32; 2]];

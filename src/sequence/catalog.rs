@@ -8,7 +8,7 @@ use crate::anim::Timing;
 use crate::formats::fox::hash::KeyScheme;
 use crate::formats::mannequin::database::Animation;
 use crate::formats::mannequin::extra;
-use crate::formats::mannequin::xml::Element;
+use crate::formats::xml::Element;
 use crate::library::{ClipEntry, Library, Source, identity_of};
 
 /// Stands for the built-in demo where an archive's path would.

@@ -10,8 +10,8 @@ use crate::formats::mannequin::controller::Controller;
 use crate::formats::mannequin::database::{self, DEFAULT_FADE};
 use crate::formats::mannequin::history::{Action, History};
 use crate::formats::mannequin::preview::Preview;
-use crate::formats::mannequin::xml::{Element, valid_name};
 use crate::formats::mannequin::{extra, names};
+use crate::formats::xml::{Element, valid_name};
 
 const BASE_SCOPE: &str = "FullBody";
 const DEFAULT_CONTEXT: &str = "Character";

@@ -7,7 +7,7 @@ use super::files::{SetupFiles, normalised};
 use super::setup::{DEEPEST_NESTING, Setup};
 use super::tags::Key;
 use crate::formats::mannequin::database::{self, Layers, Side, Transition};
-use crate::formats::mannequin::xml::Element;
+use crate::formats::xml::Element;
 
 #[derive(Debug, Clone)]
 pub struct Fragment {

@@ -13,8 +13,9 @@ use super::stored_paths::{self, VERSION};
 use super::{Schedule, replay};
 use crate::formats::mannequin::extra;
 use crate::formats::mannequin::history::{Action, History, Item};
-use crate::formats::mannequin::xml::Element;
-use crate::library::{Document, Library, Problem, identity_of};
+use crate::formats::xml::Element;
+use crate::library::{Document, Library, identity_of};
+use crate::problem::Problem;
 
 /// A day. Times in real files can be garbage.
 const LONGEST_SECONDS: f64 = 86_400.0;

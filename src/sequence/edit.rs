@@ -11,8 +11,8 @@ use super::fresh_ids::FreshIds;
 use super::{Compiled, Sequence, siblings};
 use crate::formats::mannequin::database::{self, DEFAULT_FADE};
 use crate::formats::mannequin::history::History;
-use crate::formats::mannequin::xml::{Element, valid_name};
 use crate::formats::mannequin::{extra, names};
+use crate::formats::xml::{Element, valid_name};
 use crate::library::{ClipEntry, Library};
 
 /// Start, loop and stop clips are made to meet, and need hardly any fade.

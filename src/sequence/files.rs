@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::known_files::KnownFiles;
 use crate::formats::limits;
-use crate::formats::mannequin::xml::Element;
-use crate::library::Problem;
+use crate::formats::xml::Element;
+use crate::problem::Problem;
 
 /// The attributes that hold a path to another file, and the elements that they count on.
 const REFERENCES: [(&str, &str); 12] = [

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::files::SetupFiles;
-use crate::formats::mannequin::xml::valid_name;
+use crate::formats::xml::valid_name;
 
 /// Hands out names that nothing in a setup has, in any letter case.
 pub struct FreshIds {

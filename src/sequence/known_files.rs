@@ -5,8 +5,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::formats::mannequin::numbers;
-use crate::formats::mannequin::xml::Element;
-use crate::library::{Problem, Source, hash_of, identity_of};
+use crate::formats::xml::Element;
+use crate::library::{Source, hash_of, identity_of};
+use crate::problem::Problem;
 
 /// A file that a save would replace, and that must be asked about first.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -8,7 +8,8 @@ use super::root_path::{BoundClips, RootPath};
 use super::{Compiled, INSTANT, events};
 use crate::anim::{BoundClip, Event, Figure, Mixer, Motion, Timing, Transform};
 use crate::formats::limits;
-use crate::library::{Library, Problem, ResolvedClip};
+use crate::library::{Library, ResolvedClip};
+use crate::problem::Problem;
 
 #[derive(Debug)]
 pub struct SequenceMotion {

@@ -13,8 +13,9 @@ use super::stored_paths::{VERSION, make_relative};
 use super::{Compiled, Sequence};
 use crate::formats::mannequin::database::{Animation, Flags};
 use crate::formats::mannequin::extra;
-use crate::formats::mannequin::xml::Element;
-use crate::library::{Character, Problem, identity_of};
+use crate::formats::xml::Element;
+use crate::library::{Character, identity_of};
+use crate::problem::Problem;
 
 /// What saving a sequence would write.
 #[derive(Debug)]

@@ -9,7 +9,7 @@ use super::INSTANT;
 use super::layer::{Active, Layer};
 use crate::anim::Transform;
 use crate::formats::mannequin::database::Flags;
-use crate::formats::mannequin::xml::Element;
+use crate::formats::xml::Element;
 
 /// A request's stay on one scope.
 #[derive(Debug, Clone, Default)]

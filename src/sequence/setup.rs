@@ -10,7 +10,7 @@ use crate::formats::mannequin::controller::{Controller, FragmentDef, MOST_SCOPES
 use crate::formats::mannequin::names;
 use crate::formats::mannequin::preview::Preview;
 use crate::formats::mannequin::tags::{Tag, TagFile};
-use crate::formats::mannequin::xml::valid_name;
+use crate::formats::xml::valid_name;
 
 /// A bit per scope.
 pub type Scopes = u64;

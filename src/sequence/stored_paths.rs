@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use super::catalog::DEMO_ARCHIVE;
 use super::files::SetupFiles;
 use crate::formats::mannequin::extra;
-use crate::formats::mannequin::xml::Element;
+use crate::formats::xml::Element;
 
 /// The version of the attributes in `extra`. Version 1 had no `MEMBER`.
 pub const VERSION: u32 = 2;

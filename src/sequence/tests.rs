@@ -9,7 +9,7 @@ use super::{Schedule, Sequence, replay};
 use crate::anim::Timing;
 use crate::fixtures::bytes;
 use crate::formats::mannequin::history::{Action, History, RANDOM_OPTION};
-use crate::formats::mannequin::xml::Element;
+use crate::formats::xml::Element;
 
 const TAGS: &str = r#"<TagDefinition version="2"><Tags>
     <Group name="Stance"><Tag name="stand"/><Tag name="crouch"/></Group>

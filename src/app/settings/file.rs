@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::export::atomic;
 use crate::formats::text;
+use crate::storage::atomic;
 
 pub enum Stored {
     Missing,

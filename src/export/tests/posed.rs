@@ -12,7 +12,7 @@ use crate::fixtures::fox::{UnitSpec, fmdl, gani};
 use crate::fixtures::renderware::{ClumpSpec, dictionary, holding, uv};
 use crate::fixtures::{demo_clip, is_near};
 use crate::formats::fox::tracks::SegmentKind;
-use crate::formats::mannequin::xml::Element;
+use crate::formats::xml::Element;
 use crate::sequence::{Sequence, SequenceMotion};
 
 /// Every clip of `library` in one file.

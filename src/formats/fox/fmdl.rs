@@ -6,7 +6,7 @@ use binrw::BinRead;
 
 use super::hash::str_code32;
 use super::{LONGEST_NAME, StoredBone};
-use crate::formats::reader::Reader;
+use crate::formats::reader::{Reader, terminated_text};
 use crate::formats::{FormatError, Result, limits};
 
 pub const MAGIC: &[u8] = b"FMDL";
@@ -186,10 +186,8 @@ impl<'a> Fmdl<'a> {
             return Ok((self.record::<u64>(NAME_HASHES, index.into())? as u32, None));
         }
         let record: StringRecord = self.record(STRINGS, index.into())?;
-        let text = self
-            .blob(record.blob.into())?
-            .ahead(record.offset, "name")
-            .text(LONGEST_NAME.min(record.length.into()))?;
+        let mut at = self.blob(record.blob.into())?.ahead(record.offset, "name");
+        let text = terminated_text(at.take(LONGEST_NAME.min(record.length.into()))?);
         Ok((str_code32(&text), Some(text)))
     }
 }

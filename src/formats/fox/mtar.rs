@@ -81,7 +81,13 @@ impl Mtar {
         u32_at(data, 0).is_some_and(|version| (201_000_000..203_000_000).contains(&version))
     }
 
+    /// From the whole file.
     pub fn read(data: &[u8]) -> Result<Self> {
+        Self::read_start(data, data.len())
+    }
+
+    /// From the start of a file of `file_length` bytes. It fails as truncated if `data` stops before the clips.
+    pub fn read_start(data: &[u8], file_length: usize) -> Result<Self> {
         let header: Header = Reader::new(data, 0, "archive header").read()?;
         let mut table = Reader::new(data, HEADER_SIZE, "clip table");
         let (entries, layout): (Vec<(Entry, EntryTail)>, _) = if header.is_type_2() {
@@ -103,9 +109,9 @@ impl Mtar {
             .iter()
             .flat_map(|(entry, tail)| [entry.offset as usize, tail.events as usize]);
         let mut boundaries: Vec<usize> = starts
-            .filter(|start| (table.offset..data.len()).contains(start))
+            .filter(|start| (table.offset..file_length).contains(start))
             .collect();
-        boundaries.push(data.len());
+        boundaries.push(file_length);
         boundaries.sort_unstable();
         boundaries.dedup();
 
@@ -115,7 +121,7 @@ impl Mtar {
             layout,
             boundaries,
         };
-        let mut budget = Limit::overlap(data.len()).budget();
+        let mut budget = Limit::overlap(file_length).budget();
         for Extents {
             body,
             points,
@@ -125,7 +131,7 @@ impl Mtar {
             let parts = [Some(body), points, events].into_iter().flatten();
             budget.spend(
                 parts
-                    .filter(|part| part.end <= data.len())
+                    .filter(|part| part.end <= file_length)
                     .map(|part| part.len())
                     .sum(),
             )?;

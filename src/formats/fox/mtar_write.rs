@@ -231,8 +231,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::families::DEMO_ARCHIVE;
     use crate::fixtures::seeded;
-    use crate::import::DEMO_ARCHIVE;
 
     fn repack(data: &[u8], chosen: impl IntoIterator<Item = usize>) -> Vec<u8> {
         let archive = Mtar::read(data).unwrap();

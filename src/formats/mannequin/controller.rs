@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::xml::Element;
 use super::{extra, has_name};
+use crate::formats::xml::Element;
 
 /// A set of scopes is the bits of a 64-bit number.
 pub const MOST_SCOPES: usize = 64;

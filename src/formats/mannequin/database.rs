@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::xml::Element;
 use super::{extra, has_name};
+use crate::formats::xml::Element;
 
 pub const DEFAULT_FADE: f64 = 0.2;
 

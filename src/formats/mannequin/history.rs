@@ -1,6 +1,6 @@
 //! A sequence: a timed list of requests, tag changes and parameters.
 
-use super::xml::Element;
+use crate::formats::xml::Element;
 
 pub const RANDOM_OPTION: u32 = 0xFFFF_FFFE;
 

@@ -1,13 +1,12 @@
 //! CryEngine Mannequin files. Names stay text here; `sequence` resolves them.
 
 pub mod controller;
-mod cryxml;
+
 pub mod database;
 pub mod history;
 pub mod numbers;
 pub mod preview;
 pub mod tags;
-pub mod xml;
 
 /// Attributes that only Ganiview reads and writes. The engine ignores what it does not know.
 pub mod extra {

@@ -1,7 +1,7 @@
 //! Finds numbers that the engine would read as something else than their author meant, such as `16,1`.
 
-use super::xml::Element;
 use crate::formats::text::shortened;
+use crate::formats::xml::Element;
 
 const REAL_ATTRIBUTES: [&str; 16] = [
     "Time",

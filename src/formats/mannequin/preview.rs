@@ -1,6 +1,6 @@
 //! The preview setup: a controller definition, and a database for each context.
 
-use super::xml::Element;
+use crate::formats::xml::Element;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ContextData {

@@ -1,6 +1,6 @@
 //! A tag file, or a FragmentID file: the format is the same.
 
-use super::xml::Element;
+use crate::formats::xml::Element;
 use crate::formats::{FormatError, Result};
 
 #[derive(Debug, Clone, PartialEq)]

@@ -4,9 +4,9 @@ use glam::{Mat4, Vec3};
 
 use super::animation::{Animation, small_float};
 use super::*;
+use crate::families::renderware::clip as renderware_clip;
 use crate::fixtures::bytes;
 use crate::fixtures::renderware::{ClumpSpec, chunk, clump, dictionary, skeletal, uv};
-use crate::import::renderware_clip;
 
 const STILL: [f32; 7] = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0];
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::claim::{Claim, Kin};
 use super::{Binding, shape_of};
 use crate::anim::{BoundClip, Clip, Drive, Figure, Pose, PoseOptions, Rig, Skeleton, Target};
-use crate::import::built_in;
+use crate::families::fox::built_in;
 use crate::library::character::{AssetRef, attaches_to};
 use crate::library::nearby::Reach;
 use crate::library::{Asset, ClipEntry, Library, Rank};

@@ -2,10 +2,10 @@
 
 use super::*;
 use crate::anim::Mesh;
+use crate::families::fox::built_in::{HUMAN, PES};
 use crate::fixtures::fox::{bones_of, frig};
 use crate::fixtures::renderware::{clump, dictionary, skeletal, uv};
 use crate::fixtures::{is_near, sample};
-use crate::import::built_in::{HUMAN, PES};
 
 pub(super) fn skeleton_name(library: &Library) -> String {
     first(library).character.skeleton.as_ref().unwrap().name()

@@ -3,10 +3,10 @@
 use super::binding::{first_vertex, pes_clip, skeleton_name};
 use super::*;
 use crate::anim::Transform;
+use crate::families::fox::built_in::PES;
 use crate::fixtures::fox::{ask, bones_of, frdv, skl};
 use crate::fixtures::is_near;
 use crate::formats::fox::frdv::Driver;
-use crate::import::built_in::PES;
 
 const HELPER_OFFSET: Vec3A = Vec3A::new(0.5, 0.25, 0.0);
 

@@ -2,9 +2,9 @@
 
 use super::binding::skeleton_name;
 use super::*;
+use crate::families::fox::built_in::HUMAN;
 use crate::fixtures::fox::{BoneSpec, bones_of};
 use crate::fixtures::renderware::{ClumpSpec, clump, dictionary, holding, uv};
-use crate::import::built_in::HUMAN;
 
 fn human(scale: f32) -> Vec<u8> {
     fmdl(&bones_of(&HUMAN.skeleton, scale))

@@ -3,13 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::export::atomic;
+use crate::families::DEMO_ARCHIVE;
 use crate::fixtures::fox::fpk;
 use crate::fixtures::{Scratch, demo_library, entry, open_sound};
-use crate::import::DEMO_ARCHIVE;
 use crate::library::Library;
 use crate::sequence::known_files::Cause;
 use crate::sequence::{Edit, Sequence};
+use crate::storage::atomic;
 
 /// Saves, whatever that replaces.
 pub fn save(sequence: &mut Sequence, path: &Path, library: &Library) {

@@ -1,11 +1,12 @@
 //! A tree of elements and attributes, which is all that Mannequin files hold. Names are matched in any letter case.
 
+mod cryxml;
+
 use std::collections::HashSet;
 
 use quick_xml::events::{BytesComment, BytesEnd, BytesStart, BytesText, Event};
 use quick_xml::{Reader, Writer, XmlVersion};
 
-use super::cryxml;
 use crate::formats::{FormatError, Result, limits, text};
 
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -1,14 +1,11 @@
 //! Turns each format's structs into the types of `anim`.
 
-pub mod built_in;
-pub mod fox_clip;
-pub mod fox_model;
-pub mod fox_rig;
-mod names;
-pub mod renderware_clip;
-pub mod renderware_model;
-pub mod test_pattern;
+// What this module handles comes from files, so no index may be taken on trust.
+#![warn(clippy::indexing_slicing)]
 
+pub mod fox;
+mod names;
+pub mod renderware;
 pub use names::Names;
 
 use crate::anim::SkeletonError;

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
-use super::{DEMO_CLIPS, DEMO_FOLDER, built_in};
+use super::{DEMO_CLIPS, DEMO_FOLDER};
+use crate::families::fox::built_in;
 use crate::formats::fox::hash::{KeyScheme, PATH_BITS, str_code32};
 
 const WORDS: &str = "RIG_ROOT MOVE Normal ag sd fx vo cc TensionController TENSION_CHEEKL TENSION_CHEEKR TENSION_NECK \

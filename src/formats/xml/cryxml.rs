@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use binrw::{BinRead, Endian};
 
-use super::xml::Element;
+use super::Element;
 use crate::formats::limits::{self, Budget};
 use crate::formats::reader::{Reader, u32_at};
 use crate::formats::{FormatError, Result};

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use glam::{Mat4, Vec2, Vec3};
 
-use super::{Names, built_in};
+use super::built_in;
 use crate::anim::{Bone, Joint, Material, Mesh, MeshGroup, Skeleton, Surface, Transform, Vertex};
+use crate::families::Names;
 use crate::formats::Result;
 use crate::formats::fox::StoredBone;
 use crate::formats::fox::fmdl::Fmdl;

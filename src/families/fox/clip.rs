@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::Names;
 use crate::anim::{
     Clip, Curve, CurveKind, Event, Interpolation, MotionPoint, Span, Target, Timing,
 };
+use crate::families::Names;
 use crate::formats::Result;
 use crate::formats::fox::events::{self, StoredEvent};
 use crate::formats::fox::gani::Gani;
