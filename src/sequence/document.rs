@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::catalog::{Catalog, DEMO_ARCHIVE};
-use super::files::SetupFiles;
-use super::finding::{SetupSource, find_setup, own_setup_path, passed_over};
-use super::known_files::KnownFiles;
-use super::setup::Setup;
-use super::stored_paths::{self, VERSION};
-use super::{Schedule, replay};
+use super::replay::{self, schedule::Schedule};
+use super::setup::clip_finder::{ClipFinder, DEMO_ARCHIVE};
+use super::setup::files::SetupFiles;
+use super::setup::finding::{SetupSource, find_setup, own_setup_path, passed_over};
+use super::setup::known_files::KnownFiles;
+use super::setup::resolved::Setup;
+use super::setup::stored_paths::{self, VERSION};
 use crate::formats::mannequin::extra;
 use crate::formats::mannequin::history::{Action, History, Item};
 use crate::formats::xml::Element;
@@ -44,7 +44,7 @@ pub struct Home {
 #[derive(Debug)]
 pub struct Compiled {
     pub schedule: Schedule,
-    pub(super) catalog: Catalog,
+    pub(super) catalog: ClipFinder,
 }
 
 impl Default for Sequence {
@@ -247,7 +247,7 @@ impl Sequence {
 
     pub fn compile(&self, library: &Library) -> Result<Compiled, Problem> {
         let setup = Setup::read(&self.files);
-        let catalog = Catalog::new(library, self.saved_archives());
+        let catalog = ClipFinder::new(library, self.saved_archives());
         let mut schedule = replay::compile(&History::read(&self.history), &setup, &|animation| {
             catalog.find(animation)
         })
@@ -266,7 +266,7 @@ impl Sequence {
                 ),
             ));
         }
-        schedule.warnings.splice(0..0, setup.warnings);
+        schedule.warnings.splice(0..0, setup.definitions.warnings);
         Ok(Compiled { schedule, catalog })
     }
 }

@@ -1,7 +1,7 @@
 //! The events of a sequence's clips, on the sequence's clock.
 
-use super::INSTANT;
-use super::layer::Layer;
+use super::replay::instant::INSTANT;
+use super::replay::layer::Layer;
 use super::root_path::BoundClips;
 use crate::anim::{Event, Span};
 use crate::formats::mannequin::database::Flags;

@@ -4,8 +4,9 @@ mod editing;
 mod limits;
 mod saving;
 
-use super::setup::Setup;
-use super::{Schedule, Sequence, replay};
+use super::replay::schedule::Schedule;
+use super::setup::resolved::Setup;
+use super::{Sequence, replay};
 use crate::anim::Timing;
 use crate::fixtures::bytes;
 use crate::formats::mannequin::history::{Action, History, RANDOM_OPTION};

@@ -1,14 +1,14 @@
 //! Puts a request's fragments on its scopes, and takes them off again.
 
-use super::{Installed, Replay, Request, Tenancy};
+use super::layer::Layer;
+use super::plan::{Plan, starts};
+use super::schedule::{Bar, Procedural};
+use super::select::Party;
+use super::state::{Installed, Replay, Request, Tenancy};
 use crate::formats::mannequin::database::{DEFAULT_FADE, Flags, Layers, Transition};
-use crate::sequence::database::{Fragment, Options, Variant};
-use crate::sequence::layer::Layer;
-use crate::sequence::plan::{Plan, starts};
-use crate::sequence::schedule::{Bar, Procedural};
-use crate::sequence::select::Party;
-use crate::sequence::setup::{Scopes, each};
-use crate::sequence::tags::{Key, TagSet};
+use crate::sequence::setup::database::{Fragment, Options, Variant};
+use crate::sequence::setup::definitions::{Scopes, each};
+use crate::sequence::setup::tags::{Key, TagSet};
 
 /// In the explanation of one item. The warnings name them all.
 const MOST_MISSING_LISTED: usize = 8;
@@ -194,7 +194,7 @@ impl<'a> Replay<'a> {
             |(start, cue)| start + cue.span(),
         );
 
-        let named = |cue: &&crate::sequence::plan::Cue| {
+        let named = |cue: &&super::plan::Cue| {
             cue.animation
                 .as_ref()
                 .filter(|animation| !animation.name.is_empty())

@@ -7,7 +7,7 @@ use crate::families::DEMO_ARCHIVE;
 use crate::fixtures::fox::fpk;
 use crate::fixtures::{Scratch, demo_library, entry, open_sound};
 use crate::library::Library;
-use crate::sequence::known_files::Cause;
+use crate::sequence::setup::known_files::Cause;
 use crate::sequence::{Edit, Sequence};
 use crate::storage::atomic;
 

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::files::SetupFiles;
 use crate::formats::xml::valid_name;
+use crate::sequence::setup::files::SetupFiles;
 
 /// Hands out names that nothing in a setup has, in any letter case.
 pub struct FreshIds {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::INSTANT;
+use super::instant::INSTANT;
 use crate::anim::Timing;
 use crate::formats::mannequin::database::{Animation, Blend, Flags, Layers, Slot, Transition};
 

@@ -3,7 +3,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::catalog::DEMO_ARCHIVE;
+use super::clip_finder::DEMO_ARCHIVE;
 use super::files::SetupFiles;
 use crate::formats::mannequin::extra;
 use crate::formats::xml::Element;

@@ -1,20 +1,18 @@
 //! Runs the engine's queue once from start to end, jumping from one moment that matters to the next.
 
-mod install;
-
 use std::collections::BTreeSet;
 
-use super::INSTANT;
-use super::database::Database;
 use super::effort::Effort;
+use super::instant::INSTANT;
 use super::plan::FindClip;
 use super::schedule::{Bar, Change, Lane, Schedule};
-use super::select::{Clock, Party};
-use super::setup::{Scopes, Setup, each};
-use super::tags::{Key, TagSet};
+use super::state::{Installed, Replay, Request};
 use crate::formats::Result;
 use crate::formats::mannequin::database::Transition;
 use crate::formats::mannequin::history::{self, Action, History, Item, RANDOM_OPTION};
+use crate::sequence::setup::definitions::{Definitions, Scopes, each};
+use crate::sequence::setup::resolved::Setup;
+use crate::sequence::setup::tags::TagSet;
 
 const LONGEST_QUEUE: usize = 10;
 const ROUNDS_PER_FRAME: usize = 5;
@@ -22,58 +20,10 @@ const FRAME: f64 = 1.0 / 60.0;
 /// A request can wait for a phase that never comes; this many fruitless looks end the wait until the next item.
 const MOST_WAKEUPS: usize = 500;
 
-#[derive(Debug, Clone)]
-struct Request {
-    item: usize,
-    time: f64,
-    id: usize,
-    fragtags: TagSet,
-    scope_mask: Scopes,
-    option: u32,
-    trump: bool,
-    /// It is already installed, and has come round again after a tag change.
-    is_reinstall: bool,
-}
-
-#[derive(Debug, Clone)]
-struct Installed {
-    request: Request,
-    scopes: Scopes,
-    root_scope: usize,
-    one_shot: bool,
-    released: bool,
-}
-
-/// What a scope holds.
-#[derive(Debug, Clone)]
-struct Tenancy {
-    party: Party,
-    /// The key of the fragment that it plays.
-    key: Option<Key>,
-    since: f64,
-    /// When the last clip on its first layer has played out.
-    played_out: f64,
-    bar: usize,
-}
-
-struct Replay<'a> {
-    setup: &'a Setup,
-    find: FindClip<'a>,
-    now: f64,
-    tags: TagSet,
-    /// The entry that each context is bound to.
-    bound: Vec<Option<usize>>,
-    queue: Vec<Request>,
-    installed: Vec<Installed>,
-    tenancies: Vec<Option<Tenancy>>,
-    schedule: Schedule,
-    effort: Effort,
-    warnings: BTreeSet<String>,
-}
-
 /// Fails if the replay passes a limit on its work.
-pub fn compile(history: &History, setup: &Setup, find: FindClip) -> Result<Schedule> {
-    let lane = |scope: &super::setup::Scope| Lane {
+pub fn compile(history: &History, whole: &Setup, find: FindClip) -> Result<Schedule> {
+    let setup = &whole.definitions;
+    let lane = |scope: &crate::sequence::setup::definitions::Scope| Lane {
         name: scope.name.clone(),
         mask: scope.mask.clone(),
         is_base: scope.layers.contains(&0),
@@ -84,7 +34,8 @@ pub fn compile(history: &History, setup: &Setup, find: FindClip) -> Result<Sched
         find,
         now: 0.0,
         tags: TagSet::new(),
-        bound: setup
+        contexts: &whole.contexts,
+        bound: whole
             .contexts
             .iter()
             .map(|entries| entries.iter().position(|entry| entry.enabled))
@@ -94,7 +45,7 @@ pub fn compile(history: &History, setup: &Setup, find: FindClip) -> Result<Sched
         tenancies: vec![None; setup.scopes.len()],
         schedule: Schedule {
             lanes: setup.scopes.iter().map(lane).collect(),
-            main_context: setup.main_context,
+            main_context: whole.main_context,
             ..Schedule::default()
         },
         effort: Effort::default(),
@@ -128,7 +79,7 @@ pub fn compile(history: &History, setup: &Setup, find: FindClip) -> Result<Sched
 }
 
 /// The option number of each item. Like the editor, random ones are drawn scope by scope from a fixed seed.
-fn draw_options(history: &History, setup: &Setup, effort: &Effort) -> Result<Vec<u32>> {
+fn draw_options(history: &History, setup: &Definitions, effort: &Effort) -> Result<Vec<u32>> {
     let (mut options, mut random, mut tags) =
         (vec![0; history.items.len()], Vec::new(), TagSet::new());
     for (item, option) in history.items.iter().zip(&mut options) {
@@ -157,7 +108,7 @@ fn draw_options(history: &History, setup: &Setup, effort: &Effort) -> Result<Vec
     Ok(options)
 }
 
-fn fragtags(setup: &Setup, id: usize, request: &history::Request) -> TagSet {
+fn fragtags(setup: &Definitions, id: usize, request: &history::Request) -> TagSet {
     setup
         .fragtags(Some(id))
         .map(|table| table.parse(&request.fragtags).set)
@@ -392,7 +343,7 @@ impl<'a> Replay<'a> {
     }
 
     fn rebind_contexts(&mut self) {
-        for (context, entries) in self.setup.contexts.iter().enumerate() {
+        for (context, entries) in self.contexts.iter().enumerate() {
             self.effort.add_comparisons(entries.len());
             let old = self.bound.get(context).copied().flatten();
             let switched_in = entries
@@ -409,56 +360,6 @@ impl<'a> Replay<'a> {
                 .get_mut(context)
                 .into_iter()
                 .for_each(|bound| *bound = new);
-        }
-    }
-
-    fn database(&self, scope: usize) -> Option<&'a Database> {
-        let context = self.setup.scopes.get(scope)?.context;
-        self.setup
-            .contexts
-            .get(context)?
-            .get((*self.bound.get(context)?)?)?
-            .database
-            .as_deref()
-    }
-
-    fn active_scopes(&self) -> Scopes {
-        (0..self.setup.scopes.len())
-            .filter(|scope| self.database(*scope).is_some())
-            .fold(0, |set, scope| set | 1 << scope)
-    }
-
-    fn own_scopes(&self, request: &Request) -> Scopes {
-        if self.setup.masks_replace_scopes && request.scope_mask != 0 {
-            return request.scope_mask;
-        }
-        self.setup
-            .scopes_for(request.id, &self.tags, &request.fragtags, &self.effort)
-    }
-
-    fn scopes_of(&self, request: &Request) -> Scopes {
-        (self.own_scopes(request) | request.scope_mask) & self.active_scopes()
-    }
-
-    fn tenancy(&self, scope: usize) -> Option<&Tenancy> {
-        self.tenancies.get(scope)?.as_ref()
-    }
-
-    fn clock(&self, scope: usize) -> Clock {
-        let layer = self.setup.scopes.get(scope).and_then(|scope| {
-            self.schedule
-                .layers
-                .get(&(scope.context, scope.layers.clone().next()?))
-        });
-        let (phase, phase_rate) = layer
-            .and_then(|layer| layer.phase(self.now))
-            .unwrap_or_default();
-        Clock {
-            since_install: self
-                .tenancy(scope)
-                .map_or(0.0, |tenancy| self.now - tenancy.since),
-            phase,
-            phase_rate,
         }
     }
 

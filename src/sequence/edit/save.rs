@@ -3,19 +3,19 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::catalog::{record_clip, whole_path};
-use super::document::Home;
-use super::edit::set_loop;
-use super::files::{normalised, reference_attributes};
-use super::finding::own_setup_path;
-use super::known_files::Conflict;
-use super::stored_paths::{VERSION, make_relative};
-use super::{Compiled, Sequence};
+use super::apply::set_loop;
 use crate::formats::mannequin::database::{Animation, Flags};
 use crate::formats::mannequin::extra;
 use crate::formats::xml::Element;
 use crate::library::{Character, identity_of};
 use crate::problem::Problem;
+use crate::sequence::document::Home;
+use crate::sequence::document::{Compiled, Sequence};
+use crate::sequence::setup::clip_finder::{record_clip, whole_path};
+use crate::sequence::setup::files::{normalised, reference_attributes};
+use crate::sequence::setup::finding::own_setup_path;
+use crate::sequence::setup::known_files::Conflict;
+use crate::sequence::setup::stored_paths::{VERSION, make_relative};
 
 /// What saving a sequence would write.
 #[derive(Debug)]

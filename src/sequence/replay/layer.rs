@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::INSTANT;
+use super::instant::INSTANT;
 use super::plan::Cue;
 use crate::formats::mannequin::database::{Animation, Flags};
 

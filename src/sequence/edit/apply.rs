@@ -5,15 +5,16 @@
 
 use std::sync::Arc;
 
-use super::catalog::record_clip;
-use super::complete::simple_fragment;
 use super::fresh_ids::FreshIds;
-use super::{Compiled, Sequence, siblings};
+use super::siblings::siblings;
 use crate::formats::mannequin::database::{self, DEFAULT_FADE};
 use crate::formats::mannequin::history::History;
 use crate::formats::mannequin::{extra, names};
 use crate::formats::xml::{Element, valid_name};
 use crate::library::{ClipEntry, Library};
+use crate::sequence::document::{Compiled, Sequence};
+use crate::sequence::setup::clip_finder::record_clip;
+use crate::sequence::setup::complete::simple_fragment;
 
 /// Start, loop and stop clips are made to meet, and need hardly any fade.
 const SIBLING_FADE: f64 = 0.05;

@@ -2,13 +2,16 @@
 
 use std::cmp::Reverse;
 
-use super::database::{Database, Options, Variant};
 use super::effort::Effort;
-use super::setup::{Scopes, Setup};
-use super::tags::{Key, TagSet};
-use super::{INSTANT, LONGEST_LABEL};
+use super::instant::INSTANT;
 use crate::formats::mannequin::database::Transition;
 use crate::formats::text::shortened;
+use crate::sequence::setup::database::{Database, Options, Variant};
+use crate::sequence::setup::definitions::{Definitions, Scopes};
+use crate::sequence::setup::tags::{Key, TagSet};
+
+/// Names from files can be of any length, and a message needs no more of one than this.
+const LONGEST_LABEL: usize = 200;
 
 /// A request as one scope sees it.
 #[derive(Debug, Clone, PartialEq)]
@@ -29,7 +32,7 @@ pub struct Clock {
     pub phase_rate: f64,
 }
 
-impl Setup {
+impl Definitions {
     /// The scopes that the controller definition gives a request.
     pub fn scopes_for(
         &self,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3A, Vec4};
 
-use super::INSTANT;
+use super::instant::INSTANT;
 use super::layer::{Active, Layer};
 use crate::anim::Transform;
 use crate::formats::mannequin::database::Flags;
@@ -31,8 +31,8 @@ pub struct Bar {
     /// How long its last clip on that layer lasts, and whether that one loops.
     pub last_clip: Option<(f64, bool)>,
     /// When that clip ends; if it loops, when it starts.
-    pub(super) played_out: f64,
-    pub(super) fragment: Option<Arc<Element>>,
+    pub(in crate::sequence) played_out: f64,
+    pub(in crate::sequence) fragment: Option<Arc<Element>>,
 }
 
 #[derive(Debug, Clone)]
@@ -78,9 +78,9 @@ pub struct Schedule {
     pub parameters: BTreeMap<String, (String, Values)>,
     pub warnings: Vec<String>,
     /// By context and layer number.
-    pub(super) layers: BTreeMap<(usize, u32), Layer>,
+    pub(in crate::sequence) layers: BTreeMap<(usize, u32), Layer>,
     /// The context of the character that is shown.
-    pub(super) main_context: usize,
+    pub(in crate::sequence) main_context: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
@@ -206,7 +206,7 @@ impl Schedule {
     }
 
     /// The plays of `layer` with their effective weights.
-    pub(super) fn effective<'a>(
+    pub(in crate::sequence) fn effective<'a>(
         &self,
         context: usize,
         layer: &'a Layer,
@@ -232,7 +232,7 @@ impl Schedule {
         scaled.filter(|active| active.weight > INSTANT)
     }
 
-    pub(super) fn main_layers(&self) -> impl Iterator<Item = &Layer> {
+    pub(in crate::sequence) fn main_layers(&self) -> impl Iterator<Item = &Layer> {
         self.layers
             .range((self.main_context, 0)..=(self.main_context, u32::MAX))
             .map(|(_, layer)| layer)

@@ -15,7 +15,7 @@ use crate::library::{ClipEntry, Library, Source, identity_of};
 pub const DEMO_ARCHIVE: &str = ":demo";
 
 #[derive(Debug, Default)]
-pub struct Catalog {
+pub struct ClipFinder {
     pub entries: Vec<Arc<ClipEntry>>,
     by_key: HashMap<u64, Vec<usize>>,
     by_name: HashMap<String, Vec<usize>>,
@@ -23,7 +23,7 @@ pub struct Catalog {
     files: HashMap<String, u64>,
 }
 
-impl Catalog {
+impl ClipFinder {
     /// `archives` are the paths that the sequence's animations name.
     pub fn new<'a>(library: &Library, archives: impl Iterator<Item = &'a str>) -> Self {
         let mut catalog = Self::default();

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::definitions::{DEEPEST_NESTING, Definitions};
 use super::files::{SetupFiles, normalised};
-use super::setup::{DEEPEST_NESTING, Setup};
 use super::tags::Key;
 use crate::formats::mannequin::database::{self, Layers, Side, Transition};
 use crate::formats::xml::Element;
@@ -43,7 +43,7 @@ pub struct Database {
 }
 
 impl Database {
-    pub fn read(files: &SetupFiles, reference: &str, setup: &mut Setup) -> Self {
+    pub fn read(files: &SetupFiles, reference: &str, setup: &mut Definitions) -> Self {
         let mut database = Self::default();
         database.pour(files, reference, setup, &mut HashSet::new(), 0);
         let variants = database.variants.values_mut().flatten();
@@ -60,7 +60,7 @@ impl Database {
         &mut self,
         files: &SetupFiles,
         reference: &str,
-        setup: &mut Setup,
+        setup: &mut Definitions,
         seen: &mut HashSet<String>,
         depth: usize,
     ) {
@@ -97,7 +97,7 @@ impl Database {
         }
     }
 
-    fn add_fragment(&mut self, id: &str, element: &Element, setup: &Setup) -> Option<()> {
+    fn add_fragment(&mut self, id: &str, element: &Element, setup: &Definitions) -> Option<()> {
         let id = setup.find_id(id)?;
         let key = setup.key(
             Some(id),
@@ -128,7 +128,7 @@ impl Database {
         &mut self,
         sides: [Side; 2],
         transitions: Vec<Transition>,
-        setup: &Setup,
+        setup: &Definitions,
     ) -> Option<()> {
         let resolve = |side: Side| {
             let id = if side.fragment_id.is_empty() {

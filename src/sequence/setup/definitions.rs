@@ -3,12 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::database::Database;
 use super::files::{SetupFiles, normalised};
 use super::tags::{Key, TagSet, TagTable};
 use crate::formats::mannequin::controller::{Controller, FragmentDef, MOST_SCOPES};
 use crate::formats::mannequin::names;
-use crate::formats::mannequin::preview::Preview;
 use crate::formats::mannequin::tags::{Tag, TagFile};
 use crate::formats::xml::valid_name;
 
@@ -30,16 +28,6 @@ pub struct Scope {
     pub mask: String,
 }
 
-/// A database that a context can be bound to.
-#[derive(Debug, Clone)]
-pub struct ContextEntry {
-    pub database: Option<Arc<Database>>,
-    pub tags: TagSet,
-    pub enabled: bool,
-    /// Its database and model: a change of these clears the context's scopes.
-    pub character: (String, String),
-}
-
 #[derive(Debug, Clone, Default)]
 pub struct FragmentId {
     pub name: String,
@@ -51,13 +39,12 @@ pub struct FragmentId {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Setup {
+pub struct Definitions {
     pub tags: TagTable,
     id_table: TagTable,
     pub ids: Vec<FragmentId>,
     pub scopes: Vec<Scope>,
-    pub contexts: Vec<Vec<ContextEntry>>,
-    pub main_context: usize,
+    pub context_names: Vec<String>,
     pub masks_replace_scopes: bool,
     pub warnings: Vec<String>,
 }
@@ -67,7 +54,7 @@ pub fn each(scopes: Scopes) -> impl Iterator<Item = usize> {
         .filter(move |scope| scopes >> scope & 1 == 1)
 }
 
-impl Setup {
+impl Definitions {
     pub fn read(files: &SetupFiles) -> Self {
         let controller = files.controller();
         let mut setup = Self {
@@ -94,12 +81,11 @@ impl Setup {
                 ..FragmentId::default()
             });
         }
-        let context_names = setup.read_scopes(&controller);
+        setup.context_names = setup.read_scopes(&controller);
         controller
             .fragments
             .iter()
             .for_each(|def| setup.read_fragment_def(def));
-        setup.read_contexts(files, &context_names);
         setup
     }
 
@@ -202,38 +188,6 @@ impl Setup {
         if let Some(id) = self.ids.get_mut(id) {
             (id.scopes, id.persistent, id.auto_reinstall) =
                 (scopes, def.persistent, def.auto_reinstall);
-        }
-    }
-
-    fn read_contexts(&mut self, files: &SetupFiles, context_names: &[String]) {
-        let find = |name: &str| {
-            context_names
-                .iter()
-                .position(|known| known.eq_ignore_ascii_case(name))
-        };
-        self.main_context = find(&files.main_context()).unwrap_or(0);
-        self.contexts = vec![Vec::new(); context_names.len()];
-        let mut databases: HashMap<String, Arc<Database>> = HashMap::new();
-        for entry in Preview::read(&files.preview).contexts {
-            let file = normalised(&entry.database);
-            let read = || {
-                databases
-                    .entry(file.clone())
-                    .or_insert_with(|| Arc::new(Database::read(files, &entry.database, self)))
-                    .clone()
-            };
-            let database = files.get_as(&file, "AnimDB").is_some().then(read);
-            let tags = self.tags.parse(&entry.tags).set;
-            if let Some(entries) =
-                find(&entry.context).and_then(|context| self.contexts.get_mut(context))
-            {
-                entries.push(ContextEntry {
-                    database,
-                    tags,
-                    enabled: entry.enabled,
-                    character: (file, normalised(&entry.model)),
-                });
-            }
         }
     }
 
