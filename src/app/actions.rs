@@ -13,7 +13,7 @@ use super::preview::{Overlay, Subject};
 use super::saving::{ExportForm, Purpose};
 use super::settings::Layout;
 use super::state::Dialog;
-use super::tasks::Kind;
+use super::tasks::TaskKind;
 use super::view::{Focus, Framing};
 use super::{Command, State};
 use crate::anim::RootMode;
@@ -50,8 +50,11 @@ pub enum Action {
     EndScrub,
     Speed(f32),
     LoopRange([f32; 2]),
-    /// A factor, about a time.
-    ZoomTime(f32, f32),
+    /// Zooms the time axis by `factor`, keeping the time `about` in its place.
+    ZoomTime {
+        factor: f32,
+        about: f32,
+    },
     PanTime(f32),
 
     Orbit(Vec2),
@@ -77,16 +80,20 @@ pub enum Action {
     SelectItem(Option<usize>),
 
     ChangeExport(ExportForm),
-    /// Whether to replace existing files.
-    Export(bool),
+    /// Exports as the form says. Existing files are skipped, unless they are to be replaced.
+    Export {
+        replace: bool,
+    },
     Ask(Purpose),
     PathChosen(Purpose, PathBuf),
     Compare([Option<ArchiveId>; 2]),
-    /// The answer to the question about unsaved edits.
-    KeepEdits(bool),
-    /// The answer to the question about files that a save would replace. No is to save under another name.
-    ReplaceFiles(bool),
-    Cancel(Kind),
+    // The answers to the question about unsaved edits.
+    SaveEdits,
+    DiscardEdits,
+    // The answers to the question about files that a save would replace.
+    ReplaceFiles,
+    SaveElsewhere,
+    Cancel(TaskKind),
     CloseDialog,
     DismissAlert,
     ClearProblems,
@@ -154,7 +161,7 @@ impl State {
             Action::EndScrub => self.playback.release(),
             Action::Speed(speed) => self.playback.speed = speed,
             Action::LoopRange(range) => self.playback.set_range(range),
-            Action::ZoomTime(factor, about) => self.playback.zoom(factor, about),
+            Action::ZoomTime { factor, about } => self.playback.zoom(factor, about),
             Action::PanTime(seconds) => self.playback.pan(seconds),
 
             Action::Orbit(drag) => self.view.camera.orbit(drag),
@@ -199,12 +206,14 @@ impl State {
                 .for_each(|editor| editor.selected = item),
 
             Action::ChangeExport(form) => self.dialog = Some(Dialog::Export(form)),
-            Action::Export(force) => self.export(force),
+            Action::Export { replace } => self.export(replace),
             Action::Ask(purpose) => self.ask_path(purpose),
             Action::PathChosen(purpose, path) => self.use_path(purpose, path),
             Action::Compare(archives) => self.compare(archives),
-            Action::KeepEdits(keep) => self.answer_unsaved(keep),
-            Action::ReplaceFiles(replace) => self.answer_replace(replace),
+            Action::SaveEdits => self.answer_unsaved(true),
+            Action::DiscardEdits => self.answer_unsaved(false),
+            Action::ReplaceFiles => self.answer_replace(true),
+            Action::SaveElsewhere => self.answer_replace(false),
             Action::Cancel(kind) => self.tasks.cancel(kind),
             Action::CloseDialog => (self.dialog, self.after_save) = (None, None),
             Action::DismissAlert => self.alert = None,
@@ -228,7 +237,7 @@ impl State {
             ..self.request(Subject::Clip(id))
         });
         self.tasks.replace(
-            Kind::Pin,
+            TaskKind::Pin,
             move |_| request.and_then(|request| request.build()),
             |state, preview| (state.view.pinned, state.view.framing) = (preview, Framing::Now),
         );
@@ -265,10 +274,11 @@ impl State {
                 progress,
             ))
         };
-        self.tasks.replace(Kind::Compare, work, |state, result| {
-            if let Some(Dialog::Compare { diff, .. }) = &mut state.dialog {
-                *diff = result;
-            }
-        });
+        self.tasks
+            .replace(TaskKind::Compare, work, |state, result| {
+                if let Some(Dialog::Compare { diff, .. }) = &mut state.dialog {
+                    *diff = result;
+                }
+            });
     }
 }

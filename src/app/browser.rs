@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::wording::{NamedPath, distinct_names};
 use crate::library::query::{Measure, Query};
 use crate::library::{Archive, ArchiveId, ClipEntry, ClipId, Library};
 use crate::problem::Problem;
@@ -46,6 +47,19 @@ pub struct Rows {
     pub lacks_names: bool,
     /// Why the query or the order could not be applied.
     pub complaint: Option<String>,
+    headings: HashMap<ArchiveId, String>,
+}
+
+impl Rows {
+    /// The name of the clip's file, behind any folders that it takes to tell its archive from others.
+    pub fn file_name(&self, entry: &ClipEntry) -> String {
+        let name = entry.source.file_name();
+        let heading = self.headings.get(&entry.id.archive);
+        match heading.and_then(|heading| heading.rsplit_once('/')) {
+            Some((folders, _)) => format!("{folders}/{name}"),
+            None => name.to_string(),
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -61,30 +75,15 @@ pub struct Browser {
 
 /// Each archive's name, behind as many of its folders as it takes to tell it from the others.
 fn headings(archives: &[Arc<Archive>]) -> HashMap<ArchiveId, String> {
-    let mut headings: HashMap<ArchiveId, String> = archives
+    let files: Vec<NamedPath> = archives
         .iter()
-        .map(|archive| (archive.id, archive.name.clone()))
+        .map(|archive| NamedPath {
+            name: &archive.name,
+            path: &archive.place,
+        })
         .collect();
-    for folders_up in 1.. {
-        let mut counts: HashMap<String, usize> = HashMap::new();
-        for heading in headings.values() {
-            *counts.entry(heading.clone()).or_default() += 1;
-        }
-        let mut has_grown = false;
-        for archive in archives {
-            if let Some(heading) = headings.get_mut(&archive.id)
-                && counts.get(heading).is_some_and(|count| *count > 1)
-                && let Some(folder) = archive.place.rsplit(['/', '\\']).nth(folders_up)
-            {
-                *heading = format!("{folder}/{heading}");
-                has_grown = true;
-            }
-        }
-        if !has_grown {
-            break;
-        }
-    }
-    headings
+    let ids = archives.iter().map(|archive| archive.id);
+    ids.zip(distinct_names(&files)).collect()
 }
 
 impl Listing {
@@ -96,9 +95,9 @@ impl Listing {
             complaint = Some(problem.message);
         }
         let (total, matches) = (library.clips().count(), hits.len());
+        let headings = headings(library.archives());
         // Ranking is across archives; the other orders keep each under its own heading.
         let rows = if matches!(self.order, Order::Position | Order::Name) {
-            let headings = headings(library.archives());
             let runs = hits
                 .chunk_by(|a, b| a.id.archive == b.id.archive)
                 .filter_map(|run| Some((library.archive(run.first()?.id.archive)?, run)));
@@ -129,6 +128,7 @@ impl Listing {
             lacks_names: sampled().filter(|entry| !library.is_named(entry)).count() * 2
                 > sampled().count(),
             complaint,
+            headings,
         }
     }
 

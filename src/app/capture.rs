@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::State;
-use super::tasks::Kind;
+use super::tasks::TaskKind;
 use crate::anim::Image;
 use crate::export::picture;
 use crate::problem::Problem;
@@ -79,32 +79,33 @@ impl State {
         if capture.frames.len() < capture.times.len() {
             return self.capture = Some(capture);
         }
-        self.tasks.spawn(Kind::Write, move |progress, reporter| {
-            let Capture {
-                path,
-                is_gif,
-                frames,
-                ..
-            } = capture;
-            let encoded = frames
-                .first()
-                .filter(|_| !is_gif)
-                .map_or_else(|| picture::gif(&frames, progress), picture::png);
-            // Choosing the path included the question about replacing it.
-            let written = encoded.and_then(|bytes| {
-                if progress.is_cancelled() {
-                    Err("it was cancelled".into())
-                } else {
-                    Ok(atomic::write(&path, &bytes, true)?)
-                }
+        self.tasks
+            .spawn(TaskKind::Write, move |progress, reporter| {
+                let Capture {
+                    path,
+                    is_gif,
+                    frames,
+                    ..
+                } = capture;
+                let encoded = frames
+                    .first()
+                    .filter(|_| !is_gif)
+                    .map_or_else(|| picture::gif(&frames, progress), picture::png);
+                // Choosing the path included the question about replacing it.
+                let written = encoded.and_then(|bytes| {
+                    if progress.is_cancelled() {
+                        Err("it was cancelled".into())
+                    } else {
+                        Ok(atomic::write(&path, &bytes, true)?)
+                    }
+                });
+                let outcome = written
+                    .map(|()| format!("Saved {}.", path.display()))
+                    .map_err(|error| Problem::error(path.display(), error));
+                reporter.send(move |state| match outcome {
+                    Ok(message) => state.status = message,
+                    Err(problem) => state.report([problem]),
+                });
             });
-            let outcome = written
-                .map(|()| format!("Saved {}.", path.display()))
-                .map_err(|error| Problem::error(path.display(), error));
-            reporter.send(move |state| match outcome {
-                Ok(message) => state.status = message,
-                Err(problem) => state.report([problem]),
-            });
-        });
     }
 }

@@ -2,26 +2,105 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
+/// Something that the user can ask for by name, from a menu or with a key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Menu {
-    File,
-    Clips,
-    Sequence,
-    View,
-    Playback,
+pub enum Command {
+    Open,
+    OpenFolder,
+    BrowseDisk,
+    Export,
+    SavePicture,
+    SaveGif,
+    CompareArchives,
+    CloseAll,
+    Quit,
+
+    Search,
+    FindSimilar,
+    PreviousClip,
+    NextClip,
+    SelectUpwards,
+    SelectDownwards,
+    SelectAll,
+    Mirror,
+    Pin,
+    Ghost,
+    LayerPinned,
+    PreviousChain,
+    NextChain,
+    MuteChain,
+
+    ShowSequence,
+    Append,
+    ChainSiblings,
+    PreviousItem,
+    NextItem,
+    DeleteItem,
+    Undo,
+    Redo,
+    NewSequence,
+    SaveSequence,
+    SaveSequenceAs,
+
+    Frame,
+    Follow,
+    NextRootMode,
+    ZUp,
+    Mesh,
+    Bones,
+    Ik,
+    Path,
+    Points,
+    Onion,
+    Trail,
+    Euler,
+    CentreCurves,
+    Seconds,
+    BrowserPanel,
+    InspectorPanel,
+    PlotPanel,
+    LightTheme,
+
+    Play,
+    Loop,
+    Slower,
+    Faster,
+    StepBack,
+    StepOn,
+    LeapBack,
+    LeapOn,
+    ToStart,
+    ToEnd,
+    RangeStart,
+    RangeEnd,
+    ClearRange,
+    ZoomTimeIn,
+    ZoomTimeOut,
+
     Help,
-    /// Only on the help sheet.
-    Camera,
+    Problems,
+    Demo,
+
+    OrbitLeft,
+    OrbitRight,
+    OrbitUp,
+    OrbitDown,
+    Closer,
+    Farther,
 }
 
-#[derive(Debug, Clone, Copy)]
+/// A menu of the menu bar, or a section of the help sheet.
+pub struct Menu {
+    pub title: &'static str,
+    /// The entries, in groups that are drawn with a rule between them.
+    pub groups: &'static [&'static [Entry]],
+}
+
+/// How a command is presented.
 pub struct Entry {
     pub command: Command,
-    pub menu: Menu,
     pub label: &'static str,
     pub shortcut: Option<KeyboardShortcut>,
-    /// Whether a rule goes above it in its menu.
-    pub starts_group: bool,
 }
 
 const PLAIN: Modifiers = Modifiers::NONE;
@@ -30,192 +109,234 @@ const SHIFT: Modifiers = Modifiers::SHIFT;
 const ALT: Modifiers = Modifiers::ALT;
 const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 
-macro_rules! commands {
-    ($($menu:ident { $($([$first:ident])? $command:ident $label:literal $($modifiers:ident + $key:ident)?,)* })*) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub enum Command { $($($command,)*)* }
-
-        /// In the order of `Command`.
-        pub const TABLE: &[Entry] = &[$($(Entry {
-            command: Command::$command,
-            menu: Menu::$menu,
-            label: $label,
-            shortcut: commands!(@shortcut $($modifiers $key)?),
-            starts_group: !stringify!($($first)?).is_empty(),
-        },)*)*];
-    };
-    (@shortcut) => { None };
-    (@shortcut $modifiers:ident $key:ident) => { Some(KeyboardShortcut::new($modifiers, Key::$key)) };
+const fn entry(command: Command, label: &'static str, modifiers: Modifiers, key: Key) -> Entry {
+    Entry {
+        command,
+        label,
+        shortcut: Some(KeyboardShortcut::new(modifiers, key)),
+    }
 }
 
-commands! {
-    File {
-        Open "Open files…" CTRL + O,
-        OpenFolder "Open a folder…" CTRL_SHIFT + O,
-        BrowseDisk "Browse the disk" CTRL + D,
-        [group] Export "Export…" CTRL + E,
-        SavePicture "Save the view as PNG…" CTRL + P,
-        SaveGif "Save the view as a looping GIF…" CTRL + G,
-        [group] CompareArchives "Compare two archives…" CTRL + K,
-        [group] CloseAll "Close everything" CTRL + W,
-        Quit "Quit" CTRL + Q,
+const fn without_key(command: Command, label: &'static str) -> Entry {
+    Entry {
+        command,
+        label,
+        shortcut: None,
     }
-    Clips {
-        Search "Search" CTRL + F,
-        FindSimilar "Find similar motion" PLAIN + S,
-        [group] PreviousClip "Previous clip" PLAIN + ArrowUp,
-        NextClip "Next clip" PLAIN + ArrowDown,
-        SelectUpwards "Select upwards" SHIFT + ArrowUp,
-        SelectDownwards "Select downwards" SHIFT + ArrowDown,
-        SelectAll "Select all listed" CTRL + A,
-        [group] Mirror "Mirror" PLAIN + M,
-        Pin "Pin this clip to compare" PLAIN + P,
-        Ghost "Show the pinned clip as a ghost" PLAIN + G,
-        LayerPinned "Layer the pinned clip over this one" SHIFT + P,
-        [group] PreviousChain "Previous chain" PLAIN + PageUp,
-        NextChain "Next chain" PLAIN + PageDown,
-        MuteChain "Mute the chain" SHIFT + M,
+}
+
+/// The menus of the menu bar, from left to right.
+pub const MENUS: [&Menu; 6] = [&FILE, &CLIPS, &SEQUENCE, &VIEW, &PLAYBACK, &HELP];
+
+#[rustfmt::skip]
+pub const FILE: Menu = Menu {
+    title: "File",
+    groups: &[
+        &[
+            entry(Command::Open, "Open files…", CTRL, Key::O),
+            entry(Command::OpenFolder, "Open a folder…", CTRL_SHIFT, Key::O),
+            entry(Command::BrowseDisk, "Browse the disk", CTRL, Key::D),
+        ],
+        &[
+            entry(Command::Export, "Export…", CTRL, Key::E),
+            entry(Command::SavePicture, "Save the view as PNG…", CTRL, Key::P),
+            entry(Command::SaveGif, "Save the view as a looping GIF…", CTRL, Key::G),
+        ],
+        &[
+            entry(Command::CompareArchives, "Compare two archives…", CTRL, Key::K),
+        ],
+        &[
+            entry(Command::CloseAll, "Close everything", CTRL, Key::W),
+            entry(Command::Quit, "Quit", CTRL, Key::Q),
+        ],
+    ],
+};
+
+#[rustfmt::skip]
+pub const CLIPS: Menu = Menu {
+    title: "Clips",
+    groups: &[
+        &[
+            entry(Command::Search, "Search", CTRL, Key::F),
+            entry(Command::FindSimilar, "Find similar motion", PLAIN, Key::S),
+        ],
+        &[
+            entry(Command::PreviousClip, "Previous clip", PLAIN, Key::ArrowUp),
+            entry(Command::NextClip, "Next clip", PLAIN, Key::ArrowDown),
+            entry(Command::SelectUpwards, "Select upwards", SHIFT, Key::ArrowUp),
+            entry(Command::SelectDownwards, "Select downwards", SHIFT, Key::ArrowDown),
+            entry(Command::SelectAll, "Select all listed", CTRL, Key::A),
+        ],
+        &[
+            entry(Command::Mirror, "Mirror", PLAIN, Key::M),
+            entry(Command::Pin, "Pin this clip to compare", PLAIN, Key::P),
+            entry(Command::Ghost, "Show the pinned clip as a ghost", PLAIN, Key::G),
+            entry(Command::LayerPinned, "Layer the pinned clip over this one", SHIFT, Key::P),
+        ],
+        &[
+            entry(Command::PreviousChain, "Previous chain", PLAIN, Key::PageUp),
+            entry(Command::NextChain, "Next chain", PLAIN, Key::PageDown),
+            entry(Command::MuteChain, "Mute the chain", SHIFT, Key::M),
+        ],
+    ],
+};
+
+#[rustfmt::skip]
+pub const SEQUENCE: Menu = Menu {
+    title: "Sequence",
+    groups: &[
+        &[
+            entry(Command::ShowSequence, "Show the sequence", PLAIN, Key::Q),
+        ],
+        &[
+            entry(Command::Append, "Add the selected clips", PLAIN, Key::A),
+            entry(Command::ChainSiblings, "Chain start, loop and stop", PLAIN, Key::C),
+        ],
+        &[
+            entry(Command::PreviousItem, "Previous item", PLAIN, Key::J),
+            entry(Command::NextItem, "Next item", PLAIN, Key::K),
+            entry(Command::DeleteItem, "Delete the item", PLAIN, Key::Delete),
+            entry(Command::Undo, "Undo", CTRL, Key::Z),
+            entry(Command::Redo, "Redo", CTRL_SHIFT, Key::Z),
+        ],
+        &[
+            entry(Command::NewSequence, "New sequence", CTRL, Key::N),
+            entry(Command::SaveSequence, "Save the sequence", CTRL, Key::S),
+            entry(Command::SaveSequenceAs, "Save the sequence as…", CTRL_SHIFT, Key::S),
+        ],
+    ],
+};
+
+#[rustfmt::skip]
+pub const VIEW: Menu = Menu {
+    title: "View",
+    groups: &[
+        &[
+            entry(Command::Frame, "Frame the figure", PLAIN, Key::F),
+            entry(Command::Follow, "Camera follows the root", SHIFT, Key::F),
+            entry(Command::NextRootMode, "Next root motion mode", PLAIN, Key::R),
+            entry(Command::ZUp, "Z is up", PLAIN, Key::Z),
+        ],
+        &[
+            entry(Command::Mesh, "Mesh", PLAIN, Key::Num1),
+            entry(Command::Bones, "Bones, seen through", PLAIN, Key::Num2),
+            entry(Command::Ik, "IK targets and poles", PLAIN, Key::Num3),
+            entry(Command::Path, "Root path and foot contacts", PLAIN, Key::Num4),
+            entry(Command::Points, "Motion points", PLAIN, Key::Num5),
+            entry(Command::Onion, "Onion skin", PLAIN, Key::Num6),
+            entry(Command::Trail, "Trail of the selected bone", PLAIN, Key::Num7),
+        ],
+        &[
+            entry(Command::Euler, "Rotations as Euler angles", PLAIN, Key::E),
+            entry(Command::CentreCurves, "Centre each curve on its middle value", SHIFT, Key::E),
+            entry(Command::Seconds, "Time in seconds", PLAIN, Key::T),
+        ],
+        &[
+            entry(Command::BrowserPanel, "Clip list", PLAIN, Key::F2),
+            entry(Command::InspectorPanel, "Inspector", PLAIN, Key::F3),
+            entry(Command::PlotPanel, "Curves", PLAIN, Key::F4),
+            without_key(Command::LightTheme, "Light theme"),
+        ],
+    ],
+};
+
+#[rustfmt::skip]
+pub const PLAYBACK: Menu = Menu {
+    title: "Playback",
+    groups: &[
+        &[
+            entry(Command::Play, "Play or pause", PLAIN, Key::Space),
+            entry(Command::Loop, "Loop", PLAIN, Key::L),
+            entry(Command::Slower, "Slower", PLAIN, Key::Comma),
+            entry(Command::Faster, "Faster", PLAIN, Key::Period),
+        ],
+        &[
+            entry(Command::StepBack, "Back one frame", PLAIN, Key::ArrowLeft),
+            entry(Command::StepOn, "On one frame", PLAIN, Key::ArrowRight),
+            entry(Command::LeapBack, "Back ten frames", SHIFT, Key::ArrowLeft),
+            entry(Command::LeapOn, "On ten frames", SHIFT, Key::ArrowRight),
+            entry(Command::ToStart, "To the start", PLAIN, Key::Home),
+            entry(Command::ToEnd, "To the end", PLAIN, Key::End),
+        ],
+        &[
+            entry(Command::RangeStart, "Start the loop range here", PLAIN, Key::I),
+            entry(Command::RangeEnd, "End the loop range here", PLAIN, Key::O),
+            entry(Command::ClearRange, "Clear the loop range", PLAIN, Key::X),
+        ],
+        &[
+            entry(Command::ZoomTimeIn, "Zoom into time", CTRL, Key::ArrowRight),
+            entry(Command::ZoomTimeOut, "Zoom out of time", CTRL, Key::ArrowLeft),
+        ],
+    ],
+};
+
+#[rustfmt::skip]
+pub const HELP: Menu = Menu {
+    title: "Help",
+    groups: &[
+        &[
+            entry(Command::Help, "Keys and search terms", PLAIN, Key::F1),
+            entry(Command::Problems, "Warnings and errors", PLAIN, Key::F8),
+            without_key(Command::Demo, "Open the demo"),
+        ],
+    ],
+};
+
+/// These commands are on the help sheet, but not in the menu bar.
+#[rustfmt::skip]
+pub const CAMERA: Menu = Menu {
+    title: "Camera",
+    groups: &[
+        &[
+            entry(Command::OrbitLeft, "Orbit left", ALT, Key::ArrowLeft),
+            entry(Command::OrbitRight, "Orbit right", ALT, Key::ArrowRight),
+            entry(Command::OrbitUp, "Orbit up", ALT, Key::ArrowUp),
+            entry(Command::OrbitDown, "Orbit down", ALT, Key::ArrowDown),
+            entry(Command::Closer, "Move closer", ALT, Key::PageUp),
+            entry(Command::Farther, "Move away", ALT, Key::PageDown),
+        ],
+    ],
+};
+
+impl Menu {
+    pub fn entries(&self) -> impl Iterator<Item = &'static Entry> + use<> {
+        self.groups.iter().copied().flatten()
     }
-    Sequence {
-        ShowSequence "Show the sequence" PLAIN + Q,
-        [group] Append "Add the selected clips" PLAIN + A,
-        ChainSiblings "Chain start, loop and stop" PLAIN + C,
-        [group] PreviousItem "Previous item" PLAIN + J,
-        NextItem "Next item" PLAIN + K,
-        DeleteItem "Delete the item" PLAIN + Delete,
-        Undo "Undo" CTRL + Z,
-        Redo "Redo" CTRL_SHIFT + Z,
-        [group] NewSequence "New sequence" CTRL + N,
-        SaveSequence "Save the sequence" CTRL + S,
-        SaveSequenceAs "Save the sequence as…" CTRL_SHIFT + S,
-    }
-    View {
-        Frame "Frame the figure" PLAIN + F,
-        Follow "Camera follows the root" SHIFT + F,
-        NextRootMode "Next root motion mode" PLAIN + R,
-        ZUp "Z is up" PLAIN + Z,
-        [group] Mesh "Mesh" PLAIN + Num1,
-        Bones "Bones, seen through" PLAIN + Num2,
-        Ik "IK targets and poles" PLAIN + Num3,
-        Path "Root path and foot contacts" PLAIN + Num4,
-        Points "Motion points" PLAIN + Num5,
-        Onion "Onion skin" PLAIN + Num6,
-        Trail "Trail of the selected bone" PLAIN + Num7,
-        [group] Euler "Rotations as Euler angles" PLAIN + E,
-        CentreCurves "Centre each curve on its middle value" SHIFT + E,
-        Seconds "Time in seconds" PLAIN + T,
-        [group] BrowserPanel "Clip list" PLAIN + F2,
-        InspectorPanel "Inspector" PLAIN + F3,
-        PlotPanel "Curves" PLAIN + F4,
-        LightTheme "Light theme",
-    }
-    Playback {
-        Play "Play or pause" PLAIN + Space,
-        Loop "Loop" PLAIN + L,
-        Slower "Slower" PLAIN + Comma,
-        Faster "Faster" PLAIN + Period,
-        [group] StepBack "Back one frame" PLAIN + ArrowLeft,
-        StepOn "On one frame" PLAIN + ArrowRight,
-        LeapBack "Back ten frames" SHIFT + ArrowLeft,
-        LeapOn "On ten frames" SHIFT + ArrowRight,
-        ToStart "To the start" PLAIN + Home,
-        ToEnd "To the end" PLAIN + End,
-        [group] RangeStart "Start the loop range here" PLAIN + I,
-        RangeEnd "End the loop range here" PLAIN + O,
-        ClearRange "Clear the loop range" PLAIN + X,
-        [group] ZoomTimeIn "Zoom into time" CTRL + ArrowRight,
-        ZoomTimeOut "Zoom out of time" CTRL + ArrowLeft,
-    }
-    Help {
-        Help "Keys and search terms" PLAIN + F1,
-        Problems "Warnings and errors" PLAIN + F8,
-        Demo "Open the demo",
-    }
-    Camera {
-        OrbitLeft "Orbit left" ALT + ArrowLeft,
-        OrbitRight "Orbit right" ALT + ArrowRight,
-        OrbitUp "Orbit up" ALT + ArrowUp,
-        OrbitDown "Orbit down" ALT + ArrowDown,
-        Closer "Move closer" ALT + PageUp,
-        Farther "Move away" ALT + PageDown,
-    }
+}
+
+/// Every entry of the table.
+pub fn entries() -> impl Iterator<Item = &'static Entry> {
+    MENUS.into_iter().chain([&CAMERA]).flat_map(Menu::entries)
 }
 
 impl Command {
     fn entry(self) -> Option<&'static Entry> {
-        TABLE.get(self as usize)
+        entries().find(|entry| entry.command == self)
     }
 
     pub fn label(self) -> &'static str {
         self.entry().map_or("", |entry| entry.label)
     }
 
-    pub fn keys(self, context: &egui::Context) -> String {
-        self.entry()
-            .and_then(|entry| entry.shortcut)
-            .map(|shortcut| context.format_shortcut(&shortcut))
-            .unwrap_or_default()
+    pub fn shortcut(self) -> Option<KeyboardShortcut> {
+        self.entry()?.shortcut
     }
 
-    /// Takes its shortcut out of this frame's input, even while a text field has the keyboard.
-    pub fn is_pressed(self, context: &egui::Context) -> bool {
-        let shortcut = self.entry().and_then(|entry| entry.shortcut);
-        shortcut
-            .is_some_and(|shortcut| context.input_mut(|input| input.consume_shortcut(&shortcut)))
+    /// The shortcut as this system writes it, or nothing if the command has none.
+    pub fn keys(self, context: &egui::Context) -> String {
+        match self.shortcut() {
+            Some(shortcut) => context.format_shortcut(&shortcut),
+            None => String::new(),
+        }
     }
 
     pub fn tooltip(self, context: &egui::Context) -> String {
-        match self.keys(context) {
-            keys if keys.is_empty() => self.label().into(),
-            keys => format!("{}  ({keys})", self.label().trim_end_matches('…')),
+        if self.shortcut().is_none() {
+            return self.label().into();
         }
+        let label = self.label().trim_end_matches('…');
+        format!("{label}  ({})", self.keys(context))
     }
-}
-
-/// Takes this frame's shortcuts out of the input. Only Quit fires while a text field has the keyboard, and a widget
-/// that was reached with Tab keeps the keys that work it.
-pub fn pressed(context: &egui::Context) -> Vec<Command> {
-    if context.text_edit_focused() {
-        // On macOS this shortcut is the usual way out, and nothing else answers to it.
-        return if Command::Quit.is_pressed(context) {
-            vec![Command::Quit]
-        } else {
-            Vec::new()
-        };
-    }
-    let is_navigating =
-        context.memory(|memory| memory.focused().is_some()) || context.any_popup_open();
-    let mut commands = Vec::new();
-    context.input_mut(|input| {
-        input.events.retain(|event| {
-            let egui::Event::Key {
-                key,
-                modifiers,
-                pressed: true,
-                ..
-            } = event
-            else {
-                return true;
-            };
-            let works_widget = is_navigating
-                && matches!(
-                    key,
-                    Key::Space | Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight
-                );
-            let is_match = |entry: &&Entry| {
-                !works_widget
-                    && entry.shortcut.is_some_and(|shortcut| {
-                        shortcut.logical_key == *key && modifiers.matches_exact(shortcut.modifiers)
-                    })
-            };
-            TABLE
-                .iter()
-                .find(is_match)
-                .map(|entry| commands.push(entry.command))
-                .is_none()
-        });
-    });
-    commands
 }
 
 #[cfg(test)]
@@ -224,18 +345,12 @@ mod tests {
 
     #[test]
     fn no_two_commands_share_a_shortcut() {
-        for (index, entry) in TABLE
-            .iter()
-            .enumerate()
-            .filter(|(_, entry)| entry.shortcut.is_some())
-        {
-            assert!(
-                TABLE[..index]
-                    .iter()
-                    .all(|other| other.shortcut != entry.shortcut),
-                "{}",
-                entry.label
-            );
+        let mut taken = Vec::new();
+        for entry in entries() {
+            if let Some(shortcut) = entry.shortcut {
+                assert!(!taken.contains(&shortcut), "{}", entry.label);
+                taken.push(shortcut);
+            }
         }
     }
 }

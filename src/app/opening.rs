@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::editor::Editor;
 use super::preview::Subject;
-use super::tasks::{Kind, Reporter};
+use super::tasks::{Reporter, TaskKind};
 use super::{Action, State};
 use crate::library::watch::Watchlist;
 use crate::library::{
@@ -17,6 +17,17 @@ use crate::library::{
 use crate::sequence::Sequence;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(400);
+
+/// Why files are being opened.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Cause {
+    /// The user chose them, and expects to see what they hold.
+    User,
+    /// They are open already, and have changed on disk.
+    FileChanged,
+    /// The settings or a sequence refer to them.
+    Needed,
+}
 
 /// What a scan has brought so far.
 #[derive(Debug, Default)]
@@ -61,6 +72,19 @@ impl OpenSummary {
         }
     }
 
+    /// What the status bar says once the files of `requests` have been read again.
+    fn reload_status(&self, requests: &[Request]) -> String {
+        let mut status = String::new();
+        for request in requests {
+            let name = request.path.file_name().unwrap_or_default().display();
+            if !self.came_from(&request.path) {
+                return format!("{name} has changed, and could not be reloaded.");
+            }
+            status = format!("Reloaded {name}.");
+        }
+        status
+    }
+
     /// Whether the file or folder at `path` brought anything.
     fn came_from(&self, path: &Path) -> bool {
         let path = folder_described_by(path).unwrap_or_else(|| path.into());
@@ -89,7 +113,7 @@ fn useful_file(item: &Found) -> Option<&Path> {
 
 /// Starts a thread that reloads the changed files of the library that it was last sent. It never causes a repaint
 /// unless something has changed.
-pub fn watch(reporter: Reporter) -> Sender<Arc<Library>> {
+pub fn watch(reporter: Reporter<State>) -> Sender<Arc<Library>> {
     let (sender, libraries) = channel::<Arc<Library>>();
     std::thread::spawn(move || {
         let mut list = Watchlist::default();
@@ -115,7 +139,7 @@ impl State {
     pub fn open(&mut self, paths: Vec<PathBuf>) {
         (self.alert, self.folders) = (None, None);
 
-        self.scan(paths.into_iter().map(Request::named).collect(), true);
+        self.scan(paths.into_iter().map(Request::named).collect(), Cause::User);
     }
 
     pub(super) fn open_known_dictionaries(&mut self) {
@@ -130,7 +154,7 @@ impl State {
             .cloned()
             .map(Request::named)
             .filter(|request| request.path.is_file());
-        self.scan(remembered.chain(beside_program).collect(), false);
+        self.scan(remembered.chain(beside_program).collect(), Cause::Needed);
     }
 
     pub fn open_demo(&mut self) {
@@ -150,24 +174,16 @@ impl State {
         for request in &changed {
             let path = request.path.display().to_string();
             self.retract(|problem| problem.source.starts_with(&path));
-            self.status = format!(
-                "Reloaded {}.",
-                request
-                    .path
-                    .file_name()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-            );
         }
-        self.scan(changed, false);
+        self.scan(changed, Cause::FileChanged);
     }
 
-    /// What the user has `asked` for is put on stage; anything else only refreshes what is there.
-    fn scan(&mut self, requests: Vec<Request>, asked: bool) {
+    fn scan(&mut self, requests: Vec<Request>, cause: Cause) {
+        let asked = cause == Cause::User;
         if requests.is_empty() {
             return;
         }
-        self.tasks.spawn(Kind::Open, move |progress, reporter| {
+        self.tasks.spawn(TaskKind::Open, move |progress, reporter| {
             let mut summary = OpenSummary::default();
             scan(&requests, progress, &mut |found| {
                 let had_clips = summary.has_clips;
@@ -179,6 +195,9 @@ impl State {
                 .dictionaries
                 .retain(|path| requests.iter().any(|request| request.path == *path));
             reporter.send(move |state| {
+                if cause == Cause::FileChanged {
+                    state.status = summary.reload_status(&requests);
+                }
                 if asked {
                     state.finish_opening(summary, &requests)
                 } else {
@@ -205,14 +224,18 @@ impl State {
             .filter(|_| play_first);
         let problems = self.change_library(|library| library.add(found));
         self.report(problems);
+        let Some(id) = first else {
+            return;
+        };
+        // A search that was typed for other clips would hide these.
+        self.browser.listing = Default::default();
+        self.browser.reveals += 1;
         // Clips dropped on a sequence are for that sequence.
-        if let Some(id) = first.filter(|_| {
-            self.shown_editor()
-                .is_none_or(|editor| editor.sequence.home.path.is_none() && !editor.is_modified())
-        }) {
+        let is_for_sequence = self
+            .shown_editor()
+            .is_some_and(|editor| editor.sequence.home.path.is_some() || editor.is_modified());
+        if !is_for_sequence {
             self.close_demo();
-            self.browser.listing = Default::default();
-            self.browser.reveals += 1;
             self.play(id);
         }
     }
@@ -250,12 +273,13 @@ impl State {
             self.settings.add_dictionary(path);
             idle_dictionaries.extend(self.library.idle_dictionary(path));
         }
-        self.save_settings();
+        let is_saved = self.save_settings();
         self.status = match (summary.dictionaries.is_empty(), &summary.companion) {
             (false, _) if !idle_dictionaries.is_empty() => {
                 "The dictionary is loaded, but it names none of the open clips.".into()
             }
-            (false, _) => "The dictionary is loaded, and will be next time too.".into(),
+            (false, _) if is_saved => "The dictionary is loaded, and will be next time too.".into(),
+            (false, _) => "The dictionary is loaded for now: the settings are not saved.".into(),
             (true, Some(companion)) if !summary.has_clips => companion.clone(),
             _ if summary.has_setup
                 && summary.sequence.is_none()
@@ -271,6 +295,12 @@ impl State {
                 && summary.sequence.is_none() =>
             {
                 "There is no clip, model or sequence in that.".into()
+            }
+            _ if summary.has_clips
+                && summary.sequence.is_none()
+                && self.shown_editor().is_some() =>
+            {
+                "The new clips are in the list. Drag them onto a lane.".into()
             }
             _ => String::new(),
         };
@@ -341,7 +371,10 @@ impl State {
             Sequence::open(path, self.library.documents()).and_then(|(sequence, mut problems)| {
                 let (files, missing) = sequence.files_to_open(&self.library);
                 problems.extend(missing);
-                self.scan(files.into_iter().map(Request::named).collect(), false);
+                self.scan(
+                    files.into_iter().map(Request::named).collect(),
+                    Cause::Needed,
+                );
                 if sequence.uses_demo() {
                     self.change_library(Library::add_demo)
                 } else {

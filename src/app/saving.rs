@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::preview::Subject;
 use super::state::Dialog;
-use super::tasks::Kind;
+use super::tasks::TaskKind;
 use super::{Action, State};
 use crate::export::{self, Format, Options, Report, Selection, safe_name};
 use crate::library::OPENED_EXTENSIONS;
@@ -125,7 +125,7 @@ impl State {
         if !self.has_native_dialogs {
             return self.ask_without_dialog(purpose, &suggestion);
         }
-        if self.tasks.find(Kind::Ask).is_some() {
+        if self.tasks.find(TaskKind::FileDialog).is_some() {
             return;
         }
         let recent = self
@@ -162,7 +162,7 @@ impl State {
             }
             _ => answer(dialog.pick_folder()),
         };
-        self.tasks.spawn(Kind::Ask, move |_, reporter| {
+        self.tasks.spawn(TaskKind::FileDialog, move |_, reporter| {
             let asked = Instant::now();
             let paths: Vec<PathBuf> = pollster::block_on(pending)
                 .iter()
@@ -306,19 +306,23 @@ impl State {
             Some(form.folder.trim().into()),
         );
         self.save_settings();
-        self.tasks.spawn(Kind::Write, move |progress, reporter| {
-            let report = Arc::new(export::export(
-                &library, &selection, &out, &options, progress,
-            ));
-            reporter.send(move |state| {
-                state.status = report.summary();
-                match &mut state.dialog {
-                    Some(Dialog::Export(form)) => form.report = Some(report),
-                    _ => state.report(report.skipped.iter().map(|skipped| {
-                        Problem::error(format_args!("Skipped {}", skipped.clip), &skipped.reason)
-                    })),
-                }
+        self.tasks
+            .spawn(TaskKind::Write, move |progress, reporter| {
+                let report = Arc::new(export::export(
+                    &library, &selection, &out, &options, progress,
+                ));
+                reporter.send(move |state| {
+                    state.status = report.summary();
+                    match &mut state.dialog {
+                        Some(Dialog::Export(form)) => form.report = Some(report),
+                        _ => state.report(report.skipped.iter().map(|skipped| {
+                            Problem::error(
+                                format_args!("Skipped {}", skipped.clip),
+                                &skipped.reason,
+                            )
+                        })),
+                    }
+                });
             });
-        });
     }
 }

@@ -1,4 +1,6 @@
-//! What the window remembers. Fields may be added; `VERSION` rises, with a migration here, only if one changes meaning.
+//! What the window remembers from one run to the next.
+//!
+//! Fields may be added freely. `VERSION` rises, with a migration here, only if one changes meaning.
 
 mod file;
 
@@ -8,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::file::Stored;
-use super::launch::SMALLEST_WINDOW;
 use crate::anim::RootMode;
 use crate::export;
 use crate::render::Look;
@@ -16,6 +17,11 @@ use crate::render::Look;
 const VERSION: u32 = 1;
 const MOST_RECENT: usize = 12;
 
+/// The smallest width and height of the window, in points.
+pub const SMALLEST_WINDOW: [f32; 2] = [1024.0, 640.0];
+const LARGEST_WINDOW_SIDE: f32 = 8192.0;
+
+/// The size of the window and of its panels, in points, and which panels are shown.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Layout {
@@ -29,6 +35,7 @@ pub struct Layout {
     pub plot: bool,
 }
 
+/// The contents of `settings.json`. The names of the fields are part of that format.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
@@ -37,22 +44,26 @@ pub struct Settings {
     pub light_theme: bool,
     pub look: Look,
     pub root: RootMode,
+    /// Whether the camera follows the root.
     pub follow: bool,
+    /// Whether rotations are plotted as Euler angles.
     pub euler: bool,
     pub centre_curves: bool,
+    /// Whether time is shown in seconds, and not in frames.
     pub seconds: bool,
+    /// The files and folders that were opened, the latest first.
     pub recent: Vec<PathBuf>,
     pub dictionaries: Vec<PathBuf>,
     pub export: export::Options,
     pub export_one_file: bool,
     pub export_folder: Option<PathBuf>,
-    /// Where it is kept; with none it is not.
+    /// The file that the settings are saved in. With none, they last only as long as the window.
     #[serde(skip)]
     pub path: Option<PathBuf>,
-    /// Why the file could not be used.
+    /// Why the file could not be read, or will not be written.
     #[serde(skip)]
-    pub damage: Option<String>,
-    /// These settings as they were last loaded or saved, which shows what this window has changed since.
+    pub warning: Option<String>,
+    /// The settings as they were last loaded or saved, which shows what this window has changed.
     #[serde(skip)]
     baseline: Value,
 }
@@ -90,7 +101,7 @@ impl Default for Settings {
             export_one_file: false,
             export_folder: None,
             path: None,
-            damage: None,
+            warning: None,
             baseline: Value::Null,
         }
     }
@@ -102,51 +113,67 @@ impl Settings {
             .map(|folders| folders.config_dir().join("settings.json"))
     }
 
-    /// Takes every value that it understands, and the default for the rest. A file that is not JSON is set aside.
+    /// Takes every value that it understands, and the default for the rest. A file that is not
+    /// JSON is set aside.
     pub fn load(path: Option<PathBuf>) -> Self {
-        let mut settings = match path.as_deref().map(file::read) {
-            Some(Ok(Stored::Json(stored))) => file::understood_part(&stored),
-            Some(Ok(Stored::SetAside { cause, kept_as })) => {
-                let damage = format!(
-                    "the settings could not be read ({cause}), so the defaults are used. The file is kept as {}",
-                    kept_as.display()
-                );
-                Self {
-                    damage: Some(damage),
-                    ..Self::default()
-                }
-            }
-            Some(Err(error)) => Self {
-                damage: Some(format!(
-                    "the settings could not be read, so the defaults are used ({error})"
-                )),
-                ..Self::default()
-            },
-            Some(Ok(Stored::Missing)) | None => Self::default(),
+        let mut settings = match &path {
+            Some(path) => Self::read(path),
+            None => Self::default(),
         };
-        // In a later version some value means something else, so that file is left as it is.
-        settings.path = path.filter(|_| settings.version <= VERSION);
-        settings.recent.truncate(MOST_RECENT);
-        for (side, smallest) in settings.layout.window.iter_mut().zip(SMALLEST_WINDOW) {
-            *side = side.clamp(smallest, 8192.0);
+        if settings.version > VERSION {
+            // In a later version some value means something else, so that file is left as it is.
+            let warning = "these settings are from a later release of Ganiview, so changes to \
+                           them are not saved. Update Ganiview, or remove the file";
+            settings.warning = Some(warning.into());
+        } else {
+            settings.path = path;
         }
-        settings.export.scale = settings.export.scale.clamp(1e-4, 1e4);
-        settings.export.frame_rate = settings
-            .export
-            .frame_rate
-            .map(|rate| rate.clamp(1.0, 1000.0));
+        settings.clamp();
         settings.baseline = file::to_json(&settings).unwrap_or_default();
         settings
     }
 
-    /// Writes only what this window has changed, so that nothing of another window or a later release is lost.
-    pub fn save(&mut self) -> Result<(), Box<dyn std::error::Error>> {
-        if let Some(path) = &self.path {
-            let current = file::to_json(self)?;
-            file::update(path, &self.baseline, &current)?;
-            self.baseline = current;
+    fn read(path: &Path) -> Self {
+        let warning = match file::read(path) {
+            Ok(Stored::Json(stored)) => return file::understood_part(&stored),
+            Ok(Stored::Missing) => return Self::default(),
+            Ok(Stored::SetAside { cause, kept_as }) => format!(
+                "the settings could not be read ({cause}), so the defaults are used. \
+                 The file is kept as {}",
+                kept_as.display()
+            ),
+            Err(error) => {
+                format!("the settings could not be read, so the defaults are used ({error})")
+            }
+        };
+        Self {
+            warning: Some(warning),
+            ..Self::default()
         }
-        Ok(())
+    }
+
+    /// Brings values that were edited by hand into the range that the window can use.
+    fn clamp(&mut self) {
+        self.recent.truncate(MOST_RECENT);
+        for (side, smallest) in self.layout.window.iter_mut().zip(SMALLEST_WINDOW) {
+            *side = side.clamp(smallest, LARGEST_WINDOW_SIDE);
+        }
+        self.export.scale = self.export.scale.clamp(1e-4, 1e4);
+        if let Some(rate) = &mut self.export.frame_rate {
+            *rate = rate.clamp(1.0, 1000.0);
+        }
+    }
+
+    /// Writes only what this window has changed, so that nothing is lost that another window or a
+    /// later release wrote. Returns whether there is a file to write to.
+    pub fn save(&mut self) -> Result<bool, Box<dyn std::error::Error>> {
+        let Some(path) = &self.path else {
+            return Ok(false);
+        };
+        let current = file::to_json(self)?;
+        file::update(path, &self.baseline, &current)?;
+        self.baseline = current;
+        Ok(true)
     }
 
     pub fn add_recent(&mut self, path: &Path) {
@@ -159,15 +186,17 @@ impl Settings {
     }
 }
 
-/// JSON holds only Unicode, and one other path must not stop the rest from being saved.
+/// Puts `path` first in `list`.
 fn remember(list: &mut Vec<PathBuf>, path: &Path) {
-    if let Some(path) = std::path::absolute(path)
-        .ok()
-        .filter(|path| path.to_str().is_some())
-    {
-        list.retain(|known| *known != path);
-        list.insert(0, path);
+    let Ok(path) = std::path::absolute(path) else {
+        return;
+    };
+    // JSON holds only Unicode, and one other path must not stop the rest from being saved.
+    if path.to_str().is_none() {
+        return;
     }
+    list.retain(|known| *known != path);
+    list.insert(0, path);
 }
 
 #[cfg(test)]
@@ -182,16 +211,16 @@ mod tests {
         let settings = Settings::load(Some(scratch.write("settings.json", stored)));
         let saved = file::to_json(&settings).unwrap();
         let stored: serde_json::Map<_, _> = serde_json::from_str(stored).unwrap();
-        stored
-            .iter()
-            .for_each(|(field, value)| assert_eq!(&saved[field], value, "{field}"));
+        for (field, value) in &stored {
+            assert_eq!(&saved[field], value, "{field}");
+        }
     }
 
     #[test]
     fn damaged_settings_give_the_defaults_and_are_kept() {
         let scratch = Scratch::new();
         let settings = Settings::load(Some(scratch.write("settings.json", "{\"layout\": [")));
-        assert!(settings.damage.is_some() && settings.layout == Layout::default());
+        assert!(settings.warning.is_some() && settings.layout == Layout::default());
         Settings::load(Some(scratch.write("settings.json", "again")));
         assert_eq!(
             std::fs::read(scratch.path().join("settings.damaged.json")).unwrap(),
@@ -206,12 +235,11 @@ mod tests {
     #[test]
     fn the_window_that_closes_last_keeps_what_the_other_learnt() {
         let scratch = Scratch::new();
-        let [old, learnt, other] =
-            ["old.txt", "learnt.txt", "other.txt"].map(|name| scratch.path().join(name));
-        let path = Some(scratch.write(
-            "settings.json",
-            serde_json::json!({ "dictionaries": [old] }).to_string(),
-        ));
+        let old = scratch.path().join("old.txt");
+        let learnt = scratch.path().join("learnt.txt");
+        let other = scratch.path().join("other.txt");
+        let stored = serde_json::json!({ "dictionaries": [old] }).to_string();
+        let path = Some(scratch.write("settings.json", stored));
         let mut first = Settings::load(path.clone());
         let mut last = Settings::load(path.clone());
         first.dictionaries.clear();
@@ -235,7 +263,7 @@ mod tests {
             r#"{"euler": true, "gallery": [1], "export": {"format": "usd", "scale": 39.37}}"#,
         );
         let mut settings = Settings::load(Some(path.clone()));
-        assert!(settings.damage.is_none() && settings.euler && settings.export.scale == 39.37);
+        assert!(settings.warning.is_none() && settings.euler && settings.export.scale == 39.37);
         settings.export.mirror = true;
         settings.save().unwrap();
         let saved: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
@@ -245,15 +273,14 @@ mod tests {
     }
 
     #[test]
-    fn a_later_version_is_not_overwritten() {
+    fn a_later_version_is_not_overwritten_and_says_so() {
         let scratch = Scratch::new();
-        let settings = Settings::load(Some(scratch.write(
-            "settings.json",
-            r#"{"version": 99, "euler": true, "layout": {"window": [1, 1e30]}}"#,
-        )));
-        assert_eq!(
-            (settings.euler, settings.path, settings.layout.window),
-            (true, None, [1024.0, 8192.0])
-        );
+        let stored = r#"{"version": 99, "euler": true, "layout": {"window": [1, 1e30]}}"#;
+        let mut settings = Settings::load(Some(scratch.write("settings.json", stored)));
+        assert!(settings.euler);
+        assert_eq!(settings.path, None);
+        assert_eq!(settings.layout.window, [1024.0, 8192.0]);
+        assert!(!settings.save().unwrap());
+        assert!(settings.warning.unwrap().contains("not saved"));
     }
 }

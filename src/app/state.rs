@@ -12,7 +12,7 @@ use super::folders::FolderTree;
 use super::playback::Playback;
 use super::preview::{Preview, PreviewRequest, Subject};
 use super::saving::{ExportForm, Purpose};
-use super::tasks::{Kind, Tasks};
+use super::tasks::{Outcome, TaskKind, Tasks};
 use super::view::{Framing, View};
 use super::{Action, Settings, opening};
 use crate::library::diff::Diff;
@@ -47,7 +47,7 @@ pub enum Dialog {
 pub struct State {
     pub library: Arc<Library>,
     pub settings: Settings,
-    pub tasks: Tasks,
+    pub tasks: Tasks<State>,
     pub browser: Browser,
     /// Present while the disk is shown in place of the clips.
     pub folders: Option<FolderTree>,
@@ -89,7 +89,7 @@ impl State {
     ) -> Self {
         let tasks = Tasks::new(wake);
         let mut state = Self {
-            watcher: opening::watch(tasks.reporter.clone()),
+            watcher: opening::watch(tasks.reporter()),
             library: Arc::default(),
             settings,
             tasks,
@@ -115,8 +115,9 @@ impl State {
             rows_are_stale: false,
             measures_are_stale: false,
         };
-        let damage = state.settings.damage.take();
-        state.report(damage.map(|damage| Problem::warning("settings.json", damage)));
+        if let Some(warning) = state.settings.warning.take() {
+            state.report([Problem::warning("settings.json", warning)]);
+        }
         state.open_known_dictionaries();
         if paths.is_empty() {
             state.open_demo()
@@ -151,19 +152,22 @@ impl State {
 
     /// Takes in what background work has finished, and starts what has become due.
     pub fn receive(&mut self) {
-        while let Some(update) = self.tasks.next_update() {
-            update(self);
+        while let Some(outcome) = self.tasks.next_outcome() {
+            match outcome {
+                Outcome::Update(update) => update(self),
+                Outcome::Failure(problem) => self.report([problem]),
+            }
         }
         // A search is left to finish: restarting it for each file that arrives would never show any rows.
-        if self.rows_are_stale && self.tasks.find(Kind::Search).is_none() {
+        if self.rows_are_stale && self.tasks.find(TaskKind::Search).is_none() {
             self.relist();
         }
-        if self.measures_are_stale && self.tasks.find(Kind::Open).is_none() {
+        if self.measures_are_stale && self.tasks.find(TaskKind::Open).is_none() {
             self.measures_are_stale = false;
             self.watcher.send(self.library.clone()).ok();
             let library = self.library.clone();
             self.tasks.replace(
-                Kind::Measure,
+                TaskKind::Measure,
                 move |progress| library.gather_facts(progress),
                 |_, ()| (),
             );
@@ -179,7 +183,7 @@ impl State {
         self.rows_are_stale = false;
         let (library, listing) = (self.library.clone(), self.browser.listing.clone());
         self.tasks.replace(
-            Kind::Search,
+            TaskKind::Search,
             move |progress| listing.rows(&library, progress),
             |state, rows| state.browser.shown = rows,
         );
@@ -232,7 +236,7 @@ impl State {
     pub fn rebuild_preview(&mut self) {
         let request = self.subject.map(|subject| self.request(subject));
         self.tasks.replace(
-            Kind::Preview,
+            TaskKind::Preview,
             move |_| request.and_then(|request| request.build()),
             Self::show_preview,
         );
@@ -318,8 +322,14 @@ impl State {
         }
     }
 
-    pub fn save_settings(&mut self) {
-        let failure = self.settings.save().err();
-        self.report(failure.map(|error| Problem::warning("settings.json", error)));
+    /// Returns whether the settings are now on disk.
+    pub fn save_settings(&mut self) -> bool {
+        match self.settings.save() {
+            Ok(is_saved) => is_saved,
+            Err(error) => {
+                self.report([Problem::warning("settings.json", error)]);
+                false
+            }
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 mod browsing;
 mod keeping_work;
+mod messages;
+mod plot;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +13,7 @@ use egui::{Key, Modifiers, Pos2, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use super::tasks::Kind;
+use super::tasks::TaskKind;
 use super::{Action, App, Settings, State};
 use crate::families::DEMO_ARCHIVE;
 use crate::fixtures::Scratch;
@@ -36,7 +38,10 @@ struct Window {
 
 impl Window {
     fn new() -> Self {
-        let (scratch, mut settings) = (Scratch::new(), Settings::default());
+        Self::with_settings(Scratch::new(), Settings::default())
+    }
+
+    fn with_settings(scratch: Scratch, mut settings: Settings) -> Self {
         settings.export_folder = Some(scratch.path().join("out"));
         let harness = Harness::builder()
             .with_size([1440.0, 880.0])
@@ -122,6 +127,12 @@ impl Window {
             .for_each(|part| self.harness.hover_at(from.lerp(to, part)));
         self.harness.drop_at(to);
         self.settle();
+    }
+
+    /// Rests the pointer at `point` for long enough that a tooltip opens.
+    fn hover(&mut self, point: Pos2) {
+        self.harness.hover_at(point);
+        self.harness.run_steps(50);
     }
 
     fn has_label(&self, text: &str) -> bool {
@@ -258,7 +269,7 @@ fn bad_input_and_a_background_panic_are_shown_and_the_rest_plays_on() {
         .state_mut()
         .state
         .tasks
-        .spawn(Kind::Measure, |_, _| panic!("on purpose"));
+        .spawn(TaskKind::Measure, |_, _| panic!("on purpose"));
     window.settle();
     assert!(
         window.state().problems[1].message.contains("on purpose")

@@ -1,30 +1,38 @@
 //! One dark theme and one light, with one accent colour.
 
+use egui::style::WidgetVisuals;
 use egui::{
-    Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, Theme, Visuals, vec2,
+    Color32, CornerRadius, FontId, Margin, Shadow, Stroke, Style, TextStyle, Theme, Visuals, vec2,
 };
 
 use crate::render::{Colour, Palette};
 
+/// The height of a row in a list, and of a button, in points.
 pub const ROW_HEIGHT: f32 = 22.0;
 
+/// The colours of one theme.
 #[derive(Debug, Clone, Copy)]
 pub struct Tones {
-    /// Bars along the window's edges.
+    /// The background of the bars along the window's edges.
     pub frame: Color32,
     pub panel: Color32,
-    /// Fields, lists, the plot and the lanes.
+    /// The background of what is set into a panel: fields, lists, the plot and the lanes.
     pub well: Color32,
+    /// The background of a button.
     pub control: Color32,
     pub hover: Color32,
+    /// The colour of dividing lines.
     pub rule: Color32,
     pub text: Color32,
+    /// The colour of text that matters less.
     pub dim: Color32,
     pub accent: Color32,
     pub error: Color32,
+    /// The colours that the panels share with the 3D view.
     pub palette: Palette,
 }
 
+/// A colour of the 3D view's palette, as egui takes it.
 pub const fn colour([red, green, blue]: Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
@@ -58,11 +66,12 @@ const LIGHT: Tones = Tones {
 };
 
 impl Tones {
+    /// The colours of the theme that `ui` is drawn in.
     pub fn of(ui: &egui::Ui) -> Self {
         if ui.visuals().dark_mode { DARK } else { LIGHT }
     }
 
-    /// The ground of something selected.
+    /// The background of something selected: the panel, tinted by `strength` from 0 to 1.
     pub fn wash(&self, strength: f32) -> Color32 {
         self.panel.lerp_to_gamma(self.accent, strength)
     }
@@ -80,77 +89,81 @@ pub fn body() -> FontId {
     FontId::proportional(13.0)
 }
 
-pub fn install(context: &egui::Context) {
-    for (theme, tones, base) in [
-        (Theme::Dark, DARK, Visuals::dark()),
-        (Theme::Light, LIGHT, Visuals::light()),
-    ] {
-        context.style_mut_of(theme, |style| {
-            style.text_styles = [
-                (TextStyle::Small, small()),
-                (TextStyle::Body, body()),
-                (TextStyle::Button, body()),
-                (TextStyle::Heading, FontId::proportional(17.0)),
-                (TextStyle::Monospace, mono()),
-            ]
-            .into();
-            style.spacing.item_spacing = vec2(6.0, 5.0);
-            style.spacing.button_padding = vec2(8.0, 3.0);
-            style.spacing.interact_size = vec2(28.0, ROW_HEIGHT);
-            style.spacing.menu_margin = Margin::same(6);
-            style.spacing.window_margin = Margin::same(18);
-            style.interaction.selectable_labels = false;
-            style.visuals = visuals(tones, base);
-        });
-    }
+/// The font of the numbers along an axis.
+pub fn tick_font() -> FontId {
+    FontId::monospace(10.0)
 }
 
+/// Gives egui both themes.
+pub fn install(context: &egui::Context) {
+    context.style_mut_of(Theme::Dark, |style| {
+        set_sizes(style);
+        style.visuals = visuals(DARK, Visuals::dark());
+    });
+    context.style_mut_of(Theme::Light, |style| {
+        set_sizes(style);
+        style.visuals = visuals(LIGHT, Visuals::light());
+    });
+}
+
+fn set_sizes(style: &mut Style) {
+    style.text_styles = [
+        (TextStyle::Small, small()),
+        (TextStyle::Body, body()),
+        (TextStyle::Button, body()),
+        (TextStyle::Heading, FontId::proportional(17.0)),
+        (TextStyle::Monospace, mono()),
+    ]
+    .into();
+    style.spacing.item_spacing = vec2(6.0, 5.0);
+    style.spacing.button_padding = vec2(8.0, 3.0);
+    style.spacing.interact_size = vec2(28.0, ROW_HEIGHT);
+    style.spacing.menu_margin = Margin::same(6);
+    style.spacing.window_margin = Margin::same(18);
+    style.interaction.selectable_labels = false;
+}
+
+/// egui's own `visuals`, in our colours.
 fn visuals(tones: Tones, mut visuals: Visuals) -> Visuals {
+    visuals.panel_fill = tones.panel;
+    visuals.extreme_bg_color = tones.well;
+    visuals.faint_bg_color = tones.well;
+
     let shadow = Shadow {
         offset: [0, 6],
         blur: 22,
         spread: 0,
         color: Color32::from_black_alpha(if visuals.dark_mode { 110 } else { 40 }),
     };
-    (
-        visuals.panel_fill,
-        visuals.window_fill,
-        visuals.extreme_bg_color,
-        visuals.faint_bg_color,
-    ) = (tones.panel, tones.panel, tones.well, tones.well);
-    (
-        visuals.window_stroke,
-        visuals.window_shadow,
-        visuals.popup_shadow,
-    ) = (Stroke::new(1.0, tones.hover), shadow, shadow);
-    (visuals.window_corner_radius, visuals.menu_corner_radius) =
-        (CornerRadius::same(8), CornerRadius::same(6));
-    (visuals.selection.bg_fill, visuals.selection.stroke) = (
-        tones.wash(0.24),
-        Stroke::new(1.0, tones.accent.lerp_to_gamma(tones.text, 0.2)),
-    );
-    (
-        visuals.hyperlink_color,
-        visuals.warn_fg_color,
-        visuals.error_fg_color,
-        visuals.weak_text_color,
-    ) = (tones.accent, tones.accent, tones.error, Some(tones.dim));
+    visuals.window_fill = tones.panel;
+    visuals.window_stroke = Stroke::new(1.0, tones.hover);
+    visuals.window_shadow = shadow;
+    visuals.window_corner_radius = CornerRadius::same(8);
+    visuals.popup_shadow = shadow;
+    visuals.menu_corner_radius = CornerRadius::same(6);
+
+    visuals.selection.bg_fill = tones.wash(0.24);
+    visuals.selection.stroke = Stroke::new(1.0, tones.accent.lerp_to_gamma(tones.text, 0.2));
+    visuals.hyperlink_color = tones.accent;
+    visuals.warn_fg_color = tones.accent;
+    visuals.error_fg_color = tones.error;
+    visuals.weak_text_color = Some(tones.dim);
     visuals.text_cursor.stroke.color = tones.accent;
     // A blinking cursor would repaint a window that is otherwise at rest.
     visuals.text_cursor.blink = false;
-    let widgets = &mut visuals.widgets;
-    let looks = [
-        (&mut widgets.noninteractive, tones.panel, tones.rule),
-        (&mut widgets.inactive, tones.control, Color32::TRANSPARENT),
-        (&mut widgets.hovered, tones.hover, Color32::TRANSPARENT),
-        (&mut widgets.active, tones.hover, tones.accent),
-        (&mut widgets.open, tones.control, Color32::TRANSPARENT),
-    ];
-    for (widget, fill, outline) in looks {
-        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) =
-            (fill, fill, Stroke::new(1.0, outline));
-        (widget.fg_stroke, widget.corner_radius, widget.expansion) =
-            (Stroke::new(1.2, tones.text), CornerRadius::same(4), 0.0);
-    }
+
+    let widget = |fill: Color32, outline: Color32| WidgetVisuals {
+        bg_fill: fill,
+        weak_bg_fill: fill,
+        bg_stroke: Stroke::new(1.0, outline),
+        fg_stroke: Stroke::new(1.2, tones.text),
+        corner_radius: CornerRadius::same(4),
+        expansion: 0.0,
+    };
+    visuals.widgets.noninteractive = widget(tones.panel, tones.rule);
+    visuals.widgets.inactive = widget(tones.control, Color32::TRANSPARENT);
+    visuals.widgets.hovered = widget(tones.hover, Color32::TRANSPARENT);
+    visuals.widgets.active = widget(tones.hover, tones.accent);
+    visuals.widgets.open = widget(tones.control, Color32::TRANSPARENT);
     visuals
 }

@@ -7,11 +7,12 @@ use egui::{
 };
 
 use super::icons::{self, Icon};
-use super::widgets::{self, PADDING, count, cut_left, cut_right, hint, padded, right_aligned, tab};
-use super::{Cx, Scratch, clip_list, folders};
+use super::widgets::{self, PADDING, cut_left, cut_right, hint, padded, right_aligned, tab};
+use super::{Cx, clip_list, folders};
 use crate::app::browser::Order;
 use crate::app::preview::Subject;
 use crate::app::theme::{self, ROW_HEIGHT};
+use crate::app::wording::count;
 use crate::app::{Action, Command};
 
 /// A label, and the search term that it stands for.
@@ -25,7 +26,21 @@ const CHIPS: [(&str, &str); 6] = [
 ];
 const MOST_ASSET_ROWS: usize = 5;
 
-pub fn draw(ui: &mut Ui, cx: &mut Cx, scratch: &mut Scratch) {
+/// What the panel last saw of the state, so that it notices a change.
+#[derive(Default)]
+pub struct BrowserPanel {
+    search_requests: u32,
+    reveals: u32,
+    disk_cursor: Option<usize>,
+}
+
+impl BrowserPanel {
+    pub fn draw(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        draw(ui, cx, self);
+    }
+}
+
+fn draw(ui: &mut Ui, cx: &mut Cx, scratch: &mut BrowserPanel) {
     let (state, edge) = (
         cx.state,
         Frame::new().inner_margin(Margin::symmetric(PADDING as i8, 7)),
@@ -71,7 +86,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, scratch: &mut Scratch) {
     );
 }
 
-fn search(ui: &mut Ui, cx: &mut Cx, scratch: &mut Scratch) {
+fn search(ui: &mut Ui, cx: &mut Cx, scratch: &mut BrowserPanel) {
     let (state, listing) = (cx.state, &cx.state.browser.listing);
     ui.spacing_mut().item_spacing = vec2(4.0, 5.0);
     let mut text = listing.text.clone();
@@ -101,7 +116,6 @@ fn search(ui: &mut Ui, cx: &mut Cx, scratch: &mut Scratch) {
             cut_right(&mut field.rect.shrink(2.0), 22.0),
             Icon::Close,
             "Clear the search",
-            false,
         )
         .clicked()
     {
@@ -110,7 +124,8 @@ fn search(ui: &mut Ui, cx: &mut Cx, scratch: &mut Scratch) {
     let is_asked_for = std::mem::replace(&mut scratch.search_requests, state.search_requests)
         != state.search_requests;
     // No shortcut reaches the state while a text field has the keyboard.
-    let is_asked_again = field.has_focus() && Command::Search.is_pressed(ui.ctx());
+    let is_asked_again =
+        field.has_focus() && crate::app::shortcuts::take(ui.ctx(), Command::Search);
     if is_asked_for || is_asked_again {
         field.request_focus();
         select_all(ui, &field, &text);
@@ -240,23 +255,20 @@ fn assets(ui: &mut Ui, cx: &mut Cx) {
                     .preview
                     .as_ref()
                     .is_some_and(|preview| preview.uses(asset.id));
-                let (rect, response) = widgets::row(
+                let response = widgets::row(
                     ui,
                     &asset.name(),
-                    state.subject == Some(Subject::Model(asset.id)),
-                    is_used,
+                    widgets::RowLook {
+                        is_selected: state.subject == Some(Subject::Model(asset.id)),
+                        is_current: is_used,
+                    },
                 );
+                let rect = response.rect;
                 let mut rest = rect.shrink2(vec2(PADDING, 0.0));
                 if ui.rect_contains_pointer(rect) {
                     cx.emit_if(
-                        widgets::icon_at(
-                            ui,
-                            cut_right(&mut rest, 20.0),
-                            Icon::Close,
-                            "Close",
-                            false,
-                        )
-                        .clicked(),
+                        widgets::icon_at(ui, cut_right(&mut rest, 20.0), Icon::Close, "Close")
+                            .clicked(),
                         || Action::CloseAsset(asset.id),
                     );
                 } else {

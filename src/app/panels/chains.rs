@@ -4,12 +4,13 @@ use egui::{Align, Ui, vec2};
 
 use super::Cx;
 use super::icons::{self, Icon};
-use super::widgets::{self, PADDING, count, cut_left, cut_right, padded};
+use super::widgets::{self, PADDING, cut_left, cut_right, padded};
 use crate::anim::{BoundClip, LimbKind, Side, Target, Track};
 use crate::app::Action;
 use crate::app::preview::Preview;
 use crate::app::theme::{self, ROW_HEIGHT};
 use crate::app::view::Focus;
+use crate::app::wording::count;
 
 /// The last word of a bone's name, without its side, and what people call that part.
 const PARTS: [(&str, &str); 11] = [
@@ -106,7 +107,15 @@ fn branch(ui: &mut Ui, cx: &mut Cx, bound: &BoundClip, track: &Track, is_selecte
         .and_then(|chain| bound.figure.chains.get(chain))
         .map(|chain| chain.bones.as_slice())
         .unwrap_or_default();
-    let (rect, response) = widgets::row(ui, &title, is_open, is_selected);
+    let response = widgets::row(
+        ui,
+        &title,
+        widgets::RowLook {
+            is_selected: is_open,
+            is_current: is_selected,
+        },
+    );
+    let rect = response.rect;
     let mut rest = rect.shrink2(vec2(PADDING, 0.0));
     icons::paint(
         ui.painter(),
@@ -128,7 +137,7 @@ fn branch(ui: &mut Ui, cx: &mut Cx, bound: &BoundClip, track: &Track, is_selecte
     );
     let switch = cut_right(&mut rest, 22.0);
     if let Some(chain) = chain.filter(|_| is_muted || is_open || ui.rect_contains_pointer(rect)) {
-        let button = widgets::icon_at(
+        let button = widgets::icon_switch_at(
             ui,
             switch,
             if is_muted { Icon::EyeShut } else { Icon::Eye },
@@ -162,7 +171,8 @@ fn branch(ui: &mut Ui, cx: &mut Cx, bound: &BoundClip, track: &Track, is_selecte
     }
     for &bone in bones {
         let name = bound.figure.skeleton.name(bone);
-        let (rect, response) = widgets::row(ui, name, false, false);
+        let response = widgets::row(ui, name, widgets::RowLook::default());
+        let rect = response.rect;
         let colour = if view.focus == Some(Focus::Bone(bone)) {
             tones.accent
         } else {

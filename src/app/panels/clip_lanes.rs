@@ -4,7 +4,7 @@ use egui::{Align, Ui, pos2};
 
 use super::axis::Axis;
 use super::clip_list::Dragged;
-use super::timeline::{diamond, label, lane};
+use super::lane::{diamond, label, lane};
 use super::{Cx, widgets};
 use crate::anim::{Clip, Event, Side, Span};
 use crate::app::{Action, theme};

@@ -69,7 +69,10 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, reveal: bool) {
     // The rows may still be on their way, so a request to reveal a clip lasts until it can be met.
     let wish = egui::Id::unique("reveal");
     let is_wished = reveal || ui.data(|data| data.get_temp(wish) == Some(true));
-    let is_settled = state.tasks.find(crate::app::tasks::Kind::Search).is_none();
+    let is_settled = state
+        .tasks
+        .find(crate::app::tasks::TaskKind::Search)
+        .is_none();
     ui.data_mut(|data| data.insert_temp(wish, is_wished && !is_settled));
     let is_current =
         |row: &Row| matches!(row, Row::Clip(entry) if Some(entry.id) == state.current_clip());
@@ -110,7 +113,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, reveal: bool) {
     if let Some(dragged) = egui::DragAndDrop::payload::<Dragged>(ui.ctx()) {
         let text = match dragged.0.as_slice() {
             [only] => state.library.name(only).into_owned(),
-            many => widgets::count(many.len(), "clip"),
+            many => crate::app::wording::count(many.len(), "clip"),
         };
         egui::Tooltip::always_open(
             ui.ctx().clone(),
@@ -191,7 +194,8 @@ fn header(ui: &mut Ui, cx: &mut Cx) {
 }
 
 fn archive_row(ui: &mut Ui, cx: &mut Cx, archive: &Archive, heading: &str, matches: usize) {
-    let (rect, response) = widgets::row(ui, heading, false, false);
+    let response = widgets::row(ui, heading, widgets::RowLook::default());
+    let rect = response.rect;
     let mut rest = rect.shrink2(vec2(PADDING, 0.0));
     let is_collapsed = cx.state.browser.listing.collapsed.contains(&archive.id);
     icons::paint(
@@ -206,7 +210,7 @@ fn archive_row(ui: &mut Ui, cx: &mut Cx, archive: &Archive, heading: &str, match
     );
     if ui.rect_contains_pointer(rect) {
         cx.emit_if(
-            widgets::icon_at(ui, cut_right(&mut rest, 20.0), Icon::Close, "Close", false).clicked(),
+            widgets::icon_at(ui, cut_right(&mut rest, 20.0), Icon::Close, "Close").clicked(),
             || Action::CloseArchive(archive.id),
         );
     } else {
@@ -232,7 +236,15 @@ fn clip_row(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>) {
         state.browser.selected.contains(&entry.id),
         state.current_clip() == Some(entry.id),
     );
-    let (rect, response) = widgets::row(ui, &name, is_selected, is_current);
+    let response = widgets::row(
+        ui,
+        &name,
+        widgets::RowLook {
+            is_selected,
+            is_current,
+        },
+    );
+    let rect = response.rect;
     let columns = Columns::of(rect);
     let room = (columns.name.width()
         / ui.ctx()

@@ -3,7 +3,7 @@
 use egui::{Align, Label, RichText, Ui, vec2};
 
 use super::Cx;
-use super::dialogs::{buttons, list};
+use super::dialog_parts::{buttons, list};
 use super::widgets::{self, choice, cut_left, field, heading, hint};
 use crate::app::actions::Pick;
 use crate::app::{Action, theme};
@@ -74,7 +74,12 @@ fn changes(ui: &mut Ui, cx: &mut Cx, diff: &Diff) {
 }
 
 fn row(ui: &mut Ui, cx: &mut Cx, clip: &ClipChange) {
-    let (rect, response) = widgets::row(ui, &format!("Change to {}", clip.name), false, false);
+    let response = widgets::row(
+        ui,
+        &format!("Change to {}", clip.name),
+        widgets::RowLook::default(),
+    );
+    let rect = response.rect;
     let mut rest = rect.shrink2(vec2(4.0, 0.0));
     widgets::text(
         ui,

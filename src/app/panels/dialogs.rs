@@ -2,178 +2,168 @@
 
 use std::path::Path;
 
-use egui::{Color32, Frame, Id, Key, Label, Modal, RichText, Role, ScrollArea, TextEdit, Ui};
+use egui::{Color32, Frame, Id, Label, Modal, RichText, Role, TextEdit, Ui};
 
-use super::widgets::{self, hint, primary, right_aligned};
-use super::{Cx, compare, export, help};
-use crate::app::Action;
+use super::context::Cx;
+use super::dialog_parts::{buttons, is_confirmed, list};
+use super::widgets::{self, hint, primary};
+use super::{compare, export, help};
+use crate::app::actions::Action;
 use crate::app::saving::Purpose;
 use crate::app::state::Dialog;
+use crate::problem::Problem;
 use crate::sequence::Conflict;
 
-const SCROLL_BAR_ROOM: f32 = 14.0;
-
+/// Draws the dialog that is open, if one is.
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     let Some(dialog) = &cx.state.dialog else {
         return;
     };
-    let (title, width) = match dialog {
-        Dialog::Help => ("Keys and search terms", 940.0),
-        Dialog::Problems => ("Warnings and errors", 720.0),
-        Dialog::Export(_) => ("Export", 480.0),
-        Dialog::Compare { .. } => ("Compare two archives", 640.0),
-        Dialog::Path(..) => ("Save as", 520.0),
-        Dialog::Unsaved(_) => ("Save the sequence?", 380.0),
-        Dialog::Replace { .. } => ("Replace these files?", 520.0),
-    };
-    let modal = Modal::new(Id::unique(title))
+    let modal = Modal::new(Id::unique(title(dialog)))
         .frame(Frame::window(ui.style()))
         .backdrop_color(Color32::from_black_alpha(110))
         .show(ui.ctx(), |ui| {
-            ui.set_width(width);
-            ui.heading(title);
+            ui.set_width(width(dialog));
+            ui.heading(title(dialog));
             ui.add_space(8.0);
-            match dialog {
-                Dialog::Help => help::draw(ui, cx),
-                Dialog::Problems => problems(ui, cx),
-                Dialog::Export(form) => export::draw(ui, cx, form),
-                Dialog::Compare { archives, diff } => {
-                    compare::draw(ui, cx, *archives, diff.as_ref())
-                }
-                Dialog::Path(purpose, suggestion) => path(ui, cx, *purpose, suggestion),
-                Dialog::Unsaved(_) => unsaved(ui, cx),
-                Dialog::Replace { conflicts, .. } => replace(ui, cx, conflicts),
-            }
+            contents(ui, cx, dialog);
         });
-    cx.emit_if(modal.should_close(), || Action::CloseDialog);
+    if modal.should_close() {
+        cx.emit(Action::CloseDialog);
+    }
 }
 
-/// The row at the foot, filled from the right; a button that closes the dialog comes after `others`.
-pub fn buttons(ui: &mut Ui, cx: &mut Cx, close: &str, others: impl FnOnce(&mut Ui, &mut Cx)) {
-    ui.add_space(10.0);
-    ui.horizontal(|ui| {
-        right_aligned(ui, |ui| {
-            others(ui, cx);
-            cx.emit_if(ui.button(close).clicked(), || Action::CloseDialog);
-        });
-    });
+fn title(dialog: &Dialog) -> &'static str {
+    match dialog {
+        Dialog::Help => "Keys and search terms",
+        Dialog::Problems => "Warnings and errors",
+        Dialog::Export(_) => "Export",
+        Dialog::Compare { .. } => "Compare two archives",
+        Dialog::Path(..) => "Save as",
+        Dialog::Unsaved(_) => "Save the sequence?",
+        Dialog::Replace { .. } => "Replace these files?",
+    }
 }
 
-/// Whether Enter was pressed for the dialog as a whole, and not on one of its buttons.
-pub fn is_confirmed(ui: &Ui) -> bool {
-    ui.input(|input| input.key_pressed(Key::Enter))
-        && ui.memory(|memory| memory.focused().is_none())
+fn width(dialog: &Dialog) -> f32 {
+    match dialog {
+        Dialog::Help => 940.0,
+        Dialog::Problems => 720.0,
+        Dialog::Compare { .. } => 640.0,
+        Dialog::Path(..) | Dialog::Replace { .. } => 520.0,
+        Dialog::Export(_) => 480.0,
+        Dialog::Unsaved(_) => 380.0,
+    }
 }
 
-/// A list that leaves room for the rest of its dialog.
-pub fn list(ui: &mut Ui, other_height: f32, contents: impl FnOnce(&mut Ui)) {
-    let height = (ui.ctx().content_rect().height() - other_height).max(60.0);
-    ScrollArea::vertical()
-        .max_height(height)
-        .min_scrolled_height(height)
-        .auto_shrink([false, true])
-        .show(ui, |ui| {
-            ui.set_max_width(ui.available_width() - SCROLL_BAR_ROOM);
-            contents(ui);
-        });
+fn contents(ui: &mut Ui, cx: &mut Cx, dialog: &Dialog) {
+    match dialog {
+        Dialog::Help => help::draw(ui, cx),
+        Dialog::Problems => problems(ui, cx),
+        Dialog::Export(form) => export::draw(ui, cx, form),
+        Dialog::Compare { archives, diff } => compare::draw(ui, cx, *archives, diff.as_ref()),
+        Dialog::Path(purpose, suggestion) => typed_path(ui, cx, *purpose, suggestion),
+        Dialog::Unsaved(_) => unsaved(ui, cx),
+        Dialog::Replace { conflicts, .. } => replace(ui, cx, conflicts),
+    }
 }
 
 fn problems(ui: &mut Ui, cx: &mut Cx) {
+    const SURROUND_HEIGHT: f32 = 240.0;
     let problems = &cx.state.problems;
     if problems.is_empty() {
         hint(ui, "There are none.");
     }
-    list(ui, 240.0, |ui| {
+    list(ui, SURROUND_HEIGHT, |ui| {
         for problem in problems.iter().rev() {
-            let place = problem.clip.as_ref().map_or_else(
-                || problem.source.clone(),
-                |clip| format!("{}, clip {clip}", problem.source),
-            );
-            ui.add(
-                Label::new(RichText::new(place).small().color(if problem.is_error {
-                    cx.tones.error
-                } else {
-                    cx.tones.accent
-                }))
-                .wrap(),
-            );
-            ui.add(Label::new(&problem.message).wrap());
-            ui.add_space(5.0);
+            problem_row(ui, cx, problem);
         }
     });
     buttons(ui, cx, "Close", |ui, cx| {
-        cx.emit_if(ui.button("Clear").clicked(), || Action::ClearProblems);
+        if ui.button("Clear").clicked() {
+            cx.emit(Action::ClearProblems);
+        }
         if ui.button("Copy").clicked() {
-            ui.ctx().copy_text(
-                problems
-                    .iter()
-                    .map(|problem| format!("{problem}\n"))
-                    .collect(),
-            );
+            let lines = problems.iter().map(|problem| format!("{problem}\n"));
+            ui.ctx().copy_text(lines.collect());
         }
     });
 }
 
-fn path(ui: &mut Ui, cx: &mut Cx, purpose: Purpose, suggestion: &str) {
-    let memory = Id::unique(("typed path", suggestion));
-    let typed: Option<String> = ui.data(|data| data.get_temp(memory));
-    let mut text = typed.clone().unwrap_or_else(|| suggestion.into());
+fn problem_row(ui: &mut Ui, cx: &Cx, problem: &Problem) {
+    let place = match &problem.clip {
+        Some(clip) => format!("{}, clip {clip}", problem.source),
+        None => problem.source.clone(),
+    };
+    let colour = if problem.is_error {
+        cx.tones.error
+    } else {
+        cx.tones.accent
+    };
+    ui.add(Label::new(RichText::new(place).small().color(colour)).wrap());
+    ui.add(Label::new(&problem.message).wrap());
+    ui.add_space(5.0);
+}
+
+/// Asks where to save. Enter never replaces a file.
+fn typed_path(ui: &mut Ui, cx: &mut Cx, purpose: Purpose, suggestion: &str) {
+    let text = path_field(ui, suggestion);
+    let path = purpose.complete(Path::new(text.trim()));
+    let exists = path.exists();
+    if exists {
+        hint(ui, "There is a file of that name already.");
+    } else {
+        hint(ui, "Type where to save it.");
+    }
+    buttons(ui, cx, "Cancel", |ui, cx| {
+        let is_chosen = if exists {
+            ui.add(primary(ui, "Replace")).clicked()
+        } else {
+            ui.add(primary(ui, "Save here")).clicked() || is_confirmed(ui)
+        };
+        if is_chosen && !text.trim().is_empty() {
+            cx.emit(Action::PathChosen(purpose, path));
+        }
+    });
+}
+
+/// Adds a field that starts with `suggestion` and the keyboard, and returns its text.
+fn path_field(ui: &mut Ui, suggestion: &str) -> String {
+    let id = Id::unique(("typed path", suggestion));
+    let typed: Option<String> = ui.data(|data| data.get_temp(id));
+    let is_new = typed.is_none();
+    let mut text = typed.unwrap_or_else(|| suggestion.into());
     let field = ui.add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY));
     widgets::describe(&field, Role::TextInput, "Path");
-    if typed.is_none() {
+    if is_new {
         field.request_focus();
     }
-    ui.data_mut(|data| data.insert_temp(memory, text.clone()));
-    let path = purpose.complete(Path::new(text.trim()));
-    hint(
-        ui,
-        if path.exists() {
-            "There is a file of that name already."
-        } else {
-            "Type where to save it."
-        },
-    );
-    buttons(ui, cx, "Cancel", |ui, cx| {
-        let is_chosen = ui
-            .add(primary(
-                ui,
-                if path.exists() {
-                    "Replace"
-                } else {
-                    "Save here"
-                },
-            ))
-            .clicked()
-            || (is_confirmed(ui) && !path.exists());
-        cx.emit_if(is_chosen && !text.trim().is_empty(), || {
-            Action::PathChosen(purpose, path)
-        });
-    });
+    ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    text
 }
 
 fn unsaved(ui: &mut Ui, cx: &mut Cx) {
     ui.label("It has changes that will be lost otherwise.");
     buttons(ui, cx, "Cancel", |ui, cx| {
-        cx.emit_if(
-            ui.add(primary(ui, "Save it")).clicked() || is_confirmed(ui),
-            || Action::KeepEdits(true),
-        );
-        cx.emit_if(ui.button("Discard").clicked(), || Action::KeepEdits(false));
+        if ui.add(primary(ui, "Save it")).clicked() || is_confirmed(ui) {
+            cx.emit(Action::SaveEdits);
+        }
+        if ui.button("Discard").clicked() {
+            cx.emit(Action::DiscardEdits);
+        }
     });
 }
 
-/// Enter takes the answer that loses nothing.
+/// Asks before a save replaces files. Enter takes the answer that loses nothing.
 fn replace(ui: &mut Ui, cx: &mut Cx, conflicts: &[Conflict]) {
+    const SURROUND_HEIGHT: f32 = 320.0;
     ui.label("Saving here writes the sequence and its setup over these:");
     ui.add_space(4.0);
-    list(ui, 320.0, |ui| {
+    list(ui, SURROUND_HEIGHT, |ui| {
         for conflict in conflicts {
-            let name = conflict
-                .path
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy();
-            ui.add(Label::new(RichText::new(name).monospace()).truncate())
+            let name = conflict.path.file_name().unwrap_or_default();
+            let label = Label::new(RichText::new(name.to_string_lossy()).monospace()).truncate();
+            ui.add(label)
                 .on_hover_text(conflict.path.display().to_string());
             hint(ui, &format!("It {}.", conflict.cause));
             ui.add_space(3.0);
@@ -181,10 +171,10 @@ fn replace(ui: &mut Ui, cx: &mut Cx, conflicts: &[Conflict]) {
     });
     buttons(ui, cx, "Cancel", |ui, cx| {
         if ui.add(primary(ui, "Save as…")).clicked() || is_confirmed(ui) {
-            cx.emit(Action::ReplaceFiles(false));
+            cx.emit(Action::SaveElsewhere);
         }
         if ui.button("Replace").clicked() {
-            cx.emit(Action::ReplaceFiles(true));
+            cx.emit(Action::ReplaceFiles);
         }
     });
 }

@@ -1,146 +1,123 @@
-//! The one dialog for every format.
+//! The export dialog, which serves every format.
+
+use std::ops::RangeInclusive;
 
 use clap::ValueEnum;
 use egui::{DragValue, Label, RichText, Role, TextEdit, Ui};
 
-use super::dialogs::{buttons, is_confirmed, list};
+use super::context::Cx;
+use super::dialog_parts::{buttons, is_confirmed, list};
+use super::status;
 use super::viewport::ROOT_MODES;
 use super::widgets::{self, choice, field, hint, primary, tab};
-use super::{Cx, status};
-use crate::app::Action;
+use crate::app::actions::Action;
 use crate::app::saving::{ExportForm, Purpose};
-use crate::app::tasks::Kind;
-use crate::export::{Format, Report};
+use crate::app::tasks::TaskKind;
+use crate::export::{Format, Options, Report};
 
-const RATES: [f32; 5] = [24.0, 25.0, 30.0, 60.0, 120.0];
-const MOST_LISTED: usize = 200;
+const FRAME_RATES: [f32; 5] = [24.0, 25.0, 30.0, 60.0, 120.0];
+/// Units of length, and how many of each make a metre.
+const UNITS: [(&str, f32); 3] = [("metres", 1.0), ("centimetres", 100.0), ("inches", 39.37)];
+const LATEST_TIME: f32 = 86_400.0;
+const CHOICE_WIDTH: f32 = 170.0;
+const REPORT_HEIGHT: f32 = 110.0;
+const MOST_REPORT_LINES: usize = 200;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, shown: &ExportForm) {
-    let (mut form, task) = (shown.clone(), cx.state.tasks.find(Kind::Write));
-    ui.add_enabled_ui(task.is_none(), |ui| {
+    let mut form = shown.clone();
+    ui.add_enabled_ui(!cx.state.tasks.is_running(TaskKind::Write), |ui| {
         field(ui, "What", |ui| ui.add(Label::new(&shown.what).truncate()));
         format(ui, &mut form);
         if form.options.format.is_posed() {
-            options(ui, cx, &mut form);
+            pose_options(ui, cx, &mut form.options);
         }
+        ui.separator();
         destination(ui, cx, &mut form);
     });
-    if (&form.options, form.one_file, &form.folder, &form.name)
-        != (&shown.options, shown.one_file, &shown.folder, &shown.name)
-    {
-        cx.emit(Action::ChangeExport(ExportForm {
-            report: None,
-            ..form
-        }));
+    let is_changed = form.options != shown.options
+        || form.one_file != shown.one_file
+        || form.folder != shown.folder
+        || form.name != shown.name;
+    if is_changed {
+        form.report = None;
+        cx.emit(Action::ChangeExport(form));
     }
-    shown
-        .report
-        .iter()
-        .for_each(|report| outcome(ui, cx, report));
-    let blocked = shown.report.as_ref().map_or(0, |report| {
-        report
-            .skipped
-            .iter()
-            .filter(|skipped| skipped.exists)
-            .count()
+
+    if let Some(report) = &shown.report {
+        ui.separator();
+        outcome(ui, cx, report);
+    }
+    buttons(ui, cx, "Close", |ui, cx| {
+        main_button(ui, cx, shown.report.as_deref())
     });
-    buttons(ui, cx, "Close", |ui, cx| match task {
-        Some(task) => {
-            cx.emit_if(ui.button("Cancel").clicked(), || {
-                Action::Cancel(Kind::Write)
-            });
-            status::progress(ui, cx, "", task.progress.counts());
+}
+
+/// Offers the next step: to export, to cancel that, or to replace the files that were in the way.
+fn main_button(ui: &mut Ui, cx: &mut Cx, report: Option<&Report>) {
+    if let Some(task) = cx.state.tasks.find(TaskKind::Write) {
+        if ui.button("Cancel").clicked() {
+            cx.emit(Action::Cancel(TaskKind::Write));
         }
-        None if blocked > 0 => cx
-            .emit_if(ui.add(primary(ui, "Replace existing")).clicked(), || {
-                Action::Export(true)
-            }),
-        None if shown.report.is_some() => cx.emit_if(is_confirmed(ui), || Action::CloseDialog),
-        None => cx.emit_if(
-            ui.add(primary(ui, "Export")).clicked() || is_confirmed(ui),
-            || Action::Export(false),
-        ),
-    });
+        status::task_progress(ui, cx, task);
+        return;
+    }
+    let Some(report) = report else {
+        if ui.add(primary(ui, "Export")).clicked() || is_confirmed(ui) {
+            cx.emit(Action::Export { replace: false });
+        }
+        return;
+    };
+    if report.skipped.iter().any(|skipped| skipped.exists) {
+        if ui.add(primary(ui, "Replace existing")).clicked() {
+            cx.emit(Action::Export { replace: true });
+        }
+    } else if is_confirmed(ui) {
+        cx.emit(Action::CloseDialog);
+    }
 }
 
 fn format(ui: &mut Ui, form: &mut ExportForm) {
     field(ui, "Format", |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for &format in &form.formats {
-            if ui
-                .add(tab(ui, format.extension(), form.options.format == format))
-                .clicked()
-            {
+            let is_chosen = form.options.format == format;
+            if ui.add(tab(ui, format.extension(), is_chosen)).clicked() {
                 form.options.format = format;
             }
         }
     });
-    let purpose = form
-        .options
-        .format
-        .to_possible_value()
-        .and_then(|value| Some(value.get_help()?.to_string()))
-        .unwrap_or_default();
-    field(ui, "", |ui| hint(ui, &purpose));
+    field(ui, "", |ui| hint(ui, &description(form.options.format)));
 }
 
-fn options(ui: &mut Ui, cx: &Cx, form: &mut ExportForm) {
-    let options = &mut form.options;
-    options.root = field(ui, "Root motion", |ui| {
-        choice(
+/// What the command line's help says of `format`.
+fn description(format: Format) -> String {
+    if let Some(value) = format.to_possible_value()
+        && let Some(help) = value.get_help()
+    {
+        return help.to_string();
+    }
+    String::new()
+}
+
+/// Draws the options of the formats that store poses, as opposed to a game's own curves.
+fn pose_options(ui: &mut Ui, cx: &Cx, options: &mut Options) {
+    field(ui, "Root motion", |ui| {
+        let modes = ROOT_MODES.map(|(mode, text)| (mode, text.into()));
+        if let Some(mode) = choice(
             ui,
             "Exported root motion",
-            170.0,
+            CHOICE_WIDTH,
             &options.root,
-            ROOT_MODES.map(|(mode, text)| (mode, text.into())),
-        )
-    })
-    .unwrap_or(options.root);
-    let rates = std::iter::once((None, "The clip's own".into()))
-        .chain(RATES.map(|rate| (Some(rate), format!("{rate} fps"))));
-    options.frame_rate = field(ui, "Frame rate", |ui| {
-        choice(ui, "Frame rate", 170.0, &options.frame_rate, rates)
-    })
-    .unwrap_or(options.frame_rate);
-    field(ui, "Range", |ui| {
-        let (mut is_part, mut range) = (
-            options.range.is_some(),
-            options.range.unwrap_or(cx.state.playback.span()),
-        );
-        ui.checkbox(&mut is_part, "Only from");
-        ui.add_enabled_ui(is_part, |ui| {
-            let [start, end] = &mut range;
-            ui.add(
-                DragValue::new(start)
-                    .speed(0.01)
-                    .range(0.0..=*end)
-                    .fixed_decimals(2)
-                    .suffix(" s"),
-            );
-            ui.label("to");
-            ui.add(
-                DragValue::new(end)
-                    .speed(0.01)
-                    .range(*start..=86_400.0)
-                    .fixed_decimals(2)
-                    .suffix(" s"),
-            );
-        });
-        options.range = is_part.then_some(range);
-    });
-    field(ui, "Scale", |ui| {
-        ui.add(
-            DragValue::new(&mut options.scale)
-                .speed(0.01)
-                .range(1e-4..=1e4)
-                .suffix(" ×"),
-        );
-        for (unit, scale) in [("metres", 1.0), ("centimetres", 100.0), ("inches", 39.37)] {
-            if ui.add(tab(ui, unit, options.scale == scale)).clicked() {
-                options.scale = scale;
-            }
+            modes,
+        ) {
+            options.root = mode;
         }
     });
+    field(ui, "Frame rate", |ui| {
+        frame_rate(ui, &mut options.frame_rate)
+    });
+    field(ui, "Range", |ui| range(ui, cx, &mut options.range));
+    field(ui, "Scale", |ui| scale(ui, &mut options.scale));
     field(ui, "", |ui| {
         ui.checkbox(&mut options.mirror, "Mirrored");
         if options.format == Format::Glb {
@@ -149,10 +126,53 @@ fn options(ui: &mut Ui, cx: &Cx, form: &mut ExportForm) {
     });
 }
 
+fn frame_rate(ui: &mut Ui, frame_rate: &mut Option<f32>) {
+    let mut rates = vec![(None, "The clip's own".into())];
+    for rate in FRAME_RATES {
+        rates.push((Some(rate), format!("{rate} fps")));
+    }
+    if let Some(rate) = choice(ui, "Frame rate", CHOICE_WIDTH, frame_rate, rates) {
+        *frame_rate = rate;
+    }
+}
+
+fn range(ui: &mut Ui, cx: &Cx, range: &mut Option<[f32; 2]>) {
+    let mut is_limited = range.is_some();
+    let [mut start, mut end] = range.unwrap_or(cx.state.playback.span());
+    ui.checkbox(&mut is_limited, "Only from");
+    ui.add_enabled_ui(is_limited, |ui| {
+        ui.add(seconds(&mut start, 0.0..=end));
+        ui.label("to");
+        ui.add(seconds(&mut end, start..=LATEST_TIME));
+    });
+    *range = if is_limited { Some([start, end]) } else { None };
+}
+
+fn seconds(value: &mut f32, range: RangeInclusive<f32>) -> DragValue<'_> {
+    DragValue::new(value)
+        .speed(0.01)
+        .range(range)
+        .fixed_decimals(2)
+        .suffix(" s")
+}
+
+fn scale(ui: &mut Ui, scale: &mut f32) {
+    ui.add(
+        DragValue::new(scale)
+            .speed(0.01)
+            .range(1e-4..=1e4)
+            .suffix(" ×"),
+    );
+    for (unit, per_metre) in UNITS {
+        if ui.add(tab(ui, unit, *scale == per_metre)).clicked() {
+            *scale = per_metre;
+        }
+    }
+}
+
 fn destination(ui: &mut Ui, cx: &mut Cx, form: &mut ExportForm) {
-    ui.separator();
-    if form.is_many && form.options.format.holds_many_clips() && form.options.format != Format::Mtar
-    {
+    let format = form.options.format;
+    if form.is_many && format.holds_many_clips() && format != Format::Mtar {
         field(ui, "Files", |ui| {
             ui.radio_value(&mut form.one_file, false, "One for each clip");
             ui.radio_value(&mut form.one_file, true, "All in one");
@@ -160,48 +180,45 @@ fn destination(ui: &mut Ui, cx: &mut Cx, form: &mut ExportForm) {
     }
     field(ui, "Folder", |ui| {
         widgets::right_aligned(ui, |ui| {
-            cx.emit_if(ui.button("Browse…").clicked(), || {
-                Action::Ask(Purpose::ExportFolder)
-            });
-            widgets::describe(
-                &ui.add(TextEdit::singleline(&mut form.folder).desired_width(f32::INFINITY)),
-                Role::TextInput,
-                "Export folder",
-            );
+            if ui.button("Browse…").clicked() {
+                cx.emit(Action::Ask(Purpose::ExportFolder));
+            }
+            let response =
+                ui.add(TextEdit::singleline(&mut form.folder).desired_width(f32::INFINITY));
+            widgets::describe(&response, Role::TextInput, "Export folder");
         });
     });
     if form.is_one_file() {
         field(ui, "Name", |ui| {
-            widgets::describe(
-                &ui.add(
-                    TextEdit::singleline(&mut form.name).desired_width(ui.available_width() - 74.0),
-                ),
-                Role::TextInput,
-                "File name",
-            );
-            ui.label(format!(".{}", form.options.format.extension()));
+            const EXTENSION_WIDTH: f32 = 74.0;
+            let width = ui.available_width() - EXTENSION_WIDTH;
+            let response = ui.add(TextEdit::singleline(&mut form.name).desired_width(width));
+            widgets::describe(&response, Role::TextInput, "File name");
+            ui.label(format!(".{}", format.extension()));
         });
     }
 }
 
+/// Lists what the last export skipped, warned of and wrote.
 fn outcome(ui: &mut Ui, cx: &Cx, report: &Report) {
-    ui.separator();
-    ui.label(
-        RichText::new(report.summary()).color(if report.skipped.is_empty() {
-            cx.tones.accent
-        } else {
-            cx.tones.error
-        }),
-    );
-    list(ui, ui.ctx().content_rect().height() - 110.0, |ui| {
+    let colour = if report.skipped.is_empty() {
+        cx.tones.accent
+    } else {
+        cx.tones.error
+    };
+    ui.label(RichText::new(report.summary()).color(colour));
+
+    let skipped = report
+        .skipped
+        .iter()
+        .map(|skipped| format!("Skipped {}: {}", skipped.clip, skipped.reason));
+    let warnings = report.warnings.iter().map(|warning| warning.brief());
+    let written = report.written.iter().map(|path| path.display().to_string());
+    let lines = skipped.chain(warnings).chain(written);
+    list(ui, ui.ctx().content_rect().height() - REPORT_HEIGHT, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        let skipped = report
-            .skipped
-            .iter()
-            .map(|skipped| format!("Skipped {}: {}", skipped.clip, skipped.reason));
-        let lines = skipped
-            .chain(report.warnings.iter().map(|warning| warning.brief()))
-            .chain(report.written.iter().map(|path| path.display().to_string()));
-        lines.take(MOST_LISTED).for_each(|line| hint(ui, &line));
+        for line in lines.take(MOST_REPORT_LINES) {
+            hint(ui, &line);
+        }
     });
 }

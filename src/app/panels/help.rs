@@ -2,13 +2,20 @@
 
 use egui::{Align, Ui, vec2};
 
-use super::Cx;
-use super::dialogs::{buttons, list};
+use super::context::Cx;
+use super::dialog_parts::{buttons, list};
 use super::widgets::{self, cut_right, heading};
-use crate::app::commands::{Menu, TABLE};
-use crate::app::theme;
+use crate::app::commands::{self, Menu};
+use crate::app::theme::{self, Tones};
 
-const MOUSE: [(&str, &str); 11] = [
+/// The height of the dialog around its list.
+const SURROUND_HEIGHT: f32 = 170.0;
+const LINE_HEIGHT: f32 = 16.0;
+/// The width of a character in the monospace font.
+const CHARACTER_WIDTH: f32 = 7.0;
+
+/// What can be done with the mouse, and how.
+const MOUSE: [(&str, &str); 13] = [
     ("Orbit", "left or middle drag"),
     ("Pan", "right drag"),
     ("Zoom", "wheel"),
@@ -18,10 +25,14 @@ const MOUSE: [(&str, &str); 11] = [
     ("Set a loop range", "Shift + drag there"),
     ("Zoom time", "Ctrl + wheel"),
     ("Pan time", "Shift + wheel"),
+    ("Zoom values", "drag the plot's axis"),
+    ("Pan; fit them", "right drag; double-click"),
     ("Chain clips", "drag them to a lane"),
     ("Swap an item's clip", "Alt + drop on it"),
 ];
-const TERMS: [(&str, &str); 10] = [
+
+/// What can be searched for, and an example of each.
+const SEARCH_TERMS: [(&str, &str); 10] = [
     ("Words of the name or key", "wk lp"),
     ("Loops; single poses", "is:loop is:pose"),
     ("Travels straight ahead", "is:forward"),
@@ -35,64 +46,50 @@ const TERMS: [(&str, &str); 10] = [
 ];
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
-    list(ui, 170.0, |ui| {
+    list(ui, SURROUND_HEIGHT, |ui| {
         ui.spacing_mut().item_spacing = vec2(28.0, 2.0);
         ui.columns_const(|[first, second, third]| {
-            section(
-                first,
-                cx,
-                "Mouse",
-                MOUSE.map(|(what, how)| (what, how.into())),
-            );
-            section(
-                first,
-                cx,
-                "Search",
-                TERMS.map(|(what, how)| (what, how.into())),
-            );
-            let columns = [
-                (first, &[Menu::File, Menu::Help][..]),
-                (second, &[Menu::Playback, Menu::Clips, Menu::Camera]),
-                (third, &[Menu::View, Menu::Sequence]),
-            ];
-            for (column, menus) in columns {
-                for menu in menus {
-                    let entries = TABLE
-                        .iter()
-                        .filter(|entry| entry.menu == *menu && entry.shortcut.is_some());
-                    let rows: Vec<_> = entries
-                        .map(|entry| {
-                            (
-                                entry.label.trim_end_matches('…'),
-                                entry.command.keys(column.ctx()),
-                            )
-                        })
-                        .collect();
-                    section(column, cx, &format!("{menu:?}"), rows);
-                }
-            }
+            section(first, "Mouse", &MOUSE);
+            section(first, "Search", &SEARCH_TERMS);
+            shortcuts(first, &commands::FILE);
+
+            shortcuts(second, &commands::PLAYBACK);
+            shortcuts(second, &commands::CLIPS);
+            shortcuts(second, &commands::CAMERA);
+
+            shortcuts(third, &commands::VIEW);
+            shortcuts(third, &commands::SEQUENCE);
+            shortcuts(third, &commands::HELP);
         });
     });
     buttons(ui, cx, "Close", |_, _| ());
 }
 
-fn section<'a>(
-    ui: &mut Ui,
-    cx: &Cx,
-    title: &str,
-    rows: impl IntoIterator<Item = (&'a str, String)>,
-) {
+fn section(ui: &mut Ui, title: &str, lines: &[(&str, &str)]) {
     heading(ui, title);
-    for (what, how) in rows {
-        let (_, mut rect) = ui.allocate_space(vec2(ui.available_width(), 16.0));
-        widgets::text(
-            ui,
-            cut_right(&mut rect, 7.0 * how.chars().count() as f32 + 6.0),
-            Align::Max,
-            &how,
-            theme::mono(),
-            cx.tones.accent,
-        );
-        widgets::text(ui, rect, Align::Min, what, theme::body(), cx.tones.text);
+    for (what, how) in lines {
+        line(ui, what, how);
     }
+}
+
+/// Lists the commands of `menu` that have a shortcut.
+fn shortcuts(ui: &mut Ui, menu: &Menu) {
+    heading(ui, menu.title);
+    for entry in menu.entries() {
+        if entry.shortcut.is_some() {
+            let keys = entry.command.keys(ui.ctx());
+            line(ui, entry.label.trim_end_matches('…'), &keys);
+        }
+    }
+}
+
+fn line(ui: &mut Ui, what: &str, how: &str) {
+    let tones = Tones::of(ui);
+    let (_, mut rest) = ui.allocate_space(vec2(ui.available_width(), LINE_HEIGHT));
+    let right = cut_right(
+        &mut rest,
+        CHARACTER_WIDTH * how.chars().count() as f32 + 6.0,
+    );
+    widgets::text(ui, right, Align::Max, how, theme::mono(), tones.accent);
+    widgets::text(ui, rest, Align::Min, what, theme::body(), tones.text);
 }

@@ -1,7 +1,10 @@
 //! Icons drawn as shapes, so that they are sharp at any scale and need no font.
 
+use std::ops::RangeInclusive;
+
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
+/// A symbol about twelve points across.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Icon {
     Play,
@@ -24,103 +27,131 @@ pub enum Icon {
     Search,
 }
 
+impl Icon {
+    /// The arrow beside something that can be expanded.
+    pub fn arrow(is_expanded: bool) -> Self {
+        if is_expanded {
+            Self::Expanded
+        } else {
+            Self::Collapsed
+        }
+    }
+}
+
+const LINE_WIDTH: f32 = 1.3;
+
+#[rustfmt::skip]
+const EYE: [[f32; 2]; 9] = [
+    [-6.0, 0.0], [-3.0, -3.0], [0.0, -3.7], [3.0, -3.0],
+    [6.0, 0.0], [3.0, 3.0], [0.0, 3.7], [-3.0, 3.0], [-6.0, 0.0],
+];
+#[rustfmt::skip]
+const FOLDER: [[f32; 2]; 7] = [
+    [-6.0, -4.5], [-2.0, -4.5], [-0.5, -2.5], [6.0, -2.5], [6.0, 4.5], [-6.0, 4.5], [-6.0, -4.5],
+];
+#[rustfmt::skip]
+const FILE: [[f32; 2]; 6] = [
+    [-4.0, -5.5], [1.0, -5.5], [4.0, -2.5], [4.0, 5.5], [-4.0, 5.5], [-4.0, -5.5],
+];
+
 pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, colour: Color32) {
-    let points = |points: &[[f32; 2]]| {
-        points
-            .iter()
-            .map(|point| centre + Vec2::from(*point))
-            .collect::<Vec<_>>()
-    };
-    let stroke = Stroke::new(1.3, colour);
-    let line = |corners: &[[f32; 2]]| {
-        painter.line(points(corners), stroke);
-    };
-    let solid = |corners: &[[f32; 2]]| {
-        painter.add(Shape::convex_polygon(points(corners), colour, Stroke::NONE));
-    };
-    let bar = |x: f32, size: Vec2| {
-        painter.rect_filled(
-            Rect::from_center_size(centre + vec2(x, 0.0), size),
-            0.5,
-            colour,
-        );
-    };
-    let arc = |radius: f32, from: f32, to: f32| {
-        (0..=12)
-            .map(|step| (Vec2::angled(from + (to - from) * step as f32 / 12.0) * radius).into())
-            .collect::<Vec<[f32; 2]>>()
+    let pen = Pen {
+        painter,
+        centre,
+        colour,
     };
     match icon {
-        Icon::Play => solid(&[[-4.0, -6.0], [6.0, 0.0], [-4.0, 6.0]]),
-        Icon::Pause => [-3.0, 3.0]
-            .into_iter()
-            .for_each(|x| bar(x, vec2(3.0, 11.0))),
-        Icon::First | Icon::Last => {
-            let way = if icon == Icon::Last { 1.0 } else { -1.0 };
-            solid(&[
-                [-4.0 * way, -4.5 * way],
-                [3.0 * way, 0.0],
-                [-4.0 * way, 4.5 * way],
-            ]);
-            bar(4.0 * way, vec2(2.0, 9.0));
+        Icon::Play => pen.polygon(&[[-4.0, -6.0], [6.0, 0.0], [-4.0, 6.0]]),
+        Icon::Pause => {
+            pen.bar(-3.0, vec2(3.0, 11.0));
+            pen.bar(3.0, vec2(3.0, 11.0));
         }
-        Icon::Back => line(&[[2.0, -4.5], [-2.5, 0.0], [2.0, 4.5]]),
-        Icon::On => line(&[[-2.0, -4.5], [2.5, 0.0], [-2.0, 4.5]]),
+        Icon::First => {
+            pen.polygon(&[[4.0, 4.5], [-3.0, 0.0], [4.0, -4.5]]);
+            pen.bar(-4.0, vec2(2.0, 9.0));
+        }
+        Icon::Last => {
+            pen.polygon(&[[-4.0, -4.5], [3.0, 0.0], [-4.0, 4.5]]);
+            pen.bar(4.0, vec2(2.0, 9.0));
+        }
+        Icon::Back => pen.line(&[[2.0, -4.5], [-2.5, 0.0], [2.0, 4.5]]),
+        Icon::On => pen.line(&[[-2.0, -4.5], [2.5, 0.0], [-2.0, 4.5]]),
         Icon::Loop => {
-            line(&arc(4.3, 0.35, 5.2));
-            solid(&[[0.6, -1.0], [3.4, -6.2], [5.4, -1.2]]);
+            pen.arc(4.3, 0.35..=5.2);
+            pen.polygon(&[[0.6, -1.0], [3.4, -6.2], [5.4, -1.2]]);
         }
-        Icon::Collapsed => line(&[[-1.5, -3.5], [2.0, 0.0], [-1.5, 3.5]]),
-        Icon::Expanded => line(&[[-3.5, -1.5], [0.0, 2.0], [3.5, -1.5]]),
-        Icon::Ascending => line(&[[-3.5, 2.0], [0.0, -1.5], [3.5, 2.0]]),
-        Icon::Close => [1.0, -1.0]
-            .into_iter()
-            .for_each(|way| line(&[[-3.5, -3.5 * way], [3.5, 3.5 * way]])),
-        Icon::Eye | Icon::EyeShut => {
-            line(&[
-                [-6.0, 0.0],
-                [-3.0, -3.0],
-                [0.0, -3.7],
-                [3.0, -3.0],
-                [6.0, 0.0],
-                [3.0, 3.0],
-                [0.0, 3.7],
-                [-3.0, 3.0],
-                [-6.0, 0.0],
-            ]);
-            if icon == Icon::Eye {
-                painter.circle_filled(centre, 1.7, colour);
-            } else {
-                line(&[[-5.0, 5.0], [5.0, -5.0]])
-            }
+        Icon::Collapsed => pen.line(&[[-1.5, -3.5], [2.0, 0.0], [-1.5, 3.5]]),
+        Icon::Expanded => pen.line(&[[-3.5, -1.5], [0.0, 2.0], [3.5, -1.5]]),
+        Icon::Ascending => pen.line(&[[-3.5, 2.0], [0.0, -1.5], [3.5, 2.0]]),
+        Icon::Close => {
+            pen.line(&[[-3.5, -3.5], [3.5, 3.5]]);
+            pen.line(&[[-3.5, 3.5], [3.5, -3.5]]);
+        }
+        Icon::Eye => {
+            pen.line(&EYE);
+            painter.circle_filled(centre, 1.7, colour);
+        }
+        Icon::EyeShut => {
+            pen.line(&EYE);
+            pen.line(&[[-5.0, 5.0], [5.0, -5.0]]);
         }
         Icon::Pin => {
             painter.circle_filled(centre - vec2(0.0, 2.0), 3.2, colour);
-            line(&[[0.0, 0.0], [0.0, 6.0]]);
+            pen.line(&[[0.0, 0.0], [0.0, 6.0]]);
         }
-        Icon::Frame => [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]]
-            .into_iter()
-            .for_each(|[x, y]| line(&[[2.0 * x, 5.5 * y], [5.5 * x, 5.5 * y], [5.5 * x, 2.0 * y]])),
-        Icon::Folder => line(&[
-            [-6.0, -4.5],
-            [-2.0, -4.5],
-            [-0.5, -2.5],
-            [6.0, -2.5],
-            [6.0, 4.5],
-            [-6.0, 4.5],
-            [-6.0, -4.5],
-        ]),
-        Icon::File => line(&[
-            [-4.0, -5.5],
-            [1.0, -5.5],
-            [4.0, -2.5],
-            [4.0, 5.5],
-            [-4.0, 5.5],
-            [-4.0, -5.5],
-        ]),
+        Icon::Frame => {
+            for [x, y] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
+                pen.line(&[[2.0 * x, 5.5 * y], [5.5 * x, 5.5 * y], [5.5 * x, 2.0 * y]]);
+            }
+        }
+        Icon::Folder => pen.line(&FOLDER),
+        Icon::File => pen.line(&FILE),
         Icon::Search => {
-            painter.circle_stroke(centre - vec2(1.0, 1.0), 3.8, stroke);
-            line(&[[2.0, 2.0], [5.5, 5.5]]);
+            painter.circle_stroke(centre - vec2(1.0, 1.0), 3.8, (LINE_WIDTH, colour));
+            pen.line(&[[2.0, 2.0], [5.5, 5.5]]);
         }
+    }
+}
+
+/// Draws in one colour, at offsets in points from the centre of an icon.
+struct Pen<'a> {
+    painter: &'a Painter,
+    centre: Pos2,
+    colour: Color32,
+}
+
+impl Pen<'_> {
+    fn points(&self, offsets: &[[f32; 2]]) -> Vec<Pos2> {
+        offsets
+            .iter()
+            .map(|offset| self.centre + Vec2::from(*offset))
+            .collect()
+    }
+
+    fn line(&self, corners: &[[f32; 2]]) {
+        let stroke = Stroke::new(LINE_WIDTH, self.colour);
+        self.painter.line(self.points(corners), stroke);
+    }
+
+    fn polygon(&self, corners: &[[f32; 2]]) {
+        let shape = Shape::convex_polygon(self.points(corners), self.colour, Stroke::NONE);
+        self.painter.add(shape);
+    }
+
+    /// Draws an upright bar whose middle is `x` to the right of the centre.
+    fn bar(&self, x: f32, size: Vec2) {
+        let rect = Rect::from_center_size(self.centre + vec2(x, 0.0), size);
+        self.painter.rect_filled(rect, 0.5, self.colour);
+    }
+
+    /// Draws the part of a circle between two `angles`, in radians.
+    fn arc(&self, radius: f32, angles: RangeInclusive<f32>) {
+        const SEGMENTS: u8 = 12;
+        let mut corners: Vec<[f32; 2]> = Vec::new();
+        for step in 0..=SEGMENTS {
+            let angle = egui::lerp(angles.clone(), f32::from(step) / f32::from(SEGMENTS));
+            corners.push((Vec2::angled(angle) * radius).into());
+        }
+        self.line(&corners);
     }
 }

@@ -3,10 +3,11 @@
 use egui::{Label, RichText, ScrollArea, Ui};
 
 use super::icons::Icon;
-use super::widgets::{self, choice, count, fact, field, heading, hint, padded};
+use super::widgets::{self, choice, fact, field, heading, hint, padded};
 use super::{Cx, chains, item};
 use crate::app::Action;
 use crate::app::preview::{Overlay, Preview, Subject};
+use crate::app::wording::count;
 use crate::library::{Choice, ClipEntry, PositionScale};
 
 const SCALES: [(PositionScale, &str); 4] = [
@@ -48,7 +49,7 @@ fn clip(ui: &mut Ui, cx: &Cx, preview: &Preview, entry: &ClipEntry) {
     );
     ui.add(
         Label::new(
-            RichText::new(entry.source.file_name())
+            RichText::new(cx.state.browser.shown.file_name(entry))
                 .small()
                 .color(cx.tones.dim),
         )
@@ -300,7 +301,7 @@ fn layering(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     field(ui, "Layered", |ui| {
         widgets::right_aligned(ui, |ui| {
             cx.emit_if(
-                widgets::icon_button(ui, Icon::Close, "Remove the layer", false).clicked(),
+                widgets::icon_button(ui, Icon::Close, "Remove the layer").clicked(),
                 || Action::Layer(None),
             );
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {

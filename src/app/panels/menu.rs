@@ -1,100 +1,92 @@
+//! The menu bar.
+
 use std::path::PathBuf;
 
-use egui::{Button, MenuBar, RichText, Ui};
+use egui::text::LayoutJob;
+use egui::{Button, MenuBar, RichText, TextFormat, TextWrapMode, Ui, vec2};
 
-use super::Cx;
-use crate::app::commands::{Entry, Menu, TABLE};
-use crate::app::{Action, Command};
+use super::context::Cx;
+use crate::app::actions::Action;
+use crate::app::commands::{Command, MENUS, Menu};
+use crate::app::{theme, wording};
+
+const MENU_WIDTH: f32 = 260.0;
+/// The room to the left of a label, for the dot of a switch that is on.
+const INDENT: f32 = 16.0;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().item_spacing.x = 0.0;
-        for menu in [
-            Menu::File,
-            Menu::Clips,
-            Menu::Sequence,
-            Menu::View,
-            Menu::Playback,
-            Menu::Help,
-        ] {
-            ui.menu_button(format!("{menu:?}"), |ui| {
-                ui.set_min_width(260.0);
-                ui.spacing_mut().item_spacing.y = 1.0;
-                TABLE
-                    .iter()
-                    .filter(|entry| entry.menu == menu)
-                    .for_each(|entry| draw_entry(ui, cx, entry));
-            });
+        for menu in MENUS {
+            ui.menu_button(menu.title, |ui| contents(ui, cx, menu));
         }
     });
 }
 
-fn draw_entry(ui: &mut Ui, cx: &mut Cx, entry: &Entry) {
-    if entry.starts_group {
-        ui.separator();
-    }
-    item(ui, cx, entry.command);
-    if entry.command == Command::BrowseDisk {
-        let settings = &cx.state.settings;
-        paths(ui, cx, "Open recent", &settings.recent, |path| {
-            Action::Open(vec![path])
-        });
-        paths(
-            ui,
-            cx,
-            "Forget a dictionary",
-            &settings.dictionaries,
-            Action::ForgetDictionary,
-        );
+fn contents(ui: &mut Ui, cx: &mut Cx, menu: &Menu) {
+    ui.set_min_width(MENU_WIDTH);
+    ui.spacing_mut().item_spacing.y = 1.0;
+    for (index, group) in menu.groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        for entry in *group {
+            item(ui, cx, entry.command);
+            if entry.command == Command::BrowseDisk {
+                remembered_paths(ui, cx);
+            }
+        }
     }
 }
 
-pub fn item(ui: &mut Ui, cx: &mut Cx, command: Command) {
-    let is_on = cx.state.is_on(command) == Some(true);
-    let response = ui.add_enabled(
-        cx.state.can(command),
-        Button::new(indented(ui, command.label()))
-            .shortcut_text(RichText::new(command.keys(ui.ctx())).color(cx.tones.dim)),
-    );
-    if is_on {
-        ui.painter().circle_filled(
-            response.rect.left_center() + egui::vec2(9.0, 0.0),
-            3.0,
-            cx.tones.accent,
-        );
+fn item(ui: &mut Ui, cx: &mut Cx, command: Command) {
+    let keys = RichText::new(command.keys(ui.ctx())).color(cx.tones.dim);
+    let button = Button::new(indented(ui, command.label())).shortcut_text(keys);
+    let response = ui.add_enabled(cx.state.can(command), button);
+    if cx.state.is_on(command) == Some(true) {
+        let centre = response.rect.left_center() + vec2(9.0, 0.0);
+        ui.painter().circle_filled(centre, 3.0, cx.tones.accent);
     }
-    cx.run_if(response.clicked(), command);
+    if response.clicked() {
+        cx.run(command);
+    }
 }
 
-/// Leaves room for the dot of a switch.
-pub fn indented(ui: &Ui, label: &str) -> egui::text::LayoutJob {
-    let mut job = egui::text::LayoutJob::default();
-    job.append(
-        label,
-        16.0,
-        egui::TextFormat::simple(crate::app::theme::body(), ui.visuals().text_color()),
-    );
+/// `label`, set in line with the items of a menu.
+pub fn indented(ui: &Ui, label: &str) -> LayoutJob {
+    let format = TextFormat::simple(theme::body(), ui.visuals().text_color());
+    let mut job = LayoutJob::default();
+    job.append(label, INDENT, format);
     job
 }
 
-fn paths(ui: &mut Ui, cx: &mut Cx, title: &str, paths: &[PathBuf], action: fn(PathBuf) -> Action) {
+fn remembered_paths(ui: &mut Ui, cx: &mut Cx) {
+    let settings = &cx.state.settings;
+    if let Some(path) = path_menu(ui, "Open recent", &settings.recent) {
+        cx.emit(Action::Open(vec![path]));
+    }
+    if let Some(path) = path_menu(ui, "Forget a dictionary", &settings.dictionaries) {
+        cx.emit(Action::ForgetDictionary(path));
+    }
+}
+
+/// Adds a submenu of `paths`, and returns the one that was clicked in this frame.
+fn path_menu(ui: &mut Ui, title: &str, paths: &[PathBuf]) -> Option<PathBuf> {
+    let mut clicked = None;
     ui.add_enabled_ui(!paths.is_empty(), |ui| {
         ui.menu_button(indented(ui, title), |ui| {
-            for path in paths {
-                let button = Button::new(
-                    path.file_name()
-                        .unwrap_or(path.as_os_str())
-                        .to_string_lossy(),
-                )
-                .wrap_mode(egui::TextWrapMode::Extend);
-                cx.emit_if(
-                    ui.add(button)
-                        .on_hover_text(path.display().to_string())
-                        .clicked(),
-                    || action(path.clone()),
-                );
+            let texts: Vec<String> = paths
+                .iter()
+                .map(|path| path.display().to_string())
+                .collect();
+            for (index, name) in wording::distinct_file_names(&texts).iter().enumerate() {
+                let button = Button::new(name).wrap_mode(TextWrapMode::Extend);
+                if ui.add(button).on_hover_text(&texts[index]).clicked() {
+                    clicked = Some(paths[index].clone());
+                }
             }
         });
     });
+    clicked
 }

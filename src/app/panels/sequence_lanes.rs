@@ -9,7 +9,7 @@ use super::axis::Axis;
 use super::clip_list::Dragged;
 use super::inspector::mask_options;
 use super::item::parameter_text;
-use super::timeline::{diamond, label, lane};
+use super::lane::{diamond, label, lane};
 use super::widgets::{self, PADDING};
 use crate::app::editor::Editor;
 use crate::app::{Action, theme};

@@ -1,93 +1,130 @@
+//! The status bar: what is being done or was last done, and the number of warnings and errors.
+
 use std::time::Duration;
 
-use egui::{Button, Label, ProgressBar, RichText, Ui};
+use egui::{Button, Color32, Label, ProgressBar, RichText, Ui};
 
-use super::Cx;
-use super::widgets::{count, right_aligned};
-use crate::app::tasks::{Kind, Task};
-use crate::app::{Action, Command};
+use super::context::Cx;
+use super::widgets::{left_aligned, right_aligned};
+use crate::app::actions::Action;
+use crate::app::commands::Command;
+use crate::app::tasks::{Task, TaskKind};
+use crate::app::wording::count;
 
+const HINT: &str =
+    "Drop archives, models, packages, sequences or folders anywhere. F1 lists the keys.";
+
+/// How often the bar is redrawn while there is work to show.
 const PROGRESS_TICK: Duration = Duration::from_millis(100);
+/// Work that usually ends at once is shown only after this long, so that the bar does not flicker.
+const NOTICEABLE_WAIT: Duration = Duration::from_millis(200);
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
-    let (state, tones) = (cx.state, cx.tones);
     ui.spacing_mut().interact_size.y = 18.0;
     ui.spacing_mut().button_padding.y = 1.0;
     ui.horizontal(|ui| {
         right_aligned(ui, |ui| {
-            let errors = state.problems.iter().filter(|problem| problem.is_error).count();
-            for (number, noun, colour) in
-                [(state.problems.len() - errors, "warning", tones.accent), (errors, "error", tones.error)]
-            {
-                let button =
-                    Button::new(RichText::new(count(number, noun)).small().color(colour)).frame_when_inactive(false);
-                cx.run_if(
-                    number > 0 && ui.add(button).on_hover_text(Command::Problems.tooltip(ui.ctx())).clicked(),
-                    Command::Problems,
-                );
-            }
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                match (&state.capture, slow_task(cx)) {
-                    (Some(capture), _) => progress(ui, cx, "Drawing", (capture.frames.len(), capture.times.len())),
-                    (None, Some((task, label))) => {
-                        progress(ui, cx, label, task.progress.counts());
-                        cx.emit_if(
-                            task.kind != Kind::Search && ui.button(RichText::new("Cancel").small()).clicked(),
-                            || Action::Cancel(task.kind),
-                        );
-                    }
-                    (None, None) => {
-                        let text = if state.status.is_empty() {
-                            "Drop archives, models, packages, sequences or folders anywhere. F1 lists the keys."
-                        } else {
-                            &state.status
-                        };
-                        ui.add(
-                            Label::new(RichText::new(text).small().color(if state.status.is_empty() {
-                                tones.dim
-                            } else {
-                                tones.text
-                            }))
-                            .truncate(),
-                        );
-                    }
-                }
-            });
+            let problems = &cx.state.problems;
+            let errors = problems.iter().filter(|problem| problem.is_error).count();
+            problem_count(ui, cx, problems.len() - errors, "warning", cx.tones.accent);
+            problem_count(ui, cx, errors, "error", cx.tones.error);
+            left_aligned(ui, |ui| activity(ui, cx));
         });
     });
 }
 
-fn slow_task<'a>(cx: &Cx<'a>) -> Option<(&'a Task, &'static str)> {
-    let is_worth_showing = |task: &&Task| {
-        !task.progress.is_cancelled() && (task.kind != Kind::Search || task.progress.counts().1 > 0)
-    };
-    cx.state
-        .tasks
-        .running
-        .iter()
-        .filter(is_worth_showing)
-        .find_map(|task| Some((task, task.kind.label()?)))
+fn problem_count(ui: &mut Ui, cx: &mut Cx, number: usize, noun: &str, colour: Color32) {
+    if number == 0 {
+        return;
+    }
+    let text = RichText::new(count(number, noun)).small().color(colour);
+    let response = ui
+        .add(Button::new(text).frame_when_inactive(false))
+        .on_hover_text(Command::Problems.tooltip(ui.ctx()));
+    if response.clicked() {
+        cx.run(Command::Problems);
+    }
 }
 
-pub fn progress(ui: &mut Ui, cx: &Cx, label: &str, (done, total): (usize, usize)) {
+fn activity(ui: &mut Ui, cx: &mut Cx) {
+    let state = cx.state;
+    if let Some(capture) = &state.capture {
+        ui.label(RichText::new("Drawing").small());
+        progress_bar(ui, cx, capture.frames.len(), capture.times.len());
+        return;
+    }
+    for task in &state.tasks.running {
+        let Some(label) = label(task.kind) else {
+            continue;
+        };
+        if task.progress.is_cancelled() {
+            continue;
+        }
+        ui.ctx().request_repaint_after(PROGRESS_TICK);
+        if is_long(task.kind) || task.started.elapsed() > NOTICEABLE_WAIT {
+            ui.label(RichText::new(label).small());
+            task_progress(ui, cx, task);
+            if is_long(task.kind) && ui.button(RichText::new("Cancel").small()).clicked() {
+                cx.emit(Action::Cancel(task.kind));
+            }
+            return;
+        }
+    }
+    let text = if state.status.is_empty() {
+        RichText::new(HINT).color(cx.tones.dim)
+    } else {
+        RichText::new(&state.status).color(cx.tones.text)
+    };
+    ui.add(Label::new(text.small()).truncate());
+}
+
+fn label(kind: TaskKind) -> Option<&'static str> {
+    match kind {
+        TaskKind::Open => Some("Opening"),
+        TaskKind::Preview | TaskKind::Pin => Some("Loading clips and models"),
+        TaskKind::Search => Some("Searching"),
+        TaskKind::Measure => Some("Measuring clips"),
+        TaskKind::Compare => Some("Comparing"),
+        TaskKind::Write => Some("Writing"),
+        TaskKind::FileDialog => None,
+    }
+}
+
+/// Whether work of this kind is expected to take a while: it is shown at once, and can be cancelled.
+fn is_long(kind: TaskKind) -> bool {
+    matches!(
+        kind,
+        TaskKind::Open | TaskKind::Measure | TaskKind::Compare | TaskKind::Write
+    )
+}
+
+/// Shows how far `task` has got, as exactly as it knows.
+pub fn task_progress(ui: &mut Ui, cx: &Cx, task: &Task) {
     ui.ctx().request_repaint_after(PROGRESS_TICK);
-    ui.label(RichText::new(label).small());
+    let (done, total) = task.progress.counts();
     if total > 0 {
-        ui.add(
-            ProgressBar::new(done as f32 / total as f32)
-                .desired_width(160.0)
-                .desired_height(5.0)
-                .fill(cx.tones.accent),
+        progress_bar(ui, cx, done, total);
+    } else if is_long(task.kind) {
+        numbers(ui, cx, count(done, "file"));
+    } else {
+        numbers(
+            ui,
+            cx,
+            format!("{:.1} s", task.started.elapsed().as_secs_f32()),
         );
     }
+}
+
+fn progress_bar(ui: &mut Ui, cx: &Cx, done: usize, total: usize) {
+    let bar = ProgressBar::new(done as f32 / total as f32)
+        .desired_width(160.0)
+        .desired_height(5.0)
+        .fill(cx.tones.accent);
+    ui.add(bar);
     let width = total.to_string().len();
-    ui.label(
-        RichText::new(if total > 0 {
-            format!("{done:>width$} / {total}")
-        } else {
-            count(done, "file")
-        })
-        .monospace()
-        .color(cx.tones.dim),
-    );
+    numbers(ui, cx, format!("{done:>width$} / {total}"));
+}
+
+fn numbers(ui: &mut Ui, cx: &Cx, text: String) {
+    ui.label(RichText::new(text).monospace().color(cx.tones.dim));
 }

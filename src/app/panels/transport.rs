@@ -1,103 +1,74 @@
-//! Play, step, loop, speed, and the clock.
+//! The row above the ruler: play, step, loop, speed, the clock, and the tabs for clip and sequence.
 
 use egui::{Button, RichText, Ui};
 
+use super::axis;
+use super::context::Cx;
 use super::icons::Icon;
-use super::widgets::{self, command_icon, right_aligned, tab};
-use super::{Cx, axis};
+use super::widgets::{self, command_icon, command_tab, right_aligned};
+use crate::app::actions::Action;
+use crate::app::commands::Command;
 use crate::app::playback::SPEEDS;
-use crate::app::{Action, Command};
+
+/// Narrower than this, the row leaves out its least needed buttons.
+const FULL_WIDTH: f32 = 560.0;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
-    let (state, playback) = (cx.state, &cx.state.playback);
-    let is_narrow = ui.available_width() < 560.0;
+    let playback = &cx.state.playback;
+    let is_wide = ui.available_width() >= FULL_WIDTH;
+    let play_icon = if playback.playing && !playback.timing.is_pose() {
+        Icon::Pause
+    } else {
+        Icon::Play
+    };
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
         command_icon(ui, cx, Icon::First, Command::ToStart);
         command_icon(ui, cx, Icon::Back, Command::StepBack);
-        command_icon(
-            ui,
-            cx,
-            if playback.playing && !playback.timing.is_pose() {
-                Icon::Pause
-            } else {
-                Icon::Play
-            },
-            Command::Play,
-        );
+        command_icon(ui, cx, play_icon, Command::Play);
         command_icon(ui, cx, Icon::On, Command::StepOn);
-        if !is_narrow {
+        if is_wide {
             command_icon(ui, cx, Icon::Last, Command::ToEnd);
         }
+
         ui.spacing_mut().item_spacing.x = 5.0;
         ui.add_space(5.0);
         command_icon(ui, cx, Icon::Loop, Command::Loop);
-        widgets::choice(
-            ui,
-            "Speed",
-            64.0,
-            &playback.speed,
-            SPEEDS.map(|speed| (speed, format!("{speed}×"))),
-        )
-        .into_iter()
-        .for_each(|speed| cx.emit(Action::Speed(speed)));
-        let clock =
-            Button::new(RichText::new(clock(cx)).monospace().size(12.5)).frame_when_inactive(false);
-        cx.run_if(
-            ui.add(clock)
-                .on_hover_text(Command::Seconds.tooltip(ui.ctx()))
-                .clicked(),
-            Command::Seconds,
-        );
-        if playback.range.is_some() && !is_narrow {
+        let speeds = SPEEDS.map(|speed| (speed, format!("{speed}×")));
+        if let Some(speed) = widgets::choice(ui, "Speed", 64.0, &playback.speed, speeds) {
+            cx.emit(Action::Speed(speed));
+        }
+        let clock = RichText::new(clock_text(cx)).monospace().size(12.5);
+        let response = ui.add(Button::new(clock).frame_when_inactive(false));
+        widgets::run_on_click(cx, response, Command::Seconds);
+        if is_wide && playback.range.is_some() {
             widgets::command_button(ui, cx, "Clear range", Command::ClearRange);
         }
-        right_aligned(ui, |ui| {
-            let (is_sequence, is_modified) = (
-                state.shown_editor().is_some(),
-                state
-                    .editor
-                    .as_ref()
-                    .is_some_and(|editor| editor.is_modified()),
-            );
-            ui.spacing_mut().item_spacing.x = 1.0;
-            for (text, is_on) in [
-                (
-                    if is_modified {
-                        "Sequence •"
-                    } else {
-                        "Sequence"
-                    },
-                    is_sequence,
-                ),
-                ("Clip", !is_sequence),
-            ] {
-                let response = ui
-                    .add(tab(ui, text, is_on))
-                    .on_hover_text(Command::ShowSequence.tooltip(ui.ctx()));
-                cx.run_if(response.clicked() && !is_on, Command::ShowSequence);
-            }
-        });
+        right_aligned(ui, |ui| tabs(ui, cx));
     });
 }
 
-/// Always as wide as it can get, so that nothing moves during playback.
-fn clock(cx: &Cx) -> String {
-    let (playback, timing) = (&cx.state.playback, cx.state.playback.timing);
-    let (now, end, unit) = match axis::in_seconds(cx) {
-        true => (
-            format!("{:.2}", playback.time),
-            format!("{:.2}", timing.duration),
-            " s",
-        ),
-        false => (
-            format!("{:.1}", playback.frame()),
-            timing.last_frame().to_string(),
-            "",
-        ),
+fn tabs(ui: &mut Ui, cx: &mut Cx) {
+    let shows_sequence = cx.state.shown_editor().is_some();
+    let sequence = match &cx.state.editor {
+        Some(editor) if editor.is_modified() => "Sequence •",
+        _ => "Sequence",
     };
-    format!(
-        "{now:>width$} / {end}{unit}",
-        width = end.len() + if unit.is_empty() { 2 } else { 0 }
-    )
+    ui.spacing_mut().item_spacing.x = 1.0;
+    command_tab(ui, cx, sequence, shows_sequence, Command::ShowSequence);
+    command_tab(ui, cx, "Clip", !shows_sequence, Command::ShowSequence);
+}
+
+/// The time and the length, padded to the widest that they get so that nothing moves in playback.
+fn clock_text(cx: &Cx) -> String {
+    let playback = &cx.state.playback;
+    if axis::in_seconds(cx) {
+        let end = format!("{:.2}", playback.timing.duration);
+        let width = end.len();
+        format!("{:>width$.2} / {end} s", playback.time)
+    } else {
+        let end = playback.timing.last_frame().to_string();
+        let width = end.len() + ".0".len();
+        format!("{:>width$.1} / {end}", playback.frame())
+    }
 }

@@ -14,6 +14,7 @@ use super::widgets::{self, PADDING, command_button, command_icon, right_aligned}
 use crate::anim::RootMode;
 use crate::app::theme;
 use crate::app::view::Focus;
+use crate::app::wording::sentence;
 use crate::app::{Action, Command};
 use crate::render::{Camera, DrawList, Renderer};
 
@@ -299,6 +300,20 @@ fn card(ui: &mut Ui, outline: egui::Color32, contents: impl FnOnce(&mut Ui)) {
         .show(ui, contents);
 }
 
+/// Why there is less to see than there might be, unless the alert says so already.
+fn remark(cx: &Cx) -> Option<String> {
+    let state = cx.state;
+    let remark = match &state.preview {
+        Some(preview) => sentence(preview.remark.as_ref()?),
+        None if state.browser.shown.total > 0 => "Click a clip in the list to play it.".into(),
+        None => "Drop a .mtar here to see its clips.".into(),
+    };
+    match &state.alert {
+        Some(alert) if sentence(&alert.brief()) == remark => None,
+        _ => Some(remark),
+    }
+}
+
 fn captions(ui: &mut Ui, cx: &mut Cx) {
     let (state, tones) = (cx.state, cx.tones);
     ui.set_max_width(ui.available_width().min(620.0));
@@ -306,25 +321,14 @@ fn captions(ui: &mut Ui, cx: &mut Cx) {
         card(ui, tones.error, |ui| {
             ui.with_layout(egui::Layout::right_to_left(Align::Min), |ui| {
                 cx.emit_if(
-                    widgets::icon_button(ui, Icon::Close, "Dismiss", false).clicked(),
+                    widgets::icon_button(ui, Icon::Close, "Dismiss").clicked(),
                     || Action::DismissAlert,
                 );
-                ui.vertical(|ui| ui.add(Label::new(alert.brief()).wrap()));
+                ui.vertical(|ui| ui.add(Label::new(sentence(&alert.brief())).wrap()));
             });
         });
     }
-    let remark = state
-        .preview
-        .as_ref()
-        .map_or(Some("Drop a .mtar here to see its clips."), |preview| {
-            preview.remark.as_deref()
-        });
-    if let Some(remark) = remark.filter(|remark| {
-        state
-            .alert
-            .as_ref()
-            .is_none_or(|alert| alert.brief() != *remark)
-    }) {
+    if let Some(remark) = remark(cx) {
         card(ui, tones.rule, |ui| drop(ui.add(Label::new(remark).wrap())));
     }
     if let Some(pinned) = &state.view.pinned {
@@ -337,7 +341,7 @@ fn captions(ui: &mut Ui, cx: &mut Cx) {
                 );
                 command_button(ui, cx, "Ghost", Command::Ghost);
                 cx.emit_if(
-                    widgets::icon_button(ui, Icon::Close, "Unpin", false)
+                    widgets::icon_button(ui, Icon::Close, "Unpin")
                         .on_hover_text("Unpin")
                         .clicked(),
                     || Action::Pin(None),

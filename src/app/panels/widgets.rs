@@ -1,126 +1,137 @@
 //! Small parts that several panels share.
 
+use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align, Align2, Button, Color32, ComboBox, FontId, Label, Layout, Rect, Response, RichText,
-    Role, Sense, Ui, WidgetInfo, pos2, vec2,
+    Align, Align2, Button, Color32, ComboBox, FontId, Frame, Label, Layout, Margin, Rect, Response,
+    RichText, Role, Sense, TextWrapMode, Ui, WidgetInfo, vec2,
 };
 
-use super::Cx;
+use super::context::Cx;
 use super::icons::{self, Icon};
-use crate::app::Command;
+use crate::app::commands::Command;
 use crate::app::theme::{self, ROW_HEIGHT, Tones};
 use crate::formats::text::shortened;
 
+/// The space between the edge of a panel and its contents.
 pub const PADDING: f32 = 10.0;
 const LABEL_WIDTH: f32 = 78.0;
+const ICON_BUTTON_WIDTH: f32 = 26.0;
+const TALLEST_CHOICE_LIST: f32 = 420.0;
 
 /// Names a hand-drawn widget for screen readers.
 pub fn describe(response: &Response, role: Role, label: &str) {
     response.widget_info(|| WidgetInfo::labeled(role, response.enabled(), label));
 }
 
-pub fn icon_at(ui: &mut Ui, rect: Rect, icon: Icon, label: &str, is_on: bool) -> Response {
-    let (tones, response) = (
-        Tones::of(ui),
-        ui.interact(
-            rect,
-            ui.scope_id()
-                .with((label, rect.left() as i32, rect.top() as i32)),
-            Sense::click(),
-        ),
-    );
+/// Puts a button that shows only an icon in `rect`. The `label` is for screen readers.
+pub fn icon_at(ui: &mut Ui, rect: Rect, icon: Icon, label: &str) -> Response {
+    icon_switch_at(ui, rect, icon, label, false)
+}
+
+/// Like `icon_at`, for a button that is lit while it `is_on`.
+pub fn icon_switch_at(ui: &mut Ui, rect: Rect, icon: Icon, label: &str, is_on: bool) -> Response {
+    let tones = Tones::of(ui);
+    let id = ui
+        .scope_id()
+        .with((label, rect.left() as i32, rect.top() as i32));
+    let response = ui.interact(rect, id, Sense::click());
     describe(&response, Role::Button, label);
-    let is_lit = response.hovered() || response.has_focus();
-    if is_on || is_lit {
-        ui.painter().rect_filled(
-            rect,
-            4.0,
-            if is_on {
-                tones.wash(if is_lit { 0.34 } else { 0.22 })
-            } else {
-                tones.hover
-            },
-        );
-    }
-    icons::paint(
-        ui.painter(),
-        icon,
-        rect.center(),
-        if is_on {
-            tones.accent
-        } else if is_lit {
-            tones.text
-        } else {
-            tones.dim.lerp_to_gamma(tones.text, 0.45)
-        },
-    );
+
+    let is_pointed_at = response.hovered() || response.has_focus();
+    let painter = ui.painter();
+    let colour = if is_on {
+        let strength = if is_pointed_at { 0.34 } else { 0.22 };
+        painter.rect_filled(rect, 4.0, tones.wash(strength));
+        tones.accent
+    } else if is_pointed_at {
+        painter.rect_filled(rect, 4.0, tones.hover);
+        tones.text
+    } else {
+        tones.dim.lerp_to_gamma(tones.text, 0.45)
+    };
+    icons::paint(painter, icon, rect.center(), colour);
     response
 }
 
-pub fn icon_button(ui: &mut Ui, icon: Icon, label: &str, is_on: bool) -> Response {
-    let (_, rect) = ui.allocate_space(vec2(26.0, ROW_HEIGHT));
-    icon_at(ui, rect, icon, label, is_on)
+/// Adds a button that shows only an icon. The `label` is for screen readers.
+pub fn icon_button(ui: &mut Ui, icon: Icon, label: &str) -> Response {
+    let (_, rect) = ui.allocate_space(vec2(ICON_BUTTON_WIDTH, ROW_HEIGHT));
+    icon_at(ui, rect, icon, label)
 }
 
+/// Adds an icon that runs `command`. It is lit if the command is a switch that is on.
 pub fn command_icon(ui: &mut Ui, cx: &mut Cx, icon: Icon, command: Command) {
-    let response = icon_button(
-        ui,
-        icon,
-        command.label(),
-        cx.state.is_on(command) == Some(true),
-    );
-    cx.run_if(
-        response.on_hover_text(command.tooltip(ui.ctx())).clicked(),
-        command,
-    );
+    let (_, rect) = ui.allocate_space(vec2(ICON_BUTTON_WIDTH, ROW_HEIGHT));
+    let is_on = cx.state.is_on(command) == Some(true);
+    let response = icon_switch_at(ui, rect, icon, command.label(), is_on);
+    run_on_click(cx, response, command);
 }
 
-/// A button for a command; lit, if it is a switch that is on.
+/// Adds a button that runs `command`. It is lit if the command is a switch that is on.
 pub fn command_button(ui: &mut Ui, cx: &mut Cx, text: &str, command: Command) {
-    let button = cx
-        .state
-        .is_on(command)
-        .map_or_else(|| Button::new(text), |is_on| tab(ui, text, is_on));
-    cx.run_if(
-        ui.add_enabled(cx.state.can(command), button)
-            .on_hover_text(command.tooltip(ui.ctx()))
-            .clicked(),
-        command,
-    );
+    let button = match cx.state.is_on(command) {
+        Some(is_on) => tab(ui, text, is_on),
+        None => Button::new(text),
+    };
+    let response = ui.add_enabled(cx.state.can(command), button);
+    run_on_click(cx, response, command);
 }
 
+/// Adds one of the two tabs that `command` switches between.
+pub fn command_tab(ui: &mut Ui, cx: &mut Cx, text: &str, is_on: bool, command: Command) {
+    let response = ui
+        .add(tab(ui, text, is_on))
+        .on_hover_text(command.tooltip(ui.ctx()));
+    if response.clicked() && !is_on {
+        cx.run(command);
+    }
+}
+
+/// Gives a widget the tooltip of `command`, and runs that when it is clicked.
+pub fn run_on_click(cx: &mut Cx, response: Response, command: Command) {
+    let tooltip = command.tooltip(&response.ctx);
+    if response.on_hover_text(tooltip).clicked() {
+        cx.run(command);
+    }
+}
+
+/// A button with no frame, which is lit while it `is_on`.
 pub fn tab<'a>(ui: &Ui, text: &str, is_on: bool) -> Button<'a> {
-    Button::selectable(
-        is_on,
-        if is_on {
-            RichText::new(text)
-        } else {
-            RichText::new(text).color(Tones::of(ui).dim)
-        },
-    )
+    let mut text = RichText::new(text);
+    if !is_on {
+        text = text.color(Tones::of(ui).dim);
+    }
+    Button::selectable(is_on, text)
 }
 
+/// The button for the main action of a dialog or a panel.
 pub fn primary<'a>(ui: &Ui, text: &str) -> Button<'a> {
-    let tones = Tones::of(ui);
-    Button::new(RichText::new(text).color(if ui.visuals().dark_mode {
+    let colour = if ui.visuals().dark_mode {
         Color32::BLACK
     } else {
         Color32::WHITE
-    }))
-    .fill(tones.accent)
-    .min_size(vec2(76.0, 0.0))
+    };
+    Button::new(RichText::new(text).color(colour))
+        .fill(Tones::of(ui).accent)
+        .min_size(vec2(76.0, 0.0))
 }
 
+/// Lays `contents` out from right to left.
 pub fn right_aligned<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
     ui.with_layout(Layout::right_to_left(Align::Center), contents)
         .inner
 }
 
-pub fn padded<T>(ui: &mut Ui, vertical: i8, contents: impl FnOnce(&mut Ui) -> T) -> T {
-    egui::Frame::new()
-        .inner_margin(egui::Margin::symmetric(PADDING as i8, vertical))
-        .show(ui, contents)
+/// Lays `contents` out from left to right, in the room that a `right_aligned` row has left.
+pub fn left_aligned<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.with_layout(Layout::left_to_right(Align::Center), contents)
         .inner
+}
+
+/// Puts `PADDING` on either side of `contents`, and `vertical` above and below.
+pub fn padded<T>(ui: &mut Ui, vertical: i8, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let margin = Margin::symmetric(PADDING as i8, vertical);
+    Frame::new().inner_margin(margin).show(ui, contents).inner
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {
@@ -133,58 +144,44 @@ pub fn heading(ui: &mut Ui, text: &str) {
     );
 }
 
+/// Adds small, dim text that wraps.
 pub fn hint(ui: &mut Ui, text: &str) {
-    ui.add(
-        Label::new(
-            RichText::new(text)
-                .font(theme::small())
-                .color(Tones::of(ui).dim),
-        )
-        .wrap(),
-    );
+    let text = RichText::new(text)
+        .font(theme::small())
+        .color(Tones::of(ui).dim);
+    ui.add(Label::new(text).wrap());
 }
 
-/// What an empty panel says.
+/// Writes what an empty panel says in the middle of it.
 pub fn placeholder(ui: &mut Ui, text: &str) {
-    let rect = ui.available_rect_before_wrap();
-    ui.put(
-        rect.shrink2(vec2(24.0, 0.0)),
-        Label::new(RichText::new(text).color(Tones::of(ui).dim))
-            .wrap()
-            .halign(Align::Center),
-    );
+    let rect = ui.available_rect_before_wrap().shrink2(vec2(24.0, 0.0));
+    let text = RichText::new(text).color(Tones::of(ui).dim);
+    ui.put(rect, Label::new(text).wrap().halign(Align::Center));
 }
 
-/// A dim label, and `contents` in a column of their own.
+/// Adds a row with a dim label, and `contents` in a column of their own.
 pub fn field<T>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let row = ui.horizontal(|ui| {
-        let (rect, response) = ui.allocate_exact_size(
-            vec2(LABEL_WIDTH, ui.spacing().interact_size.y),
-            Sense::hover(),
-        );
-        text(
-            ui,
-            rect,
-            Align::Min,
-            label,
-            theme::body(),
-            Tones::of(ui).dim,
-        );
+        let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+        let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
+        let colour = Tones::of(ui).dim;
+        text(ui, rect, Align::Min, label, theme::body(), colour);
         ui.label_inputs_by(response.id, contents)
     });
     row.inner
 }
 
+/// Adds a `field` whose value is only read.
 pub fn fact(ui: &mut Ui, label: &str, value: impl Into<String>) {
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.y = 15.0;
-        field(ui, label, |ui| {
-            ui.add(Label::new(RichText::new(value).monospace()).truncate())
-        });
+        let value = Label::new(RichText::new(value).monospace()).truncate();
+        field(ui, label, |ui| ui.add(value));
     });
 }
 
-/// Returns the option that was picked in this frame.
+/// Adds a drop-down list of `options`, each a value and its text. Returns the value that was picked
+/// in this frame.
 pub fn choice<T: PartialEq>(
     ui: &mut Ui,
     name: &str,
@@ -193,133 +190,111 @@ pub fn choice<T: PartialEq>(
     options: impl IntoIterator<Item = (T, String)>,
 ) -> Option<T> {
     let options: Vec<(T, String)> = options.into_iter().collect();
-    let shown = options
-        .iter()
-        .find(|option| option.0 == *current)
-        .map(|option| option.1.clone())
-        .unwrap_or_default();
-    let boxed = ui.allocate_ui(vec2(width, ROW_HEIGHT), |ui| {
-        ComboBox::from_id_salt(name)
-            .width(width)
-            .height(420.0)
-            .truncate()
-            .selected_text(shown)
-            .icon(|ui, rect, visuals, _| {
-                icons::paint(
-                    ui.painter(),
-                    Icon::Expanded,
-                    rect.center(),
-                    visuals.text_color(),
-                )
-            })
-            .show_ui(ui, |ui| {
-                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                options
-                    .into_iter()
-                    .filter(|(value, text)| ui.selectable_label(value == current, text).clicked())
-                    .last()
-            })
-    });
-    describe(&boxed.inner.response, Role::ComboBox, name);
-    boxed.inner.inner.flatten().map(|(value, _)| value)
-}
-
-/// One line in `rect`, cut short if it does not fit.
-pub fn text(ui: &Ui, rect: Rect, align: Align, text: &str, font: FontId, colour: Color32) {
-    let mut job = egui::text::LayoutJob::simple_singleline(text.into(), font, colour);
-    job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width());
-    let galley = ui.painter().layout_job(job);
-    ui.painter().galley(
-        Align2([align, Align::Center])
-            .align_size_within_rect(galley.size(), rect)
-            .min,
-        galley,
-        colour,
-    );
-}
-
-/// Like `text`, but what does not fit is cut from near the start.
-pub fn name(ui: &Ui, rect: Rect, name: &str, font: FontId, colour: Color32) {
-    let fits = |text: &String| {
-        ui.painter()
-            .layout_no_wrap(text.clone(), font.clone(), colour)
-            .size()
-            .x
-            <= rect.width()
+    let current_text = match options.iter().find(|(value, _)| value == current) {
+        Some((_, text)) => text.clone(),
+        None => String::new(),
     };
-    let longest = name
-        .chars()
-        .count()
-        .min((rect.width() / (font.size * 0.4)) as usize);
-    let fitted = (1..=longest)
-        .rev()
-        .map(|length| shortened(name, length))
-        .find(fits);
-    text(
-        ui,
-        rect,
-        Align::Min,
-        &fitted.unwrap_or_default(),
-        font,
-        colour,
-    );
+    let combo_box = ComboBox::from_id_salt(name)
+        .width(width)
+        .height(TALLEST_CHOICE_LIST)
+        .truncate()
+        .selected_text(current_text)
+        .icon(|ui, rect, visuals, _| {
+            let colour = visuals.text_color();
+            icons::paint(ui.painter(), Icon::Expanded, rect.center(), colour);
+        });
+
+    let mut picked = None;
+    ui.allocate_ui(vec2(width, ROW_HEIGHT), |ui| {
+        let shown = combo_box.show_ui(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+            for (value, text) in options {
+                if ui.selectable_label(value == *current, text).clicked() {
+                    picked = Some(value);
+                }
+            }
+        });
+        describe(&shown.response, Role::ComboBox, name);
+    });
+    picked
 }
 
-/// A row of a list across the whole panel, with its ground drawn. Rows are worked by the arrow keys, not by Tab.
-pub fn row(ui: &mut Ui, label: &str, is_selected: bool, is_current: bool) -> (Rect, Response) {
-    let (tones, (rect, response)) = (
-        Tones::of(ui),
-        ui.allocate_exact_size(
-            vec2(ui.available_width(), ROW_HEIGHT),
-            Sense::CLICK | Sense::DRAG,
-        ),
-    );
-    response.widget_info(|| WidgetInfo::selected(Role::ListItem, true, is_selected, label));
-    if is_selected || response.hovered() {
-        ui.painter().rect_filled(
-            rect,
-            0.0,
-            if is_selected {
-                tones.wash(0.17)
-            } else {
-                tones.control
-            },
-        );
-    }
-    if is_current {
-        ui.painter()
-            .rect_filled(rect.with_max_x(rect.left() + 2.5), 0.0, tones.accent);
-    }
-    (rect, response)
+/// Writes one line in `rect`, and cuts its end off if it does not fit.
+pub fn text(ui: &Ui, rect: Rect, align: Align, text: &str, font: FontId, colour: Color32) {
+    let mut job = LayoutJob::simple_singleline(text.into(), font, colour);
+    job.wrap = TextWrapping::truncate_at_width(rect.width());
+    let galley = ui.painter().layout_job(job);
+    let place = Align2([align, Align::Center]).align_size_within_rect(galley.size(), rect);
+    ui.painter().galley(place.min, galley, colour);
 }
 
-/// Takes `width` off the left of `rect`.
+/// Like `text`, but what does not fit is cut from near the start, as names differ most at the end.
+pub fn name(ui: &Ui, rect: Rect, name: &str, font: FontId, colour: Color32) {
+    let narrow_character = font.size * 0.4;
+    let most_that_could_fit = (rect.width() / narrow_character) as usize;
+    let longest = name.chars().count().min(most_that_could_fit);
+    for length in (1..=longest).rev() {
+        let short = shortened(name, length);
+        let galley = ui
+            .painter()
+            .layout_no_wrap(short.clone(), font.clone(), colour);
+        if galley.size().x <= rect.width() {
+            text(ui, rect, Align::Min, &short, font, colour);
+            return;
+        }
+    }
+}
+
+/// How a row of a list stands out from the others.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct RowLook {
+    /// A selected row is tinted.
+    pub is_selected: bool,
+    /// The row of what the viewport shows has a bar at its left edge.
+    pub is_current: bool,
+}
+
+/// Adds an empty row across the whole panel. Rows are reached with the arrow keys, not with Tab.
+pub fn row(ui: &mut Ui, label: &str, look: RowLook) -> Response {
+    let tones = Tones::of(ui);
+    let size = vec2(ui.available_width(), ROW_HEIGHT);
+    let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::selected(Role::ListItem, true, look.is_selected, label));
+    if look.is_selected {
+        ui.painter().rect_filled(rect, 0.0, tones.wash(0.17));
+    } else if response.hovered() {
+        ui.painter().rect_filled(rect, 0.0, tones.control);
+    }
+    if look.is_current {
+        let bar = rect.with_max_x(rect.left() + 2.5);
+        ui.painter().rect_filled(bar, 0.0, tones.accent);
+    }
+    response
+}
+
+/// Where the row at `index` lies, in a scrolled list that is about to draw the row `first_visible`.
+pub fn row_rect(ui: &Ui, index: usize, first_visible: usize) -> Rect {
+    let top = ui.cursor().top() + (index as f32 - first_visible as f32) * ROW_HEIGHT;
+    Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT)
+}
+
+/// Takes `width` off the left of `rect`, and returns that part.
 pub fn cut_left(rect: &mut Rect, width: f32) -> Rect {
     let part = rect.with_max_x(rect.left() + width);
     rect.min.x = part.right();
     part
 }
 
+/// Takes `width` off the right of `rect`, and returns that part.
 pub fn cut_right(rect: &mut Rect, width: f32) -> Rect {
-    let part = Rect::from_min_max(pos2(rect.right() - width, rect.top()), rect.max);
+    let part = rect.with_min_x(rect.right() - width);
     rect.max.x = part.left();
     part
 }
 
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// The arrow of a collapsing header.
+/// Draws the arrow of a collapsing header.
 pub fn twisty(ui: &mut Ui, openness: f32, response: &Response) {
-    icons::paint(
-        ui.painter(),
-        if openness > 0.5 {
-            Icon::Expanded
-        } else {
-            Icon::Collapsed
-        },
-        response.rect.center(),
-        Tones::of(ui).dim,
-    );
+    let icon = Icon::arrow(openness > 0.5);
+    let colour = Tones::of(ui).dim;
+    icons::paint(ui.painter(), icon, response.rect.center(), colour);
 }

@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 use crate::formats::text;
 use crate::storage::atomic;
 
+/// What was found where the settings are kept.
 pub enum Stored {
     Missing,
     Json(Value),
@@ -22,10 +23,12 @@ pub enum Stored {
     },
 }
 
+/// Reads the file, and renames it if it is damaged, so that saving does not destroy it.
 pub fn read(path: &Path) -> io::Result<Stored> {
     let bytes = match fs::read(path) {
+        Ok(bytes) => bytes,
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Stored::Missing),
-        read => read?,
+        Err(error) => return Err(error),
     };
     match serde_json::from_str::<Map<String, Value>>(&text::decode(&bytes)) {
         Ok(fields) => Ok(Stored::Json(fields.into())),
@@ -48,7 +51,7 @@ fn set_aside(path: &Path) -> io::Result<PathBuf> {
     Ok(kept_as)
 }
 
-/// Goes through text, which keeps a 32-bit number such as 39.37 as short as it was typed.
+/// Converts by way of text, which keeps a 32-bit number such as 39.37 as short as it was typed.
 pub fn to_json(settings: &impl Serialize) -> serde_json::Result<Value> {
     serde_json::from_str(&serde_json::to_string(settings)?)
 }
@@ -57,9 +60,11 @@ pub fn to_json(settings: &impl Serialize) -> serde_json::Result<Value> {
 pub fn understood_part<T: Default + Serialize + DeserializeOwned>(stored: &Value) -> T {
     let mut accepted = to_json(&T::default()).unwrap_or_default();
     for pointer in field_pointers(&accepted, "") {
+        let Some(value) = stored.pointer(&pointer) else {
+            continue;
+        };
         let mut trial = accepted.clone();
-        if let (Some(field), Some(value)) = (trial.pointer_mut(&pointer), stored.pointer(&pointer))
-        {
+        if let Some(field) = trial.pointer_mut(&pointer) {
             *field = value.clone();
         }
         if T::deserialize(&trial).is_ok() {
@@ -93,38 +98,44 @@ pub fn update(path: &Path, baseline: &Value, current: &Value) -> Result<(), Box<
         Stored::Missing | Stored::SetAside { .. } => current.clone(),
     };
     merge(&mut stored, baseline, current);
-    Ok(atomic::write(
-        path,
-        &serde_json::to_vec_pretty(&stored)?,
-        true,
-    )?)
+    let bytes = serde_json::to_vec_pretty(&stored)?;
+    atomic::write(path, &bytes, true)?;
+    Ok(())
 }
 
+/// Changes in `stored` each value that differs between `baseline` and `current`.
 fn merge(stored: &mut Value, baseline: &Value, current: &Value) {
-    match (stored, baseline, current) {
-        (Value::Object(stored), _, Value::Object(current)) => {
-            for (name, field) in current {
-                let stored_field = stored.entry(name).or_insert_with(|| field.clone());
-                merge(
-                    stored_field,
-                    baseline.get(name).unwrap_or(&Value::Null),
-                    field,
-                );
-            }
+    if let Value::Object(stored) = stored
+        && let Value::Object(current) = current
+    {
+        for (name, field) in current {
+            let stored_field = stored.entry(name).or_insert_with(|| field.clone());
+            let baseline_field = baseline.get(name).unwrap_or(&Value::Null);
+            merge(stored_field, baseline_field, field);
         }
-        _ if baseline == current => {}
-        (Value::Array(stored), Value::Array(baseline), Value::Array(current))
-            if current.iter().all(Value::is_string) =>
-        {
-            // In a list of paths, what either window has removed goes, and what either has added stays.
-            let own = current
-                .iter()
-                .filter(|path| stored.contains(path) || !baseline.contains(path));
-            let others = stored
-                .iter()
-                .filter(|path| !current.contains(path) && !baseline.contains(path));
-            *stored = own.chain(others).cloned().collect();
-        }
-        (stored, ..) => *stored = current.clone(),
+        return;
     }
+    if baseline == current {
+        return;
+    }
+    if let Value::Array(stored) = stored
+        && let Value::Array(baseline) = baseline
+        && let Value::Array(current) = current
+        && current.iter().all(Value::is_string)
+    {
+        *stored = merged_paths(stored, baseline, current);
+    } else {
+        *stored = current.clone();
+    }
+}
+
+/// In a list of paths, what either window has removed goes, and what either has added stays.
+fn merged_paths(stored: &[Value], baseline: &[Value], current: &[Value]) -> Vec<Value> {
+    let own = current
+        .iter()
+        .filter(|path| stored.contains(path) || !baseline.contains(path));
+    let others = stored
+        .iter()
+        .filter(|path| !current.contains(path) && !baseline.contains(path));
+    own.chain(others).cloned().collect()
 }

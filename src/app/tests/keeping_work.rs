@@ -149,3 +149,18 @@ fn a_truncated_archive_is_one_error_and_plays_again_when_it_is_whole() {
     window.run_until(|state| state.preview.is_some());
     assert!(window.title() == "demo_walk_ed" && window.state().problems.is_empty());
 }
+
+#[test]
+fn quit_works_while_a_dialog_is_open_and_still_asks_about_edits() {
+    let mut window = Window::with_archive();
+    window.key(Modifiers::NONE, Key::A);
+    window.key(Modifiers::NONE, Key::F1);
+    window.key(Modifiers::COMMAND, Key::Q);
+    assert!(window.has_label("Save the sequence?") && !window.state().is_quitting);
+
+    let mut window = Window::new();
+    window.key(Modifiers::COMMAND, Key::E);
+    window.key(Modifiers::NONE, Key::M);
+    window.key(Modifiers::COMMAND, Key::Q);
+    assert!(window.state().is_quitting && !window.state().view.mirror);
+}

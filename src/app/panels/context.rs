@@ -1,0 +1,35 @@
+//! What every panel is given.
+
+use crate::app::actions::Action;
+use crate::app::commands::Command;
+use crate::app::state::State;
+use crate::app::theme::Tones;
+
+/// The context of a panel: the state to draw, the colours to draw it in, and a place for what the
+/// user asks for.
+pub struct Cx<'a> {
+    pub state: &'a State,
+    pub tones: Tones,
+    /// The actions are applied in this order, once all panels have been drawn.
+    pub actions: Vec<Action>,
+}
+
+impl Cx<'_> {
+    pub fn emit(&mut self, action: Action) {
+        self.actions.push(action);
+    }
+
+    pub fn run(&mut self, command: Command) {
+        self.emit(Action::Run(command));
+    }
+
+    pub fn emit_if(&mut self, condition: bool, action: impl FnOnce() -> Action) {
+        if condition {
+            self.emit(action());
+        }
+    }
+
+    pub fn run_if(&mut self, condition: bool, command: Command) {
+        self.emit_if(condition, || Action::Run(command));
+    }
+}

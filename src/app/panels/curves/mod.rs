@@ -1,0 +1,10 @@
+//! The curves of the selected chain, a strip for each, on the timeline's axis.
+
+mod legend;
+mod panel;
+mod plot;
+mod series;
+mod strip;
+mod value_axis;
+
+pub use panel::CurvePanel;

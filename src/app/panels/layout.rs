@@ -1,0 +1,139 @@
+//! Divides the window between the panels.
+
+use std::sync::{Arc, Mutex};
+
+use egui::{CentralPanel, Frame, Margin, Panel, Rangef, Ui, Vec2};
+
+use super::browser::BrowserPanel;
+use super::context::Cx;
+use super::curves::CurvePanel;
+use super::resizable::{Edge, ResizablePanel};
+use super::{dialogs, inspector, menu, status, timeline, viewport};
+use crate::app::actions::Action;
+use crate::app::settings::Layout;
+use crate::app::state::State;
+use crate::app::theme::Tones;
+use crate::render::{DrawList, Renderer};
+
+// The least size of each panel, in points.
+const NARROWEST_BROWSER: f32 = 240.0;
+const NARROWEST_INSPECTOR: f32 = 220.0;
+const SHORTEST_PLOT: f32 = 110.0;
+
+// The most of the window that each panel may take, so that the viewport keeps some room.
+const BROWSER_SHARE: f32 = 0.3;
+const INSPECTOR_SHARE: f32 = 0.225;
+const TIMELINE_SHARE: f32 = 0.42;
+const PLOT_SHARE: f32 = 0.26;
+
+/// In a tall window the plot may pass its share, as long as it leaves this height to the rest.
+const HEIGHT_BESIDE_PLOT: f32 = 560.0;
+
+/// All the panels, with what they remember from frame to frame and nothing else needs.
+#[derive(Default)]
+pub struct Panels {
+    browser: BrowserPanel,
+    curves: CurvePanel,
+}
+
+impl Panels {
+    /// Draws one frame, and returns what the user asked for in it.
+    pub fn draw(
+        &mut self,
+        ui: &mut Ui,
+        state: &State,
+        draw_list: DrawList,
+        renderer: Option<&Arc<Mutex<Renderer>>>,
+    ) -> Vec<Action> {
+        let mut cx = Cx {
+            state,
+            tones: Tones::of(ui),
+            actions: Vec::new(),
+        };
+        let window = ui.max_rect().size();
+        let mut layout = state.settings.layout;
+
+        if state.dialog.is_some() {
+            disable_without_fading(ui);
+        }
+        bars(ui, &mut cx);
+        self.side_panels(ui, &mut cx, window, &mut layout);
+        self.bottom_panels(ui, &mut cx, window, &mut layout);
+        CentralPanel::no_frame().show(ui, |ui| viewport::draw(ui, &mut cx, draw_list, renderer));
+        dialogs::draw(ui, &mut cx);
+
+        if layout != state.settings.layout {
+            // This goes first, or it would bring back a panel that was hidden in the same frame.
+            cx.actions.insert(0, Action::ResizePanels(layout));
+        }
+        cx.actions
+    }
+
+    fn side_panels(&mut self, ui: &mut Ui, cx: &mut Cx, window: Vec2, layout: &mut Layout) {
+        if layout.browser {
+            let panel = ResizablePanel {
+                name: "browser",
+                edge: Edge::Left,
+                sizes: sizes(NARROWEST_BROWSER, window.x * BROWSER_SHARE),
+            };
+            panel.show(ui, &mut layout.browser_width, |ui| {
+                self.browser.draw(ui, cx)
+            });
+        }
+        if layout.inspector {
+            let panel = ResizablePanel {
+                name: "inspector",
+                edge: Edge::Right,
+                sizes: sizes(NARROWEST_INSPECTOR, window.x * INSPECTOR_SHARE),
+            };
+            panel.show(ui, &mut layout.inspector_width, |ui| {
+                inspector::draw(ui, cx)
+            });
+        }
+    }
+
+    fn bottom_panels(&mut self, ui: &mut Ui, cx: &mut Cx, window: Vec2, layout: &mut Layout) {
+        Panel::bottom("timeline")
+            .frame(Frame::new().fill(cx.tones.panel))
+            .resizable(false)
+            .exact_size(timeline::height(cx.state).min(window.y * TIMELINE_SHARE))
+            .show(ui, |ui| timeline::draw(ui, cx));
+
+        if layout.plot && cx.state.shown_editor().is_none() {
+            let tallest = (window.y * PLOT_SHARE).max(window.y - HEIGHT_BESIDE_PLOT);
+            let panel = ResizablePanel {
+                name: "curves",
+                edge: Edge::Bottom,
+                sizes: sizes(SHORTEST_PLOT, tallest),
+            };
+            panel.show(ui, &mut layout.plot_height, |ui| self.curves.draw(ui, cx));
+        }
+    }
+}
+
+/// A dialog keeps clicks from the panels under it, but a tooltip that is open already would stay,
+/// and be drawn over the dialog. A disabled widget has no tooltip.
+fn disable_without_fading(ui: &mut Ui) {
+    let usual_alpha = ui.visuals().disabled_alpha;
+    ui.visuals_mut().disabled_alpha = 1.0;
+    ui.disable();
+    ui.visuals_mut().disabled_alpha = usual_alpha;
+}
+
+/// Draws the menu bar and the status bar.
+fn bars(ui: &mut Ui, cx: &mut Cx) {
+    let frame = Frame::new()
+        .fill(cx.tones.frame)
+        .inner_margin(Margin::symmetric(8, 3));
+    Panel::top("menu")
+        .frame(frame)
+        .show(ui, |ui| menu::draw(ui, cx));
+    Panel::bottom("status")
+        .frame(frame)
+        .show(ui, |ui| status::draw(ui, cx));
+}
+
+/// The sizes that a panel may have. It keeps its `least` even where there is no `room` for that.
+fn sizes(least: f32, room: f32) -> Rangef {
+    Rangef::new(least, room.max(least))
+}

@@ -1,0 +1,169 @@
+//! One frame of the window: take input, update the state, draw the panels.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use egui::{Theme, ViewportCommand};
+
+use super::actions::Action;
+use super::commands::Command;
+use super::panels::Panels;
+use super::settings::Settings;
+use super::state::State;
+use super::{shortcuts, theme};
+use crate::problem::Problem;
+use crate::render::Renderer;
+
+/// The program as eframe runs it.
+pub struct App {
+    pub state: State,
+    /// The renderer is missing where there is no OpenGL, as in tests.
+    renderer: Option<Arc<Mutex<Renderer>>>,
+    panels: Panels,
+    /// The title that the window was last given.
+    title: String,
+}
+
+impl App {
+    pub fn new(
+        creation: &eframe::CreationContext,
+        settings: Settings,
+        paths: Vec<PathBuf>,
+    ) -> Self {
+        let mut app = Self::without_renderer(&creation.egui_ctx, settings, paths);
+        let Some(gl) = &creation.gl else {
+            return app;
+        };
+        match Renderer::new(gl.clone()) {
+            Ok(renderer) => app.renderer = Some(Arc::new(Mutex::new(renderer))),
+            Err(error) => {
+                let message = format!("it needs OpenGL 3.3. Update the graphics driver ({error})");
+                app.state.report([Problem::error("3D view", message)]);
+            }
+        }
+        app
+    }
+
+    pub fn without_renderer(
+        context: &egui::Context,
+        settings: Settings,
+        paths: Vec<PathBuf>,
+    ) -> Self {
+        theme::install(context);
+        let context = context.clone();
+        Self {
+            state: State::new(settings, paths, move || context.request_repaint()),
+            renderer: None,
+            panels: Panels::default(),
+            title: String::new(),
+        }
+    }
+
+    pub fn frame(&mut self, ui: &mut egui::Ui) {
+        let context = ui.ctx().clone();
+        context.set_theme(if self.state.settings.light_theme {
+            Theme::Light
+        } else {
+            Theme::Dark
+        });
+
+        self.state.receive();
+        for action in self.take_input(&context) {
+            self.state.apply(action);
+        }
+        let elapsed = context.input(|input| input.stable_dt);
+        self.state.playback.advance(elapsed);
+
+        let draw_list = self.state.draw_list();
+        let actions = self
+            .panels
+            .draw(ui, &self.state, draw_list, self.renderer.as_ref());
+        if !actions.is_empty() || self.state.playback.is_running() || self.state.capture.is_some() {
+            context.request_repaint();
+        }
+        for action in actions {
+            self.state.apply(action);
+        }
+
+        self.continue_capture(context.pixels_per_point());
+        self.update_title(&context);
+        self.remember_size(&context);
+        if self.state.is_quitting {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+
+    /// The actions for this frame's shortcuts and dropped files.
+    fn take_input(&self, context: &egui::Context) -> Vec<Action> {
+        let commands = shortcuts::take_pressed(context, self.state.dialog.is_some());
+        let mut actions: Vec<Action> = commands.into_iter().map(Action::Run).collect();
+        let dropped: Vec<PathBuf> = context.input(|input| {
+            let files = input.raw.dropped_files.iter();
+            files.map(|file| file.path().into()).collect()
+        });
+        if !dropped.is_empty() {
+            actions.push(Action::Open(dropped));
+        }
+        actions
+    }
+
+    fn continue_capture(&mut self, pixels_per_point: f32) {
+        let renderer = self.renderer.as_ref();
+        let mut renderer =
+            renderer.map(|shared| shared.lock().unwrap_or_else(PoisonError::into_inner));
+        self.state
+            .continue_capture(renderer.as_deref_mut(), pixels_per_point);
+    }
+
+    fn update_title(&mut self, context: &egui::Context) {
+        let title = match &self.state.preview {
+            Some(preview) => format!("{} - Ganiview", preview.title),
+            None => "Ganiview".into(),
+        };
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn remember_size(&mut self, context: &egui::Context) {
+        let layout = &mut self.state.settings.layout;
+        layout.maximised = context.input(|input| input.viewport().maximized == Some(true));
+        if !layout.maximised {
+            layout.window = (context.viewport_rect().size() * context.zoom_factor()).into();
+        }
+    }
+
+    /// Lets the window close, unless there is something to ask first.
+    fn handle_close_request(&mut self, context: &egui::Context) {
+        let is_requested = context.input(|input| input.viewport().close_requested());
+        if !is_requested || self.state.is_quitting {
+            return;
+        }
+        self.state.apply(Action::Run(Command::Quit));
+        if !self.state.is_quitting {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            // A window can be closed from the task bar, and the question must be seen.
+            context.send_viewport_cmd(ViewportCommand::Minimized(false));
+            context.send_viewport_cmd(ViewportCommand::Focus);
+        }
+    }
+}
+
+impl eframe::App for App {
+    /// Unlike `ui`, this is called while the window is minimised too.
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        self.handle_close_request(context);
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.frame(ui);
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.state.save_settings();
+        self.state.tasks.shut_down();
+        // GPU objects must go while their context is still there.
+        self.renderer = None;
+    }
+}
