@@ -1,3 +1,9 @@
+//! Opens the input as a PES animation skeleton.
+
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| ganiview::internals::exercise_files(&[("a.ask", data)]));
+use ganiview::internals::exercise_files;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    exercise_files(&[("a.ask", data)]);
+});

@@ -1,3 +1,9 @@
+//! Opens the input as a Fox model.
+
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| ganiview::internals::exercise_files(&[("a.fmdl", data)]));
+use ganiview::internals::exercise_files;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    exercise_files(&[("a.fmdl", data)]);
+});

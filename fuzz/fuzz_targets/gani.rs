@@ -1,3 +1,9 @@
+//! Opens the input as a Fox clip.
+
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| ganiview::internals::exercise_files(&[("a.gani", data)]));
+use ganiview::internals::exercise_files;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    exercise_files(&[("a.gani", data)]);
+});
