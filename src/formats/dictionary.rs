@@ -1,6 +1,7 @@
 //! Lists of clip paths and other names, in the forms that modders keep them.
 //!
-//! A line is a name or a path, perhaps with its hash before or after it. A path may be one on the modder's own disk.
+//! A line is a name or a path, perhaps with its hash before or after it. A path may be one on the
+//! modder's own disk.
 
 use super::text;
 
@@ -11,12 +12,14 @@ const ASSET_ROOT: &str = "/Assets/";
 /// A shorter run of hexadecimal digits may well be a word, such as `dead`.
 const SHORTEST_HASH: usize = 6;
 
-/// Whether a file that starts with `head` could be a dictionary. Only its whole text can tell that it is.
+/// Whether a file that starts with `head` could be a dictionary. Only its whole text can tell that
+/// it is.
 pub fn could_be(head: &[u8], extension: &str) -> bool {
     let text = text::decode(head);
-    !text.contains('\0')
-        && (matches!(extension, "txt" | "csv" | "tsv")
-            || lines(&text).any(|line| game_path(line).is_some()))
+    if text.contains('\0') {
+        return false;
+    }
+    matches!(extension, "txt" | "csv" | "tsv") || lines(&text).any(|line| game_path(line).is_some())
 }
 
 /// The names and game paths in `text`; none if it is prose.
@@ -42,6 +45,7 @@ pub fn read(text: &str) -> Option<Vec<String>> {
     Some(entries)
 }
 
+/// The trimmed lines of `text`, without blank lines and comments.
 fn lines(text: &str) -> impl Iterator<Item = &str> {
     let is_comment = |line: &str| COMMENT_MARKS.iter().any(|mark| line.starts_with(mark));
     text.split(['\n', '\r'])
@@ -54,19 +58,14 @@ fn game_path(line: &str) -> Option<String> {
     let line = line.replace('\\', "/");
     let start = line.to_ascii_lowercase().rfind("assets/")?;
     let (before, path) = line.split_at_checked(start)?;
-    if !before.is_empty()
-        && !before.ends_with('/')
-        && !before.ends_with(SEPARATORS)
-        && !before.ends_with([':', '\''])
-    {
+    let starts_a_word =
+        before.is_empty() || before.ends_with(SEPARATORS) || before.ends_with(['/', ':', '\'']);
+    if !starts_a_word {
         return None;
     }
-    let below_root = path
-        .split_once('/')?
-        .1
-        .split(SEPARATORS)
-        .next()?
-        .trim_end_matches('\'');
+    let (_, rest_of_line) = path.split_once('/')?;
+    let below_root = rest_of_line.split(SEPARATORS).next()?;
+    let below_root = below_root.trim_end_matches('\'');
     Some(format!("{ASSET_ROOT}{}", without_extension(below_root)))
 }
 
@@ -93,7 +92,8 @@ fn is_hash(field: &str) -> bool {
 }
 
 fn without_extension(path: &str) -> &str {
-    match path.split_at_checked(path.len().saturating_sub(CLIP_EXTENSION.len())) {
+    let stem_length = path.len().saturating_sub(CLIP_EXTENSION.len());
+    match path.split_at_checked(stem_length) {
         Some((stem, extension)) if extension.eq_ignore_ascii_case(CLIP_EXTENSION) => stem,
         _ => path,
     }

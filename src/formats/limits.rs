@@ -1,9 +1,12 @@
-//! Bounds on what a file may ask for, each well above any real file. `docs/formats.md` lists them for users.
+//! Bounds on what a file may ask for, each well above any real file. `docs/formats.md` lists them
+//! for users.
 
-use super::{FormatError, Result};
+use super::error::{FormatError, Result};
 
+/// The most that a file may have of something.
 #[derive(Debug, Clone, Copy)]
 pub struct Limit {
+    /// The name of the quantity in error messages.
     what: &'static str,
     pub most: usize,
 }
@@ -81,14 +84,23 @@ pub const SEQUENCE_KEYS: Limit = Limit {
     most: 50_000_000,
 };
 
-/// No coordinate, key or time in a real file comes near this; below it, sums and squares stay finite.
+/// No coordinate, key or time in a real file comes near this. Below it, sums and squares stay
+/// finite.
 const LARGEST_NUMBER: f32 = 1e9;
 
+/// Whether `number` is finite, and small enough to compute with.
 pub fn is_sane(number: f32) -> bool {
     number.abs() <= LARGEST_NUMBER
 }
 
+/// How many times over the entries of a table may cover their file.
+const MOST_OVERLAP: usize = 8;
+/// A package may unpack to this many times its size, plus the allowance.
+const MOST_COMPRESSION: usize = 200;
+const UNPACKED_ALLOWANCE: usize = 128 << 20;
+
 impl Limit {
+    /// Passes `value` on if it is within the limit.
     pub fn check(self, value: impl TryInto<u64>) -> Result<usize> {
         let value = value.try_into().unwrap_or(u64::MAX);
         match usize::try_from(value) {
@@ -101,7 +113,8 @@ impl Limit {
         }
     }
 
-    /// The same limit, lowered to what data of some size can hold. Overlapping offsets then cannot multiply work.
+    /// The same limit, lowered to what data of some size can hold. Overlapping offsets then cannot
+    /// multiply work.
     pub fn at_most(self, most: usize) -> Self {
         Self {
             most: self.most.min(most),
@@ -109,26 +122,28 @@ impl Limit {
         }
     }
 
-    /// For tables whose entries point at data: all together they may cover the file a few times, and no more.
+    /// The limit for a table whose entries point at data: all together they may cover the file a
+    /// few times, and no more.
     pub fn overlap(file_length: usize) -> Self {
         Self {
             what: "summed size of the entries, which overlap,",
-            most: file_length.saturating_mul(8),
+            most: file_length.saturating_mul(MOST_OVERLAP),
         }
     }
 
-    /// For all the members of a package together, at every depth.
+    /// The limit for all the members of a package together, at every depth.
     pub fn unpacked(file_length: u64) -> Self {
         let most = usize::try_from(file_length)
             .unwrap_or(usize::MAX)
-            .saturating_mul(200)
-            .saturating_add(128 << 20);
+            .saturating_mul(MOST_COMPRESSION)
+            .saturating_add(UNPACKED_ALLOWANCE);
         Self {
             what: "summed size of its unpacked members",
             most,
         }
     }
 
+    /// Starts a running total, at zero, that must stay within this limit.
     pub fn budget(self) -> Budget {
         Budget {
             limit: self,
@@ -145,6 +160,7 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// Adds `amount` to the total, unless that would pass the limit.
     pub fn spend(&mut self, amount: usize) -> Result<()> {
         self.spent = self.limit.check(self.spent.saturating_add(amount))?;
         Ok(())

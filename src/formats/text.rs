@@ -4,37 +4,48 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// Decodes UTF-8 or UTF-16, with or without a byte order mark; anything else is taken as Windows "ANSI" text.
+/// A shortened text keeps one part in this many of its length for its start.
+const HEAD_SHARE: usize = 5;
+
+/// Decodes UTF-8 or UTF-16, with or without a byte order mark. Anything else is taken as Windows
+/// "ANSI" text.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let encoding = match bytes {
-        _ if Encoding::for_bom(bytes).is_some() => UTF_8, // `decode` goes by the mark
+    let (text, _, _) = encoding_of(bytes).decode(bytes);
+    text
+}
+
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
+        return encoding;
+    }
+    match bytes {
+        // These start with an ASCII character in two bytes.
         [1..=127, 0, ..] => UTF_16LE,
         [0, 1..=127, ..] => UTF_16BE,
         _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
         _ => WINDOWS_1252,
-    };
-    encoding.decode(bytes).0
+    }
 }
 
-/// `text` cut to `length` characters. It keeps the start, and more of the end, where clip names differ most.
+/// Cuts `text` to `length` characters. It keeps the start, and more of the end, where clip names
+/// differ most.
 pub fn shortened(text: &str, length: usize) -> String {
     let count = text.chars().count();
     if count <= length {
         return text.into();
     }
-    let head = length / 5;
-    text.chars()
-        .take(head)
-        .chain(['…'])
-        .chain(text.chars().skip(count + head + 1 - length.max(1)))
-        .collect()
+    let head_length = length / HEAD_SHARE;
+    let tail_length = length.saturating_sub(head_length + 1);
+    let head: String = text.chars().take(head_length).collect();
+    let tail: String = text.chars().skip(count - tail_length).collect();
+    format!("{head}…{tail}")
 }
 
 #[cfg(test)]
 pub mod tests {
     use super::*;
 
-    /// `text` in each way that people save it.
+    /// Encodes `text` in each way that people save it.
     pub fn as_saved(text: &str) -> Vec<Vec<u8>> {
         let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let little = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -49,6 +60,13 @@ pub mod tests {
             big(text),
             ansi,
         ]
+    }
+
+    #[test]
+    fn a_long_text_keeps_its_start_and_more_of_its_end() {
+        assert_eq!(shortened("0123456789", 10), "0123456789");
+        assert_eq!(shortened("0123456789", 6), "0…6789");
+        assert_eq!(shortened("0123456789", 0), "…");
     }
 
     #[test]

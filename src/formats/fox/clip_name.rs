@@ -1,15 +1,19 @@
 //! The names that clips have as files, in the folder that MtarTool unpacks an archive into.
 //!
-//! A clip lies at its game path or, if that is not known, is named after its key. Its position may come first, as in
-//! `0007_`.
+//! A clip lies at its game path or, if that is not known, is named after its key. Its position may
+//! come first, as in `0007_`.
 
-use super::hash::{KeyScheme, gani_key};
+use super::hash::{GROUND_ZEROES_EXTENSION, KeyScheme, gani_key};
 
 /// What is left of a TPP key without the code of its extension: 50 bits of path, and a flag.
 const KEY_BITS: u64 = (1 << 51) - 1;
+/// The hexadecimal digits of a whole key, and of the 48-bit hash in a Ground Zeroes or PES key.
+const WHOLE_KEY_DIGITS: usize = 16;
+const HASH_DIGITS: usize = 12;
+const POSITION_DIGITS: usize = 4;
 
-/// The name of a clip whose path is not known. MtarTool puts the extension's code in front of it, so all 16 digits
-/// would overflow.
+/// The name of a clip whose path is not known. MtarTool puts the extension's code in front of it,
+/// so all 16 digits would overflow.
 pub fn of_key(key: u64) -> String {
     match KeyScheme::of(key) {
         KeyScheme::PhantomPain => format!("{:010x}", key & KEY_BITS),
@@ -18,17 +22,23 @@ pub fn of_key(key: u64) -> String {
 }
 
 fn without_position(name: &str) -> &str {
-    match name.split_once('_') {
-        Some((position, rest)) if position.len() == 4 && position.parse::<u16>().is_ok() => rest,
-        _ => name,
+    if let Some((position, rest)) = name.split_once('_')
+        && position.len() == POSITION_DIGITS
+        && position.parse::<u16>().is_ok()
+    {
+        return rest;
     }
+    name
 }
 
-/// The game path of the clip at `place`: its path in the folder, with `/` between the parts and no extension.
+/// The game path of the clip at `place`, which is its path in the folder, with `/` between the
+/// parts and no extension.
 pub fn game_path(place: &str) -> Option<String> {
     let (folder, name) = place.trim_start_matches('/').rsplit_once('/')?;
-    let is_in_assets = folder.split('/').next() == Some("Assets");
-    is_in_assets.then(|| format!("/{folder}/{}", without_position(name)))
+    if folder.split('/').next() != Some("Assets") {
+        return None;
+    }
+    Some(format!("/{folder}/{}", without_position(name)))
 }
 
 /// The key of the clip at `place`, as far as its name tells.
@@ -37,15 +47,22 @@ pub fn key(place: &str, scheme: KeyScheme) -> Option<u64> {
         return Some(scheme.key(&path));
     }
     let name = place.rsplit('/').next()?;
-    let digits = without_position(name);
-    match (scheme, u64::from_str_radix(digits, 16), digits.len()) {
-        (_, Ok(key), 16) | (KeyScheme::Pes, Ok(key), 12) => Some(key),
-        (KeyScheme::PhantomPain, Ok(bits), 10..=13) => Some(gani_key(0) | (bits & KEY_BITS)),
+    let spelled_key = key_from_digits(without_position(name), scheme);
+    if spelled_key.is_none() && scheme == KeyScheme::Pes {
+        // PES hashes the bare name, so no folders are needed.
+        return Some(scheme.key(name));
+    }
+    spelled_key
+}
+
+/// Undoes [`of_key`]. It also takes a key that is written in full.
+fn key_from_digits(digits: &str, scheme: KeyScheme) -> Option<u64> {
+    let bits = u64::from_str_radix(digits, 16).ok()?;
+    match (scheme, digits.len()) {
+        (_, WHOLE_KEY_DIGITS) | (KeyScheme::Pes, HASH_DIGITS) => Some(bits),
+        (KeyScheme::PhantomPain, 10..=13) => Some(gani_key(0) | (bits & KEY_BITS)),
         // MtarTool itself cuts such a key to 10 digits, from which it cannot be recovered.
-        (KeyScheme::GroundZeroes, Ok(bits), 12) => {
-            Some(super::hash::GROUND_ZEROES_EXTENSION | bits)
-        }
-        (KeyScheme::Pes, ..) => Some(scheme.key(name)),
+        (KeyScheme::GroundZeroes, HASH_DIGITS) => Some(GROUND_ZEROES_EXTENSION | bits),
         _ => None,
     }
 }

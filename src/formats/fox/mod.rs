@@ -1,6 +1,7 @@
 //! Fox Engine files: MGSV, Survive, P.T. and PES.
 
 pub mod ask;
+mod city_hash;
 pub mod clip_name;
 pub mod events;
 pub mod fmdl;
