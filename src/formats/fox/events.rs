@@ -1,112 +1,160 @@
 //! The event set of a clip: footfalls, sounds, effects and motion graph signals.
 
-use binrw::BinRead;
+use binrw::helpers::count;
+use binrw::{BinRead, BinResult, binread};
 
 use crate::formats::reader::Reader;
 use crate::formats::{Result, limits};
 
+/// The date stamp that an event set starts with.
 pub const VERSION: u32 = 201_207_030;
+/// A frame of 32 bits may have this bit set, which is no part of its value.
+const FRAME_FLAG: i32 = 1 << 30;
+/// A byte of a set can stand for no more fields than this, even where events are shared.
+const MOST_FIELDS_PER_BYTE: usize = 4;
 
+/// Something that happens during a clip. Its names and strings are hashes.
+#[binread]
 #[derive(Debug, Clone, Default, PartialEq)]
+#[br(import(category_name: u32))]
 pub struct StoredEvent {
+    #[br(calc = category_name)]
     pub category: u32,
     pub name: u32,
-    /// Start and end frame. An end of -1 marks an instant, and one below the start wraps round the loop.
+    #[br(temp)]
+    counts: Counts,
+    /// The start and end frame of each time that it happens. An end of -1 marks an instant, and one
+    /// below the start wraps round the loop.
+    #[br(parse_with = read_sections, args(counts.form(), counts.sections()))]
     pub sections: Vec<[i32; 2]>,
+    #[br(pad_before = counts.padding(), count = counts.integers)]
     pub integers: Vec<u32>,
+    #[br(count = counts.floats)]
     pub floats: Vec<f32>,
+    #[br(count = counts.strings)]
     pub strings: Vec<u64>,
 }
 
-/// The head of the set and of each category; a table of offsets follows.
-#[derive(BinRead)]
-struct ListHeader {
-    name: u32,
-    #[br(pad_after = 2)]
-    count: u16,
+/// The start of the set.
+#[binread]
+#[br(magic = 201_207_030u32)]
+struct Set {
+    #[br(temp, pad_after = 2)]
+    category_count: u16,
+    /// These count from the start of the set.
+    #[br(count = category_count)]
+    category_offsets: Vec<u32>,
 }
 
-#[derive(BinRead)]
-struct EventHeader {
+/// A named group of events, such as the sounds.
+#[binread]
+struct Category {
     name: u32,
-    sections: u8,
+    #[br(temp, pad_after = 2)]
+    event_count: u16,
+    /// These count from the start of the category.
+    #[br(count = event_count)]
+    event_offsets: Vec<u32>,
+}
+
+/// How many sections an event has, and how many arguments of each type.
+#[derive(BinRead)]
+struct Counts {
+    /// The top two bits are the form of the sections, and the rest their count.
+    form_and_sections: u8,
     integers: u8,
     floats: u8,
     strings: u8,
 }
 
-pub fn read(data: &[u8]) -> Result<Vec<StoredEvent>> {
-    let set = Reader::new(data, 0, "event set");
-    let (version, categories) = read_list(set)?;
-    if version != VERSION {
-        return Err(set.invalid(format_args!("it starts with {version:#010x}")));
+/// How the frames of an event's sections are stored.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    FourBytes,
+    TwoBytes,
+    OneByte,
+    /// Nothing is stored: the event lasts for the whole clip.
+    Always,
+}
+
+impl Counts {
+    fn form(&self) -> Form {
+        match self.form_and_sections >> 6 {
+            0 => Form::FourBytes,
+            1 => Form::TwoBytes,
+            2 => Form::OneByte,
+            _ => Form::Always,
+        }
     }
-    let mut budget = limits::EVENT_FIELDS.at_most(4 * data.len()).budget();
+
+    fn sections(&self) -> usize {
+        usize::from(self.form_and_sections & 0x3F)
+    }
+
+    /// How many bytes bring the arguments, if there are any, to a multiple of four.
+    fn padding(&self) -> u8 {
+        let has_arguments = self.integers > 0 || self.floats > 0 || self.strings > 0;
+        let is_misaligned = self.form() == Form::OneByte && self.sections() % 2 == 1;
+        if has_arguments && is_misaligned { 2 } else { 0 }
+    }
+}
+
+impl StoredEvent {
+    /// How much of `limits::EVENT_FIELDS` it uses up.
+    fn field_count(&self) -> usize {
+        1 + self.sections.len() + self.integers.len() + self.floats.len() + self.strings.len()
+    }
+}
+
+/// Reads the set at the start of `data`.
+///
+/// The offsets are followed here, and not by binrw, so that a set whose offsets all lead to one
+/// large event is stopped early.
+pub fn read(data: &[u8]) -> Result<Vec<StoredEvent>> {
+    let set_start = Reader::new(data, 0, "event set");
+    let set: Set = set_start.peek()?;
+    let limit = limits::EVENT_FIELDS.at_most(MOST_FIELDS_PER_BYTE * data.len());
+    let mut budget = limit.budget();
     let mut events = Vec::new();
-    for category in categories
-        .into_iter()
-        .map(|offset| set.ahead(offset, "event category"))
-    {
-        let (name, offsets) = read_list(category)?;
-        for offset in offsets {
-            let event = read_event(category.ahead(offset, "event"), name)?;
-            budget.spend(
-                1 + event.sections.len()
-                    + event.integers.len()
-                    + event.floats.len()
-                    + event.strings.len(),
-            )?;
+    for category_offset in set.category_offsets {
+        let category_start = set_start.ahead(category_offset, "event category");
+        let category: Category = category_start.peek()?;
+        for event_offset in category.event_offsets {
+            let mut reader = category_start.ahead(event_offset, "event");
+            let event: StoredEvent = reader.read_with((category.name,))?;
+            budget.spend(event.field_count())?;
             events.push(event);
         }
     }
     Ok(events)
 }
 
-fn read_list(mut reader: Reader) -> Result<(u32, Vec<u32>)> {
-    let header: ListHeader = reader.read()?;
-    Ok((header.name, reader.list(header.count, 4)?))
+/// Reads sections of any form, and widens their frames to 32 bits.
+#[binrw::parser(reader, endian)]
+fn read_sections(form: Form, section_count: usize) -> BinResult<Vec<[i32; 2]>> {
+    Ok(match form {
+        Form::FourBytes => {
+            let stored: Vec<[i32; 2]> = count(section_count)(reader, endian, ())?;
+            stored.iter().map(|ends| ends.map(without_flag)).collect()
+        }
+        Form::TwoBytes => {
+            let stored: Vec<[i16; 2]> = count(section_count)(reader, endian, ())?;
+            stored.iter().map(|ends| ends.map(i32::from)).collect()
+        }
+        Form::OneByte => {
+            let stored: Vec<[i8; 2]> = count(section_count)(reader, endian, ())?;
+            stored.iter().map(|ends| ends.map(i32::from)).collect()
+        }
+        Form::Always => vec![[0, i32::MAX]],
+    })
 }
 
-fn read_event(mut reader: Reader, category: u32) -> Result<StoredEvent> {
-    let start = reader.offset;
-    let header: EventHeader = reader.read()?;
-    let count = header.sections & 63;
-    let without_flag = |frame: i32| if frame < 0 { frame } else { frame & !(1 << 30) };
-    let sections = match header.sections >> 6 {
-        0 => reader
-            .list::<[i32; 2]>(count, 8)?
-            .into_iter()
-            .map(|section| section.map(without_flag))
-            .collect(),
-        1 => reader
-            .list::<[i16; 2]>(count, 4)?
-            .into_iter()
-            .map(|section| section.map(i32::from))
-            .collect(),
-        2 => reader
-            .list::<[i8; 2]>(count, 2)?
-            .into_iter()
-            .map(|section| section.map(i32::from))
-            .collect(),
-        _ => vec![[0, i32::MAX]],
-    };
-    let mut arguments = |count: u8, size: usize| {
-        if count == 0 {
-            return Ok(Reader::new(&[], 0, "event"));
-        }
-        reader.offset = start + (reader.offset - start).next_multiple_of(4);
-        reader
-            .take(usize::from(count) * size)
-            .map(|bytes| Reader::new(bytes, 0, "event"))
-    };
-    Ok(StoredEvent {
-        category,
-        name: header.name,
-        sections,
-        integers: arguments(header.integers, 4)?.list(header.integers, 4)?,
-        floats: arguments(header.floats, 4)?.list(header.floats, 4)?,
-        strings: arguments(header.strings, 8)?.list(header.strings, 8)?,
-    })
+fn without_flag(frame: i32) -> i32 {
+    if frame < 0 {
+        frame
+    } else {
+        frame & !FRAME_FLAG
+    }
 }
 
 #[cfg(test)]
@@ -127,5 +175,25 @@ mod tests {
         let data = event_set(std::slice::from_ref(&event));
         assert_eq!(read(&data).unwrap(), [event]);
         assert!(read(&data[..data.len() - 1]).is_err());
+    }
+
+    /// Reads an event from the bytes that follow its name.
+    fn event(after_name: &[u8]) -> StoredEvent {
+        let data = [&[0; 4], after_name].concat();
+        Reader::new(&data, 0, "event").read_with((0,)).unwrap()
+    }
+
+    #[test]
+    fn sections_of_every_form_give_plain_frames() {
+        let flagged = event(&[1, 0, 0, 0, 5, 0, 0, 0x40, 0xFF, 0xFF, 0xFF, 0xFF]);
+        assert_eq!(flagged.sections, [[5, -1]]);
+        assert_eq!(event(&[0x81, 0, 0, 0, 5, 0xFF]).sections, [[5, -1]]);
+        assert_eq!(event(&[0xC0, 0, 0, 0]).sections, [[0, i32::MAX]]);
+    }
+
+    #[test]
+    fn arguments_start_on_a_multiple_of_four() {
+        let padded = event(&[0x81, 0, 1, 0, 5, 6, 0xA7, 0xA7, 0, 0, 0x80, 0x3F]);
+        assert_eq!(padded.floats, [1.0]);
     }
 }

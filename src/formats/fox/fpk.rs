@@ -1,58 +1,80 @@
 //! The package (`.fpk`, `.fpkd`): a flat, uncompressed list of files.
 
+use std::io::SeekFrom;
 use std::ops::Range;
 
-use binrw::BinRead;
+use binrw::binread;
 
 use crate::formats::limits::Limit;
-use crate::formats::reader::{Reader, terminated_text};
-use crate::formats::{FormatError, Result};
+use crate::formats::reader::Reader;
+use crate::formats::{FormatError, Result, fields};
 
 pub const MAGIC: &[u8] = b"foxfpk";
-const LONGEST_PATH: usize = 512;
+const LONGEST_PATH: u64 = 512;
 
-#[derive(BinRead)]
-struct Header {
-    #[br(pad_before = 36, pad_after = 8)]
+/// The header and the entries, with which a package starts.
+#[binread]
+#[br(magic = b"foxfpk")]
+struct Directory {
+    #[br(temp, pad_before = 30, pad_after = 8)]
     entry_count: u32,
+    #[br(count = entry_count)]
+    entries: Vec<Entry>,
 }
 
-#[derive(BinRead)]
+/// A member as stored. Both of its offsets count from the start of the package.
+#[binread]
 struct Entry {
     offset: u64,
     size: u64,
-    path: u64,
+    #[br(temp)]
+    path_offset: u64,
+    // The padding is the MD5 of the path.
+    #[br(temp, pad_after = 16)]
     path_length: u64,
+    #[br(seek_before = SeekFrom::Start(path_offset), restore_position)]
+    #[br(parse_with = fields::text, args(path_length.min(LONGEST_PATH)))]
+    path: String,
 }
 
+/// A file in a package.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Member {
-    /// Untrusted, and in Ground Zeroes perhaps scrambled.
+    /// Its game path, which is untrusted, and in Ground Zeroes perhaps scrambled.
     pub path: String,
-    /// An error if the member lies outside the package.
+    /// Where its bytes are, or an error if that is outside the package.
     pub extent: Result<Range<usize>>,
 }
 
-/// From the start of a package of `file_length` bytes. It fails as truncated if `data` stops before the last path.
-pub fn read_start(data: &[u8], file_length: usize) -> Result<Vec<Member>> {
-    let start = Reader::new(data, 0, "package table");
-    let mut reader = start;
-    let header: Header = reader.read()?;
-    let mut budget = Limit::overlap(file_length).budget();
-    let mut members = Vec::new();
-    for entry in reader.list::<Entry>(header.entry_count, 48)? {
-        let path_length = entry.path_length.min(LONGEST_PATH as u64);
-        let path = terminated_text(start.ahead(entry.path, "member path").take(path_length)?);
-        let extent = match entry.offset.checked_add(entry.size) {
-            Some(end) if end <= file_length as u64 => Ok(entry.offset as usize..end as usize),
+impl Entry {
+    fn extent(&self, file_length: usize) -> Result<Range<usize>> {
+        match self.offset.checked_add(self.size) {
+            Some(end) if end <= file_length as u64 => Ok(self.offset as usize..end as usize),
             _ => Err(FormatError::Truncated {
                 what: "member",
-                offset: entry.offset as usize,
+                offset: self.offset as usize,
                 length: file_length,
             }),
-        };
-        budget.spend(extent.as_ref().map_or(0, Range::len))?;
-        members.push(Member { path, extent });
+        }
+    }
+}
+
+/// Lists the members from the start of a package of `file_length` bytes.
+///
+/// It fails as truncated if `data` stops before the end of the last path.
+pub fn read_start(data: &[u8], file_length: usize) -> Result<Vec<Member>> {
+    let directory: Directory = Reader::new(data, 0, "package table").read()?;
+    let mut budget = Limit::overlap(file_length).budget();
+    let mut members = Vec::with_capacity(directory.entries.len());
+    for entry in directory.entries {
+        let extent = entry.extent(file_length);
+        if let Ok(extent) = &extent {
+            budget.spend(extent.len())?;
+        }
+        members.push(Member {
+            path: entry.path,
+            extent,
+        });
     }
     Ok(members)
 }

@@ -1,27 +1,36 @@
-//! The rig: what each segment of a rig-driven clip means.
+//! The rig (`.frig`): what each segment of a rig-driven clip means.
 
-use binrw::BinRead;
+use std::io::SeekFrom;
 
-use super::LONGEST_NAME;
-use crate::formats::reader::{Reader, terminated_text, u32_at};
-use crate::formats::{Result, limits};
+use binrw::file_ptr::parse_from_iter;
+use binrw::{BinRead, FilePtr32, binread};
+
+use crate::formats::reader::{Reader, u32_at};
+use crate::formats::{Result, fields, limits};
 
 const VERSION: u32 = 102;
-const MOST_MASKS: usize = 256;
+const VERSION_OFFSET: usize = 8;
+const SIZE_OFFSET: usize = 0x14;
+const MOST_MASKS: u32 = 256;
+const MASK_NAME_SIZE: u64 = 12;
 
+/// A rig as stored. Its joint and segment numbers are not yet checked against each other.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Frig {
     pub name: String,
     pub segment_count: usize,
+    /// Unit i of the rig explains unit i of a clip.
     pub units: Vec<Unit>,
     /// The unit that drives each joint, and the hash of its bone's name.
     pub joints: Vec<[u32; 2]>,
-    /// A name, and a weight per unit.
+    /// Each mask's name, and its weight for each unit.
     pub masks: Vec<(String, Vec<f32>)>,
 }
 
+/// One bone, limb or run of bones, and the segments that drive it.
 #[derive(Debug, Clone, PartialEq, BinRead)]
 pub struct Unit {
+    /// The engine's number for the type of unit.
     pub kind: u32,
     pub segment_count: u16,
     #[br(pad_after = 8)]
@@ -30,19 +39,23 @@ pub struct Unit {
     pub fields: Fields,
 }
 
-/// Joints index the joint list; the other numbers are segments of the clip.
+/// The part of a unit that depends on its type.
+///
+/// `joint`, `joints` and `end` index the joint list. The other integers are segments of the clip.
 #[derive(Debug, Clone, PartialEq, BinRead)]
 #[br(import(kind: u32))]
 pub enum Fields {
     #[br(pre_assert(kind == 1))]
     Root,
-    /// Types 2 and 7 are in root space, 4 and 5 local. Type 11 is a run of type 4; type 9 is read as type 5.
+    /// Types 2 and 7 are in root space, and 4 and 5 are local. Type 11 is a run of type 4, and
+    /// type 9 is read as type 5.
     #[br(pre_assert(matches!(kind, 2 | 4 | 5 | 7 | 9 | 11)))]
     Bone {
         joint: u16,
         rotation: u16,
         position: u16,
     },
+    /// A thigh and a shin, which are solved by IK.
     #[br(pre_assert(kind == 3))]
     Leg {
         #[br(pad_before = 16, pad_after = 4)]
@@ -52,6 +65,7 @@ pub enum Fields {
         pole: u16,
         end: u16,
     },
+    /// A clavicle with a rotation of its own, then two bones that are solved by IK.
     #[br(pre_assert(kind == 8))]
     Arm {
         #[br(pad_before = 16, pad_after = 4)]
@@ -62,6 +76,7 @@ pub enum Fields {
         pole: u16,
         end: u16,
     },
+    /// A leg whose two middle bones are solved by IK. The last joint is the hoof.
     #[br(pre_assert(kind == 10))]
     AnimalLeg {
         #[br(pad_after = 12)]
@@ -72,71 +87,97 @@ pub enum Fields {
         pole: u16,
         ankle_rotation: u16,
     },
+    /// A type whose solve is not known.
     #[br(pre_assert(!matches!(kind, 1..=5 | 7..=11)))]
     Unsolved,
 }
 
-#[derive(BinRead)]
-struct Header {
-    #[br(pad_before = 4)]
-    name: u32,
-    #[br(pad_before = 4)]
-    unit_count: u32,
-    segment_count: u32,
+/// The whole file. Its offsets count from its start.
+#[binread]
+struct File {
+    #[br(pad_before = 4, parse_with = FilePtr32::parse_with(fields::name))]
+    name: String,
+    #[br(temp, magic = 102u32, try_map = |count: u32| limits::BONES.check(count))]
+    unit_count: usize,
+    #[br(try_map = |count: u32| limits::CURVES.check(count))]
+    segment_count: usize,
     size: u32,
-    joints: u32,
-    masks: u32,
+    #[br(parse_with = FilePtr32::parse)]
+    joint_list: JointList,
+    #[br(temp)]
+    masks_offset: u32,
+    #[br(temp, count = unit_count)]
+    unit_offsets: Vec<u32>,
+    #[br(seek_before = SeekFrom::Start(0), parse_with = parse_from_iter(unit_offsets))]
+    units: Vec<Unit>,
+    #[br(if(masks_offset != 0), seek_before = SeekFrom::Start(masks_offset.into()))]
+    #[br(args(unit_count))]
+    mask_list: MaskList,
+}
+
+/// The joints, as `Frig::joints` has them.
+#[binread]
+struct JointList {
+    #[br(temp, try_map = |count: u32| limits::BONES.check(count))]
+    joint_count: usize,
+    #[br(count = joint_count)]
+    joints: Vec<[u32; 2]>,
+}
+
+/// The masks. Their offsets count from the start of this list.
+#[binread]
+#[derive(Default)]
+#[br(import(unit_count: usize))]
+struct MaskList {
+    #[br(temp, parse_with = fields::position)]
+    start: u64,
+    #[br(temp, pad_before = 4, try_map = |count| fields::at_most(MOST_MASKS, "masks", count))]
+    mask_count: u32,
+    #[br(temp, count = mask_count)]
+    offsets: Vec<u32>,
+    #[br(seek_before = SeekFrom::Start(start))]
+    #[br(parse_with = parse_from_iter(offsets), args(unit_count))]
+    masks: Vec<Mask>,
+}
+
+/// How much a layer affects each unit.
+#[derive(BinRead)]
+#[br(import(unit_count: usize))]
+struct Mask {
+    #[br(pad_before = 4, parse_with = fields::text, args(MASK_NAME_SIZE))]
+    name: String,
+    #[br(count = unit_count, try_map = fields::sane)]
+    weights: Vec<f32>,
 }
 
 impl Frig {
-    /// There is no magic, only a version and the file's own length.
+    /// Whether a file of `length` bytes that starts with `head` is a rig. There is no signature at
+    /// the start, only a version and the file's own length.
     pub fn recognises(head: &[u8], length: u64) -> bool {
-        u32_at(head, 8) == Some(VERSION) && u32_at(head, 0x14).map(u64::from) == Some(length)
+        let stated_length = u32_at(head, SIZE_OFFSET).map(u64::from);
+        u32_at(head, VERSION_OFFSET) == Some(VERSION) && stated_length == Some(length)
     }
 
+    /// Reads a whole file.
     pub fn read(data: &[u8]) -> Result<Self> {
         let start = Reader::new(data, 0, "rig");
-        let mut reader = start;
-        let header: Header = reader.read()?;
-        { start }.take(header.size)?;
-        let offsets: Vec<u32> = reader.list(limits::BONES.check(header.unit_count)?, 4)?;
-        let units = offsets
-            .into_iter()
-            .map(|offset| start.ahead(offset, "rig unit").read())
-            .collect::<Result<Vec<Unit>>>()?;
-        limits::CURVES.check(
-            units
-                .iter()
-                .map(|unit| usize::from(unit.segment_count.max(unit.joint_count)))
-                .sum::<usize>(),
-        )?;
-        let joints: Vec<[u32; 2]> = start.ahead(header.joints, "joint list").counted_list(8)?;
-        limits::BONES.check(joints.len())?;
+        let file: File = start.peek()?;
+        start.require_length(file.size)?;
+
+        // A run of bones is one record, however long it says that it is.
+        let mut curve_count = 0;
+        for unit in &file.units {
+            curve_count += usize::from(unit.segment_count.max(unit.joint_count));
+        }
+        limits::CURVES.check(curve_count)?;
+
+        let masks = file.mask_list.masks.into_iter();
         Ok(Self {
-            name: start.ahead(header.name, "rig name").text(LONGEST_NAME)?,
-            segment_count: limits::CURVES.check(header.segment_count)?,
-            masks: if header.masks == 0 {
-                Vec::new()
-            } else {
-                read_masks(start.ahead(header.masks, "mask list"), units.len())?
-            },
-            units,
-            joints,
+            name: file.name,
+            segment_count: file.segment_count,
+            units: file.units,
+            joints: file.joint_list.joints,
+            masks: masks.map(|mask| (mask.name, mask.weights)).collect(),
         })
     }
-}
-
-fn read_masks(start: Reader, unit_count: usize) -> Result<Vec<(String, Vec<f32>)>> {
-    let offsets: Vec<u32> = start.ahead(4, "mask list").counted_list(4)?;
-    if offsets.len() > MOST_MASKS {
-        return Err(start.invalid(format_args!("it claims {} masks", offsets.len())));
-    }
-    let masks = offsets.into_iter().map(|offset| {
-        let mut reader = start.ahead(offset, "mask").ahead(4, "mask");
-        let name = terminated_text(reader.take(12)?);
-        let weights = reader.list(unit_count, 4)?;
-        reader.require_sane(&weights)?;
-        Ok((name, weights))
-    });
-    masks.collect()
 }

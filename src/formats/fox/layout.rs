@@ -1,177 +1,234 @@
-//! What the clips of a type 2 archive share (the "common info"), and the headerless clip body that depends on it.
+//! What the clips of a type 2 archive share (the "common info"), and the headerless clip body that
+//! depends on it.
 
-use binrw::BinRead;
+use binrw::{binread, binrw};
 
 use super::tracks::{LOOPS, TrackTable};
 use crate::formats::reader::Reader;
-use crate::formats::{FormatError, Result};
+use crate::formats::writer::to_bytes;
+use crate::formats::{FormatError, Result, fields};
 
+// These are the hashes of the nodes' names.
 pub const LAYOUT_NODE: u32 = 0x4FBD_AAEF;
 pub const POINT_PARENTS_NODE: u32 = 0x3B9A_7784;
 pub const SKELETON_NODE: u32 = 0x91E4_534B;
-const NODE_HEADER: usize = 16;
+
+const NODE_HEADER_SIZE: usize = 16;
+const NODE_ALIGNMENT: usize = 16;
 /// Three kinds of node are known; a longer list is a damaged one.
 const MOST_NODES: usize = 16;
 
+const PARAMETER_SIZE: u32 = 8;
+const SEGMENT_WORD_SIZE: usize = 4;
+/// So many zero bytes lie between the segment words of a body and its first stream.
+const GAP_BEFORE_STREAMS: usize = 16;
+/// Some tools round the start of the first stream up to a multiple of this.
+const REPACKED_STREAM_ALIGNMENT: usize = 16;
+
+/// The common info of a type 2 archive.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Layout {
-    /// Only names, segment types, the rig flag and the ticks count; the rest is left over from some clip.
+    /// Only its names, segment types, rig flag and ticks count. The rest is left over from some
+    /// clip.
     pub table: TrackTable,
-    /// Motion point and parent bone.
+    /// The hashes of each motion point and of its parent bone.
     pub point_parents: Vec<[u32; 2]>,
-    /// Every node as stored: its name and payload.
+    /// The name and the payload of every node, as stored.
     pub nodes: Vec<(u32, Vec<u8>)>,
 }
 
-#[derive(BinRead)]
-struct NodeHeader {
+/// A node of the common info, which is a linked list.
+#[binrw]
+struct Node {
     name: u32,
+    #[br(temp)]
+    #[bw(calc = payload.len() as u32)]
     size: u32,
-    #[br(pad_after = 4)]
+    /// The distance from this node to the next, or 0 in the last.
+    #[brw(pad_after = 4)]
     next: u32,
+    #[br(parse_with = fields::bytes, args(size.into()))]
+    #[bw(align_after = NODE_ALIGNMENT)]
+    payload: Vec<u8>,
 }
 
-#[derive(BinRead)]
+/// The payload of `POINT_PARENTS_NODE`.
+#[binrw]
+struct PointParents {
+    #[br(temp)]
+    #[bw(calc = pairs.len() as u32)]
+    pair_count: u32,
+    #[br(count = pair_count)]
+    pairs: Vec<[u32; 2]>,
+}
+
+/// The part of a body that can be read without the layout. The parameters are skipped.
+#[binread]
 struct BodyHeader {
     frames: u32,
-    #[br(pad_before = 1, pad_after = 2)]
+    #[br(temp, pad_before = 1, pad_after = 2)]
     parameter_count: u8,
+    #[br(temp, pad_after = PARAMETER_SIZE * u32::from(parameter_count))]
+    _parameters: (),
+}
+
+/// What a body stores for each segment of the layout.
+#[binread]
+struct SegmentWord {
+    #[br(temp, parse_with = fields::position)]
+    start: u64,
+    bits: u8,
+    #[br(parse_with = binrw::helpers::read_u24)]
+    #[br(map = |distance: u32| fields::link(start, distance as i32))]
+    stream: Option<usize>,
+}
+
+/// A body that has been read as far as its segment words. Listing a clip takes no more than this,
+/// so it allocates nothing.
+struct BodyStart<'a> {
+    frames: u32,
+    unit_flags: &'a [u8],
+    segment_words: Reader<'a>,
 }
 
 impl Layout {
+    /// Reads the list of nodes that starts at `offset` in an archive.
     pub fn read(data: &[u8], offset: usize) -> Result<Self> {
         let mut nodes = Vec::new();
         read_nodes(data, offset, &mut nodes)?;
         Self::from_nodes(nodes, offset)
     }
 
-    /// From MtarTool's `.trk` and `.chnk`. Each is cut at a guessed length, so a list that breaks off is no error.
+    /// Reads MtarTool's `.trk`, which holds the first node, and `.chnk`, which holds the others.
+    ///
+    /// Each is cut at a guessed length, so a list that breaks off is no error.
     pub fn read_unpacked(trk: &[u8], chnk: &[u8]) -> Result<Self> {
-        let mut nodes = Vec::new();
-        let outcome = read_nodes(trk, 0, &mut nodes);
-        if nodes.is_empty() {
-            outcome?;
-        }
-        nodes.truncate(1);
+        let first: Node = Reader::new(trk, 0, "common info").read()?;
+        let mut nodes = vec![first];
         read_nodes(chnk, 0, &mut nodes).ok();
         Self::from_nodes(nodes, 0)
     }
 
-    fn from_nodes(nodes: Vec<(u32, Vec<u8>)>, offset: usize) -> Result<Self> {
-        let payload = |name: u32| {
-            nodes
-                .iter()
-                .find(|node| node.0 == name)
-                .map(|node| node.1.as_slice())
+    /// Reads the payloads of the nodes. `offset` is only for error messages.
+    fn from_nodes(nodes: Vec<Node>, offset: usize) -> Result<Self> {
+        let find = |name: u32| nodes.iter().find(|node| node.name == name);
+        let Some(layout_node) = find(LAYOUT_NODE) else {
+            let detail = "it has no track layout";
+            return Err(FormatError::invalid("common info", offset, detail));
         };
-        let table = payload(LAYOUT_NODE)
-            .ok_or_else(|| FormatError::invalid("common info", offset, "it has no track layout"))?;
-        let parents = payload(POINT_PARENTS_NODE)
-            .map(|list| Reader::new(list, 0, "motion point list").counted_list(8));
+        let table = TrackTable::read(&layout_node.payload, 0)?;
+
+        let mut point_parents = Vec::new();
+        if let Some(node) = find(POINT_PARENTS_NODE) {
+            let list: PointParents = Reader::new(&node.payload, 0, "motion point list").read()?;
+            point_parents = list.pairs;
+        }
+        let nodes = nodes.into_iter().map(|node| (node.name, node.payload));
         Ok(Self {
-            table: TrackTable::read(table, 0)?,
-            point_parents: parents.transpose()?.unwrap_or_default(),
-            nodes,
+            table,
+            point_parents,
+            nodes: nodes.collect(),
         })
     }
 
     /// Adds the motion points that only `other` knows.
     pub fn adopt_points(&mut self, other: &Self) {
-        let known = self.point_parents.clone();
-        self.point_parents.extend(
-            other
-                .point_parents
-                .iter()
-                .filter(|new| known.iter().all(|old| old[0] != new[0])),
-        );
-        if self.point_parents.len() > known.len() {
-            let words =
-                std::iter::once(self.point_parents.len() as u32).chain(self.point_parents.concat());
-            self.nodes.retain(|node| node.0 != POINT_PARENTS_NODE);
-            self.nodes.push((
-                POINT_PARENTS_NODE,
-                words.flat_map(u32::to_le_bytes).collect(),
-            ));
+        let mut pairs = self.point_parents.clone();
+        for &[point, parent] in &other.point_parents {
+            let is_known = self.point_parents.iter().any(|&[known, _]| known == point);
+            if !is_known {
+                pairs.push([point, parent]);
+            }
         }
+        if pairs.len() == self.point_parents.len() {
+            return;
+        }
+        let list = PointParents { pairs };
+        self.nodes.retain(|(name, _)| *name != POINT_PARENTS_NODE);
+        self.nodes.push((POINT_PARENTS_NODE, to_bytes(&list)));
+        self.point_parents = list.pairs;
     }
 
-    /// The nodes as a linked list, each in its own piece.
+    /// Writes each node by itself. Joined in order, they are the common info of an archive.
     pub fn node_bytes(&self) -> Vec<Vec<u8>> {
-        let write = |(index, (name, payload)): (usize, &(u32, Vec<u8>))| {
-            let length = (NODE_HEADER + payload.len()).next_multiple_of(16);
-            let next = if index + 1 < self.nodes.len() {
-                length
-            } else {
-                0
-            };
-            let mut bytes = [*name, payload.len() as u32, next as u32, 0]
-                .map(u32::to_le_bytes)
-                .concat();
-            bytes.extend(payload);
-            bytes.resize(length, 0);
-            bytes
-        };
-        self.nodes.iter().enumerate().map(write).collect()
+        let mut written = Vec::new();
+        for (index, (name, payload)) in self.nodes.iter().enumerate() {
+            let is_last = index + 1 == self.nodes.len();
+            let length = (NODE_HEADER_SIZE + payload.len()).next_multiple_of(NODE_ALIGNMENT);
+            written.push(to_bytes(&Node {
+                name: *name,
+                next: if is_last { 0 } else { length as u32 },
+                payload: payload.clone(),
+            }));
+        }
+        written
     }
 
-    /// A body's frame count and whether it loops, without building its table.
+    /// Reads a body's frame count and whether it loops, without building its table.
     pub fn peek(&self, body: &[u8]) -> Result<(u32, bool)> {
-        let (frames, flags, _) = self.body_header(body)?;
-        Ok((
-            frames,
-            flags.first().is_some_and(|flags| flags & LOOPS != 0),
-        ))
+        let start = self.body_start(body)?;
+        let first_flags = start.unit_flags.first().unwrap_or(&0);
+        Ok((start.frames, first_flags & LOOPS != 0))
     }
 
     /// The layout's table, with the length, flags, bit sizes and streams of one clip.
     pub fn table_of(&self, body: &[u8]) -> Result<TrackTable> {
-        let (frames, flags, mut words) = self.body_header(body)?;
-        let mut table = TrackTable {
-            frames,
-            ..self.table.clone()
-        };
-        for (unit, flags) in table.units.iter_mut().zip(flags) {
+        let mut start = self.body_start(body)?;
+        let mut table = self.table.clone();
+        table.frames = start.frames;
+        for (unit, flags) in table.units.iter_mut().zip(start.unit_flags) {
             unit.flags = *flags;
             for segment in &mut unit.segments {
-                let start = words.offset;
-                let word: u32 = words.read()?;
-                segment.bits = word as u8;
-                segment.stream = (word >> 8 != 0).then_some(start + (word >> 8) as usize);
+                let word: SegmentWord = start.segment_words.read()?;
+                segment.bits = word.bits;
+                segment.stream = word.stream;
             }
         }
         Ok(table)
     }
 
-    /// Whether a loose body was made for this layout: its first stream then follows the segment words.
+    /// Whether a loose body was made for this layout: its first stream then follows the segment
+    /// words.
     pub fn fits(&self, body: &[u8]) -> bool {
-        let (Ok((_, _, words)), Ok(table)) = (self.body_header(body), self.table_of(body)) else {
+        let Ok(start) = self.body_start(body) else {
             return false;
         };
-        let expected = words.offset + 4 * table.segments().count() + 16;
-        let first = table.segments().filter_map(|segment| segment.stream).min();
-        first.is_none_or(|first| first == expected || first == expected.next_multiple_of(16))
+        let Ok(table) = self.table_of(body) else {
+            return false;
+        };
+        let Some(first_stream) = table.segments().filter_map(|segment| segment.stream).min() else {
+            return true;
+        };
+        let words_end = start.segment_words.offset + SEGMENT_WORD_SIZE * table.segments().count();
+        let expected = words_end + GAP_BEFORE_STREAMS;
+        first_stream == expected
+            || first_stream == expected.next_multiple_of(REPACKED_STREAM_ALIGNMENT)
     }
 
-    fn body_header<'a>(&self, body: &'a [u8]) -> Result<(u32, &'a [u8], Reader<'a>)> {
+    fn body_start<'a>(&self, body: &'a [u8]) -> Result<BodyStart<'a>> {
         let mut reader = Reader::new(body, 0, "clip header");
         let header: BodyHeader = reader.read()?;
-        reader.take(8 * usize::from(header.parameter_count))?;
-        let flags = reader.take(self.table.units.len())?;
-        reader.offset = reader.offset.next_multiple_of(4);
-        Ok((header.frames, flags, reader))
+        let unit_flags = reader.take(self.table.units.len())?;
+        reader.offset = reader.offset.next_multiple_of(SEGMENT_WORD_SIZE);
+        Ok(BodyStart {
+            frames: header.frames,
+            unit_flags,
+            segment_words: reader,
+        })
     }
 }
 
-fn read_nodes(data: &[u8], offset: usize, nodes: &mut Vec<(u32, Vec<u8>)>) -> Result<()> {
+/// Adds the list at `offset` to `nodes`. On an error, the nodes before it have been added.
+fn read_nodes(data: &[u8], offset: usize, nodes: &mut Vec<Node>) -> Result<()> {
     let mut start = Reader::new(data, offset, "common info");
     while nodes.len() < MOST_NODES {
-        let mut reader = start;
-        let header: NodeHeader = reader.read()?;
-        nodes.push((header.name, reader.take(header.size)?.to_vec()));
-        if header.next == 0 {
+        let node: Node = start.peek()?;
+        let next = node.next;
+        nodes.push(node);
+        if next == 0 {
             return Ok(());
         }
-        start = start.ahead(header.next, "common info");
+        start = start.ahead(next, "common info");
     }
     Err(start.invalid("its list does not end"))
 }

@@ -1,22 +1,33 @@
-//! Writes archives from clips as they are stored, so that all the clips of an archive give back that archive.
+//! Writes archives from clips as they are stored, so that all the clips of an archive give back
+//! that archive.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::io::Cursor;
+use std::ops::Range;
 
-use binrw::BinWrite;
+use super::mtar::{BLOCK_SIZE, ClipTable, Entry, EntryTail, Header, Mtar, Row, slice};
+use crate::formats::writer::to_bytes;
+use crate::formats::{Damage, FormatError, Result, limits};
 
-use super::mtar::{Entry, EntryTail, Header, Mtar, slice};
-use crate::formats::{FormatError, Result, limits};
+/// Where a piece came from. Pieces are written in the order of their origins, and once for each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Origin {
+    /// The number of the archive or loose clip.
+    source: usize,
+    /// The piece is written as far past a multiple of 16 as this is.
+    offset: usize,
+}
 
-/// A body with its motion points, or an event set, and the padding after it, which can hold junk.
+/// A body with its motion points, or an event set. It includes the padding after it, which can hold
+/// junk.
 #[derive(Debug, Clone)]
 pub struct Piece<'a> {
-    /// Pieces are written in this order, and once: the number of their source, and their offset in it.
-    pub place: (usize, usize),
+    origin: Origin,
     pub bytes: Cow<'a, [u8]>,
 }
 
+/// A clip that is ready to go into an archive. The offsets in its entry are set on writing.
 #[derive(Debug, Clone)]
 pub struct PackedClip<'a> {
     pub entry: Entry,
@@ -25,7 +36,7 @@ pub struct PackedClip<'a> {
     pub events: Option<Piece<'a>>,
 }
 
-/// What stands around the clip table.
+/// The parts of an archive that belong to no clip.
 #[derive(Debug, Clone)]
 pub struct Frame {
     pub header: Header,
@@ -34,21 +45,22 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// Copies the frame of `archive`, whose bytes are `data`.
     pub fn of(archive: &Mtar, data: &[u8]) -> Result<Self> {
-        let start = archive.header.table_end();
-        let shared = slice(data, &(start..archive.boundary_from(start)), "common info")?.to_vec();
-        let common_info = (archive.header.common_info as usize)
-            .checked_sub(start)
-            .filter(|offset| *offset < shared.len());
-        Ok(match (&archive.layout, common_info) {
-            (Some(layout), None) => Self::new(archive.header.clone(), layout.node_bytes().concat()),
-            _ => Self {
-                header: archive.header.clone(),
-                shared,
-            },
-        })
+        let header = archive.header.clone();
+        let table_end = header.table_end();
+        let shared_range = table_end..archive.boundary_from(table_end);
+        let shared = slice(data, &shared_range, "common info")?.to_vec();
+        if let Some(layout) = &archive.layout
+            && !shared_range.contains(&(header.common_info as usize))
+        {
+            // The common info lies among or after the clips, so it is written anew before them.
+            return Ok(Self::new(header, layout.node_bytes().concat()));
+        }
+        Ok(Self { header, shared })
     }
 
+    /// Makes a frame with `common_info` straight after the table. In type 1, that is empty.
     pub fn new(mut header: Header, common_info: Vec<u8>) -> Self {
         header.common_info = if header.is_type_2() {
             header.table_end() as u32
@@ -60,73 +72,106 @@ impl Frame {
             shared: common_info,
         }
     }
+
+    /// The header for a table of `clip_count` rows, which moves the common info along.
+    fn header_for(&self, clip_count: usize) -> Header {
+        let mut header = self.header.clone();
+        header.clip_count = clip_count as u32;
+        if header.is_type_2() {
+            let common_info = self.header.common_info as usize;
+            header.common_info =
+                (common_info + header.table_end() - self.header.table_end()) as u32;
+        }
+        header
+    }
+}
+
+impl<'a> Piece<'a> {
+    fn borrow(
+        data: &'a [u8],
+        range: Range<usize>,
+        source: usize,
+        what: &'static str,
+    ) -> Result<Self> {
+        Ok(Self {
+            origin: Origin {
+                source,
+                offset: range.start,
+            },
+            bytes: slice(data, &range, what)?.into(),
+        })
+    }
+
+    fn into_owned(self) -> Piece<'static> {
+        Piece {
+            origin: self.origin,
+            bytes: self.bytes.into_owned().into(),
+        }
+    }
 }
 
 impl<'a> PackedClip<'a> {
+    /// Borrows clip `index` of `archive`, whose bytes are `data`. `source` is a number that only
+    /// the clips of this archive have.
     pub fn from_archive(
         archive: &Mtar,
         data: &'a [u8],
         index: usize,
         source: usize,
     ) -> Result<Self> {
-        let stored = archive
-            .entries
-            .get(index)
-            .ok_or_else(|| FormatError::invalid("clip table", 0, "it lacks the clip"))?;
-        let extents = archive.extents_of(stored);
-        let end = extents
-            .points
-            .map_or(extents.body.end, |points| points.end.max(extents.body.end));
-        let piece = |range: std::ops::Range<usize>, what: &'static str| -> Result<Piece<'a>> {
-            Ok(Piece {
-                place: (source, range.start),
-                bytes: slice(data, &range, what)?.into(),
-            })
+        let Some(&(entry, tail)) = archive.entries.get(index) else {
+            return Err(FormatError::Invalid {
+                what: "clip table",
+                offset: 0,
+                damage: Damage::BadIndex {
+                    item: "clip",
+                    index,
+                    count: archive.entries.len(),
+                },
+            });
+        };
+        let extents = archive.extents_of(&(entry, tail));
+        let points = extents.points.unwrap_or_default();
+        let padded_end = archive.boundary_from(extents.body.end.max(points.end));
+        let body = Piece::borrow(data, extents.body.start..padded_end, source, "clip")?;
+        let events = match extents.events {
+            Some(range) => Some(Piece::borrow(data, range, source, "event set")?),
+            None => None,
         };
         Ok(Self {
-            entry: stored.0,
-            tail: stored.1,
-            body: piece(extents.body.start..archive.boundary_from(end), "clip")?,
-            events: extents
-                .events
-                .map(|range| piece(range, "event set"))
-                .transpose()?,
+            entry,
+            tail,
+            body,
+            events,
         })
     }
 
-    pub fn into_owned(self) -> PackedClip<'static> {
-        let own = |piece: Piece| Piece {
-            place: piece.place,
-            bytes: piece.bytes.into_owned().into(),
-        };
-        PackedClip {
-            entry: self.entry,
-            tail: self.tail,
-            body: own(self.body),
-            events: self.events.map(own),
-        }
-    }
-
-    /// `parts` are the body, the motion points and the events; the last two may be empty.
+    /// Packs a loose clip, whose number `source` no other clip has.
+    ///
+    /// `parts` are the body, the motion points and the events. The last two may be empty.
     pub fn from_parts(key: u64, parts: [&[u8]; 3], type_2: bool, source: usize) -> Result<Self> {
-        let padded = |bytes: &[u8]| {
-            [
-                bytes,
-                &vec![0; bytes.len().next_multiple_of(16) - bytes.len()],
-            ]
-            .concat()
+        let [body, points, events] = parts;
+        let size = if !type_2 {
+            body.len() as u32
+        } else if points.is_empty() {
+            u32::from(block_count(body)?)
+        } else {
+            // The motion points start where the body ends.
+            let blocks = u32::from(block_count(body)?);
+            blocks << 16 | blocks
         };
-        let [body, points, events] = parts.map(padded);
-        let sixteens = |bytes: &[u8]| {
-            limits::FILE_BYTES
-                .at_most(0xFFFF * 16)
-                .check(bytes.len())
-                .map(|size| size as u32 / 16)
-        };
-        let size = match (type_2, points.is_empty()) {
-            (false, _) => parts[0].len() as u32,
-            (true, true) => sixteens(&body)?,
-            (true, false) => sixteens(&body)? << 16 | sixteens(&body)?,
+        let events = if events.is_empty() {
+            None
+        } else {
+            // This origin comes after that of every body, and keeps the event sets in order.
+            let origin = Origin {
+                source: usize::MAX,
+                offset: BLOCK_SIZE * source,
+            };
+            Some(Piece {
+                origin,
+                bytes: padded(events).into(),
+            })
         };
         Ok(Self {
             entry: Entry {
@@ -135,100 +180,120 @@ impl<'a> PackedClip<'a> {
                 size,
             },
             tail: EntryTail {
-                points_size: sixteens(&points)? as u16,
+                points_size: block_count(points)?,
                 ..EntryTail::default()
             },
             body: Piece {
-                place: (source, 0),
-                bytes: [body, points].concat().into(),
+                origin: Origin { source, offset: 0 },
+                bytes: [padded(body), padded(points)].concat().into(),
             },
-            events: (!events.is_empty()).then(|| Piece {
-                place: (usize::MAX, 16 * source),
-                bytes: events.into(),
-            }),
+            events,
         })
+    }
+
+    /// Copies what the clip borrows.
+    pub fn into_owned(self) -> PackedClip<'static> {
+        PackedClip {
+            entry: self.entry,
+            tail: self.tail,
+            body: self.body.into_owned(),
+            events: self.events.map(Piece::into_owned),
+        }
     }
 }
 
-/// An archive of clips from several sources, laid out as retail ones are: the table sorted by key, then the bodies,
-/// then the event sets, each on a multiple of 16 bytes.
+/// Copies `bytes`, with zeros up to a whole number of blocks.
+fn padded(bytes: &[u8]) -> Vec<u8> {
+    let mut padded = bytes.to_vec();
+    padded.resize(bytes.len().next_multiple_of(BLOCK_SIZE), 0);
+    padded
+}
+
+/// How many blocks `bytes` take, if an entry can state that many.
+fn block_count(bytes: &[u8]) -> Result<u16> {
+    let limit = limits::FILE_BYTES.at_most(usize::from(u16::MAX) * BLOCK_SIZE);
+    let size = limit.check(bytes.len().next_multiple_of(BLOCK_SIZE))?;
+    Ok((size / BLOCK_SIZE) as u16)
+}
+
+/// Writes an archive of clips from several sources, laid out as retail ones are: the table sorted
+/// by key, then the bodies, then the event sets, each on a multiple of 16 bytes.
 pub fn write_merged(frame: &Frame, mut clips: Vec<PackedClip>) -> Result<Vec<u8>> {
-    let source_count = clips
-        .iter()
-        .map(|clip| clip.body.place.0 + 1)
-        .max()
-        .unwrap_or(0);
+    let sources = clips.iter().map(|clip| clip.body.origin.source);
+    let source_count = sources.max().unwrap_or(0) + 1;
     for clip in &mut clips {
-        // A piece keeps the alignment of its place, and multiplying keeps their order.
-        let (source, offset) = clip.body.place;
-        clip.body.place = (source, 16 * offset);
+        // Multiplying the offsets aligns the pieces, and keeps their order.
+        clip.body.origin.offset *= BLOCK_SIZE;
         if let Some(events) = &mut clip.events {
-            events.place = (source_count + source, 16 * events.place.1);
+            events.origin.offset *= BLOCK_SIZE;
+            events.origin.source = source_count + clip.body.origin.source;
         }
     }
     clips.sort_by_key(|clip| clip.entry.key);
     let mut bytes = write(frame, &clips)?;
-    bytes.resize(bytes.len().next_multiple_of(16), 0);
+    bytes.resize(bytes.len().next_multiple_of(BLOCK_SIZE), 0);
     Ok(bytes)
 }
 
-/// An archive whose table lists `clips` in the order given.
+/// Writes an archive whose table lists `clips` in the order given.
+#[expect(
+    clippy::indexing_slicing,
+    reason = "room is made for the table, and every piece is given an offset"
+)]
 pub fn write(frame: &Frame, clips: &[PackedClip]) -> Result<Vec<u8>> {
-    let mut header = Header {
-        clip_count: clips.len() as u32,
-        ..frame.header.clone()
-    };
-    if header.is_type_2() {
-        header.common_info =
-            (header.common_info as usize + header.table_end() - frame.header.table_end()) as u32;
-    }
-    let mut bytes = vec![0; header.table_end()];
+    let header = frame.header_for(clips.len());
+    let table_end = header.table_end();
+    let mut bytes = vec![0; table_end];
     bytes.extend(&frame.shared);
+    let offsets = append_pieces(&mut bytes, clips)?;
 
-    let mut pieces: Vec<&Piece> = clips
-        .iter()
-        .flat_map(|clip| std::iter::once(&clip.body).chain(&clip.events))
-        .collect();
-    pieces.sort_by_key(|piece| (piece.place, std::cmp::Reverse(piece.bytes.len())));
-    pieces.dedup_by_key(|piece| piece.place);
+    let mut rows = Vec::with_capacity(clips.len());
+    for clip in clips {
+        let mut row = Row {
+            entry: clip.entry,
+            tail: clip.tail,
+        };
+        row.entry.offset = offsets[&clip.body.origin];
+        row.tail.events = match &clip.events {
+            Some(events) => offsets[&events.origin],
+            None => 0,
+        };
+        rows.push(row);
+    }
+    bytes[..table_end].copy_from_slice(&to_bytes(&ClipTable { header, rows }));
+    Ok(bytes)
+}
+
+/// Adds the pieces of `clips` to the end of `bytes`, and returns where each went.
+fn append_pieces(bytes: &mut Vec<u8>, clips: &[PackedClip]) -> Result<BTreeMap<Origin, u32>> {
+    let mut pieces = Vec::new();
+    for clip in clips {
+        pieces.push(&clip.body);
+        if let Some(events) = &clip.events {
+            pieces.push(events);
+        }
+    }
+    // Where clips share an origin, the longest piece holds the others.
+    pieces.sort_by_key(|piece| (piece.origin, Reverse(piece.bytes.len())));
+    pieces.dedup_by_key(|piece| piece.origin);
+
     let mut offsets = BTreeMap::new();
     for piece in pieces {
-        // A piece keeps the alignment it had.
-        bytes.resize(
-            bytes.len() + piece.place.1.wrapping_sub(bytes.len()) % 16,
-            0,
-        );
-        offsets.insert(piece.place, limits::FILE_BYTES.check(bytes.len())? as u32);
+        while bytes.len() % BLOCK_SIZE != piece.origin.offset % BLOCK_SIZE {
+            bytes.push(0);
+        }
+        let offset = limits::FILE_BYTES.check(bytes.len())?;
+        offsets.insert(piece.origin, offset as u32);
         bytes.extend_from_slice(&piece.bytes);
     }
-
-    let offset = |piece: &Piece| offsets.get(&piece.place).copied().unwrap_or(0);
-    let mut out = Cursor::new(&mut bytes);
-    let written = header.write_le(&mut out).and_then(|()| {
-        clips.iter().try_for_each(|clip| {
-            Entry {
-                offset: offset(&clip.body),
-                ..clip.entry
-            }
-            .write_le(&mut out)?;
-            let tail = EntryTail {
-                events: clip.events.as_ref().map_or(0, offset),
-                ..clip.tail
-            };
-            if header.is_type_2() {
-                tail.write_le(&mut out)
-            } else {
-                Ok(())
-            }
-        })
-    });
-    written.map_err(|error| FormatError::invalid("clip table", 0, error))?;
-    Ok(bytes)
+    Ok(offsets)
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
     use proptest::prelude::*;
+    use proptest::sample::subsequence;
 
     use super::*;
     use crate::families::DEMO_ARCHIVE;
@@ -236,49 +301,53 @@ mod tests {
 
     fn repack(data: &[u8], chosen: impl IntoIterator<Item = usize>) -> Vec<u8> {
         let archive = Mtar::read(data).unwrap();
-        let clips: Vec<_> = chosen
-            .into_iter()
-            .map(|index| PackedClip::from_archive(&archive, data, index, 0).unwrap())
-            .collect();
+        let mut clips = Vec::new();
+        for index in chosen {
+            clips.push(PackedClip::from_archive(&archive, data, index, 0).unwrap());
+        }
         write(&Frame::of(&archive, data).unwrap(), &clips).unwrap()
     }
 
-    fn parts(data: &[u8]) -> Vec<Vec<Vec<u8>>> {
-        let archive = Mtar::read(data).unwrap();
-        let ranges = archive
-            .extents()
-            .map(|clip| [Some(clip.body), clip.points, clip.events]);
-        ranges
-            .map(|ranges| {
-                ranges
-                    .into_iter()
-                    .flatten()
-                    .map(|range| data[range].to_vec())
-                    .collect()
-            })
-            .collect()
+    /// The bytes of each part of each clip.
+    fn parts(data: &[u8]) -> Vec<Vec<&[u8]>> {
+        let mut clips = Vec::new();
+        for extents in Mtar::read(data).unwrap().extents() {
+            let mut parts = vec![&data[extents.body]];
+            if let Some(points) = extents.points {
+                parts.push(&data[points]);
+            }
+            if let Some(events) = extents.events {
+                parts.push(&data[events]);
+            }
+            clips.push(parts);
+        }
+        clips
     }
 
     proptest! {
         #![proptest_config(seeded())]
 
         #[test]
-        fn any_selection_keeps_its_clips(chosen in prop::sample::subsequence((0..6).collect::<Vec<usize>>(), 0..=6)) {
+        fn any_selection_keeps_its_clips(chosen in subsequence(Vec::from_iter(0..6usize), 0..=6)) {
             let all = parts(DEMO_ARCHIVE);
+            let expected: Vec<_> = chosen.iter().map(|index| all[*index].clone()).collect();
             let subset = repack(DEMO_ARCHIVE, chosen.clone());
-            prop_assert_eq!(parts(&subset), chosen.iter().map(|index| all[*index].clone()).collect::<Vec<_>>());
+            prop_assert_eq!(parts(&subset), expected);
             prop_assert_eq!(repack(&subset, 0..chosen.len()), subset);
         }
 
         #[test]
-        fn junk_in_the_padding_survives(bodies in prop::collection::vec(prop::collection::vec(any::<u8>(), 1..70), 1..6)) {
-            let pack = |(index, body): (usize, &Vec<u8>)| {
-                let mut clip = PackedClip::from_parts(index as u64, [body, &[], &[]], false, bodies.len() - index).unwrap();
+        fn junk_in_the_padding_survives(bodies in vec(vec(any::<u8>(), 1..70), 1..6)) {
+            let mut clips = Vec::new();
+            for (index, body) in bodies.iter().enumerate() {
+                // The bodies lie in the opposite order to the table.
+                let source = bodies.len() - index;
+                let key = index as u64;
+                let mut clip = PackedClip::from_parts(key, [body, &[], &[]], false, source)?;
                 clip.body.bytes.to_mut()[body.len()..].fill(0xA7);
-                clip
-            };
-            let clips: Vec<_> = bodies.iter().enumerate().map(pack).collect();
-            let data = write(&Frame::new(Header::default(), Vec::new()), &clips).unwrap();
+                clips.push(clip);
+            }
+            let data = write(&Frame::new(Header::default(), Vec::new()), &clips)?;
             prop_assert_eq!(parts(&data).concat(), bodies.clone());
             prop_assert_eq!(repack(&data, 0..bodies.len()), data);
         }

@@ -1,39 +1,45 @@
-//! The rest skeleton of a PES mesh. Clips are not made for it.
+//! The rest skeleton of a PES mesh (`.skl`). Clips are not made for it.
 
-use binrw::BinRead;
+use binrw::{FilePtr32, binread};
 
-use super::LONGEST_NAME;
 use super::hash::str_code32;
 use crate::formats::reader::Reader;
-use crate::formats::{Result, limits};
+use crate::formats::{Damage, Result, fields, limits};
 
 const RECORD_SIZE: u32 = 56;
 
-#[derive(BinRead)]
-struct Record {
-    name: u32,
-    #[br(pad_before = 4)]
-    rows: [[f32; 4]; 3],
+/// The whole file. It has no magic, so the size of its records stands in for one.
+#[binread]
+struct Skl {
+    #[br(temp, pad_before = 4)]
+    bone_count: u32,
+    #[br(temp, assert(record_size == RECORD_SIZE, Damage::BadValue {
+        field: "record size",
+        value: record_size,
+        expected: "56",
+    }))]
+    record_size: u32,
+    #[br(temp, try_calc = limits::BONES.check(bone_count))]
+    checked_count: usize,
+    #[br(count = checked_count)]
+    bones: Vec<Record>,
 }
 
-/// The hash of each bone's name, and its position in model space.
+/// A bone as stored, without its parent.
+#[binread]
+struct Record {
+    #[br(parse_with = FilePtr32::parse_with(fields::name))]
+    name: String,
+    /// The last column of its matrix, which is stored by rows.
+    #[br(pad_before = 4, try_map = |rows: [[f32; 4]; 3]| fields::sane(rows.map(|row| row[3])))]
+    position: [f32; 3],
+}
+
+/// Reads the hash of each bone's name, and its position in model space.
 pub fn read(data: &[u8]) -> Result<Vec<(u32, [f32; 3])>> {
-    let start = Reader::new(data, 0, "mesh skeleton");
-    let mut reader = start;
-    let [_, count, record_size]: [u32; 3] = reader.read()?;
-    if record_size != RECORD_SIZE {
-        return Err(start.invalid(format_args!(
-            "its records take {record_size} bytes, not {RECORD_SIZE}"
-        )));
-    }
-    let records: Vec<Record> = reader.list(limits::BONES.check(count)?, RECORD_SIZE as usize)?;
-    let bones = records.into_iter().map(|record| {
-        let position = record.rows.map(|row| row[3]);
-        start.require_sane(&position)?;
-        Ok((
-            str_code32(&start.ahead(record.name, "bone name").text(LONGEST_NAME)?),
-            position,
-        ))
-    });
-    bones.collect()
+    let file: Skl = Reader::new(data, 0, "mesh skeleton").read()?;
+    let bones = file.bones.iter();
+    Ok(bones
+        .map(|bone| (str_code32(&bone.name), bone.position))
+        .collect())
 }

@@ -2,26 +2,46 @@
 
 use std::io::Read;
 
+use binrw::BinRead;
+use flate2::bufread::ZlibDecoder;
+
 use crate::formats::reader::Reader;
 use crate::formats::{Result, limits};
 
-pub fn recognises(head: &[u8]) -> bool {
-    head.get(3..8) == Some(b"WESYS")
+/// The bytes before the magic vary.
+const HEADER_OFFSET: usize = 3;
+const MAGIC: &[u8] = b"WESYS";
+
+/// What comes before the zlib stream.
+#[derive(BinRead)]
+#[br(magic = b"WESYS")]
+struct Header {
+    packed_size: u32,
+    #[br(try_map = |size: u32| limits::INFLATED_BYTES.check(size))]
+    plain_size: usize,
 }
 
+/// Whether a file that starts with `head` is wrapped.
+pub fn recognises(head: &[u8]) -> bool {
+    head.get(HEADER_OFFSET..HEADER_OFFSET + MAGIC.len()) == Some(MAGIC)
+}
+
+/// Unpacks the file inside, which must have exactly the size that the wrapper declares.
 pub fn inflate(data: &[u8]) -> Result<Vec<u8>> {
-    let mut reader = Reader::new(data, 8, "WESYS wrapper");
-    let [packed, plain]: [u32; 2] = reader.read()?;
-    let size = limits::INFLATED_BYTES.check(plain)?;
-    let stream = { reader }.take(packed)?;
+    let mut reader = Reader::new(data, HEADER_OFFSET, "WESYS wrapper");
+    let header: Header = reader.read()?;
+    let stream_start = reader;
+    let stream = reader.take(header.packed_size)?;
+
+    // One byte more than is declared shows that there is more, without unpacking it all.
+    let size = header.plain_size;
+    let mut decoder = ZlibDecoder::new(stream).take(size as u64 + 1);
     let mut inflated = Vec::new();
-    let decoder = flate2::bufread::ZlibDecoder::new(stream);
-    decoder
-        .take(u64::from(plain) + 1)
-        .read_to_end(&mut inflated)
-        .map_err(|error| reader.invalid(error))?;
+    if let Err(error) = decoder.read_to_end(&mut inflated) {
+        return Err(stream_start.invalid(error));
+    }
     if inflated.len() != size {
-        return Err(reader.invalid(format_args!(
+        return Err(stream_start.invalid(format_args!(
             "it does not unpack to the {size} bytes that it declares"
         )));
     }

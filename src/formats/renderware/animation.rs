@@ -1,247 +1,160 @@
-//! Anim Animation: the keys of all nodes in one list, each linked to the key before it.
-
-use std::collections::BTreeSet;
+//! The animation chunk, and the older `.ska`. Both hold the keys of all their nodes in one list.
 
 use binrw::BinRead;
 
-use crate::formats::reader::{Reader, terminated_text};
-use crate::formats::{FormatError, Result, limits};
+pub use super::key::Key;
+use super::key::{self, LinkedKey};
+use super::links::group_by_node;
+use crate::formats::reader::Reader;
+use crate::formats::{FormatError, Result, fields, limits};
 
-const FORMAT_VERSION: u32 = 0x100;
-/// RenderWare has no frame rate; wherever a frame is needed, this many make a second.
+// These are the standard types of key.
+const SKELETAL: u32 = 1;
+const COMPRESSED: u32 = 2;
+const UV_LINEAR: u32 = 0x1C0;
+const UV_PARAMETRIC: u32 = 0x1C1;
+
+const NAME_SIZE: u64 = 32;
+/// RenderWare has no frame rate. Wherever a frame is needed, this many make a second.
 const NOMINAL_RATE: f32 = 30.0;
 
+/// What an animation moves, which decides what the values of its keys mean.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Kind {
     /// A key is a quaternion and a translation.
     Skeletal,
-    /// A key is six numbers: a matrix, or if `parametric` angle, scale u, scale v, skew, move u, move v.
+    /// A key is six numbers, which move texture coordinates.
     Uv {
+        /// The name by which materials ask for it.
         name: String,
+        /// The channel that each node drives. Entries past the last node may be junk.
         channels: [u32; 8],
+        /// Whether the numbers are angle, scale u, scale v, skew, move u and move v. If not, they
+        /// are a matrix.
         parametric: bool,
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Key {
-    pub time: f32,
-    pub values: [f32; 7],
-}
-
+/// An animation whose numbers are all usable.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Animation {
     pub kind: Kind,
+    /// Its length in seconds.
     pub duration: f32,
+    /// The keys of each node, in order of time. Every node has at least one.
     pub nodes: Vec<Vec<Key>>,
     /// How many keys had a broken link and were placed by their time.
     pub guessed_keys: usize,
 }
 
+/// The start of the chunk's body. The magic is the version of the format.
 #[derive(BinRead)]
+#[br(magic = 0x100u32)]
 struct Header {
-    version: u32,
     key_type: u32,
-    key_count: u32,
+    #[br(try_map = |count: u32| limits::KEYS.check(count))]
+    key_count: usize,
     #[br(pad_before = 4)]
     duration: f32,
 }
 
-/// A key, and the index that it links to, if the link is a whole number of keys.
-type Linked = (Key, Option<usize>);
+/// What a UV animation has between the header and the keys.
+#[derive(BinRead)]
+struct UvHeader {
+    #[br(pad_before = 4, parse_with = fields::text, args(NAME_SIZE))]
+    name: String,
+    channels: [u32; 8],
+}
 
-fn linked(time: f32, values: [f32; 7], link: i32, unit: usize) -> Linked {
-    (
-        Key { time, values },
-        usize::try_from(link)
-            .ok()
-            .filter(|link| link % unit == 0)
-            .map(|link| link / unit),
-    )
+/// The start of a `.ska`.
+#[derive(BinRead)]
+struct SkaHeader {
+    #[br(try_map = |count: u32| limits::KEYS.check(count))]
+    key_count: usize,
+    #[br(pad_before = 4)]
+    duration: f32,
 }
 
 impl Animation {
+    /// Reads the body of an animation chunk.
     pub fn read(body: &[u8]) -> Result<Self> {
         Self::read_from(&mut Reader::new(body, 0, "animation"))
     }
 
-    /// Leaves `reader` just past the last key.
+    /// Reads the body of an animation chunk, and leaves `reader` just past it.
     pub(super) fn read_from(reader: &mut Reader) -> Result<Self> {
         let start = *reader;
         let header: Header = reader.read()?;
-        if header.version != FORMAT_VERSION {
-            return Err(start.invalid(format_args!("its format version is {:#x}", header.version)));
-        }
-        let count = limits::KEYS.check(header.key_count)?;
-        let (kind, keys) = match header.key_type {
-            1 => {
-                let keys = reader.list::<(f32, [f32; 7], i32)>(count, 36)?;
-                (
-                    Kind::Skeletal,
-                    keys.into_iter()
-                        .map(|(time, values, link)| linked(time, values, link, 36))
-                        .collect(),
-                )
+        let mut kind = Kind::Skeletal;
+        let keys = match header.key_type {
+            SKELETAL => key::read_skeletal(reader, header.key_count)?,
+            COMPRESSED => key::read_compressed(reader, header.key_count)?,
+            UV_LINEAR | UV_PARAMETRIC => {
+                let UvHeader { name, channels } = reader.read()?;
+                kind = Kind::Uv {
+                    name,
+                    channels,
+                    parametric: header.key_type == UV_PARAMETRIC,
+                };
+                key::read_uv(reader, header.key_count)?
             }
-            2 => (Kind::Skeletal, read_compressed(reader, count)?),
-            0x1C0 | 0x1C1 => {
-                let (_, name, channels): (u32, [u8; 32], [u32; 8]) = reader.read()?;
-                let keys = reader.list::<(f32, [f32; 6], i32)>(count, 32)?.into_iter();
-                let keys = keys.map(|(time, [a, b, c, d, e, f], link)| {
-                    linked(time, [a, b, c, d, e, f, 0.0], link, 1)
-                });
-                (
-                    Kind::Uv {
-                        name: terminated_text(&name),
-                        channels,
-                        parametric: header.key_type == 0x1C1,
-                    },
-                    keys.collect(),
-                )
-            }
-            other => return Err(studio_type(other, &header)),
+            _ => return Err(unsupported_key_type(&header)),
         };
-        Self::assemble(start, kind, header.duration, &keys)
+        Self::from_keys(start, kind, header.duration, &keys)
     }
 
-    /// The chunkless `.ska` of older games.
+    /// Reads the chunkless `.ska` of older games.
     pub fn read_ska(data: &[u8]) -> Result<Self> {
         let start = Reader::new(data, 0, "animation");
         let mut reader = start;
-        let (count, _, duration): (u32, u32, f32) = reader.read()?;
-        let keys = reader
-            .list::<([f32; 7], f32, i32)>(limits::KEYS.check(count)?, 36)?
-            .into_iter();
-        let conjugated = keys.map(|([x, y, z, w, a, b, c], time, link)| {
-            linked(time, [-x, -y, -z, w, a, b, c], link, 36)
-        });
-        Self::assemble(
-            start,
-            Kind::Skeletal,
-            duration,
-            &conjugated.collect::<Vec<_>>(),
-        )
+        let header: SkaHeader = reader.read()?;
+        let keys = key::read_ska(&mut reader, header.key_count)?;
+        Self::from_keys(start, Kind::Skeletal, header.duration, &keys)
     }
 
-    fn assemble(start: Reader, kind: Kind, duration: f32, keys: &[Linked]) -> Result<Self> {
-        start.require_sane(
-            keys.iter()
-                .flat_map(|(key, _)| key.values.iter().chain([&key.time])),
-        )?;
-        let duration = if duration > 0.0 {
-            duration
+    /// Checks the keys and gives them to their nodes. `start` is what an error blames.
+    fn from_keys(
+        start: Reader,
+        kind: Kind,
+        stated_duration: f32,
+        keys: &[LinkedKey],
+    ) -> Result<Self> {
+        let mut last_time = 0.0;
+        for LinkedKey { key, .. } in keys {
+            start.require_sane(&key.values)?;
+            start.require_sane(&[key.time])?;
+            last_time = key.time.max(last_time);
+        }
+        let duration = if stated_duration > 0.0 {
+            stated_duration
         } else {
-            keys.iter().fold(0.0, |last, (key, _)| key.time.max(last))
+            last_time
         };
         limits::FRAMES.check((duration * NOMINAL_RATE) as u64)?;
 
-        let by_link = keys
-            .iter()
-            .skip(1)
-            .position(|(_, link)| *link == Some(0))
-            .map(|index| index + 1);
-        let by_time = keys
-            .iter()
-            .take_while(|(key, _)| {
-                keys.first()
-                    .is_some_and(|(first, _)| key.time == first.time)
-            })
-            .count();
-        let (nodes, guessed_keys) = match by_link.map(|count| split(keys, count)) {
-            Some((nodes, 0)) => (nodes, 0),
-            _ => split(keys, by_time),
-        };
-        limits::BONES.check(nodes.len())?;
-        if nodes
-            .iter()
-            .any(|keys| !keys.is_sorted_by(|a, b| a.time <= b.time))
-        {
-            return Err(start.invalid("the keys of a node go back in time"));
+        let grouped = group_by_node(keys);
+        limits::BONES.check(grouped.nodes.len())?;
+        for node_keys in &grouped.nodes {
+            if !node_keys.is_sorted_by_key(|key| key.time) {
+                return Err(start.invalid("the keys of a node go back in time"));
+            }
         }
         Ok(Self {
             kind,
             duration,
-            nodes,
-            guessed_keys,
+            nodes: grouped.nodes,
+            guessed_keys: grouped.guessed_keys,
         })
     }
 }
 
-/// Deals keys out to nodes. The links of each node's first key are garbage.
-fn split(keys: &[Linked], node_count: usize) -> (Vec<Vec<Key>>, usize) {
-    let mut nodes: Vec<Vec<Key>> = keys
-        .iter()
-        .take(node_count)
-        .map(|(key, _)| vec![*key])
-        .collect();
-    // For each key, the node whose latest key it is.
-    let mut tip_of: Vec<Option<usize>> = (0..keys.len())
-        .map(|index| (index < node_count).then_some(index))
-        .collect();
-    let tip = |index: usize, node: usize| {
-        (
-            keys.get(index)
-                .map_or(0, |(key, _)| key.time.max(0.0).to_bits()),
-            node,
-            index,
-        )
-    };
-    let mut earliest: BTreeSet<_> = (0..nodes.len()).map(|node| tip(node, node)).collect();
-    let mut guessed = 0;
-    for (index, (key, link)) in keys.iter().enumerate().skip(node_count) {
-        let sound = link.and_then(|previous| Some(tip(previous, (*tip_of.get(previous)?)?)));
-        guessed += usize::from(sound.is_none());
-        let Some(old @ (_, node, previous)) = sound.or_else(|| earliest.first().copied()) else {
-            break;
-        };
-        earliest.remove(&old);
-        earliest.insert(tip(index, node));
-        if let (Ok([before, now]), Some(track)) = (
-            tip_of.get_disjoint_mut([previous, index]),
-            nodes.get_mut(node),
-        ) {
-            *now = before.take();
-            track.push(*key);
-        }
-    }
-    (nodes, guessed)
-}
-
-fn read_compressed(reader: &mut Reader, count: usize) -> Result<Vec<Linked>> {
-    let keys = reader.list::<(f32, [u16; 7], i32)>(count, 22)?;
-    let [offset, scale]: [[f32; 3]; 2] = reader.read()?;
-    let expand = |(time, fields, link): (f32, [u16; 7], i32)| {
-        let [x, y, z, w, a, b, c] = fields.map(small_float);
-        // Links count 24 bytes a key, the size in memory.
-        linked(
-            time,
-            [
-                x,
-                y,
-                z,
-                w,
-                a * scale[0] + offset[0],
-                b * scale[1] + offset[1],
-                c * scale[2] + offset[2],
-            ],
-            link,
-            24,
-        )
-    };
-    Ok(keys.into_iter().map(expand).collect())
-}
-
-/// A sign, 4 exponent bits and 11 fraction bits.
-pub(super) fn small_float(field: u16) -> f32 {
-    let magnitude = u32::from(field & 0x7FFF);
-    if magnitude == 0 {
-        0.0
-    } else {
-        f32::from_bits(u32::from(field >> 15) << 31 | ((magnitude << 12) + (112 << 23)))
-    }
-}
-
-fn studio_type(key_type: u32, header: &Header) -> FormatError {
+/// The error for a type of key that some studio added, which names the studio if it is known.
+fn unsupported_key_type(header: &Header) -> FormatError {
+    let Header {
+        key_type,
+        key_count,
+        duration,
+    } = header;
     let studio = match key_type {
         0x8 | 0x9 => "AKI's",
         0x64 | 0x100 => "TM Studios'",
@@ -249,13 +162,8 @@ fn studio_type(key_type: u32, header: &Header) -> FormatError {
         0x1103 => "Climax's",
         _ => "a studio's",
     };
-    let Header {
-        key_count,
-        duration,
-        ..
-    } = header;
     FormatError::Unsupported(format!(
-        "this RenderWare animation ({key_count} keys, {duration:.2} s) uses {studio} own key type {key_type:#x}; \
-         only the standard types 1, 2, 0x1c0 and 0x1c1 can be played"
+        "this RenderWare animation ({key_count} keys, {duration:.2} s) uses {studio} own key type \
+         {key_type:#x}; only the standard types 1, 2, 0x1c0 and 0x1c1 can be played"
     ))
 }

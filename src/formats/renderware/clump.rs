@@ -1,29 +1,17 @@
-//! A model: a tree of frames, the skeleton's node table, and atomics that put geometry on frames.
+//! The clump, which is a model: a tree of frames, and atomics that put geometry on them.
 
 use binrw::BinRead;
 
 use super::chunk::{Chunk, id};
-use super::geometry::{Geometry, Skin};
-use crate::formats::reader::{Reader, terminated_text};
-use crate::formats::{Result, limits};
+use super::frames::{Frame, FrameList, Node};
+use super::geometry::Geometry;
+use super::skin::AtomicSkin;
+use crate::formats::{Damage, Result, limits};
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Frame {
-    /// Right, up, at and position: the columns of its transform, relative to the parent.
-    pub matrix: [f32; 12],
-    /// Always an earlier frame.
-    pub parent: Option<usize>,
-    pub node_id: Option<i32>,
-    pub name: Option<String>,
-}
+/// The flag of an atomic that is drawn.
+const DRAWN: u32 = 4;
 
-#[derive(Debug, Clone, Copy, PartialEq, BinRead)]
-pub struct Node {
-    pub id: i32,
-    #[br(pad_before = 4)]
-    pub flags: u32,
-}
-
+/// One geometry on one frame. Both indices are in range.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Atomic {
     pub frame: usize,
@@ -31,6 +19,7 @@ pub struct Atomic {
     pub drawn: bool,
 }
 
+/// A model.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Clump {
     pub frames: Vec<Frame>,
@@ -40,123 +29,85 @@ pub struct Clump {
     pub atomics: Vec<Atomic>,
 }
 
+/// The fields of an atomic.
+#[derive(BinRead)]
+#[br(import(holds_geometry: bool))]
+struct AtomicFields {
+    frame: u32,
+    /// Before version 3.0.4 an atomic holds its own geometry, and has no index into a list.
+    #[br(if(!holds_geometry))]
+    geometry: Option<u32>,
+    flags: u32,
+}
+
 impl Clump {
+    /// Reads a clump chunk and everything in it.
     pub(super) fn read(chunk: Chunk) -> Result<Self> {
-        let mut clump = Self::default();
-        clump.read_frames(chunk.require(id::FRAME_LIST, "model")?)?;
-        for geometry in chunk
-            .child(id::GEOMETRY_LIST)
-            .into_iter()
-            .flat_map(|list| list.children(id::GEOMETRY))
-        {
-            clump.geometries.push(Geometry::read(geometry)?);
+        let frame_list = FrameList::read(chunk.require(id::FRAME_LIST, "model")?)?;
+        let mut clump = Self {
+            frames: frame_list.frames,
+            nodes: frame_list.nodes,
+            ..Self::default()
+        };
+        if let Some(list) = chunk.child(id::GEOMETRY_LIST) {
+            for geometry in list.children(id::GEOMETRY) {
+                clump.geometries.push(Geometry::read(geometry)?);
+            }
         }
-        let (mut vertices, mut corners) = (limits::VERTICES.budget(), limits::INDICES.budget());
+
+        // Many atomics can share one geometry, and each is drawn in full.
+        let mut vertex_budget = limits::VERTICES.budget();
+        let mut corner_budget = limits::INDICES.budget();
         for atomic in chunk.children(id::ATOMIC) {
-            let geometry = clump.read_atomic(atomic)?;
-            vertices.spend(geometry.positions.len() + geometry.materials.len())?;
-            corners.spend(3 * geometry.triangles.len())?;
+            let geometry = clump.add_atomic(atomic)?;
+            vertex_budget.spend(geometry.positions.len() + geometry.materials.len())?;
+            corner_budget.spend(3 * geometry.triangles.len())?;
             limits::BONES.check(clump.atomics.len())?;
         }
         if clump.atomics.is_empty() && chunk.is_cut() {
-            return Err(chunk.reader("model").invalid("it is cut short"));
+            return Err(chunk.reader("model").truncated());
         }
         Ok(clump)
     }
 
-    fn read_frames(&mut self, list: Chunk) -> Result<()> {
-        let at = list.fields("frame list")?;
-        let records: Vec<([f32; 12], i32)> = { at }.counted_list(56)?;
-        limits::BONES.check(records.len())?;
-        let mut extensions = list.children(id::EXTENSION);
-        for (index, (matrix, parent)) in records.into_iter().enumerate() {
-            at.require_sane(&matrix)?;
-            let mut frame = Frame {
-                matrix,
-                parent: parent.try_into().ok(),
-                node_id: None,
-                name: None,
-            };
-            if frame.parent.is_some_and(|parent| parent >= index) {
-                return Err(at.invalid(format_args!(
-                    "frame {index} has frame {parent} as its parent"
-                )));
-            }
-            let extension = extensions.next();
-            let plugin = |id: u32, what: &'static str| Some(extension?.child(id)?.reader(what));
-            if let Some(mut hierarchy) = plugin(id::HANIM, "node table") {
-                let (_, node_id, count): (u32, i32, u32) = hierarchy.read()?;
-                frame.node_id = Some(node_id);
-                // Props can carry small tables beside the skeleton's.
-                if limits::BONES.check(count)? > self.nodes.len() {
-                    self.nodes = hierarchy.ahead(8, "node table").list(count, 12)?;
-                }
-            }
-            let name = plugin(id::NODE_NAME, "name").and_then(|name| name.text(128).ok());
-            frame.name = name
-                .or_else(|| name_in_user_data(plugin(id::USER_DATA, "user data")?).ok()?)
-                .filter(|name| !name.is_empty());
-            self.frames.push(frame);
+    /// Adds an atomic with whatever it holds itself, and returns its geometry.
+    fn add_atomic(&mut self, chunk: Chunk) -> Result<&Geometry> {
+        let start = chunk.fields("atomic")?;
+        let own_geometry = chunk.child(id::GEOMETRY);
+        let mut reader = start;
+        let fields: AtomicFields = reader.read_with((own_geometry.is_some(),))?;
+        let atomic = Atomic {
+            frame: fields.frame as usize,
+            geometry: match fields.geometry {
+                Some(index) => index as usize,
+                None => self.geometries.len(),
+            },
+            drawn: fields.flags & DRAWN != 0,
+        };
+        if let Some(own_geometry) = own_geometry {
+            self.geometries.push(Geometry::read(own_geometry)?);
         }
-        Ok(())
-    }
 
-    fn read_atomic(&mut self, chunk: Chunk) -> Result<&Geometry> {
-        let mut fields = chunk.fields("atomic")?;
-        let [frame, second, third]: [u32; 3] = fields.read()?;
-        // Before version 3.0.4 an atomic holds its own geometry.
-        let (index, flags) = match chunk.child(id::GEOMETRY) {
-            Some(own) => {
-                self.geometries.push(Geometry::read(own)?);
-                (self.geometries.len() - 1, second)
-            }
-            None => (second as usize, third),
+        let bad_index = |item, index, count| start.damaged(Damage::BadIndex { item, index, count });
+        if atomic.frame >= self.frames.len() {
+            return Err(bad_index("frame", atomic.frame, self.frames.len()));
+        }
+        let geometry_count = self.geometries.len();
+        let Some(geometry) = self.geometries.get_mut(atomic.geometry) else {
+            return Err(bad_index("geometry", atomic.geometry, geometry_count));
         };
-        let Some(geometry) = self
-            .geometries
-            .get_mut(index)
-            .filter(|_| (frame as usize) < self.frames.len())
-        else {
-            return Err(fields.invalid(format_args!(
-                "it asks for frame {frame} and geometry {index}"
-            )));
-        };
-        if let Some(skin) = chunk
-            .plugin(id::SKIN)
-            .filter(|_| geometry.skin.is_none() && !geometry.native)
+
+        if geometry.skin.is_none()
+            && !geometry.native
+            && let Some(plugin) = chunk.plugin(id::SKIN)
         {
-            let (skin, nodes) = Skin::read_from_atomic(skin.reader("skin"))?;
+            let AtomicSkin { skin, nodes } = AtomicSkin::read(plugin.reader("skin"))?;
             geometry.skin = Some(skin);
             if self.nodes.is_empty() {
                 self.nodes = nodes;
             }
         }
-        self.atomics.push(Atomic {
-            frame: frame as usize,
-            geometry: index,
-            drawn: flags & 4 != 0,
-        });
+        self.atomics.push(atomic);
         Ok(geometry)
     }
-}
-
-fn name_in_user_data(mut reader: Reader) -> Result<Option<String>> {
-    let text = |reader: &mut Reader| {
-        reader
-            .read::<u32>()
-            .and_then(|length| reader.take(length))
-            .map(terminated_text)
-    };
-    for _ in 0..reader.read::<u32>()? {
-        let label = text(&mut reader)?;
-        let [element_type, count]: [u32; 2] = reader.read()?;
-        for _ in 0..count {
-            match element_type {
-                3 if label == "name" => return text(&mut reader).map(Some),
-                3 => drop(text(&mut reader)?),
-                _ => drop(reader.take(4)?),
-            }
-        }
-    }
-    Ok(None)
 }

@@ -1,117 +1,178 @@
 //! Materials: a colour, textures by name, and the UV animations that move them.
 
+use binrw::{BinRead, binread};
+
 use super::chunk::{Chunk, id};
-use crate::formats::reader::{Reader, terminated_text};
+use crate::formats::fields::{LONGEST_NAME, terminated_text};
+use crate::formats::reader::Reader;
 use crate::formats::{Result, limits};
 
+// These are the kinds of material effect that store anything.
+const BUMP_MAP: u32 = 1;
+const ENVIRONMENT_MAP: u32 = 2;
+const DUAL_PASS: u32 = 4;
+const EFFECTS_PER_MATERIAL: usize = 2;
+
+/// The name of an image, and how it is sampled. A model holds no pixels.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Texture {
     pub name: String,
-    /// In u and v: 2 mirrors, 3 and 4 clamp, anything else repeats.
+    /// What happens past the edges in u and in v: 2 mirrors, 3 and 4 clamp, and anything else
+    /// repeats.
     pub addressing: [u32; 2],
 }
 
 /// A second texture, drawn over the first.
 #[derive(Debug, Clone, PartialEq)]
 pub struct DualPass {
-    /// Source and destination blend factors.
+    /// The blend factors of the source and of the destination.
     pub blend: [u32; 2],
     pub texture: Option<Texture>,
 }
 
+/// How some of a geometry's triangles look.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Material {
+    /// Red, green, blue and alpha.
     pub colour: [u8; 4],
     pub texture: Option<Texture>,
     pub dual: Option<DualPass>,
+    /// The names of the animations that move its textures, in the order in which they apply.
     pub uv_animations: Vec<String>,
 }
 
+/// The fields of a material list.
+#[binread]
+struct ListFields {
+    #[br(temp, try_map = |count: u32| limits::CURVES.check(count))]
+    entry_count: usize,
+    /// Each repeats the earlier entry of that index or, if negative, takes the next material chunk.
+    #[br(count = entry_count)]
+    entries: Vec<i32>,
+}
+
+/// The fields of a material, as far as they are used.
+#[derive(BinRead)]
+struct MaterialFields {
+    #[br(pad_before = 4)]
+    colour: [u8; 4],
+}
+
+/// The fields of a texture.
+#[derive(BinRead)]
+struct TextureFields {
+    /// The low four bits are for u, and the high four for v.
+    #[br(pad_before = 1, pad_after = 2)]
+    addressing: u8,
+}
+
+/// The fields of the UV animation plugin: a name for each slot that is filled.
+#[binread]
+struct Slots {
+    #[br(temp, pad_after = 3)]
+    filled_mask: u8,
+    #[br(count = filled_mask.count_ones())]
+    names: Vec<[u8; 32]>,
+}
+
+/// Reads a material list. Triangles index the result.
 pub(super) fn read_list(list: Chunk) -> Result<Vec<Material>> {
-    let at = list.fields("material list")?;
-    let entries: Vec<i32> = { at }.counted_list(4)?;
-    limits::CURVES.check(entries.len())?;
+    let start = list.fields("material list")?;
+    let fields: ListFields = start.peek()?;
     let mut chunks = list.children(id::MATERIAL);
     let mut materials: Vec<Material> = Vec::new();
-    for entry in entries {
-        let material = match usize::try_from(entry) {
-            Ok(earlier) => materials.get(earlier).cloned(),
-            Err(_) => chunks.next().map(read).transpose()?,
+    for (index, entry) in fields.entries.into_iter().enumerate() {
+        let material = if let Ok(earlier) = usize::try_from(entry) {
+            materials.get(earlier).cloned()
+        } else if let Some(chunk) = chunks.next() {
+            Some(read_material(chunk)?)
+        } else {
+            None
         };
-        materials.push(
-            material.ok_or_else(|| {
-                at.invalid(format_args!("material {} is missing", materials.len()))
-            })?,
-        );
+        let Some(material) = material else {
+            return Err(start.invalid(format_args!("material {index} is missing")));
+        };
+        materials.push(material);
     }
     Ok(materials)
 }
 
-fn read(chunk: Chunk) -> Result<Material> {
-    let (_, colour): (u32, [u8; 4]) = chunk.fields("material")?.read()?;
-    Ok(Material {
-        colour,
-        texture: chunk.child(id::TEXTURE).map(read_texture).transpose()?,
+fn read_material(chunk: Chunk) -> Result<Material> {
+    let fields: MaterialFields = chunk.fields("material")?.read()?;
+    let mut material = Material {
+        colour: fields.colour,
+        texture: None,
+        dual: None,
+        uv_animations: Vec::new(),
+    };
+    if let Some(texture) = chunk.child(id::TEXTURE) {
+        material.texture = Some(read_texture(texture)?);
+    }
+    if let Some(effects) = chunk.plugin(id::MATERIAL_EFFECTS) {
         // Effects only add to the picture, so a broken one is left out.
-        dual: chunk
-            .plugin(id::MATERIAL_EFFECTS)
-            .and_then(|effects| read_dual_pass(effects).ok()?),
-        uv_animations: chunk
-            .plugin(id::UV_ANIMATION)
-            .map(read_slots)
-            .transpose()?
-            .unwrap_or_default(),
-    })
+        material.dual = read_dual_pass(effects).unwrap_or(None);
+    }
+    if let Some(plugin) = chunk.plugin(id::UV_ANIMATION) {
+        let slots: Slots = plugin.fields("UV animation slots")?.read()?;
+        for name in &slots.names {
+            material.uv_animations.push(terminated_text(name));
+        }
+    }
+    Ok(material)
 }
 
 fn read_texture(chunk: Chunk) -> Result<Texture> {
-    let flags: u32 = chunk.fields("texture")?.read()?;
-    let (u, v) = ((flags >> 8) & 15, (flags >> 12) & 15);
+    let fields: TextureFields = chunk.fields("texture")?.read()?;
+    let in_u = fields.addressing & 0x0F;
+    let in_v = match fields.addressing >> 4 {
+        0 => in_u,
+        stated => stated,
+    };
+    let name = chunk.require(id::STRING, "texture")?;
     Ok(Texture {
-        name: chunk
-            .require(id::STRING, "texture")?
-            .reader("texture")
-            .text(128)?,
-        addressing: [u, if v == 0 { u } else { v }],
+        name: name.reader("texture").text(LONGEST_NAME)?,
+        addressing: [in_u.into(), in_v.into()],
     })
 }
 
-fn read_slots(chunk: Chunk) -> Result<Vec<String>> {
-    let mut reader = chunk.fields("UV animation slots")?;
-    let filled: u32 = reader.read()?;
-    (0..(filled & 0xFF).count_ones())
-        .map(|_| reader.take(32).map(terminated_text))
-        .collect()
-}
-
-fn read_dual_pass(chunk: Chunk) -> Result<Option<DualPass>> {
-    let optional_texture = |reader: &mut Reader| {
-        let present = reader.read::<u32>()? != 0;
-        let Some(texture) = chunk.inner_at(reader.offset).filter(|_| present) else {
-            return Ok(None);
-        };
-        reader.offset = texture.end;
-        read_texture(texture).map(Some)
-    };
-    let mut reader = chunk
-        .reader("material effects")
-        .ahead(4, "material effects");
-    for _ in 0..2 {
-        let (field_bytes, texture_count) = match reader.read::<u32>()? {
-            1 => (4, 2),
-            2 => (8, 1),
-            4 => {
-                return Ok(Some(DualPass {
-                    blend: reader.read()?,
-                    texture: optional_texture(&mut reader)?,
-                }));
+/// Finds the dual pass among a material's effects. Whole chunks lie between their fields, so the
+/// others are stepped over one field at a time.
+fn read_dual_pass(effects: Chunk) -> Result<Option<DualPass>> {
+    let mut reader = effects.reader("material effects");
+    let _overall_effect: u32 = reader.read()?;
+    for _ in 0..EFFECTS_PER_MATERIAL {
+        let kind: u32 = reader.read()?;
+        match kind {
+            BUMP_MAP => {
+                let _strength: f32 = reader.read()?;
+                read_optional_texture(effects, &mut reader)?;
+                read_optional_texture(effects, &mut reader)?;
             }
-            _ => (0, 0),
-        };
-        reader.take(field_bytes)?;
-        for _ in 0..texture_count {
-            optional_texture(&mut reader)?;
+            ENVIRONMENT_MAP => {
+                let _strength: f32 = reader.read()?;
+                let _uses_alpha: u32 = reader.read()?;
+                read_optional_texture(effects, &mut reader)?;
+            }
+            DUAL_PASS => {
+                let blend = reader.read()?;
+                let texture = read_optional_texture(effects, &mut reader)?;
+                return Ok(Some(DualPass { blend, texture }));
+            }
+            _ => {}
         }
     }
     Ok(None)
+}
+
+/// Reads a flag and, if that is set, the texture chunk after it.
+fn read_optional_texture(effects: Chunk, reader: &mut Reader) -> Result<Option<Texture>> {
+    let flag: u32 = reader.read()?;
+    if flag == 0 {
+        return Ok(None);
+    }
+    let Some(texture) = effects.child_at(reader.offset) else {
+        return Ok(None);
+    };
+    reader.offset = texture.end;
+    Ok(Some(read_texture(texture)?))
 }

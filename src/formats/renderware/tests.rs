@@ -2,26 +2,28 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Mat4, Vec3};
 
-use super::animation::{Animation, small_float};
-use super::*;
+use super::animation::Animation;
+use super::chunk::id;
+use super::contents::Contents;
+use super::key::small_float;
 use crate::families::renderware::clip as renderware_clip;
 use crate::fixtures::bytes;
 use crate::fixtures::renderware::{ClumpSpec, chunk, clump, dictionary, skeletal, uv};
+use crate::formats::{Damage, FormatError, Result};
 
+/// The version stamp that the fixtures write.
+const STAMP: u32 = 0x1803_FFFF;
 const STILL: [f32; 7] = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0];
 
+/// Reads the first animation of a file.
 fn first(data: &[u8]) -> Result<Animation> {
     Contents::read(data)?.animations.remove(0).animation
 }
 
+/// The matrix halfway between two UV keys, rounded to four places.
 fn uv_matrix(key_type: u32, from: [f32; 6], to: [f32; 6]) -> [f32; 6] {
-    let animation = first(&dictionary(&[uv(
-        "a",
-        key_type,
-        1.0,
-        &[(0.0, from, -953_397), (1.0, to, 0)],
-    )]))
-    .unwrap();
+    let keys = [(0.0, from, -953_397), (1.0, to, 0)];
+    let animation = first(&dictionary(&[uv("a", key_type, 1.0, &keys)])).unwrap();
     renderware_clip::clip(&animation).uv_at(0.5)[0]
         .to_cols_array()
         .map(|part| (part * 1e4).round() / 1e4)
@@ -59,38 +61,60 @@ fn small_floats_have_four_exponent_bits() {
 #[test]
 fn keys_go_to_nodes_by_their_links_or_else_by_time() {
     for (last_link, guessed) in [(2, 0), (77, 1)] {
-        let animation = first(&skeletal(
-            1.0,
-            &[(0.0, -7), (0.0, 5), (0.4, 0), (1.0, 1), (1.0, last_link)]
-                .map(|(time, link)| (time, STILL, link)),
-        ))
-        .unwrap();
-        assert_eq!(
-            (
-                animation.nodes.iter().map(Vec::len).collect::<Vec<_>>(),
-                animation.guessed_keys
-            ),
-            (vec![3, 2], guessed)
-        );
+        let keys = [
+            (0.0, STILL, -7),
+            (0.0, STILL, 5),
+            (0.4, STILL, 0),
+            (1.0, STILL, 1),
+            (1.0, STILL, last_link),
+        ];
+        let animation = first(&skeletal(1.0, &keys)).unwrap();
+        let key_counts: Vec<usize> = animation.nodes.iter().map(Vec::len).collect();
+        assert_eq!(key_counts, [3, 2]);
+        assert_eq!(animation.guessed_keys, guessed);
     }
 }
 
 #[test]
 fn wrong_sizes_padding_and_junk_are_passed_over() {
-    let (mut animation, mut model) = (
-        skeletal(1.0, &[(0.0, STILL, -1), (1.0, STILL, 0)]),
-        clump(2, 1.0, "a"),
-    );
+    let mut animation = skeletal(1.0, &[(0.0, STILL, -1), (1.0, STILL, 0)]);
     animation[4] -= 8;
+    let mut model = clump(2, 1.0, "a");
     model[4..8].fill(0);
     let data = [animation, model, vec![0xCD; 40]].concat();
     let contents = Contents::read(&data).unwrap();
+    assert!(contents.animations[0].animation.is_ok());
+    assert_eq!(contents.clump(0).unwrap().nodes.len(), 2);
+}
+
+#[test]
+fn a_compressed_translation_is_scaled_and_offset() {
+    let one = 0x7800u16;
+    let body = [
+        bytes(&[0x100u32, 2, 1, 0, 0]),
+        bytes(&[0, 0, 0, 0, 0, one, one, one, 0, 0, 0]),
+        bytes(&[10f32, 20.0, 30.0, 1.0, 2.0, 3.0]),
+    ]
+    .concat();
     assert_eq!(
-        (
-            contents.animations[0].animation.is_ok(),
-            contents.clump(0).unwrap().nodes.len()
-        ),
-        (true, 2)
+        Animation::read(&body).unwrap().nodes[0][0].values,
+        [0.0, 0.0, 0.0, 1.0, 11.0, 22.0, 30.0]
+    );
+    for length in 0..body.len() {
+        let cut = Animation::read(&body[..length]);
+        assert!(matches!(cut, Err(FormatError::Truncated { .. })));
+    }
+}
+
+#[test]
+fn another_format_version_is_a_wrong_magic() {
+    assert_eq!(
+        Animation::read(&bytes(&[0x200u32, 1, 0, 0, 0])),
+        Err(FormatError::Invalid {
+            what: "animation",
+            offset: 0,
+            damage: Damage::WrongMagic { found: 0x200 },
+        })
     );
 }
 
@@ -109,20 +133,16 @@ fn a_ska_stores_its_rotations_conjugated() {
 
 #[test]
 fn what_cannot_be_played_is_named() {
-    assert!(
-        first(&chunk(0x1B, &[bytes(&[0x100u32, 0x1103, 0, 0, 0])]))
-            .unwrap_err()
-            .to_string()
-            .contains("Climax")
-    );
-    assert!(
-        first(&chunk(0x1B1, &[]))
-            .unwrap_err()
-            .to_string()
-            .contains("2D vector")
-    );
+    let studio_keys = chunk(id::ANIMATION, &[bytes(&[0x100u32, 0x1103, 0, 0, 0])]);
+    let message = first(&studio_keys).unwrap_err().to_string();
+    assert!(message.contains("Climax"));
+
+    let vector_animation = chunk(id::VECTOR_ANIMATION, &[]);
+    let message = first(&vector_animation).unwrap_err().to_string();
+    assert!(message.contains("2D vector"));
 }
 
+/// A model of two bones, whose triangle is skinned to the second.
 fn skinned(inverse_binds: [Mat4; 2]) -> Vec<u8> {
     ClumpSpec {
         inverse_binds: inverse_binds.into(),
@@ -139,10 +159,9 @@ fn a_child_is_whole_although_its_parent_understates_its_size() {
     ]
     .concat();
     let expected = Contents::read(&sound).unwrap().clump(0).unwrap();
-    // The clump, the geometry list, the geometry and the frame list.
-    for id in [0x10u32, 0x1A, 0x0F, 0x0E] {
+    for id in [id::CLUMP, id::GEOMETRY_LIST, id::GEOMETRY, id::FRAME_LIST] {
         let is_header =
-            |window: &[u8]| window[..4] == bytes(&[id]) && window[8..] == bytes(&[0x1803_FFFFu32]);
+            |window: &[u8]| window[..4] == bytes(&[id]) && window[8..] == bytes(&[STAMP]);
         let size_field = sound.windows(12).position(is_header).unwrap() + 4;
         let mut data = sound.clone();
         let size = u32::from_le_bytes(data[size_field..][..4].try_into().unwrap());
@@ -155,16 +174,8 @@ fn a_child_is_whole_although_its_parent_understates_its_size() {
 
 #[test]
 fn junk_in_a_bind_matrix_matters_only_if_the_bone_has_weights() {
-    assert!(
-        Contents::read(&skinned([Mat4::NAN, Mat4::IDENTITY]))
-            .unwrap()
-            .clump(0)
-            .is_ok()
-    );
-    assert!(
-        Contents::read(&skinned([Mat4::IDENTITY, Mat4::NAN]))
-            .unwrap()
-            .clump(0)
-            .is_err()
-    );
+    let unweighted_junk = skinned([Mat4::NAN, Mat4::IDENTITY]);
+    assert!(Contents::read(&unweighted_junk).unwrap().clump(0).is_ok());
+    let weighted_junk = skinned([Mat4::IDENTITY, Mat4::NAN]);
+    assert!(Contents::read(&weighted_junk).unwrap().clump(0).is_err());
 }
