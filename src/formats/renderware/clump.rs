@@ -3,7 +3,8 @@
 use binrw::BinRead;
 
 use super::chunk::{Chunk, id};
-use super::frames::{Frame, FrameList, Node};
+use super::frames::FrameList;
+pub use super::frames::{Frame, Node};
 use super::geometry::Geometry;
 use super::skin::AtomicSkin;
 use crate::formats::{Damage, Result, limits};

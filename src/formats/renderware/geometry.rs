@@ -2,10 +2,11 @@
 
 use binrw::{BinRead, binread};
 
-use super::bin_mesh::{self, Triangle};
+use super::bin_mesh;
+pub use super::bin_mesh::Triangle;
 use super::chunk::{Chunk, id};
 use super::material::{self, Material};
-use super::skin::Skin;
+pub use super::skin::Skin;
 use crate::formats::{Result, limits};
 
 // These are flags of a geometry.
