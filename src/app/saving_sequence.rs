@@ -2,49 +2,52 @@
 
 use std::path::Path;
 
-use super::State;
 use super::saving::Purpose;
-use super::state::Dialog;
+use super::state::{Dialog, State};
 use crate::library::Library;
 use crate::problem::Problem;
 use crate::sequence::{Conflict, SavePlan, SequenceMotion};
 use crate::storage::atomic;
 
 impl State {
+    /// Saves the sequence where it came from, or asks for a path if it is new.
     pub(super) fn save_sequence(&mut self) {
-        match self
-            .editor
-            .as_ref()
-            .and_then(|editor| editor.sequence.home.path.clone())
+        if let Some(editor) = &self.editor
+            && let Some(path) = editor.sequence.home.path.clone()
         {
-            Some(path) => self.write_sequence(&path, |_| false),
-            None => self.ask_path(Purpose::Sequence),
+            self.write_sequence(&path, |_| false);
+        } else {
+            self.ask_path(Purpose::Sequence);
         }
     }
 
     /// Saves at `path` if the user `has_agreed` to every conflict, and asks otherwise.
     pub(super) fn write_sequence(&mut self, path: &Path, has_agreed: impl Fn(&Conflict) -> bool) {
         let Some(editor) = &self.editor else { return };
+        // The preview has already reported the problems with the clips.
         let motion = SequenceMotion::new(editor.compiled.clone(), &self.library, &mut Vec::new());
         let character = motion.map(|motion| motion.lead.character);
-        match editor
+        let planned = editor
             .sequence
-            .plan_save(path, &editor.compiled, character.as_deref())
-        {
-            Ok(plan) if plan.conflicts.iter().all(has_agreed) => self.carry_out(plan, path),
+            .plan_save(path, &editor.compiled, character.as_deref());
+        match planned {
+            Ok(plan) if plan.conflicts.iter().all(has_agreed) => self.write_plan(plan, path),
             Ok(plan) => {
                 self.dialog = Some(Dialog::Replace {
                     path: path.into(),
                     conflicts: plan.conflicts,
-                })
+                });
             }
             Err(problem) => self.fail_to_save(problem),
         }
     }
 
-    fn carry_out(&mut self, plan: SavePlan, path: &Path) {
-        if let Err(error) = atomic::write_all(&plan.files, true) {
-            return self.fail_to_save(Problem::error("The sequence was not saved", error));
+    /// Writes the files, and then does whatever was waiting for the save.
+    fn write_plan(&mut self, plan: SavePlan, path: &Path) {
+        let may_replace = true;
+        if let Err(error) = atomic::write_all(&plan.files, may_replace) {
+            self.fail_to_save(Problem::error("The sequence was not saved", error));
+            return;
         }
         // What was wrong with the old files is over.
         let written: Vec<String> = plan
@@ -66,13 +69,15 @@ impl State {
         }
     }
 
+    /// Reports the problem, and drops whatever was waiting for the save.
     fn fail_to_save(&mut self, problem: Problem) {
         self.after_save = None;
         self.alert = None;
         self.report([problem]);
     }
 
-    /// The answer to `Dialog::Replace`: to replace the files that it listed, or else to save under another name.
+    /// Acts on the answer to `Dialog::Replace`: replaces the files that it listed, or else asks for
+    /// another name.
     pub(super) fn answer_replace(&mut self, replace: bool) {
         let Some(Dialog::Replace { path, conflicts }) = self.dialog.take() else {
             return;
@@ -84,7 +89,8 @@ impl State {
         }
     }
 
-    /// The answer to `Dialog::Unsaved`.
+    /// Acts on the answer to `Dialog::Unsaved`: goes on with its action, after a save if the user
+    /// wants to `keep` the edits.
     pub(super) fn answer_unsaved(&mut self, keep: bool) {
         let Some(Dialog::Unsaved(action)) = self.dialog.take() else {
             return;

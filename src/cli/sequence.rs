@@ -1,4 +1,7 @@
+//! The `sequence` command, which prints what a Mannequin sequence plays at one moment.
+
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -19,54 +22,39 @@ pub struct Arguments {
     time: f32,
 }
 
+/// The state of a sequence at one moment. Its fields are those of the command's JSON.
 #[derive(Serialize)]
-struct State<'a> {
+struct Report<'a> {
     length: f32,
     tags: &'a [String],
     params: BTreeMap<&'a str, [f32; 7]>,
     playing: Vec<Playing<'a>>,
 }
 
-/// Opens the sequence among the session's files, and the archives that it was saved with.
-fn compile(session: &mut Session) -> Result<(Sequence, Compiled), Failure> {
-    let sequences = session
-        .library
-        .documents()
-        .iter()
-        .filter(|document| document.kind == DocumentKind::Sequence);
-    let path = sequences
-        .min_by_key(|document| document.rank)
-        .ok_or("none of the files is a Mannequin sequence (an XML file whose root is <History>)")?
-        .path
-        .clone();
-    let (sequence, problems) = Sequence::open(&path, session.library.documents())?;
-    let (files, missing) = sequence.files_to_open(&session.library);
-    session.problems.extend(problems.into_iter().chain(missing));
-    session.open(&files);
-    if sequence.uses_demo() {
-        session.library.add_demo();
-    }
-    let compiled = sequence.compile(&session.library)?;
-    session.problems.extend(
-        compiled
-            .schedule
-            .warnings
-            .iter()
-            .map(|warning| Problem::warning(path.display(), warning)),
-    );
-    Ok((sequence, compiled))
+pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
+    session.open(&arguments.inputs.paths);
+    let sequence = open_sequence(session)?;
+    let schedule = compile(session, &sequence)?.schedule;
+    let time = f64::from(arguments.time);
+    let report = Report {
+        length: schedule.length as f32,
+        tags: schedule.tags_at(time),
+        params: schedule.parameters_at(time).collect(),
+        playing: schedule.playing_at(time),
+    };
+    session.print(&report, || report.to_text())
 }
 
 /// The session's sequence, ready to be posed.
 pub fn subject(session: &mut Session) -> Result<Subject, Failure> {
-    let (sequence, compiled) = compile(session)?;
-    let motion = SequenceMotion::new(Arc::new(compiled), &session.library, &mut session.problems);
-    let motion = motion.ok_or_else(|| {
-        Problem::error(
-            sequence.label(),
-            "it plays none of the open clips. Add their archive, and a dictionary that names them",
-        )
-    })?;
+    let sequence = open_sequence(session)?;
+    let compiled = Arc::new(compile(session, &sequence)?);
+    let Some(motion) = SequenceMotion::new(compiled, &session.library, &mut session.problems)
+    else {
+        let message =
+            "it plays none of the open clips. Add their archive, and a dictionary that names them";
+        return Err(Problem::error(sequence.label(), message).into());
+    };
     Ok(Subject {
         name: sequence.name(),
         resolved: motion.lead.clone(),
@@ -74,22 +62,49 @@ pub fn subject(session: &mut Session) -> Result<Subject, Failure> {
     })
 }
 
-pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
-    session.open(&arguments.inputs.paths);
-    let (schedule, time) = (compile(session)?.1.schedule, f64::from(arguments.time));
-    let state = State {
-        length: schedule.length as f32,
-        tags: schedule.tags_at(time),
-        params: schedule.parameters_at(time).collect(),
-        playing: schedule.playing_at(time),
-    };
-    session.print(&state, || {
-        let parameters: String = state
-            .params
-            .iter()
-            .map(|(name, value)| format!("{name}: {}\n", numbers(value)))
-            .collect();
-        let cells = |clip: &Playing| {
+/// Opens the sequence among the session's files, and the archives that it was saved with.
+fn open_sequence(session: &mut Session) -> Result<Sequence, Failure> {
+    let path = sequence_path(session)
+        .ok_or("none of the files is a Mannequin sequence (an XML file whose root is <History>)")?;
+    let (sequence, problems) = Sequence::open(&path, session.library.documents())?;
+    session.problems.extend(problems);
+
+    let (files, missing) = sequence.files_to_open(&session.library);
+    session.problems.extend(missing);
+    session.open(&files);
+    if sequence.uses_demo() {
+        session.library.add_demo();
+    }
+    Ok(sequence)
+}
+
+/// The path of the first open sequence. One that the user named comes before one in a folder.
+fn sequence_path(session: &Session) -> Option<PathBuf> {
+    let documents = session.library.documents().iter();
+    let document = documents
+        .filter(|document| document.kind == DocumentKind::Sequence)
+        .min_by_key(|document| document.rank)?;
+    Some(document.path.clone())
+}
+
+/// Compiles the sequence, and adds its warnings to the session's.
+fn compile(session: &mut Session, sequence: &Sequence) -> Result<Compiled, Failure> {
+    let compiled = sequence.compile(&session.library)?;
+    for warning in &compiled.schedule.warnings {
+        let problem = Problem::warning(sequence.label(), warning);
+        session.problems.push(problem);
+    }
+    Ok(compiled)
+}
+
+impl Report<'_> {
+    fn to_text(&self) -> String {
+        let mut text = format!("length: {:.3} s\n", self.length);
+        text += &format!("tags: {}\n", self.tags.join("+"));
+        for (name, value) in &self.params {
+            text += &format!("{name}: {}\n", numbers(value));
+        }
+        let rows = self.playing.iter().map(|clip| {
             [
                 clip.scope.into(),
                 clip.layer.to_string(),
@@ -97,15 +112,8 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
                 format!("{:.3}", clip.time),
                 format!("{:.3}", clip.weight),
             ]
-        };
-        let playing = table(
-            ["scope", ">layer", "clip", ">time", ">weight"],
-            state.playing.iter().map(cells),
-        );
-        format!(
-            "length: {:.3} s\ntags: {}\n{parameters}\n{playing}",
-            state.length,
-            state.tags.join("+")
-        )
-    })
+        });
+        let playing = table(["scope", ">layer", "clip", ">time", ">weight"], rows);
+        format!("{text}\n{playing}")
+    }
 }
