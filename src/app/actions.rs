@@ -248,11 +248,13 @@ impl State {
         if self.editor.is_none() {
             self.editor = Editor::new(Sequence::default(), &self.library).ok();
         }
-        if let Some(outcome) = self
-            .editor
-            .as_mut()
-            .map(|editor| editor.edit(edit, is_adjustment, &self.library))
-        {
+        if let Some(outcome) = self.editor.as_mut().map(|editor| {
+            if is_adjustment {
+                editor.adjust(edit, &self.library)
+            } else {
+                editor.edit(edit, &self.library)
+            }
+        }) {
             self.subject = Some(Subject::Sequence);
             self.sequence_changed(outcome);
         }

@@ -184,10 +184,16 @@ impl State {
                     clips => self.append(clips),
                 }
             }
-            Command::PreviousItem | Command::NextItem => self
-                .editor
-                .iter_mut()
-                .for_each(|editor| editor.select_neighbour(command == Command::NextItem)),
+            Command::PreviousItem => {
+                if let Some(editor) = &mut self.editor {
+                    editor.select_previous();
+                }
+            }
+            Command::NextItem => {
+                if let Some(editor) = &mut self.editor {
+                    editor.select_next();
+                }
+            }
             Command::DeleteItem => self
                 .editor
                 .as_ref()
@@ -196,7 +202,11 @@ impl State {
                 .for_each(|item| self.edit(Edit::Delete { item }, false)),
             Command::Undo | Command::Redo => {
                 let outcome = self.editor.as_mut().map_or(Ok(()), |editor| {
-                    editor.step(command == Command::Undo, &self.library)
+                    if command == Command::Undo {
+                        editor.undo(&self.library)
+                    } else {
+                        editor.redo(&self.library)
+                    }
                 });
                 self.sequence_changed(outcome);
             }

@@ -253,14 +253,20 @@ impl Element {
         self
     }
 
-    /// Edits the first child of that name, adding it if there is none.
-    pub fn edit_child(&mut self, name: &str, edit: impl FnOnce(&mut Self)) {
-        if self.child(name).is_none() {
+    /// The first child of that name, which is added if there is none.
+    #[expect(clippy::indexing_slicing, reason = "the child was just found or added")]
+    pub fn child_or_insert(&mut self, name: &str) -> &mut Self {
+        let found = self.children.iter().position(|child| child.is(name));
+        let index = found.unwrap_or(self.children.len());
+        if found.is_none() {
             self.children.push(Self::new(name));
         }
-        if let Some(child) = self.children.iter_mut().find(|child| child.is(name)) {
-            edit(child);
-        }
+        &mut self.children[index]
+    }
+
+    /// Edits the first child of that name, adding it if there is none.
+    pub fn edit_child(&mut self, name: &str, edit: impl FnOnce(&mut Self)) {
+        edit(self.child_or_insert(name));
     }
 
     /// Itself and everything below it.

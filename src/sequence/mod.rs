@@ -17,7 +17,7 @@ pub use edit::{Edit, SavePlan, siblings};
 pub use motion::SequenceMotion;
 use replay::instant::INSTANT;
 use replay::layer;
-pub use replay::schedule::{Bar, Change, Lane, Playing, is_motion_parameter};
+pub use replay::schedule::{Bar, BarClip, Change, Lane, Playing, is_motion_parameter};
 pub use setup::known_files::Conflict;
 
 #[cfg(test)]

@@ -39,7 +39,7 @@ impl SequenceMotion {
         let (mut lead, mut bound_clips) = (None, BoundClips::new());
         let mut keys = limits::SEQUENCE_KEYS.budget();
         for (number, entry) in
-            used.filter_map(|number| Some((number, compiled.catalog.entries.get(number)?)))
+            used.filter_map(|number| Some((number, compiled.clip_finder.entries.get(number)?)))
         {
             match library.clip(entry) {
                 Ok(clip) => {

@@ -2,7 +2,11 @@
 
 mod editing;
 mod limits;
+mod posing;
 mod saving;
+mod support;
+
+use support::{history, xml};
 
 use super::replay::schedule::Schedule;
 use super::setup::resolved::Setup;
@@ -26,10 +30,6 @@ const CONTROLLER: &str = r#"<ControllerDef><Tags filename="tags"/><Fragments fil
       <Strike scopes="Body+Arms"><Override tags="crouch" scopes="Arms"/></Strike></FragmentDefs></ControllerDef>"#;
 const PREVIEW: &str = r#"<MannequinPreview><controllerDef filename="controller"/>
     <contexts><contextData enabled="1" context="Hero" database="db"/></contexts></MannequinPreview>"#;
-
-fn xml(text: &str) -> Element {
-    Element::parse(text.as_bytes()).unwrap()
-}
 
 fn clip(name: &str, fade: f64, flags: &str) -> String {
     format!(r#"<Blend Duration="{fade}"/><Animation name="{name}" flags="{flags}"/>"#)
@@ -109,36 +109,16 @@ fn compile(history: Element, extra: &str) -> Schedule {
         &History::read(&sequence.history),
         &Setup::read(&sequence.files),
         &|animation| {
-            Some((
-                0,
-                Timing {
+            Some(super::setup::clip_finder::FoundClip {
+                index: 0,
+                timing: Timing {
                     duration: duration(&animation.name),
                     ..Timing::default()
                 },
-            ))
+            })
         },
     )
     .unwrap()
-}
-
-/// `Walk@1` is a request, `Walk@1!` trumps, `{bow}@1` sets tags, and `,Name=value` adds an attribute.
-fn history(script: &str) -> Element {
-    let item = |word: &str| {
-        let mut fields = word.split(',');
-        let (what, time) = fields.next().unwrap().split_once('@').unwrap();
-        let item = Element::new("Item").with("Time", time.trim_end_matches('!'));
-        let item = match what.strip_prefix('{') {
-            Some(tags) => item.with("TagState", tags.trim_end_matches('}')),
-            None => item
-                .with("FragmentID", what)
-                .with("OptionIdx", 0)
-                .with("Trump", time.ends_with('!')),
-        };
-        fields
-            .filter_map(|field| field.split_once('='))
-            .fold(item, |item, (name, value)| item.with(name, value))
-    };
-    Element::new("History").holding(script.split(' ').map(item))
 }
 
 /// Every clip that starts, as `name@time`.

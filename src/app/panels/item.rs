@@ -154,7 +154,7 @@ fn request(ui: &mut Ui, cx: &mut Cx, editor: &Editor, bar: &Bar) {
             lane: Some(lane),
         }))
     });
-    if let Some(&(_, mut seconds, _)) = bar.clips.first() {
+    if let Some(mut seconds) = bar.clips.first().map(|clip| clip.fade) {
         let value = field(ui, "Blend", |ui| {
             ui.add(
                 DragValue::new(&mut seconds)
@@ -169,7 +169,7 @@ fn request(ui: &mut Ui, cx: &mut Cx, editor: &Editor, bar: &Bar) {
         adjust(cx, &value, Edit::Blend { item, seconds });
     }
     ui.horizontal(|ui| {
-        if let Some((_, mut on)) = bar.last_clip {
+        if let Some(mut on) = bar.last_clip.map(|clip| clip.loops) {
             cx.emit_if(ui.checkbox(&mut on, "Loops").changed(), || {
                 Action::Edit(Edit::Loop { item, on })
             });

@@ -14,7 +14,7 @@ use super::widgets::{self, PADDING};
 use crate::app::editor::Editor;
 use crate::app::{Action, theme};
 
-use crate::sequence::{Bar, Change, Edit, Lane};
+use crate::sequence::{Bar, BarClip, Change, Edit, Lane};
 
 const SCOPE_HEIGHT: f32 = 36.0;
 const VALUE_HEIGHT: f32 = 20.0;
@@ -55,8 +55,9 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis, editor: &Editor) {
             }
         });
     }
-    for (name, changes) in schedule.parameters.values() {
-        value_lane(ui, cx, axis, name, changes, |value| {
+    for parameter in schedule.parameters.values() {
+        let name = &parameter.name;
+        value_lane(ui, cx, axis, name, &parameter.changes, |value| {
             parameter_text(name, *value)
         });
     }
@@ -268,7 +269,7 @@ fn draw_bar(
             StrokeKind::Inside,
         );
     }
-    for (start, fade, _) in &bar.clips {
+    for BarClip { start, fade, .. } in &bar.clips {
         let ramp = axis.span(
             *start as f32,
             (start + fade).min(bar.end) as f32,
@@ -300,7 +301,7 @@ fn draw_bar(
     let details = bar
         .clips
         .iter()
-        .map(|clip| (clip.0, &clip.2))
+        .map(|clip| (clip.start, &clip.name))
         .filter(|clip| bar.clips.len() > 1 || !bar.label.starts_with(clip.1.as_str()))
         .chain(bar.procedurals.iter().map(|span| (span.start, &span.label)));
     let details: Vec<(f32, &String)> = details

@@ -3,6 +3,8 @@
 use crate::formats::xml::Element;
 
 pub const RANDOM_OPTION: u32 = 0xFFFF_FFFE;
+/// The Mannequin editor writes this for a request that has no FragmentID.
+pub const NO_FRAGMENT_ID: &str = "none";
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Request {
@@ -50,7 +52,7 @@ impl History {
             .filter_map(|(index, item)| {
                 Some(Item {
                     index,
-                    time: item.number("Time", -1.0),
+                    time: stored_time(item),
                     action: action(item)?,
                 })
             });
@@ -75,6 +77,11 @@ impl History {
             }
         })
     }
+}
+
+/// An item's time as it is stored, which does not count from the origin.
+pub fn stored_time(item: &Element) -> f64 {
+    item.number("Time", -1.0)
 }
 
 /// What counts is which attribute is present, even if it is empty. A parameter with no value is dropped.

@@ -1,26 +1,24 @@
-//! Changes to a sequence, made on its XML so that what is saved is what was replayed.
-//!
-//! Blend time, looping and the clip belong to a fragment, not to a request. To change them for one item, it gets a
-//! FragmentID of its own.
+//! The edits that a sequence takes, and how each one changes its items.
 
 use std::sync::Arc;
 
+use super::fragment_ids::{self, Declaration};
 use super::fresh_ids::FreshIds;
+use super::redefine::Redefinition;
 use super::siblings::siblings;
-use crate::formats::mannequin::database::{self, DEFAULT_FADE};
+use super::{fragment, lanes};
+use crate::formats::mannequin::database::DEFAULT_FADE;
 use crate::formats::mannequin::history::History;
-use crate::formats::mannequin::{extra, names};
-use crate::formats::xml::{Element, valid_name};
+use crate::formats::xml::Element;
 use crate::library::{ClipEntry, Library};
 use crate::sequence::document::{Compiled, Sequence};
-use crate::sequence::setup::clip_finder::record_clip;
-use crate::sequence::setup::complete::simple_fragment;
+use crate::sequence::replay::schedule::{Lane, SHOWN_LOOPS, Schedule};
 
 /// Start, loop and stop clips are made to meet, and need hardly any fade.
 const SIBLING_FADE: f64 = 0.05;
-const SHOWN_LOOPS: f64 = 2.0;
 
-/// Items are positions in the file, lanes are scopes, and times count from the origin.
+/// A change to a sequence. Items are positions in the file, lanes are scopes, and times count from
+/// the origin.
 #[derive(Debug, Clone)]
 pub enum Edit {
     /// Adds the clips one after another.
@@ -30,370 +28,233 @@ pub enum Edit {
         time: f64,
     },
     /// Makes the item's FragmentID play this clip.
-    Assign {
-        item: usize,
-        clip: Arc<ClipEntry>,
-    },
+    Assign { item: usize, clip: Arc<ClipEntry> },
+    /// Moves the item in time, and to another lane if one is given.
     Move {
         item: usize,
         time: f64,
         lane: Option<usize>,
     },
-    Delete {
-        item: usize,
-    },
-    Trump {
-        item: usize,
-        on: bool,
-    },
-    Loop {
-        item: usize,
-        on: bool,
-    },
-    Blend {
-        item: usize,
-        seconds: f64,
-    },
-    /// An empty name is the whole body.
-    Mask {
-        lane: usize,
-        mask: String,
-    },
-    AddLane {
-        mask: String,
-    },
+    /// Removes the item. This is the one edit that changes the positions of other items.
+    Delete { item: usize },
+    /// Sets whether the item starts on time, without waiting for what plays.
+    Trump { item: usize, on: bool },
+    /// Sets whether the item's last clip loops.
+    Loop { item: usize, on: bool },
+    /// Sets how long the item takes to fade in.
+    Blend { item: usize, seconds: f64 },
+    /// Sets the rig mask that a lane plays through. An empty name is the whole body.
+    Mask { lane: usize, mask: String },
+    /// Adds a lane that plays through this mask.
+    AddLane { mask: String },
 }
 
-fn seconds(time: f64) -> f64 {
-    (time * 1e6).round() / 1e6
-}
-
-fn animation(library: &Library, clip: &ClipEntry) -> Element {
-    let mut animation = Element::new("Animation").with("name", library.name(clip));
-    set_loop(
-        &mut animation,
-        clip.timing.as_ref().is_ok_and(|timing| timing.loops),
-    );
-    record_clip(&mut animation, clip);
-    animation
-}
-
-pub(super) fn set_loop(element: &mut Element, on: bool) {
-    let others = names(element.text_of("flags")).filter(|flag| !flag.eq_ignore_ascii_case("Loop"));
-    match others
-        .chain(on.then_some("Loop"))
-        .collect::<Vec<_>>()
-        .join("+")
-    {
-        flags if flags.is_empty() => element.unset("flags"),
-        flags => element.set("flags", flags),
+impl Edit {
+    /// The item that it changes, if it changes one that is there already.
+    fn item(&self) -> Option<usize> {
+        match self {
+            Self::Assign { item, .. }
+            | Self::Move { item, .. }
+            | Self::Delete { item }
+            | Self::Trump { item, .. }
+            | Self::Loop { item, .. }
+            | Self::Blend { item, .. } => Some(*item),
+            Self::Add { .. } | Self::Mask { .. } | Self::AddLane { .. } => None,
+        }
     }
-    element.unset(extra::AUTO_LOOP);
 }
 
 impl Sequence {
-    /// `compiled` is the state before the edit. Returns the item that the edit leaves to be selected.
+    /// Makes an edit, and returns the item to select after it. `compiled` is the sequence as it was
+    /// before the edit.
     pub fn apply(&mut self, edit: Edit, compiled: &Compiled, library: &Library) -> Option<usize> {
+        // A drag can outlast its item, which an undo may remove meanwhile.
+        if edit.item().is_some_and(|item| !self.has_item(item)) {
+            return None;
+        }
+        let schedule = &compiled.schedule;
         let origin = History::read(&self.history).origin;
         let selected = match edit {
             Edit::Add { clips, lane, time } => {
-                self.add(&clips, lane, origin + time, compiled, library)
+                self.add_clips(&clips, schedule.lanes.get(lane)?, origin + time, library)
             }
-            Edit::Assign { item, clip } => self.redefine(item, None, true, compiled, |fragment| {
-                let fade = fragment
-                    .all()
-                    .iter()
-                    .find(|element| element.is("Blend"))
-                    .map_or(DEFAULT_FADE, |blend| blend.number("Duration", DEFAULT_FADE));
-                fragment.replace_with(simple_fragment(animation(library, &clip), fade));
-            }),
+            Edit::Assign { item, clip } => {
+                let mut redefinition = Redefinition::of(item, schedule)?;
+                redefinition.is_for_all_requests = true;
+                fragment::set_clip(&mut redefinition.fragment, library, &clip);
+                redefinition.write(self);
+                Some(item)
+            }
             Edit::Move { item, time, lane } => {
-                if lane.is_some() && lane != compiled.schedule.bar_of(item).map(|bar| bar.scope) {
-                    self.redefine(item, lane, false, compiled, |_| ());
+                if let Some(lane) = lane {
+                    self.move_to_lane(item, lane, schedule);
                 }
-                self.extend_to(
-                    origin
-                        + time
-                        + compiled
-                            .schedule
-                            .bar_of(item)
-                            .and_then(|bar| bar.last_clip)
-                            .map_or(0.0, |(duration, _)| duration),
-                );
-                self.history
-                    .children
-                    .get_mut(item)?
-                    .set("Time", seconds(origin + time.max(0.0)));
+                self.extend_to(origin + time + last_clip_duration(item, schedule));
+                self.history.children[item].set("Time", rounded(origin + time.max(0.0)));
                 Some(item)
             }
             Edit::Delete { item } => {
-                self.history.remove_child(item);
+                self.delete(item, origin, compiled);
                 None
             }
             Edit::Trump { item, on } => {
-                self.history
-                    .children
-                    .get_mut(item)?
-                    .set("Trump", u8::from(on));
+                self.history.children[item].set("Trump", u8::from(on));
                 Some(item)
             }
-            Edit::Loop { item, on } => self.redefine(item, None, false, compiled, |fragment| {
-                fragment.edit_child("AnimLayer", |layer| match layer.children.as_mut_slice() {
-                    [.., blend, clip] => [(blend, false), (clip, on)]
-                        .into_iter()
-                        .for_each(|(element, on)| set_loop(element, on)),
-                    clips => clips.iter_mut().for_each(|clip| set_loop(clip, on)),
-                });
-            }),
-            Edit::Blend {
-                item,
-                seconds: fade,
-            } => self.redefine(item, None, false, compiled, |fragment| {
-                fragment.edit_child("AnimLayer", |layer| {
-                    match layer.children.first_mut().filter(|first| first.is("Blend")) {
-                        Some(blend) => blend.set("Duration", seconds(fade)),
-                        None => layer
-                            .children
-                            .insert(0, Element::new("Blend").with("Duration", seconds(fade))),
-                    }
-                });
-            }),
-            Edit::Mask { lane, mask } => self.edit_scopes(|scopes| {
-                scopes
-                    .get_mut(lane)
-                    .into_iter()
-                    .for_each(|scope| scope.set(extra::MASK, &mask))
-            }),
-            Edit::AddLane { mask } => self.add_lane(&mask),
+            Edit::Loop { item, on } => {
+                let mut redefinition = Redefinition::of(item, schedule)?;
+                fragment::set_looping(&mut redefinition.fragment, on);
+                redefinition.write(self);
+                Some(item)
+            }
+            Edit::Blend { item, seconds } => {
+                let mut redefinition = Redefinition::of(item, schedule)?;
+                fragment::set_fade(&mut redefinition.fragment, rounded(seconds));
+                redefinition.write(self);
+                Some(item)
+            }
+            Edit::Mask { lane, mask } => {
+                lanes::set_mask(&mut self.files, lane, &mask);
+                None
+            }
+            Edit::AddLane { mask } => {
+                lanes::add(&mut self.files, &mask);
+                None
+            }
         };
-        // Replay starts at the earliest item, so one that does nothing keeps the others where they are.
-        if History::read(&self.history).origin > origin {
-            self.history
-                .children
-                .push(Element::new("Item").with("Time", origin));
-        }
+        self.keep_origin(origin);
         selected
     }
 
-    fn add(
+    /// Gives each clip a FragmentID and a request, the first of them at the stored time `start`.
+    /// Returns the first new item.
+    fn add_clips(
         &mut self,
         clips: &[Arc<ClipEntry>],
-        lane: usize,
-        mut time: f64,
-        compiled: &Compiled,
+        lane: &Lane,
+        start: f64,
         library: &Library,
     ) -> Option<usize> {
-        let (lane, first) = (
-            compiled.schedule.lanes.get(lane)?,
-            self.history.children.len(),
-        );
-        let are_siblings = clips.first().is_some_and(|clip| {
-            siblings(library, clip)
-                .iter()
-                .map(|clip| clip.id)
-                .eq(clips.iter().map(|clip| clip.id))
-        });
-        // The setup's files are gone through once, however many clips there are.
+        let first_item = self.history.children.len();
+        let are_siblings = are_siblings(clips, library);
         let mut fresh_ids = FreshIds::new(&self.files);
-        let mut defs = Vec::new();
-        let mut listings = Vec::new();
+        let mut declarations = Vec::new();
+        let mut time = start;
         for (index, clip) in clips.iter().enumerate() {
             let id = fresh_ids.claim(&library.name(clip));
-            // On the base lane a clip holds its last frame, where the engine would drop to the rest pose.
-            let def = Element::new(&id).with("scopes", &lane.name);
-            defs.push(if lane.is_base {
-                def.with("flags", "Persistent")
-            } else {
-                def
-            });
+            let mut def = Element::new(&id).with("scopes", &lane.name);
+            if lane.is_base {
+                // The clip then holds its last frame, where the engine would drop to the rest pose.
+                def.set("flags", "Persistent");
+            }
             let fade = if are_siblings && index > 0 {
                 SIBLING_FADE
             } else {
                 DEFAULT_FADE
             };
-            listings
-                .push(Element::new(&id).holding([simple_fragment(animation(library, clip), fade)]));
-            self.history.children.push(
-                Element::new("Item")
-                    .with("Time", seconds(time))
-                    .with("ScopeMask", &lane.name)
-                    .with("FragmentID", id)
-                    .with("OptionIdx", 0),
-            );
-            time += clip.timing.as_ref().map_or(0.0, |timing| {
-                f64::from(timing.duration) * if timing.loops { SHOWN_LOOPS } else { 1.0 }
-            });
+            let listing = Element::new(&id).holding([fragment::of_clip(library, clip, fade)]);
+            declarations.push(Declaration { def, listing });
+
+            let request = Element::new("Item")
+                .with("Time", rounded(time))
+                .with("ScopeMask", &lane.name)
+                .with("FragmentID", id)
+                .with("OptionIdx", 0);
+            self.history.children.push(request);
+            time += shown_duration(clip);
         }
-        self.declare_new(defs);
-        self.list_fragments(listings);
+        fragment_ids::add(&mut self.files, declarations);
         self.extend_to(time);
-        (!clips.is_empty()).then_some(first)
-    }
-
-    fn extend_to(&mut self, time: f64) {
-        if time > self.history.number("EndTime", 0.0) {
-            self.history.set("EndTime", seconds(time));
-        }
-    }
-
-    /// Changes the fragment that `item` plays: in place if that affects nothing else, or `for_all` its requests.
-    fn redefine(
-        &mut self,
-        item: usize,
-        lane: Option<usize>,
-        for_all: bool,
-        compiled: &Compiled,
-        change: impl FnOnce(&mut Element),
-    ) -> Option<usize> {
-        let bar = compiled.schedule.bar_of(item)?;
-        let stored_id = self
-            .history
-            .children
-            .get(item)?
-            .get("FragmentID")?
-            .to_owned();
-        let scope = &compiled.schedule.lanes.get(lane.unwrap_or(bar.scope))?;
-        let mut fragment = bar
-            .fragment
-            .as_deref()
-            .cloned()
-            .unwrap_or_else(|| Element::new("Fragment"))
-            .with("Tags", "");
-        fragment.unset("FragTags");
-        change(&mut fragment);
-
-        let old_def = self
-            .files
-            .get(&self.files.controller_file())
-            .and_then(|root| root.child("FragmentDefs")?.child(&bar.label))
-            .cloned();
-        let requests = self
-            .history
-            .children
-            .iter()
-            .filter(|other| other.text_of("FragmentID").eq_ignore_ascii_case(&stored_id))
-            .count();
-        let fragments = self
-            .files
-            .databases()
-            .flat_map(|(_, root)| database::fragments(root))
-            .filter(|(id, _)| id.eq_ignore_ascii_case(&bar.label))
-            .count();
-        let is_in_place = old_def.is_some() && fragments <= 1 && (requests == 1 || for_all);
-        let id = if is_in_place {
-            bar.label.clone()
+        if clips.is_empty() {
+            None
         } else {
-            FreshIds::new(&self.files).claim(&stored_id)
-        };
-        let mut def = Element {
-            name: id.clone(),
-            ..old_def.clone().unwrap_or_default()
-        };
-        if lane.is_some() || old_def.is_none() {
-            def = Element::new(&id)
-                .with("scopes", &scope.name)
-                .with("flags", if scope.is_base { "Persistent" } else { "" });
-            self.history
-                .children
-                .get_mut(item)?
-                .set("ScopeMask", &scope.name);
+            Some(first_item)
         }
-        let listing = Element::new(&id).holding([fragment]);
-        if is_in_place {
-            self.replace_definition(def, listing);
-        } else {
-            self.declare_new(vec![def]);
-            self.list_fragments(vec![listing]);
-            self.history.children.get_mut(item)?.set("FragmentID", id);
+    }
+
+    fn move_to_lane(&mut self, item: usize, lane: usize, schedule: &Schedule) {
+        if schedule.bar_of(item).is_some_and(|bar| bar.scope != lane)
+            && let Some(new_lane) = schedule.lanes.get(lane)
+            && let Some(mut redefinition) = Redefinition::of(item, schedule)
+        {
+            redefinition.new_lane = Some(new_lane);
+            redefinition.write(self);
         }
-        Some(item)
     }
 
-    /// Enters new FragmentIDs in the FragmentID file and the controller definition.
-    fn declare_new(&mut self, defs: Vec<Element>) {
-        let ids = defs.iter().map(|def| &def.name);
-        self.files
-            .edit(&self.files.controller().fragment_id_file, |root| {
-                if root.unsigned("version", 1) == 1 {
-                    root.children.extend(ids.map(|id| Element::new(id)));
-                } else {
-                    root.edit_child("Tags", |tags| {
-                        tags.children
-                            .extend(ids.map(|id| Element::new("Tag").with("name", id)))
-                    });
-                }
-            });
-        self.files.edit(&self.files.controller_file(), |root| {
-            root.edit_child("FragmentDefs", |list| list.children.extend(defs))
-        });
-    }
+    /// Removes an item. If the sequence was built here and that item was the last to come or to
+    /// end, `EndTime` comes back to the end of what remains.
+    fn delete(&mut self, item: usize, origin: f64, compiled: &Compiled) {
+        let came_last = self.items().last().is_some_and(|last| last.index == item);
+        self.history.remove_child(item);
+        self.keep_origin(origin);
 
-    /// Adds to the main database. A listing is an element named after a FragmentID, which holds its fragments.
-    fn list_fragments(&mut self, listings: Vec<Element>) {
-        self.files.edit(&self.files.main_database(), |root| {
-            root.edit_child("FragmentList", |list| list.children.extend(listings))
-        });
-    }
-
-    /// Gives a FragmentID that has at most one fragment another entry in the controller definition, and another listing.
-    fn replace_definition(&mut self, def: Element, listing: Element) {
-        let id = def.name.clone();
-        let replace_in = |list: &mut Element, new: Element| {
-            if let Some(old) = list
-                .children
-                .iter_mut()
-                .filter(|old| old.is(&id))
-                .min_by_key(|old| old.children.is_empty())
-            {
-                old.replace_with(new);
+        // A replay that fails is reported when the edited sequence is compiled.
+        if self.was_built_here()
+            && let Ok(remaining) = self.replay(&compiled.clip_finder)
+        {
+            let end = remaining.end_of_items();
+            if came_last || end < compiled.schedule.end_of_items() {
+                self.shorten_to(origin + end);
             }
-        };
-        self.files.edit(&self.files.controller_file(), |root| {
-            root.edit_child("FragmentDefs", |list| replace_in(list, def))
-        });
-        let holder = self.files.databases().find(|(_, root)| {
-            database::fragments(root).any(|(listed, _)| listed.eq_ignore_ascii_case(&id))
-        });
-        match holder.map(|(reference, _)| reference.to_owned()) {
-            Some(reference) => self.files.edit(&reference, |root| {
-                root.edit_child("FragmentList", |list| replace_in(list, listing))
-            }),
-            None => self.list_fragments(vec![listing]),
         }
     }
 
-    fn edit_scopes(&mut self, edit: impl FnOnce(&mut Vec<Element>)) -> Option<usize> {
-        self.files.edit(&self.files.controller_file(), |root| {
-            root.edit_child("ScopeDefs", |scopes| edit(&mut scopes.children))
-        });
-        None
+    /// Whether Ganiview made the sequence and its setup. Any other has its author's `EndTime`.
+    fn was_built_here(&self) -> bool {
+        let is_new_or_ours = self.home.path.is_none() || self.home.is_ours;
+        is_new_or_ours && self.files.controller().masks_replace_scopes
     }
 
-    fn add_lane(&mut self, mask: &str) -> Option<usize> {
-        let context = self.files.main_context();
-        self.edit_scopes(|scopes| {
-            let layer = scopes
-                .iter()
-                .map(|scope| {
-                    scope
-                        .unsigned("layer", 0)
-                        .saturating_add(scope.unsigned("numLayers", 0))
-                })
-                .max()
-                .unwrap_or(0);
-            let name = valid_name(if mask.is_empty() { "Layer" } else { mask });
-            let name = if scopes.iter().any(|scope| scope.is(&name)) {
-                format!("{name}{layer}")
-            } else {
-                name
-            };
-            scopes.push(
-                Element::new(&name)
-                    .with("layer", layer)
-                    .with("numLayers", 1)
-                    .with("context", context)
-                    .with(extra::MASK, mask),
-            );
-        })
+    fn extend_to(&mut self, stored_time: f64) {
+        if stored_time > self.history.number("EndTime", 0.0) {
+            self.history.set("EndTime", rounded(stored_time));
+        }
     }
+
+    fn shorten_to(&mut self, stored_time: f64) {
+        if stored_time < self.history.number("EndTime", 0.0) {
+            self.history.set("EndTime", rounded(stored_time));
+        }
+    }
+
+    /// Replay starts at the earliest item. If that is now later than `origin`, this adds an item
+    /// there that does nothing, so that the others stay where they are.
+    fn keep_origin(&mut self, origin: f64) {
+        if History::read(&self.history).origin > origin {
+            let inert = Element::new("Item").with("Time", origin);
+            self.history.children.push(inert);
+        }
+    }
+}
+
+/// Whether the clips are the start, loop and stop of one movement, in that order.
+fn are_siblings(clips: &[Arc<ClipEntry>], library: &Library) -> bool {
+    let Some(first) = clips.first() else {
+        return false;
+    };
+    let chain = siblings(library, first);
+    let chain_ids = chain.iter().map(|clip| clip.id);
+    chain_ids.eq(clips.iter().map(|clip| clip.id))
+}
+
+/// The seconds that a clip gets on the timeline when it is added.
+fn shown_duration(clip: &ClipEntry) -> f64 {
+    match &clip.timing {
+        Ok(timing) if timing.loops => f64::from(timing.duration) * SHOWN_LOOPS,
+        Ok(timing) => f64::from(timing.duration),
+        Err(_) => 0.0,
+    }
+}
+
+fn last_clip_duration(item: usize, schedule: &Schedule) -> f64 {
+    match schedule.bar_of(item).and_then(|bar| bar.last_clip) {
+        Some(clip) => clip.duration,
+        None => 0.0,
+    }
+}
+
+/// Rounds to a microsecond, which keeps the numbers in a saved file short.
+fn rounded(seconds: f64) -> f64 {
+    (seconds * 1e6).round() / 1e6
 }

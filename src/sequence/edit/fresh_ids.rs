@@ -2,34 +2,34 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::formats::mannequin::history::NO_FRAGMENT_ID;
 use crate::formats::xml::valid_name;
 use crate::sequence::setup::files::SetupFiles;
 
-/// Hands out names that nothing in a setup has, in any letter case.
+/// A supply of names that nothing in a setup has, in any letter case.
 pub struct FreshIds {
-    /// In lower case.
+    /// The names in use, in lower case.
     taken: HashSet<String>,
-    /// For each name that was wished for again, the last number put behind it.
+    /// The last number that was put behind each name that was in use.
     last_numbers: HashMap<String, usize>,
 }
 
 impl FreshIds {
     pub fn new(files: &SetupFiles) -> Self {
-        // The editor writes `none` for a request that has no FragmentID.
-        let mut taken = HashSet::from(["none".to_owned()]);
+        let mut taken = HashSet::from([NO_FRAGMENT_ID.to_owned()]);
         for (_, file) in files.iter() {
             if file.is("TagDefinition") {
-                let names = file
-                    .all()
-                    .into_iter()
-                    .flat_map(|tag| [tag.text_of("name"), &tag.name]);
-                taken.extend(names.map(str::to_ascii_lowercase));
+                // Version 1 names a tag by its element, and version 2 by an attribute.
+                for tag in file.all() {
+                    taken.insert(tag.name.to_ascii_lowercase());
+                    taken.insert(tag.text_of("name").to_ascii_lowercase());
+                }
             }
-            let entries = file
-                .section("FragmentDefs")
-                .iter()
-                .chain(file.section("FragmentList"));
-            taken.extend(entries.map(|entry| entry.name.to_ascii_lowercase()));
+            for section in ["FragmentDefs", "FragmentList"] {
+                for entry in file.section(section) {
+                    taken.insert(entry.name.to_ascii_lowercase());
+                }
+            }
         }
         Self {
             taken,
@@ -37,8 +37,9 @@ impl FreshIds {
         }
     }
 
-    pub fn claim(&mut self, wish: &str) -> String {
-        let base = valid_name(wish);
+    /// Returns `wanted` as a name that XML allows, with `_2`, `_3` and so on if that is in use.
+    pub fn claim(&mut self, wanted: &str) -> String {
+        let base = valid_name(wanted);
         let mut name = base.clone();
         while !self.taken.insert(name.to_ascii_lowercase()) {
             let number = self

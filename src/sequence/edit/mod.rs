@@ -1,7 +1,13 @@
 //! Changes a sequence and saves it.
+//!
+//! Edits are made on the XML, so that what is saved is what was replayed.
 
 mod apply;
+mod fragment;
+mod fragment_ids;
 mod fresh_ids;
+mod lanes;
+mod redefine;
 mod save;
 mod siblings;
 

@@ -3,18 +3,19 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::apply::set_loop;
+use super::fragment::set_loop_flag;
 use crate::formats::mannequin::database::{Animation, Flags};
 use crate::formats::mannequin::extra;
+use crate::formats::mannequin::history::stored_time;
 use crate::formats::xml::Element;
 use crate::library::{Character, identity_of};
 use crate::problem::Problem;
-use crate::sequence::document::Home;
-use crate::sequence::document::{Compiled, Sequence};
-use crate::sequence::setup::clip_finder::{record_clip, whole_path};
-use crate::sequence::setup::files::{normalised, reference_attributes};
+use crate::sequence::document::{Compiled, Home, Sequence};
+use crate::sequence::setup::clip_finder::{ClipFinder, record_clip, whole_path};
+use crate::sequence::setup::files::SetupFiles;
 use crate::sequence::setup::finding::own_setup_path;
-use crate::sequence::setup::known_files::Conflict;
+use crate::sequence::setup::known_files::{Conflict, KnownFiles};
+use crate::sequence::setup::references::{normalised, reference_attributes};
 use crate::sequence::setup::stored_paths::{VERSION, make_relative};
 
 /// What saving a sequence would write.
@@ -27,129 +28,148 @@ pub struct SavePlan {
     pub conflicts: Vec<Conflict>,
 }
 
+/// An XML file that is about to be saved.
+struct XmlFile {
+    path: PathBuf,
+    root: Element,
+}
+
 impl Sequence {
-    /// Works out a save at `path`, and writes nothing. `cast` is what the sequence plays on.
+    /// Works out a save at `path`, and writes nothing. `character` is what the sequence plays on.
     pub fn plan_save(
         &self,
         path: &Path,
         compiled: &Compiled,
         character: Option<&Character>,
     ) -> Result<SavePlan, Problem> {
-        let is_same_place = self
-            .home
-            .path
-            .as_deref()
-            .is_some_and(|own| identity_of(own) == identity_of(path));
+        let mut xml_files = vec![XmlFile {
+            path: path.into(),
+            root: sorted_by_time(&self.history),
+        }];
+        let setup_path = own_setup_path(path);
+        xml_files.extend(setup_to_save(&self.files, &setup_path, compiled, character));
+
+        let is_ours = match &self.home.path {
+            Some(home) => self.home.is_ours && identity_of(home) == identity_of(path),
+            None => false,
+        };
         let mut plan = SavePlan {
             path: path.into(),
             files: Vec::new(),
             conflicts: Vec::new(),
         };
-        let mut documents = vec![(path.to_owned(), self.sorted_history())];
-        documents.extend(self.setup_to_save(&own_setup_path(path), compiled, character));
-        for (file, root) in documents {
+        for XmlFile { path, root } in xml_files {
             let bytes = root
                 .to_bytes()
-                .map_err(|error| Problem::error(file.display(), error))?;
-            plan.conflicts.extend(self.home.known_files.conflict(
-                &file,
-                &bytes,
-                is_same_place && self.home.is_ours,
-            ));
-            plan.files.push((file, bytes));
+                .map_err(|error| Problem::error(path.display(), error))?;
+            if let Some(conflict) = self.home.known_files.conflict(&path, &bytes, is_ours) {
+                plan.conflicts.push(conflict);
+            }
+            plan.files.push((path, bytes));
         }
         Ok(plan)
     }
 
-    /// To be called once the files of `plan` have been written.
+    /// Records that the files of `plan` have been written.
     pub fn mark_saved(&mut self, plan: SavePlan) {
+        let mut known_files = KnownFiles::default();
+        for (path, bytes) in &plan.files {
+            known_files.remember(path, bytes);
+        }
         self.home = Home {
             path: Some(plan.path),
+            known_files,
             is_ours: true,
-            ..Home::default()
         };
-        for (file, bytes) in &plan.files {
-            self.home.known_files.remember(file, bytes);
-        }
-    }
-
-    /// The preview setup at `setup_path`, and the files that it refers to, named after it.
-    fn setup_to_save(
-        &self,
-        setup_path: &Path,
-        compiled: &Compiled,
-        character: Option<&Character>,
-    ) -> Vec<(PathBuf, Element)> {
-        let mut preview = Element::clone(&self.files.preview).with(extra::VERSION, VERSION);
-        // With none of its clips open there is no cast, and the models that it was saved with still stand.
-        if let Some(character) = character {
-            preview.set(extra::MODELS, model_paths(character).join("|"));
-        }
-        let names = self.file_names(&setup_path.file_stem().unwrap_or_default().to_string_lossy());
-        let mut documents = vec![(setup_path.to_owned(), preview)];
-        for (reference, root) in self.files.iter() {
-            documents.extend(
-                names
-                    .get(reference)
-                    .map(|name| (setup_path.with_file_name(name), root.clone())),
-            );
-        }
-        for (_, root) in &mut documents {
-            root.edit_all(&mut |element| {
-                for attribute in reference_attributes(element) {
-                    if let Some(name) = names.get(&normalised(element.text_of(attribute))) {
-                        element.set(attribute, name);
-                    }
-                }
-                if element.is("Animation") {
-                    pin_to_clip(element, compiled);
-                }
-                make_relative(element, setup_path);
-            });
-        }
-        documents
-    }
-
-    /// The name that each file of the setup is saved under.
-    fn file_names(&self, prefix: &str) -> HashMap<String, String> {
-        let id_file = normalised(&self.files.controller().fragment_id_file);
-        let mut counts: HashMap<&str, usize> = HashMap::new();
-        let names = self.files.iter().map(|(reference, root)| {
-            let (role, extension) = match root.name.to_ascii_lowercase().as_str() {
-                "animdb" => ("clips", "adb"),
-                "controllerdef" => ("controller", "xml"),
-                _ if reference == id_file => ("fragments", "xml"),
-                _ => ("tags", "xml"),
-            };
-            let count = *counts
-                .entry(role)
-                .and_modify(|count| *count += 1)
-                .or_insert(1);
-            (
-                reference.to_owned(),
-                format!(
-                    "{prefix}.{role}{}.{extension}",
-                    if count > 1 {
-                        count.to_string()
-                    } else {
-                        String::new()
-                    }
-                ),
-            )
-        });
-        names.collect()
-    }
-
-    /// The editor plays items in file order.
-    fn sorted_history(&self) -> Element {
-        let mut history = self.history.clone();
-        history
-            .children
-            .sort_by(|a, b| a.number("Time", -1.0).total_cmp(&b.number("Time", -1.0)));
-        history
     }
 }
 
+/// Sorts the items, as the Mannequin editor plays them in file order.
+fn sorted_by_time(history: &Element) -> Element {
+    let mut sorted = history.clone();
+    sorted
+        .children
+        .sort_by(|a, b| stored_time(a).total_cmp(&stored_time(b)));
+    sorted
+}
+
+/// The preview setup at `setup_path`, and the files that it refers to, named after it.
+fn setup_to_save(
+    files: &SetupFiles,
+    setup_path: &Path,
+    compiled: &Compiled,
+    character: Option<&Character>,
+) -> Vec<XmlFile> {
+    let mut preview = Element::clone(&files.preview).with(extra::VERSION, VERSION);
+    // With none of its clips open there is no character, and the saved models still stand.
+    if let Some(character) = character {
+        preview.set(extra::MODELS, model_paths(character).join("|"));
+    }
+    let mut xml_files = vec![XmlFile {
+        path: setup_path.into(),
+        root: preview,
+    }];
+
+    let prefix = setup_path.file_stem().unwrap_or_default().to_string_lossy();
+    let saved_names = saved_names(files, &prefix);
+    for (reference, root) in files.iter() {
+        xml_files.push(XmlFile {
+            path: setup_path.with_file_name(&saved_names[reference]),
+            root: root.clone(),
+        });
+    }
+
+    for file in &mut xml_files {
+        file.root.edit_all(&mut |element| {
+            rename_references(element, &saved_names);
+            if element.is("Animation") {
+                pin_to_clip(element, &compiled.clip_finder);
+            }
+            make_relative(element, setup_path);
+        });
+    }
+    xml_files
+}
+
+/// The name that each file of the setup is saved under, by its reference: `walk.preview.tags.xml`,
+/// `walk.preview.tags2.xml` and so on.
+fn saved_names(files: &SetupFiles, prefix: &str) -> HashMap<String, String> {
+    let id_file = normalised(&files.controller().fragment_id_file);
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    let mut names = HashMap::new();
+    for (reference, root) in files.iter() {
+        let role = if root.is("AnimDB") {
+            "clips"
+        } else if root.is("ControllerDef") {
+            "controller"
+        } else if reference == id_file {
+            "fragments"
+        } else {
+            "tags"
+        };
+        let extension = if root.is("AnimDB") { "adb" } else { "xml" };
+        let count = counts.entry(role).or_default();
+        *count += 1;
+        let name = if *count == 1 {
+            format!("{prefix}.{role}.{extension}")
+        } else {
+            format!("{prefix}.{role}{count}.{extension}")
+        };
+        names.insert(reference.to_owned(), name);
+    }
+    names
+}
+
+/// Points the element's references at the saved files. One that was never found stays as it is.
+fn rename_references(element: &mut Element, saved_names: &HashMap<String, String>) {
+    for attribute in reference_attributes(element) {
+        if let Some(name) = saved_names.get(&normalised(element.text_of(attribute))) {
+            element.set(attribute, name);
+        }
+    }
+}
+
+/// The files that hold the character's rig, skeleton and models.
 fn model_paths(character: &Character) -> Vec<String> {
     let rig_and_skeleton = character
         .rig
@@ -165,15 +185,14 @@ fn model_paths(character: &Character) -> Vec<String> {
 }
 
 /// Ties an animation to the clip that it plays now, if any.
-fn pin_to_clip(element: &mut Element, compiled: &Compiled) {
+fn pin_to_clip(element: &mut Element, clip_finder: &ClipFinder) {
     let animation = Animation::read(element);
-    let Some((index, timing)) = compiled.catalog.find(&animation) else {
+    let Some(clip) = clip_finder.find(&animation) else {
         return;
     };
     if animation.loops_with_clip {
-        set_loop(element, timing.loops || animation.flags.has(Flags::LOOP));
+        let loops = clip.timing.loops || animation.flags.has(Flags::LOOP);
+        set_loop_flag(element, loops);
     }
-    if let Some(entry) = compiled.catalog.entries.get(index) {
-        record_clip(element, entry);
-    }
+    record_clip(element, &clip_finder.entries[clip.index]);
 }

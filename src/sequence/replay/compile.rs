@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::effort::Effort;
 use super::instant::INSTANT;
 use super::plan::FindClip;
-use super::schedule::{Bar, Change, Lane, Schedule};
+use super::schedule::{Bar, Change, Lane, Parameter, Schedule};
 use super::state::{Installed, Replay, Request};
 use crate::formats::Result;
 use crate::formats::mannequin::database::Transition;
@@ -141,12 +141,15 @@ impl<'a> Replay<'a> {
                 self.rebind_contexts();
             }
             Action::Parameter(name, value) => {
-                let (_, changes) = self
+                let parameter = self
                     .schedule
                     .parameters
                     .entry(name.to_ascii_lowercase())
-                    .or_insert_with(|| (name.clone(), Vec::new()));
-                changes.push(Change {
+                    .or_insert_with(|| Parameter {
+                        name: name.clone(),
+                        changes: Vec::new(),
+                    });
+                parameter.changes.push(Change {
                     item: item.index,
                     time: item.time,
                     value: *value,
@@ -422,7 +425,7 @@ impl<'a> Replay<'a> {
             .min(schedule.length);
         for bar in &mut schedule.bars {
             bar.end = bar.end.min(schedule.length);
-            bar.clips.retain(|clip| clip.0 < bar.end - INSTANT);
+            bar.clips.retain(|clip| clip.start < bar.end - INSTANT);
             bar.procedurals.retain_mut(|span| {
                 span.end = span.end.min(bar.end);
                 span.start < span.end

@@ -2,7 +2,7 @@
 
 use super::layer::Layer;
 use super::plan::{Plan, starts};
-use super::schedule::{Bar, Procedural};
+use super::schedule::{Bar, BarClip, LastClip, Procedural};
 use super::select::Party;
 use super::state::{Installed, Replay, Request, Tenancy};
 use crate::formats::mannequin::database::{DEFAULT_FADE, Flags, Layers, Transition};
@@ -235,15 +235,22 @@ impl<'a> Replay<'a> {
             plays: fragment.is_some() && missing.is_empty(),
             clips: timed
                 .iter()
-                .filter_map(|(start, cue)| Some((*start, cue.blend.duration.max(0.0), named(cue)?)))
+                .filter_map(|(start, cue)| {
+                    Some(BarClip {
+                        start: *start,
+                        fade: cue.blend.duration.max(0.0),
+                        name: named(cue)?,
+                    })
+                })
                 .collect(),
             procedurals: fragment
                 .map(|fragment| procedurals(&fragment.layers, self.now + plan.lead_in))
                 .unwrap_or_default(),
             played_out,
-            last_clip: timed
-                .last()
-                .map(|(_, cue)| (cue.duration(), cue.flags().has(Flags::LOOP))),
+            last_clip: timed.last().map(|(_, cue)| LastClip {
+                duration: cue.duration(),
+                loops: cue.flags().has(Flags::LOOP),
+            }),
             fragment: fragment.map(|fragment| fragment.element.clone()),
         });
         let tenancy = Tenancy {

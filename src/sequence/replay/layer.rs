@@ -181,7 +181,7 @@ impl Layer {
 
     pub fn cue(&mut self, start: f64, cue: &Cue, scope: usize) {
         let fade = cue.blend.duration.max(0.0);
-        let (Some(animation), Some((clip, _))) = (&cue.animation, cue.clip) else {
+        let (Some(animation), Some(clip)) = (&cue.animation, cue.clip) else {
             return self.stop(start, fade);
         };
         let (level, flags) = (self.level(start), cue.flags());
@@ -199,7 +199,7 @@ impl Layer {
             fade,
             scope,
             animation: animation.clone(),
-            clip,
+            clip: clip.index,
             duration: cue.duration(),
             flags,
             offset: cue.offset(),

@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use super::instant::INSTANT;
-use crate::anim::Timing;
 use crate::formats::mannequin::database::{Animation, Blend, Flags, Layers, Slot, Transition};
+use crate::sequence::setup::clip_finder::FoundClip;
 
 /// Finds the open clip for an animation: a number that stands for it, and its timing.
-pub type FindClip<'a> = &'a dyn Fn(&Animation) -> Option<(usize, Timing)>;
+pub type FindClip<'a> = &'a dyn Fn(&Animation) -> Option<FoundClip>;
 
 /// A slot with its clip looked up. With no clip it stops the layer.
 #[derive(Debug, Clone)]
 pub struct Cue {
     pub blend: Blend,
     pub animation: Option<Arc<Animation>>,
-    pub clip: Option<(usize, Timing)>,
+    pub clip: Option<FoundClip>,
     /// Seconds skipped beyond the blend's own start time.
     skipped: f64,
 }
@@ -34,7 +34,7 @@ impl Cue {
             .animation
             .as_ref()
             .map_or(Flags::default(), |animation| match self.clip {
-                Some((_, timing)) if animation.loops_with_clip && timing.loops => {
+                Some(FoundClip { timing, .. }) if animation.loops_with_clip && timing.loops => {
                     animation.flags.with(Flags::LOOP)
                 }
                 _ => animation.flags,
@@ -43,7 +43,7 @@ impl Cue {
     }
 
     pub fn duration(&self) -> f64 {
-        self.clip.map_or(0.0, |(_, timing)| timing.duration.into())
+        self.clip.map_or(0.0, |clip| clip.timing.duration.into())
     }
 
     pub fn speed(&self) -> f64 {

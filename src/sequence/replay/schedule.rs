@@ -11,6 +11,9 @@ use crate::anim::Transform;
 use crate::formats::mannequin::database::Flags;
 use crate::formats::xml::Element;
 
+/// A loop has no end, so the timeline makes room for this many rounds of it.
+pub const SHOWN_LOOPS: f64 = 2.0;
+
 /// A request's stay on one scope.
 #[derive(Debug, Clone, Default)]
 pub struct Bar {
@@ -25,14 +28,30 @@ pub struct Bar {
     pub reason: String,
     /// Whether it is on this scope by its own right and found all its clips.
     pub plays: bool,
-    /// The clips on the scope's first layer: start, fade time and name.
-    pub clips: Vec<(f64, f64, String)>,
+    /// The named clips on the scope's first layer.
+    pub clips: Vec<BarClip>,
     pub procedurals: Vec<Procedural>,
-    /// How long its last clip on that layer lasts, and whether that one loops.
-    pub last_clip: Option<(f64, bool)>,
+    /// The last clip on the scope's first layer.
+    pub last_clip: Option<LastClip>,
     /// When that clip ends; if it loops, when it starts.
     pub(in crate::sequence) played_out: f64,
     pub(in crate::sequence) fragment: Option<Arc<Element>>,
+}
+
+/// A clip that starts within a bar.
+#[derive(Debug, Clone)]
+pub struct BarClip {
+    pub start: f64,
+    /// The seconds over which it fades in.
+    pub fade: f64,
+    pub name: String,
+}
+
+/// The clip with which a bar ends.
+#[derive(Debug, Clone, Copy)]
+pub struct LastClip {
+    pub duration: f64,
+    pub loops: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -43,8 +62,14 @@ pub struct Procedural {
     pub label: String,
 }
 
-/// What one parameter is set to: x, y, z, qx, qy, qz and qw.
-type Values = Vec<Change<[f32; 7]>>;
+/// The values that one parameter is set to.
+#[derive(Debug, Clone)]
+pub struct Parameter {
+    /// The name as it was first spelled.
+    pub name: String,
+    /// Each value is x, y, z, qx, qy, qz and qw.
+    pub changes: Vec<Change<[f32; 7]>>,
+}
 
 /// A value that an item sets.
 #[derive(Debug, Clone)]
@@ -74,8 +99,8 @@ pub struct Schedule {
     pub lanes: Vec<Lane>,
     pub bars: Vec<Bar>,
     pub tag_changes: Vec<Change<Vec<String>>>,
-    /// By name in lower case: the name as first spelled, and its values.
-    pub parameters: BTreeMap<String, (String, Values)>,
+    /// The parameters, by their name in lower case.
+    pub parameters: BTreeMap<String, Parameter>,
     pub warnings: Vec<String>,
     /// By context and layer number.
     pub(in crate::sequence) layers: BTreeMap<(usize, u32), Layer>,
@@ -121,17 +146,18 @@ impl Bar {
     /// When its last clip has played through; twice, if that loops.
     pub fn natural_end(&self) -> f64 {
         match self.last_clip {
-            Some((duration, true)) => {
-                self.clips.last().map_or(self.start, |clip| clip.0) + 2.0 * duration
-            }
-            Some((_, false)) => self.played_out,
+            Some(LastClip {
+                duration,
+                loops: true,
+            }) => self.clips.last().map_or(self.start, |clip| clip.start) + SHOWN_LOOPS * duration,
+            Some(_) => self.played_out,
             None => self.start,
         }
     }
 
     /// When it stops moving: a loop plays for as long as the bar lasts, and any other clip then holds its last frame.
     pub fn moves_until(&self) -> f64 {
-        let loops = self.last_clip.is_some_and(|(_, loops)| loops);
+        let loops = self.last_clip.is_some_and(|clip| clip.loops);
         if loops {
             self.end
         } else {
@@ -146,9 +172,9 @@ impl Schedule {
     }
 
     pub fn parameters_at(&self, time: f64) -> impl Iterator<Item = (&str, [f32; 7])> {
-        self.parameters
-            .values()
-            .filter_map(move |(name, changes)| Some((name.as_str(), *latest(changes, time)?)))
+        self.parameters.values().filter_map(move |parameter| {
+            Some((parameter.name.as_str(), *latest(&parameter.changes, time)?))
+        })
     }
 
     /// The parameters that are places. A number or a vector is stored in the rotation, and has no position.
@@ -178,6 +204,23 @@ impl Schedule {
                 .map(Bar::natural_end)
                 .fold(0.0, f64::max),
         )
+    }
+
+    /// When the last item has come, and each request has played through or been replaced.
+    pub fn end_of_items(&self) -> f64 {
+        let mut end: f64 = 0.0;
+        for bar in &self.bars {
+            end = end.max(bar.natural_end().min(bar.end));
+        }
+        for change in &self.tag_changes {
+            end = end.max(change.time);
+        }
+        for parameter in self.parameters.values() {
+            for change in &parameter.changes {
+                end = end.max(change.time);
+            }
+        }
+        end
     }
 
     /// Every clip with a weight above 0, layer by layer, the oldest first.
@@ -247,7 +290,7 @@ impl Schedule {
         let parameters = self
             .parameters
             .values()
-            .flat_map(|(_, changes)| changes)
+            .flat_map(|parameter| &parameter.changes)
             .map(|change| (change.item, change.time));
         self.bars
             .iter()

@@ -11,81 +11,94 @@ use crate::formats::mannequin::extra;
 use crate::formats::xml::Element;
 use crate::library::{ClipEntry, Library, Source, identity_of};
 
-/// Stands for the built-in demo where an archive's path would.
+/// This stands for the built-in demo where an archive's path would.
 pub const DEMO_ARCHIVE: &str = ":demo";
 
+/// An index of the open clips that can be read.
 #[derive(Debug, Default)]
 pub struct ClipFinder {
     pub entries: Vec<Arc<ClipEntry>>,
+    /// Positions in `entries`, by the clip's key.
     by_key: HashMap<u64, Vec<usize>>,
+    /// Positions in `entries`, by the clip's name in lower case.
     by_name: HashMap<String, Vec<usize>>,
-    /// The identity of each file that the sequence names, by its path, if the file is still there.
-    files: HashMap<String, u64>,
+    /// The identity of each archive that the sequence names and that is still there, by its path.
+    archives: HashMap<String, u64>,
+}
+
+/// The clip that an animation stands for.
+#[derive(Debug, Clone, Copy)]
+pub struct FoundClip {
+    /// Its position in `ClipFinder::entries`.
+    pub index: usize,
+    pub timing: Timing,
 }
 
 impl ClipFinder {
-    /// `archives` are the paths that the sequence's animations name.
+    /// Indexes the library. `archives` are the paths that the sequence's animations name.
     pub fn new<'a>(library: &Library, archives: impl Iterator<Item = &'a str>) -> Self {
-        let mut catalog = Self::default();
-        for (index, entry) in library
-            .clips()
-            .filter(|entry| entry.timing.is_ok())
-            .enumerate()
-        {
+        let mut finder = Self::default();
+        for entry in library.clips().filter(|entry| entry.timing.is_ok()) {
+            let index = finder.entries.len();
             if let Some(key) = entry.key {
-                catalog.by_key.entry(key).or_default().push(index);
+                finder.by_key.entry(key).or_default().push(index);
             }
-            catalog
-                .by_name
-                .entry(library.name(entry).to_lowercase())
-                .or_default()
-                .push(index);
-            catalog.entries.push(entry.clone());
+            let name = library.name(entry).to_lowercase();
+            finder.by_name.entry(name).or_default().push(index);
+            finder.entries.push(entry.clone());
         }
-        for archive in archives.collect::<HashSet<_>>() {
-            if Path::new(archive).is_file() {
-                catalog
-                    .files
-                    .insert(archive.into(), identity_of(Path::new(archive)));
+        let distinct_archives: HashSet<&str> = archives.collect();
+        for archive in distinct_archives {
+            let path = Path::new(archive);
+            if path.is_file() {
+                finder.archives.insert(archive.into(), identity_of(path));
             }
         }
-        catalog
+        finder
     }
 
-    /// The clip's position in `entries`, and its timing.
+    /// Finds the clip for an animation.
     ///
-    /// An animation that names its archive is only ever found in that file, as an original and its mod share every
-    /// key. Another archive stands in only once the file is gone.
-    pub fn find(&self, animation: &Animation) -> Option<(usize, Timing)> {
-        let namesakes = self
-            .namesakes(animation)?
-            .iter()
-            .filter_map(|index| Some((*index, self.entries.get(*index)?)));
-        let (index, entry) = match self.files.get(&animation.archive) {
-            Some(file) => namesakes
-                .filter(|(_, entry)| entry.source.file_identity() == *file)
-                .min_by_key(|(_, entry)| entry.source.member_path() != animation.member)?,
-            None => {
-                namesakes.min_by_key(|(_, entry)| !could_have_moved(entry, &animation.archive))?
-            }
+    /// An animation that names its archive is only ever found in that file, as an original and its
+    /// mod share every key. Another archive stands in only once the file is gone.
+    pub fn find(&self, animation: &Animation) -> Option<FoundClip> {
+        let candidates = self.candidates(animation)?.iter().copied();
+        let source = |index: usize| &self.entries[index].source;
+        // `false` sorts first, so each of these takes the first good match, or else the first.
+        let index = match self.archives.get(&animation.archive) {
+            Some(identity) => candidates
+                .filter(|index| source(*index).file_identity() == *identity)
+                .min_by_key(|index| source(*index).member_path() != animation.member)?,
+            None => candidates
+                .min_by_key(|index| !could_have_moved(source(*index), &animation.archive))?,
         };
-        Some((index, *entry.timing.as_ref().ok()?))
+        let timing = *self.entries[index].timing.as_ref().ok()?;
+        Some(FoundClip { index, timing })
     }
 
     /// The clips with the animation's key; else with its name; else with its name as a key.
-    fn namesakes(&self, animation: &Animation) -> Option<&Vec<usize>> {
+    fn candidates(&self, animation: &Animation) -> Option<&Vec<usize>> {
+        if let Some(key) = animation.key
+            && let Some(clips) = self.by_key.get(&key)
+        {
+            return Some(clips);
+        }
         let name = &animation.name;
-        let keyed = |key: Option<u64>| self.by_key.get(&key?);
-        keyed(animation.key)
-            .or_else(|| self.by_name.get(&name.to_lowercase()))
-            .or_else(|| keyed(u64::from_str_radix(name.trim_start_matches('_'), 16).ok()))
-            .or_else(|| keyed(Some(KeyScheme::Pes.key(name))))
+        if let Some(clips) = self.by_name.get(&name.to_lowercase()) {
+            return Some(clips);
+        }
+        if let Ok(key) = u64::from_str_radix(name.trim_start_matches('_'), 16)
+            && let Some(clips) = self.by_key.get(&key)
+        {
+            return Some(clips);
+        }
+        self.by_key.get(&KeyScheme::Pes.key(name))
     }
 }
 
-/// Whether the clip's file could be the one that was at `archive`.
-fn could_have_moved(entry: &ClipEntry, archive: &str) -> bool {
-    match entry.source.file() {
+/// Whether the file of `source` could be the one that was at `archive`.
+fn could_have_moved(source: &Source, archive: &str) -> bool {
+    match source.file() {
         Some((path, _)) => path.file_name() == Path::new(archive).file_name(),
         None => archive == DEMO_ARCHIVE,
     }
@@ -93,8 +106,9 @@ fn could_have_moved(entry: &ClipEntry, archive: &str) -> bool {
 
 /// The whole path of the file that holds `source`. A sequence in memory holds only such paths.
 pub fn whole_path(source: &Source) -> Option<String> {
-    let path = std::path::absolute(source.file()?.0).ok()?;
-    Some(path.to_string_lossy().into_owned())
+    let (path, _) = source.file()?;
+    let whole = std::path::absolute(path).ok()?;
+    Some(whole.to_string_lossy().into_owned())
 }
 
 /// Notes on an animation which clip it stands for, so that it is found again without a dictionary.
@@ -102,12 +116,13 @@ pub fn record_clip(animation: &mut Element, entry: &ClipEntry) {
     if let Some(key) = entry.key_text() {
         animation.set(extra::KEY, key);
     }
-    animation.set(
-        extra::ARCHIVE,
-        whole_path(&entry.source).unwrap_or_else(|| DEMO_ARCHIVE.into()),
-    );
-    match entry.source.member_path() {
-        member if member.is_empty() => animation.unset(extra::MEMBER),
-        member => animation.set(extra::MEMBER, member),
+    let archive = whole_path(&entry.source).unwrap_or_else(|| DEMO_ARCHIVE.into());
+    animation.set(extra::ARCHIVE, archive);
+
+    let member = entry.source.member_path();
+    if member.is_empty() {
+        animation.unset(extra::MEMBER);
+    } else {
+        animation.set(extra::MEMBER, member);
     }
 }

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::definitions::{DEEPEST_NESTING, Definitions};
-use super::files::{SetupFiles, normalised};
+use super::files::SetupFiles;
+use super::references::normalised;
 use super::tags::Key;
 use crate::formats::mannequin::database::{self, Layers, Side, Transition};
 use crate::formats::xml::Element;

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::files::{SetupFiles, normalised};
+use super::files::SetupFiles;
+use super::references::normalised;
 use super::tags::{Key, TagSet, TagTable};
 use crate::formats::mannequin::controller::{Controller, FragmentDef, MOST_SCOPES};
 use crate::formats::mannequin::names;

@@ -1,4 +1,5 @@
-//! Remembers what a sequence's files held, so that a save can tell which ones it may replace without asking.
+//! Remembers what a sequence's files held, so that a save can tell which ones it may replace
+//! without asking.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -16,6 +17,8 @@ pub struct Conflict {
     pub cause: Cause,
 }
 
+/// Why a file may not be replaced without asking. Its text completes a sentence that starts with
+/// the file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cause {
     /// It was not read with the sequence.
@@ -23,7 +26,7 @@ pub enum Cause {
     /// What it holds was not understood, and so would be lost.
     Unreadable,
     ChangedOnDisk,
-    /// It was read with the sequence, but this release of Ganiview did not write it.
+    /// It was read with the sequence, but a person, another program or a later release wrote it.
     NotOurs,
 }
 
@@ -33,53 +36,68 @@ impl fmt::Display for Cause {
             Self::Unrelated => "is no part of this sequence",
             Self::Unreadable => "could not be read, so all that is in it would be lost",
             Self::ChangedOnDisk => "has changed on disk since it was read",
-            Self::NotOurs => "was not written by this release of Ganiview",
+            Self::NotOurs => {
+                "was made by hand, by another program or by a newer Ganiview, and saving would \
+                 rewrite it"
+            }
         })
     }
 }
 
-/// The files that were read or written for a sequence, by their identity.
+/// What a file held when it was last read or written.
+#[derive(Debug, Clone, Copy)]
+enum Content {
+    Unreadable,
+    Hash(u64),
+}
+
+/// The files that were read or written for a sequence.
 #[derive(Debug, Clone, Default)]
 pub struct KnownFiles {
-    /// The hash of what each held; none if it could not be understood.
-    contents: HashMap<u64, Option<u64>>,
+    by_identity: HashMap<u64, Content>,
 }
 
 impl KnownFiles {
     /// Reads an XML file, and remembers it. Its doubtful numbers are added to `problems`.
     pub fn read(&mut self, path: &Path, problems: &mut Vec<Problem>) -> Result<Element, Problem> {
-        self.contents.insert(identity_of(path), None);
+        self.by_identity
+            .insert(identity_of(path), Content::Unreadable);
         let bytes = Source::disk(path)
             .and_then(|source| source.read())
             .map_err(|error| Problem::error(path.display(), error))?;
         let root = Element::parse(&bytes).map_err(|error| Problem::error(path.display(), error))?;
         self.remember(path, &bytes);
-        problems.extend(
-            numbers::misread(&root).map(|message| Problem::warning(path.display(), message)),
-        );
+        if let Some(message) = numbers::misread(&root) {
+            problems.push(Problem::warning(path.display(), message));
+        }
         Ok(root)
     }
 
+    /// Notes that the file at `path` now holds `bytes`.
     pub fn remember(&mut self, path: &Path, bytes: &[u8]) {
-        self.contents
-            .insert(identity_of(path), Some(hash_of(bytes)));
+        self.by_identity
+            .insert(identity_of(path), Content::Hash(hash_of(bytes)));
     }
 
-    /// Why writing `bytes` at `path` would lose something, if it would. `is_ours` says whether Ganiview wrote the
-    /// files that were read.
+    /// Why writing `bytes` at `path` would lose something, if it would. `is_ours` says whether
+    /// Ganiview wrote the files that were read.
     pub fn conflict(&self, path: &Path, bytes: &[u8], is_ours: bool) -> Option<Conflict> {
         if !path.exists() {
             return None;
         }
-        let on_disk = Source::disk(path).and_then(|source| source.read()).ok();
-        let on_disk = on_disk.as_ref().map(|bytes| bytes.as_slice());
-        let cause = match self.contents.get(&identity_of(path)) {
-            _ if on_disk == Some(bytes) => return None,
+        let read = Source::disk(path).and_then(|source| source.read()).ok();
+        let on_disk = read.as_ref().map(|bytes| bytes.as_slice());
+        if on_disk == Some(bytes) {
+            return None;
+        }
+        let cause = match self.by_identity.get(&identity_of(path)) {
             None => Cause::Unrelated,
-            Some(None) => Cause::Unreadable,
-            Some(as_read) if *as_read != on_disk.map(hash_of) => Cause::ChangedOnDisk,
-            Some(_) if is_ours => return None,
-            Some(_) => Cause::NotOurs,
+            Some(Content::Unreadable) => Cause::Unreadable,
+            Some(Content::Hash(hash)) if on_disk.map(hash_of) != Some(*hash) => {
+                Cause::ChangedOnDisk
+            }
+            Some(Content::Hash(_)) if is_ours => return None,
+            Some(Content::Hash(_)) => Cause::NotOurs,
         };
         Some(Conflict {
             path: path.into(),

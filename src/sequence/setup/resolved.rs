@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::database::Database;
 use super::definitions::Definitions;
-use super::files::{SetupFiles, normalised};
+use super::files::SetupFiles;
+use super::references::normalised;
 use super::tags::TagSet;
 use crate::formats::mannequin::preview::Preview;
 

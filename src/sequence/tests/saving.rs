@@ -3,74 +3,52 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::support::{add_clip, edit, frozen, history, open, save};
 use crate::families::DEMO_ARCHIVE;
 use crate::fixtures::fox::fpk;
-use crate::fixtures::{Scratch, demo_library, entry, open_sound};
+use crate::fixtures::{Scratch, demo_library, open_sound};
 use crate::library::Library;
 use crate::sequence::setup::known_files::Cause;
 use crate::sequence::{Edit, Sequence};
-use crate::storage::atomic;
 
-/// Saves, whatever that replaces.
-pub fn save(sequence: &mut Sequence, path: &Path, library: &Library) {
-    let plan = sequence
-        .plan_save(path, &sequence.compile(library).unwrap(), None)
-        .unwrap();
-    atomic::write_all(&plan.files, true).unwrap();
-    sequence.mark_saved(plan);
-}
-
-fn edit(sequence: &mut Sequence, edit: Edit, library: &Library) {
-    sequence.apply(edit, &sequence.compile(library).unwrap(), library);
-}
-
-fn add_wave(sequence: &mut Sequence, library: &Library) {
-    edit(
-        sequence,
-        Edit::Add {
-            clips: vec![entry(library, "demo_wave")],
-            lane: 0,
-            time: 0.0,
-        },
-        library,
-    );
-}
-
+/// Saves a sequence of one wave as `mine.xml`, and returns its path.
 fn saved_wave(scratch: &Scratch) -> PathBuf {
+    let library = demo_library();
     let path = scratch.path().join("mine.xml");
     let mut sequence = Sequence::default();
-    add_wave(&mut sequence, &demo_library());
-    save(&mut sequence, &path, &demo_library());
+    add_clip(&mut sequence, "demo_wave", 0.0, &library);
+    save(&mut sequence, &path, &library);
     path
 }
 
-fn open(path: &Path) -> Sequence {
-    Sequence::open(path, &[]).unwrap().0
+/// Writes a package that holds an archive and its mod, which have the same keys.
+fn package_with_mod(scratch: &Scratch) -> PathBuf {
+    let members = [
+        ("/orig/X.mtar", DEMO_ARCHIVE),
+        ("/mod/X.mtar", DEMO_ARCHIVE),
+    ];
+    scratch.write("both.fpk", fpk(&members))
 }
 
-/// What a save at `path` would ask about, after an edit.
+/// The name of each file that a save at `path` would ask about after an edit, and why.
 fn conflicts(mut sequence: Sequence, path: &Path) -> Vec<(String, Cause)> {
     let library = demo_library();
-    add_wave(&mut sequence, &library);
-    let plan = sequence
-        .plan_save(path, &sequence.compile(&library).unwrap(), None)
-        .unwrap();
-    plan.conflicts
-        .into_iter()
-        .map(|conflict| {
-            (
-                conflict.path.file_name().unwrap().to_string_lossy().into(),
-                conflict.cause,
-            )
-        })
-        .collect()
+    add_clip(&mut sequence, "demo_wave", 0.0, &library);
+    let compiled = sequence.compile(&library).unwrap();
+    let plan = sequence.plan_save(path, &compiled, None).unwrap();
+    let mut found = Vec::new();
+    for conflict in plan.conflicts {
+        let name = conflict.path.file_name().unwrap().to_string_lossy();
+        found.push((name.into_owned(), conflict.cause));
+    }
+    found
 }
 
 /// The place of the archive whose clip the sequence plays first.
 fn played_archive(sequence: &Sequence, library: &Library) -> Option<String> {
     let compiled = sequence.compile(library).unwrap();
     let play = compiled.schedule.main_layers().next()?.plays().first()?;
-    Some(compiled.catalog.entries[play.clip].source.to_string())
+    Some(compiled.clip_finder.entries[play.clip].source.to_string())
 }
 
 #[test]
@@ -78,7 +56,7 @@ fn its_own_unchanged_files_are_replaced_without_a_question() {
     let scratch = Scratch::new();
     let path = saved_wave(&scratch);
     assert_eq!(conflicts(open(&path), &path), []);
-    let version_1 = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/sequence-v1/stroll.xml");
+    let version_1 = frozen("sequence-v1/stroll.xml");
     assert_eq!(conflicts(open(&version_1), &version_1), []);
 }
 
@@ -103,24 +81,18 @@ fn files_of_a_later_release_or_of_another_sequence_are_asked_about() {
     let scratch = Scratch::new();
     let path = saved_wave(&scratch);
     assert!(conflicts(open(&path), &scratch.path().join("new.xml")).is_empty());
+
     let mut other = Sequence::default();
-    edit(
-        &mut other,
-        Edit::AddLane {
-            mask: String::new(),
-        },
-        &demo_library(),
-    );
+    let mask = String::new();
+    edit(&mut other, Edit::AddLane { mask }, &demo_library());
     assert_eq!(
         conflicts(other, &path),
         [("mine.preview.controller.xml".into(), Cause::Unrelated)]
     );
 
     let preview = fs::read_to_string(scratch.path().join("mine.preview.xml")).unwrap();
-    scratch.write(
-        "mine.preview.xml",
-        preview.replace(r#"ganiviewVersion="2""#, r#"ganiviewVersion="99""#),
-    );
+    let later = preview.replace(r#"ganiviewVersion="2""#, r#"ganiviewVersion="99""#);
+    scratch.write("mine.preview.xml", later);
     assert!(conflicts(open(&path), &path).contains(&("mine.preview.xml".into(), Cause::NotOurs)));
 }
 
@@ -141,29 +113,30 @@ fn files_written_by_hand_are_asked_about_and_keep_their_comments() {
         "<TagDefinition><precious/></TagDefinition>",
     );
     let expected = [
-        ("walk.xml", Cause::NotOurs),
-        ("walk.preview.xml", Cause::NotOurs),
-        ("walk.preview.tags.xml", Cause::Unrelated),
+        ("walk.xml".into(), Cause::NotOurs),
+        ("walk.preview.xml".into(), Cause::NotOurs),
+        ("walk.preview.tags.xml".into(), Cause::Unrelated),
     ];
-    assert_eq!(
-        conflicts(open(&path), &path),
-        expected.map(|(name, cause)| (name.to_owned(), cause))
-    );
+    assert_eq!(conflicts(open(&path), &path), expected);
 
     let mut sequence = open(&path);
     edit(&mut sequence, Edit::Delete { item: 0 }, &library);
     save(&mut sequence, &path, &library);
-    assert!(
-        fs::read_to_string(&path)
-            .unwrap()
-            .contains("<!-- first -->")
-    );
-    assert!(
-        fs::read_to_string(preview)
-            .unwrap()
-            .contains("<!-- mine -->")
-    );
+    let text_of = |path: &Path| fs::read_to_string(path).unwrap();
+    assert!(text_of(&path).contains("<!-- first -->"));
+    assert!(text_of(&preview).contains("<!-- mine -->"));
     assert_eq!(conflicts(sequence, &path), []);
+}
+
+#[test]
+fn the_question_about_a_file_from_elsewhere_says_who_made_it_and_what_would_happen() {
+    let scratch = Scratch::new();
+    let path = scratch.write("walk.xml", "<History/>");
+    let (_, cause) = conflicts(open(&path), &path).remove(0);
+    assert_eq!(
+        cause.to_string(),
+        "was made by hand, by another program or by a newer Ganiview, and saving would rewrite it"
+    );
 }
 
 #[test]
@@ -177,55 +150,38 @@ fn its_own_setup_wins_over_one_that_is_open_and_is_lent_to_no_other() {
 
     let bare = scratch.write("bare.xml", "<History/>");
     fs::remove_dir_all(scratch.path().join("other")).unwrap();
-    assert!(
-        !Sequence::open(&bare, open_sound(&[scratch.path().into()]).documents())
-            .unwrap()
-            .0
-            .uses_demo()
-    );
+    let whole_folder = open_sound(&[scratch.path().into()]);
+    let (sequence, _) = Sequence::open(&bare, whole_folder.documents()).unwrap();
+    assert!(!sequence.uses_demo());
 }
 
 #[test]
 fn the_clip_of_a_mod_is_not_taken_for_the_original() {
     let scratch = Scratch::new();
     let loose = ["orig/X.mtar", "mod/X.mtar"].map(|name| scratch.write(name, DEMO_ARCHIVE));
-    let package = [scratch.write(
-        "both.fpk",
-        fpk(&[
-            ("/orig/X.mtar", DEMO_ARCHIVE),
-            ("/mod/X.mtar", DEMO_ARCHIVE),
-        ]),
-    )];
+    let package = [package_with_mod(&scratch)];
     for files in [&loose[..], &package] {
         let library = open_sound(files);
         let modded = &library.archives()[1];
+        let modded_place = Some(modded.place.clone());
+        let add = Edit::Add {
+            clips: vec![modded.clips[0].clone()],
+            lane: 0,
+            time: 0.0,
+        };
         let mut sequence = Sequence::default();
-        edit(
-            &mut sequence,
-            Edit::Add {
-                clips: vec![modded.clips[0].clone()],
-                lane: 0,
-                time: 0.0,
-            },
-            &library,
-        );
-        assert_eq!(
-            played_archive(&sequence, &library).as_ref(),
-            Some(&modded.place)
-        );
+        edit(&mut sequence, add, &library);
+        assert_eq!(played_archive(&sequence, &library), modded_place);
 
         let path = scratch.path().join("sequences/mine.xml");
         save(&mut sequence, &path, &library);
-        assert_eq!(
-            played_archive(&open(&path), &library).as_ref(),
-            Some(&modded.place)
-        );
+        let reopened = open(&path);
+        assert_eq!(played_archive(&reopened, &library), modded_place);
+
         let original_only = open_sound(&loose[..1]);
-        assert_eq!(played_archive(&open(&path), &original_only), None);
-        assert_eq!(
-            open(&path).files_to_open(&original_only).0,
-            [files.last().unwrap().clone()]
-        );
+        assert_eq!(played_archive(&reopened, &original_only), None);
+        let (to_open, _) = reopened.files_to_open(&original_only);
+        assert_eq!(to_open, [files.last().unwrap().clone()]);
     }
 }
 
@@ -235,50 +191,70 @@ fn an_archive_that_has_moved_is_warned_of_and_can_be_replaced() {
     let old = scratch.write("X.mtar", DEMO_ARCHIVE);
     let library = open_sound(std::slice::from_ref(&old));
     let mut sequence = Sequence::default();
-    add_wave(&mut sequence, &library);
+    add_clip(&mut sequence, "demo_wave", 0.0, &library);
+
     fs::remove_file(old).unwrap();
     let library = open_sound(&[
         scratch.write("Y.mtar", DEMO_ARCHIVE),
         scratch.write("new/X.mtar", DEMO_ARCHIVE),
     ]);
-    assert!(
-        sequence.files_to_open(&library).1[0]
-            .message
-            .contains("no longer there")
-    );
-    assert_eq!(
-        played_archive(&sequence, &library).as_ref(),
-        Some(&library.archives()[1].place)
-    );
+    let (_, warnings) = sequence.files_to_open(&library);
+    assert!(warnings[0].message.contains("no longer there"));
+    let moved = library.archives()[1].place.clone();
+    assert_eq!(played_archive(&sequence, &library), Some(moved));
+}
+
+#[test]
+fn a_sequence_saved_by_version_1_opens_whole() {
+    let (sequence, problems) = Sequence::open(&frozen("sequence-v1/stroll.xml"), &[]).unwrap();
+    assert_eq!(problems, []);
+    assert!(sequence.uses_demo());
+
+    let schedule = sequence.compile(&demo_library()).unwrap().schedule;
+    assert_eq!(schedule.lanes[1].mask, "Upper");
+    let playing = schedule.playing_at(4.0);
+    let names: Vec<&str> = playing.iter().map(|clip| clip.clip).collect();
+    assert_eq!(names, ["demo_walk_lp", "demo_wave"]);
 }
 
 #[test]
 fn a_sequence_saved_by_version_2_opens_whole() {
     let scratch = Scratch::new();
-    let package = scratch.write(
-        "both.fpk",
-        fpk(&[
-            ("/orig/X.mtar", DEMO_ARCHIVE),
-            ("/mod/X.mtar", DEMO_ARCHIVE),
-        ]),
-    );
-    for file in Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("tests/data/sequence-v2")
-        .read_dir()
-        .unwrap()
-        .flatten()
-    {
+    let library = open_sound(&[package_with_mod(&scratch)]);
+    for file in frozen("sequence-v2").read_dir().unwrap() {
+        let file = file.unwrap();
         fs::copy(file.path(), scratch.path().join(file.file_name())).unwrap();
     }
     let path = scratch.path().join("wave.xml");
     let (sequence, problems) = Sequence::open(&path, &[]).unwrap();
     assert_eq!(problems, []);
-    assert!(
-        played_archive(&sequence, &open_sound(&[package]))
-            .unwrap()
-            .ends_with("both.fpk/mod/X.mtar")
-    );
+    let archive = played_archive(&sequence, &library).unwrap();
+    assert!(archive.ends_with("both.fpk/mod/X.mtar"));
     assert_eq!(conflicts(sequence, &path), []);
+}
+
+#[test]
+fn references_ignore_case_and_slashes_and_a_missing_one_is_a_warning() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "Anim/Defs/Main.xml",
+        r#"<controllerdef>
+            <Tags filename="gone.xml"/>
+            <ScopeDefs><Torso numLayers="1" context="c"/></ScopeDefs>
+        </controllerdef>"#,
+    );
+    scratch.write(
+        "Anim/Seq/a.preview.xml",
+        r#"<MannequinPreview><controllerDef FILENAME="anim\defs\MAIN.xml"/></MannequinPreview>"#,
+    );
+    let path = scratch.write("Anim/Seq/a.xml", history("demo_idle@0").to_bytes().unwrap());
+
+    let (sequence, problems) = Sequence::open(&path, &[]).unwrap();
+    assert_eq!(problems.len(), 1);
+    assert!(!problems[0].is_error);
+    assert!(problems[0].message.contains("gone.xml"));
+    let schedule = sequence.compile(&demo_library()).unwrap().schedule;
+    assert_eq!(schedule.playing_at(1.0)[0].scope, "Torso");
 }
 
 #[test]
@@ -289,11 +265,8 @@ fn a_decimal_comma_in_any_file_is_warned_of() {
         "preview.xml",
         r#"<MannequinPreview><contextData database="a.adb"/></MannequinPreview>"#,
     );
-    let problems = Sequence::open(
-        &scratch.write("a.xml", r#"<History><Item Time="16,1"/></History>"#),
-        &[],
-    )
-    .unwrap()
-    .1;
-    assert!(problems[0].message.contains("16,1") && problems[1].message.contains("0,2"));
+    let path = scratch.write("a.xml", r#"<History><Item Time="16,1"/></History>"#);
+    let (_, problems) = Sequence::open(&path, &[]).unwrap();
+    assert!(problems[0].message.contains("16,1"));
+    assert!(problems[1].message.contains("0,2"));
 }

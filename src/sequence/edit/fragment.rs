@@ -1,0 +1,70 @@
+//! Builds and changes the XML of one fragment.
+
+use crate::formats::mannequin::database::DEFAULT_FADE;
+use crate::formats::mannequin::{extra, names};
+use crate::formats::xml::Element;
+use crate::library::{ClipEntry, Library};
+use crate::sequence::setup::clip_finder::record_clip;
+use crate::sequence::setup::complete::simple_fragment;
+
+/// A fragment that plays `clip`, fading in over `fade` seconds.
+pub fn of_clip(library: &Library, clip: &ClipEntry, fade: f64) -> Element {
+    let loops = clip.timing.as_ref().is_ok_and(|timing| timing.loops);
+    let mut animation = Element::new("Animation").with("name", library.name(clip));
+    set_loop_flag(&mut animation, loops);
+    record_clip(&mut animation, clip);
+    simple_fragment(animation, fade)
+}
+
+/// Makes the fragment play `clip` and nothing else. It keeps the time of its first fade.
+pub fn set_clip(fragment: &mut Element, library: &Library, clip: &ClipEntry) {
+    let elements = fragment.all();
+    let fade = match elements.iter().find(|element| element.is("Blend")) {
+        Some(blend) => blend.number("Duration", DEFAULT_FADE),
+        None => DEFAULT_FADE,
+    };
+    fragment.replace_with(of_clip(library, clip, fade));
+}
+
+/// Sets whether the last clip on the fragment's first layer loops.
+pub fn set_looping(fragment: &mut Element, loops: bool) {
+    match fragment
+        .child_or_insert("AnimLayer")
+        .children
+        .as_mut_slice()
+    {
+        [] => {}
+        [clip] => set_loop_flag(clip, loops),
+        [.., blend, clip] => {
+            // The flags of a blend count for the clip after it too.
+            set_loop_flag(blend, false);
+            set_loop_flag(clip, loops);
+        }
+    }
+}
+
+/// Sets the seconds over which the fragment's first layer fades in.
+pub fn set_fade(fragment: &mut Element, seconds: f64) {
+    let layer = &mut fragment.child_or_insert("AnimLayer").children;
+    if !layer.first().is_some_and(|first| first.is("Blend")) {
+        layer.insert(0, Element::new("Blend"));
+    }
+    layer[0].set("Duration", seconds);
+}
+
+/// Sets or clears `Loop` among the element's flags. From then on its clip has no say in that.
+pub fn set_loop_flag(element: &mut Element, loops: bool) {
+    let mut flags: Vec<&str> = names(element.text_of("flags"))
+        .filter(|flag| !flag.eq_ignore_ascii_case("Loop"))
+        .collect();
+    if loops {
+        flags.push("Loop");
+    }
+    let flags = flags.join("+");
+    if flags.is_empty() {
+        element.unset("flags");
+    } else {
+        element.set("flags", flags);
+    }
+    element.unset(extra::AUTO_LOOP);
+}

@@ -1,0 +1,164 @@
+//! Reads a sequence's setup from disk, following the references from file to file.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::files::SetupFiles;
+use super::finding::{SetupSource, find_setup, own_setup_path, passed_over};
+use super::known_files::KnownFiles;
+use super::references::{normalised, reference_attributes, resolve};
+use super::stored_paths::{self, VERSION};
+use crate::formats::limits;
+use crate::formats::mannequin::extra;
+use crate::formats::xml::Element;
+use crate::library::Document;
+use crate::problem::Problem;
+
+/// The largest real setups have about a hundred files.
+const MOST_FILES: usize = 2000;
+/// These references are given to files that were opened with no preview setup to name them.
+const NAMED_CONTROLLER: &str = "named/controller.xml";
+const NAMED_DATABASE: &str = "named/database.adb";
+
+/// As much of a setup as could be found and read.
+#[derive(Default)]
+pub struct LoadedSetup {
+    pub files: SetupFiles,
+    /// The reference of a database that no preview setup binds to a context.
+    pub unbound_database: Option<&'static str>,
+    /// Whether it is the sequence's own setup, as this release or an earlier one saved it.
+    pub is_ours: bool,
+}
+
+/// Loads the setup of the sequence at `sequence`. What is missing or damaged is added to
+/// `problems`, and the rest is loaded without it.
+pub fn load_setup(
+    sequence: &Path,
+    open: &[Document],
+    known_files: &mut KnownFiles,
+    problems: &mut Vec<Problem>,
+) -> LoadedSetup {
+    if let Some(unused) = passed_over(sequence, open) {
+        let message = format!(
+            "it is not used, as {} has a setup of its own beside it",
+            sequence.display()
+        );
+        problems.push(Problem::warning(unused.display(), message));
+    }
+    let mut loader = Loader {
+        setup: LoadedSetup::default(),
+        known_files,
+        problems,
+    };
+    match find_setup(sequence, open) {
+        SetupSource::Preview(path) => loader.load_preview(&path, sequence),
+        SetupSource::Parts {
+            controller,
+            database,
+        } => {
+            if let Some(path) = controller {
+                loader.load_controller(&path);
+            }
+            if let Some(path) = database {
+                loader.load_database(&path);
+            }
+        }
+    }
+    loader.setup
+}
+
+/// A setup while it is being loaded.
+struct Loader<'a> {
+    setup: LoadedSetup,
+    known_files: &'a mut KnownFiles,
+    problems: &'a mut Vec<Problem>,
+}
+
+/// A reference that is yet to be followed.
+struct Link {
+    reference: String,
+    /// The file in which it stands.
+    holder: PathBuf,
+}
+
+impl Loader<'_> {
+    fn load_preview(&mut self, path: &Path, sequence: &Path) {
+        let Some(root) = self.read(path) else { return };
+        self.follow_references(&root, path);
+        let version = root.unsigned(extra::VERSION, 0);
+        self.setup.is_ours = path == own_setup_path(sequence) && (1..=VERSION).contains(&version);
+        self.setup.files.preview = root.into();
+        stored_paths::make_whole(&mut self.setup.files, path);
+    }
+
+    fn load_controller(&mut self, path: &Path) {
+        let Some(root) = self.read(path) else { return };
+        self.follow_references(&root, path);
+        self.setup.files.set_controller(NAMED_CONTROLLER, root);
+    }
+
+    fn load_database(&mut self, path: &Path) {
+        let Some(root) = self.read(path) else { return };
+        self.follow_references(&root, path);
+        self.setup.files.insert(NAMED_DATABASE, root);
+        stored_paths::make_whole(&mut self.setup.files, path);
+        self.setup.unbound_database = Some(NAMED_DATABASE);
+    }
+
+    /// Reads one file, or reports why it cannot.
+    fn read(&mut self, path: &Path) -> Option<Element> {
+        match self.known_files.read(path, self.problems) {
+            Ok(root) => Some(root),
+            Err(problem) => {
+                self.problems.push(problem);
+                None
+            }
+        }
+    }
+
+    /// Loads everything that `root`, the file at `path`, leads to, depth first.
+    fn follow_references(&mut self, root: &Element, path: &Path) {
+        let mut elements = limits::SETUP_ELEMENTS.budget();
+        let mut tried = HashSet::new();
+        let mut pending = Vec::new();
+        push_links(&mut pending, root, path);
+
+        while tried.len() < MOST_FILES
+            && let Some(Link { reference, holder }) = pending.pop()
+        {
+            let is_loaded = self.setup.files.get(&reference).is_some();
+            if is_loaded || !tried.insert(normalised(&reference)) {
+                continue;
+            }
+            let Some(found) = resolve(&reference, path) else {
+                let message = format!(
+                    "it refers to {reference}, which was not found; the rest is loaded without it"
+                );
+                self.problems
+                    .push(Problem::warning(holder.display(), message));
+                continue;
+            };
+            let Some(file) = self.read(&found) else {
+                continue;
+            };
+            if let Err(error) = elements.spend(file.all().len()) {
+                self.problems.push(Problem::error(path.display(), error));
+                return;
+            }
+            push_links(&mut pending, &file, &found);
+            self.setup.files.insert(&reference, file);
+        }
+    }
+}
+
+/// Pushes the references in `root` on a stack, so that they come off it in the file's order.
+fn push_links(stack: &mut Vec<Link>, root: &Element, holder: &Path) {
+    for element in root.all().into_iter().rev() {
+        for attribute in reference_attributes(element).into_iter().rev() {
+            stack.push(Link {
+                reference: element.text_of(attribute).to_owned(),
+                holder: holder.to_owned(),
+            });
+        }
+    }
+}
