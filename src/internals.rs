@@ -1,4 +1,4 @@
-//! Ways in for the benchmarks and the fuzz targets. Nothing here is stable.
+//! Ways in for the behaviour tests, the benchmarks and the fuzz targets. Nothing here is stable.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,6 +14,12 @@ use crate::formats::xml::Element;
 use crate::library::Library;
 use crate::progress::Progress;
 use crate::sequence::{Sequence, SequenceMotion};
+
+/// Builders of game files.
+pub mod fixtures {
+    pub use crate::fixtures::{fox, renderware};
+    pub use crate::formats::fox::tracks::SegmentKind;
+}
 
 fn demo_library() -> Library {
     let mut library = Library::default();

@@ -14,7 +14,7 @@ mod cli;
 mod demo;
 mod export;
 mod families;
-#[cfg(test)]
+#[cfg(any(test, feature = "unstable-internals"))]
 mod fixtures;
 mod formats;
 

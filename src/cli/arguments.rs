@@ -1,97 +1,34 @@
+//! Arguments and parsers that several commands share.
+
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::error::ErrorKind;
 
-use super::{curves, diff, export, list, pose, sequence};
-use crate::library::PositionScale;
+/// No frame or time that a flag gives may be later than this.
+const LATEST_MOMENT: f32 = 1e7;
 
-const EXAMPLES: &str = "\
-Examples:
-  ganiview-cli list player2_resident.mtar mtar_dictionary.txt --filter \"is:loop speed>1\"
-  ganiview-cli export player2_resident.mtar sna0_main0_def.fmdl --clip 12 --out walk.glb
-  ganiview-cli export ih_sheep_quest.fpk --all --format bvh --out sheep
-  ganiview-cli diff original.mtar modded.mtar
-  ganiview-cli check unpacked_game_folder
-
-Exit status: 0 done, 1 bad input, 2 bad usage.";
-
-/// Lists, checks and exports Fox Engine, Mannequin and RenderWare animation.
-#[derive(Debug, Parser)]
-#[command(name = "ganiview-cli", version, after_help = EXAMPLES)]
-pub struct Arguments {
-    #[command(subcommand)]
-    pub command: Command,
-    /// Print JSON, not a table
-    #[arg(long, global = true)]
-    pub json: bool,
-    /// How to read 16-bit positions in Fox clips
-    #[arg(
-        long,
-        global = true,
-        value_enum,
-        default_value_t,
-        value_name = "SCALE",
-        hide_short_help = true
-    )]
-    pub position_scale: PositionScale,
-}
-
-#[derive(Debug, Subcommand)]
-pub enum Command {
-    /// List clips
-    #[command(
-        after_help = "Example:\n  ganiview-cli list player2_resident.mtar --filter \"is:loop is:forward speed<2 -event:rattle_weapon\""
-    )]
-    List(list::Arguments),
-    /// Print the stored keys of a clip
-    #[command(after_help = "Example:\n  ganiview-cli curves Goat_layers.mtar --clip 3 --json")]
-    Curves(curves::Arguments),
-    /// Print every bone at one moment, in model space
-    #[command(
-        after_help = "Example:\n  ganiview-cli pose Hostage2_layers.mtar --clip 9 --frame 48.5"
-    )]
-    Pose(pose::Arguments),
-    /// Print what a Mannequin sequence plays at one moment
-    #[command(
-        after_help = "Example:\n  ganiview-cli sequence patrol.xml preview.xml Parasite2_layers.mtar --time 2.5"
-    )]
-    Sequence(sequence::Arguments),
-    /// Write clips or a sequence for other tools
-    #[command(
-        after_help = "Examples:\n  ganiview-cli export Hostage2_layers.mtar --all --out clips\n  ganiview-cli export Hostage2_layers.mtar --clip 3 --clip 9 --out two.mtar"
-    )]
-    Export(export::Arguments),
-    /// Decode every curve and solve every frame, and report damage
-    #[command(after_help = "Example:\n  ganiview-cli check my_mod.mgsv")]
-    Check(Inputs),
-    /// List what changed between two archives, and what would break in the game
-    #[command(after_help = "Example:\n  ganiview-cli diff original.mtar modded.mtar")]
-    Diff(diff::Arguments),
-    /// Draw a clip as a PNG or a looping GIF, or many as a contact sheet
-    #[cfg(feature = "gui")]
-    #[command(
-        after_help = "Examples:\n  ganiview-cli render Goat.fpk --clip 3 --out run.gif\n  ganiview-cli render Goat.fpk --sheet --out all.png"
-    )]
-    Render(super::render::Arguments),
-}
-
-#[derive(Debug, Args)]
+#[derive(Debug, clap::Args)]
 pub struct Inputs {
-    /// Archives, clips, rigs, models, packages, dictionaries, Mannequin or RenderWare files, and folders
+    /// Archives, clips, rigs, models, packages, dictionaries, Mannequin or RenderWare files, and
+    /// folders
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 }
 
 /// A parser for a number within bounds. NaN is within none.
 pub fn number(low: f32, high: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
-    move |text| {
-        text.parse()
-            .ok()
-            .filter(|value| (low..=high).contains(value))
-            .ok_or_else(|| format!("give a number from {low} to {high}"))
+    move |text| match text.parse() {
+        Ok(value) if (low..=high).contains(&value) => Ok(value),
+        _ => Err(format!("give a number from {low} to {high}")),
     }
 }
 
+/// A parser for a frame or a time.
 pub fn moment() -> impl Fn(&str) -> Result<f32, String> + Clone {
-    number(0.0, 1e7)
+    number(0.0, LATEST_MOMENT)
+}
+
+/// Ends the process with status 2, for a mistake in the flags that clap cannot see.
+pub fn exit_for_bad_usage(complaint: &str) -> ! {
+    clap::Error::raw(ErrorKind::ValueValidation, format!("{complaint}\n")).exit()
 }

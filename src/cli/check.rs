@@ -1,6 +1,11 @@
+//! `check`: decodes every curve, solves every frame and compiles every sequence.
+
+use std::path::Path;
+
 use super::arguments::Inputs;
-use super::session::{Failure, Session, with_progress};
-use crate::library::DocumentKind;
+use super::progress_bar::with_progress;
+use super::session::{Failure, Session};
+use crate::library::{DocumentKind, Library};
 use crate::problem::Problem;
 use crate::sequence::Sequence;
 
@@ -8,50 +13,42 @@ pub fn run(session: &mut Session, inputs: &Inputs) -> Result<(), Failure> {
     session.open(&inputs.paths);
     let library = &session.library;
     let mut report = with_progress("Checking", |progress| library.check(progress));
-    for document in library
-        .documents()
-        .iter()
-        .filter(|document| document.kind == DocumentKind::Sequence)
-    {
-        let checked =
-            Sequence::open(&document.path, library.documents()).and_then(|(sequence, problems)| {
-                let warnings = sequence.compile(library)?.schedule.warnings;
-                Ok(problems
-                    .into_iter()
-                    .chain(
-                        warnings
-                            .iter()
-                            .map(|warning| Problem::warning(sequence.label(), warning)),
-                    )
-                    .collect())
-            });
-        report
-            .problems
-            .extend(checked.unwrap_or_else(|problem| vec![problem]));
+
+    let mut problems = std::mem::take(&mut session.problems);
+    problems.append(&mut report.problems);
+    for document in library.documents() {
+        if document.kind == DocumentKind::Sequence {
+            match check_sequence(&document.path, library) {
+                Ok(found) => problems.extend(found),
+                Err(problem) => problems.push(problem),
+            }
+        }
     }
-    report
-        .problems
-        .splice(0..0, session.problems.iter().cloned());
-    // Advice is the result here; damage also goes to standard error, like any bad input.
-    session.problems = report
-        .problems
-        .iter()
-        .filter(|problem| problem.is_error)
-        .cloned()
-        .collect();
+    report.problems = problems;
+
+    // Advice is this command's result. Damage also goes to standard error, like any bad input.
+    let mut advice = String::new();
+    for problem in &report.problems {
+        if problem.is_error {
+            session.problems.push(problem.clone());
+        } else {
+            advice += &format!("advice: {problem}\n");
+        }
+    }
+    let damaged = session.problems.len();
     session.print(&report, || {
-        let advice: String = report
-            .problems
-            .iter()
-            .filter(|problem| !problem.is_error)
-            .map(|problem| format!("advice: {problem}\n"))
-            .collect();
         format!(
-            "{advice}{} clips, {} keys, {} poses, {} damaged\n",
-            report.clips,
-            report.keys,
-            report.poses,
-            session.problems.len()
+            "{advice}{} clips, {} keys, {} poses, {damaged} damaged\n",
+            report.clips, report.keys, report.poses
         )
     })
+}
+
+/// The problems of the sequence at `path`. Fails with the one that keeps it from being compiled.
+fn check_sequence(path: &Path, library: &Library) -> Result<Vec<Problem>, Problem> {
+    let (sequence, mut problems) = Sequence::open(path, library.documents())?;
+    for warning in &sequence.compile(library)?.schedule.warnings {
+        problems.push(Problem::warning(sequence.label(), warning));
+    }
+    Ok(problems)
 }

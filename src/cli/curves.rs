@@ -1,8 +1,11 @@
+//! `curves`: prints the stored keys of a clip.
+
 use serde::Serialize;
 
 use super::arguments::Inputs;
-use super::session::{Failure, Session, numbers, table};
-use crate::anim::Target;
+use super::session::{Failure, Session};
+use super::table::{numbers, table};
+use crate::anim::{BoundClip, Curve, Target, Timing, Track};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -14,7 +17,7 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Curves<'a> {
+struct Output<'a> {
     curves: Vec<Row<'a>>,
 }
 
@@ -24,7 +27,7 @@ struct Row<'a> {
     kind: &'static str,
     segment: Option<usize>,
     node: Option<usize>,
-    /// Null for a clip that has no frame rate.
+    /// The frame of each key, if the clip has a frame rate.
     frames: Option<Vec<u32>>,
     times: &'a [f32],
     values: Vec<&'a [f32]>,
@@ -34,55 +37,63 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
     session.open(&arguments.inputs.paths);
     let entry = session.find_clip(&arguments.clip)?;
     let bound = session.library.resolve(&entry)?.bound;
-    let clip = &bound.clip;
-    session.problems.extend(session.library.flaws(&entry, clip));
-    let curves = clip.tracks.iter().flat_map(|track| {
-        track
-            .curves
-            .clone()
-            .zip(clip.curves_of(track))
-            .map(move |(index, curve)| (track, index, curve))
-    });
-    let rows = curves.map(|(track, index, curve)| {
-        let (owner, role) = bound.describe(track, index);
-        Row {
-            name: format!("{owner} {role}"),
-            kind: curve.kind.name(),
-            segment: curve.segment,
-            node: if let Target::Node(node) | Target::Uv(node, _) = track.target {
-                Some(node)
-            } else {
-                None
-            },
-            frames: clip.timing.frame_rate.map(|_| {
-                curve
-                    .times
-                    .iter()
-                    .map(|time| clip.timing.frame_at(*time) as u32)
-                    .collect()
-            }),
-            times: &curve.times,
-            values: curve.keys().collect(),
-        }
-    });
-    let curves = Curves {
-        curves: rows.collect(),
+    let flaws = session.library.flaws(&entry, &bound.clip);
+    session.problems.extend(flaws);
+
+    let output = Output {
+        curves: rows(&bound),
     };
-    session.print(&curves, || {
-        let keys = curves.curves.iter().flat_map(|row| {
-            row.times
-                .iter()
-                .zip(&row.values)
-                .map(move |(time, values)| (row, time, values))
-        });
-        let cells = keys.map(|(row, time, values)| {
-            [
-                row.name.clone(),
-                format!("{:.1}", clip.timing.frame_at(*time)),
+    session.print(&output, || table_of_keys(&output.curves, bound.clip.timing))
+}
+
+fn rows(bound: &BoundClip) -> Vec<Row<'_>> {
+    let clip = &bound.clip;
+    let mut rows = Vec::new();
+    for track in &clip.tracks {
+        for (index, curve) in track.curves.clone().zip(clip.curves_of(track)) {
+            let (owner, role) = bound.describe(track, index);
+            rows.push(Row {
+                name: format!("{owner} {role}"),
+                kind: curve.kind.name(),
+                segment: curve.segment,
+                node: node_of(track),
+                frames: key_frames(curve, clip.timing),
+                times: &curve.times,
+                values: curve.keys().collect(),
+            });
+        }
+    }
+    rows
+}
+
+/// The position by which `track` finds what it moves, if that is how it does so.
+fn node_of(track: &Track) -> Option<usize> {
+    match track.target {
+        Target::Node(node) | Target::Uv(node, _) => Some(node),
+        _ => None,
+    }
+}
+
+fn key_frames(curve: &Curve, timing: Timing) -> Option<Vec<u32>> {
+    if timing.frame_rate.is_some() {
+        let times = curve.times.iter();
+        Some(times.map(|time| timing.frame_at(*time) as u32).collect())
+    } else {
+        None
+    }
+}
+
+fn table_of_keys(curves: &[Row], timing: Timing) -> String {
+    let mut lines = Vec::new();
+    for curve in curves {
+        for (time, values) in curve.times.iter().zip(&curve.values) {
+            lines.push([
+                curve.name.clone(),
+                format!("{:.1}", timing.frame_at(*time)),
                 format!("{time:.4}"),
                 numbers(values),
-            ]
-        });
-        table(["curve", ">frame", ">seconds", "values"], cells)
-    })
+            ]);
+        }
+    }
+    table(["curve", ">frame", ">seconds", "values"], lines)
 }

@@ -1,8 +1,12 @@
+//! `diff`: lists what changed between two archives, and what would break in the game.
+
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::session::{Failure, Session, table, with_progress};
-use crate::library::diff::{ClipChange, Side, pair_archives};
+use super::progress_bar::with_progress;
+use super::session::{Failure, Session};
+use super::table::table;
+use crate::library::diff::{ClipChange, Diff, Side, pair_archives};
 use crate::library::{Found, Request, scan};
 
 #[derive(Debug, clap::Args)]
@@ -19,67 +23,59 @@ pub struct Arguments {
     strict: bool,
 }
 
-fn open_side<'a>(session: &mut Session, path: &'a Path) -> Side<'a> {
-    let mut ids = HashSet::new();
-    with_progress("Opening", |progress| {
-        scan(&[Request::named(path)], progress, &mut |found| {
-            ids.extend(found.iter().filter_map(|item| {
-                if let Found::Archive(archive) = item {
-                    Some(archive.id)
-                } else {
-                    None
-                }
-            }));
-            session.problems.extend(session.library.add(found));
-        });
-    });
-    Side {
-        path,
-        archives: session
-            .library
-            .archives()
-            .iter()
-            .filter(|archive| ids.contains(&archive.id))
-            .cloned()
-            .collect(),
-    }
-}
-
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
     session.open(&arguments.dictionaries);
-    let [old, new] = [&arguments.old, &arguments.new].map(|path| open_side(session, path));
-    if (old.archives.is_empty() || new.archives.is_empty())
-        && session.problems.iter().any(|problem| problem.is_error)
-    {
+    let old = open_side(session, &arguments.old);
+    let new = open_side(session, &arguments.new);
+    let is_one_empty = old.archives.is_empty() || new.archives.is_empty();
+    if is_one_empty && session.has_errors() {
         return Err("there is nothing to compare".into());
     }
     let diff = with_progress("Comparing", |progress| {
         session.library.diff(&pair_archives(&old, &new), progress)
     });
     session.failed = arguments.strict && !diff.hazards.is_empty();
-    session.print(&diff, || {
-        let rows = |verb: &str, clips: &[ClipChange]| {
-            clips
-                .iter()
-                .map(|clip| [verb.into(), clip.name.clone(), clip.changes.join(", ")])
-                .collect::<Vec<_>>()
-        };
-        let rows = [
-            rows("added", &diff.added),
-            rows("removed", &diff.removed),
-            rows("changed", &diff.changed),
-        ]
-        .concat();
-        let changes = if rows.is_empty() {
-            String::new()
-        } else {
-            table(["change", "clip", "what"], rows) + "\n"
-        };
-        let hazards: String = diff
-            .hazards
-            .iter()
-            .map(|hazard| format!("breaks the game: {hazard}\n"))
-            .collect();
-        format!("{changes}{hazards}{}\n", diff.summary())
-    })
+    session.print(&diff, || describe(&diff))
+}
+
+/// Opens `path`, and notes which archives it holds.
+fn open_side<'a>(session: &mut Session, path: &'a Path) -> Side<'a> {
+    let mut ids = HashSet::new();
+    with_progress("Opening", |progress| {
+        scan(&[Request::named(path)], progress, &mut |found| {
+            for item in &found {
+                if let Found::Archive(archive) = item {
+                    ids.insert(archive.id);
+                }
+            }
+            session.problems.extend(session.library.add(found));
+        });
+    });
+    let open_archives = session.library.archives().iter();
+    let archives = open_archives
+        .filter(|archive| ids.contains(&archive.id))
+        .cloned()
+        .collect();
+    Side { path, archives }
+}
+
+fn describe(diff: &Diff) -> String {
+    let mut rows = Vec::new();
+    rows.extend(diff.added.iter().map(|clip| cells("added", clip)));
+    rows.extend(diff.removed.iter().map(|clip| cells("removed", clip)));
+    rows.extend(diff.changed.iter().map(|clip| cells("changed", clip)));
+
+    let mut text = String::new();
+    if !rows.is_empty() {
+        text += &table(["change", "clip", "what"], rows);
+        text += "\n";
+    }
+    for hazard in &diff.hazards {
+        text += &format!("breaks the game: {hazard}\n");
+    }
+    text + &diff.summary() + "\n"
+}
+
+fn cells(change: &str, clip: &ClipChange) -> [String; 3] {
+    [change.into(), clip.name.clone(), clip.changes.join(", ")]
 }

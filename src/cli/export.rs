@@ -1,19 +1,21 @@
+//! `export`: writes clips or a sequence for other tools.
+
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::arguments::{Inputs, moment, number};
-use super::session::{Failure, Session, with_progress};
+use super::arguments::{Inputs, exit_for_bad_usage, moment, number};
+use super::progress_bar::with_progress;
+use super::session::{Failure, Session};
 use crate::anim::RootMode;
-use crate::export::{Format, Options, Selection, Skipped, export};
+use crate::export::{Format, Options, Report, Selection, export, names_a_folder};
 use crate::library::query::Query;
 use crate::problem::Problem;
 
-/// Formats that people may ask for, and that are not written.
-const OTHER_MODEL_EXTENSIONS: [&str; 26] = [
-    "3ds", "abc", "anim", "anm", "blend", "caf", "dae", "dff", "dmx", "fbx", "fmdl", "fpk", "gltf",
-    "ma", "max", "mb", "mdl", "obj", "ply", "psa", "stl", "usd", "usda", "usdc", "usdz", "x3d",
-];
+/// Whatever is longer than this, after the last dot of a name, is not taken for an extension.
+const LONGEST_EXTENSION: usize = 6;
+
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true))]
 pub struct Arguments {
@@ -64,136 +66,154 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Outcome<'a> {
+struct Output<'a> {
     written: Vec<String>,
-    skipped: &'a [Skipped],
+    skipped: Vec<SkippedClip<'a>>,
+}
+
+#[derive(Serialize)]
+struct SkippedClip<'a> {
+    clip: &'a str,
+    reason: &'a str,
+    /// Whether `--force` would have helped.
+    exists: bool,
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
-    let range = arguments.from.or(arguments.to).map(|_| {
-        [
-            arguments.from.unwrap_or(0.0),
-            arguments.to.unwrap_or(f32::MAX),
-        ]
-    });
-    if range.is_some_and(|[start, end]| start > end) {
-        clap::Error::raw(
-            clap::error::ErrorKind::ValueValidation,
-            "--from must not be later than --to\n",
-        )
-        .exit();
-    }
-    let format = arguments
-        .format
-        .or_else(|| Format::of_path(&arguments.out))
-        .unwrap_or_default();
-    if let Some(complaint) = misleading_extension(&arguments.out, format) {
-        clap::Error::raw(clap::error::ErrorKind::ValueValidation, complaint + "\n").exit();
-    }
-
+    let options = match arguments.options() {
+        Ok(options) => options,
+        Err(complaint) => exit_for_bad_usage(&complaint),
+    };
     session.open(&arguments.inputs.paths);
     let selection = select(session, arguments)?;
-    let options = Options {
-        format,
-        root: arguments.root,
-        frame_rate: arguments.fps,
-        range,
-        mirror: arguments.mirror,
-        scale: arguments.scale,
-        mesh: !arguments.no_mesh,
-        force: arguments.force,
-    };
+    let library = &session.library;
     let report = with_progress("Exporting", |progress| {
-        export(
-            &session.library,
-            &selection,
-            &arguments.out,
-            &options,
-            progress,
-        )
+        export(library, &selection, &arguments.out, &options, progress)
     });
-    session.problems.extend(report.warnings);
-    for Skipped {
-        clip,
-        reason,
-        exists,
-    } in &report.skipped
-    {
-        session.problems.push(Problem::error(
-            format_args!("skipped {clip}"),
-            format_args!(
-                "{reason}{}",
-                if *exists {
-                    ". Use --force to replace it"
-                } else {
-                    ""
-                }
-            ),
-        ));
-    }
-    let outcome = Outcome {
-        written: report
-            .written
-            .iter()
-            .map(|path| path.display().to_string())
-            .collect(),
-        skipped: &report.skipped,
-    };
-    session.print(&outcome, || {
-        outcome
-            .written
-            .iter()
-            .map(|path| format!("wrote {path}\n"))
-            .collect()
+
+    session.problems.extend(problems_of(&report));
+    let output = output_of(&report);
+    session.print(&output, || {
+        let lines = output.written.iter().map(|path| format!("wrote {path}\n"));
+        lines.collect()
     })
 }
 
-/// Why `out` will not do, if it is named like a file and would be made a folder.
-fn misleading_extension(out: &Path, format: Format) -> Option<String> {
-    let extension = out.extension()?.to_str()?.to_ascii_lowercase();
-    let is_file_name =
-        Format::of_path(out).is_some() || OTHER_MODEL_EXTENSIONS.contains(&extension.as_str());
-    let is_meant_as_folder =
-        out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator);
-    if !is_file_name || is_meant_as_folder || extension == format.extension() {
-        return None;
+impl Arguments {
+    /// The options that the flags ask for, or what is wrong with the flags.
+    fn options(&self) -> Result<Options, String> {
+        let mut range = None;
+        if self.from.is_some() || self.to.is_some() {
+            let start = self.from.unwrap_or(0.0);
+            let end = self.to.unwrap_or(f32::MAX);
+            if start > end {
+                return Err("--from must not be later than --to".into());
+            }
+            range = Some([start, end]);
+        }
+        let format = self.format.or(Format::of_path(&self.out));
+        let format = format.unwrap_or_default();
+        require_fitting_extension(&self.out, format)?;
+        Ok(Options {
+            format,
+            root: self.root,
+            frame_rate: self.fps,
+            range,
+            mirror: self.mirror,
+            scale: self.scale,
+            mesh: !self.no_mesh,
+            force: self.force,
+        })
+    }
+}
+
+/// Fails if `out` is named like a file of another type, as it would then be made a folder.
+fn require_fitting_extension(out: &Path, format: Format) -> Result<(), String> {
+    let Some(extension) = file_extension(out) else {
+        return Ok(());
+    };
+    if extension == format.extension() || names_a_folder(out) {
+        return Ok(());
     }
     let cause = if Format::of_path(out).is_some() {
         format!("--format is {}", format.extension())
     } else {
-        format!(
-            "the formats are {}",
-            Format::ALL.map(Format::extension).join(", ")
-        )
+        let extensions = Format::ALL.map(Format::extension);
+        format!("the formats are {}", extensions.join(", "))
     };
-    Some(format!(
-        "--out {} names a .{extension} file, but {cause}. Use such an extension, or name a folder",
+    Err(format!(
+        "--out {} names a .{extension} file, but {cause}. \
+         Use such an extension, or end a folder's name with /",
         out.display()
     ))
+}
+
+/// The extension of `path` in lower case, if it reads as a type of file: a short word of letters,
+/// with fewer digits among them. So `3ds` is one, and the end of `mod v1.2` or `mod.v2` is not.
+fn file_extension(path: &Path) -> Option<String> {
+    let ending = path.extension()?.to_str()?;
+    let letters = ending.bytes().filter(u8::is_ascii_alphabetic).count();
+    let digits = ending.bytes().filter(u8::is_ascii_digit).count();
+    let is_word = letters + digits == ending.len() && letters > digits;
+    if is_word && ending.len() <= LONGEST_EXTENSION {
+        Some(ending.to_ascii_lowercase())
+    } else {
+        None
+    }
 }
 
 fn select(session: &mut Session, arguments: &Arguments) -> Result<Selection, Failure> {
     if arguments.sequence {
         return Ok(Selection::Motion(super::sequence::subject(session)?));
     }
-    let mut clips: Vec<_> = match &arguments.filter {
-        Some(query) => with_progress("Searching", |progress| {
-            session.library.search(query, progress)
-        }),
-        None if arguments.all => session.library.clips().cloned().collect(),
-        None => arguments
-            .clip
-            .iter()
-            .map(|wanted| session.find_clip(wanted))
-            .collect::<Result<_, _>>()?,
-    };
-    let mut seen = std::collections::HashSet::new();
+    let mut clips = Vec::new();
+    if let Some(query) = &arguments.filter {
+        clips = session.search(query);
+    } else if arguments.all {
+        clips.extend(session.library.clips().cloned());
+    } else {
+        for wanted in &arguments.clip {
+            clips.push(session.find_clip(wanted)?);
+        }
+    }
+    let mut seen = HashSet::new();
     clips.retain(|entry| seen.insert(entry.id));
     if clips.is_empty() {
-        session.problems.push(Problem::warning(
-            arguments.out.display(),
-            "nothing was written, as no clip was selected",
-        ));
+        let message = "nothing was written, as no clip was selected";
+        let warning = Problem::warning(arguments.out.display(), message);
+        session.problems.push(warning);
     }
     Ok(Selection::Clips(clips))
+}
+
+/// The report's warnings, then an error for each reason why clips were skipped.
+fn problems_of(report: &Report) -> Vec<Problem> {
+    let mut problems = report.warnings.clone();
+    for skipped in &report.skipped {
+        let mut message = skipped.reason.clone();
+        if skipped.exists {
+            message += ". Use --force to replace it";
+        }
+        problems.push(Problem::error(format!("skipped {}", skipped.clip), message));
+    }
+    problems
+}
+
+/// Scripts get a row for each skipped clip, even where several have the same reason.
+fn output_of(report: &Report) -> Output<'_> {
+    let mut skipped_clips = Vec::new();
+    for skipped in &report.skipped {
+        for name in &skipped.names {
+            skipped_clips.push(SkippedClip {
+                clip: name,
+                reason: &skipped.reason,
+                exists: skipped.exists,
+            });
+        }
+    }
+    let paths = report.written.iter();
+    Output {
+        written: paths.map(|path| path.display().to_string()).collect(),
+        skipped: skipped_clips,
+    }
 }

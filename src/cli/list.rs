@@ -1,10 +1,17 @@
+//! `list`: prints a row for each clip.
+
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use serde::Serialize;
 
 use super::arguments::Inputs;
-use super::session::{Failure, Session, table, with_progress};
+use super::session::{Failure, Session};
+use super::table::table;
 use crate::library::query::Query;
+use crate::library::{ClipEntry, ClipId, Library};
+
+const HEADER: [&str; 6] = [">clip", "name", ">frames", ">seconds", "loop", "file"];
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -16,76 +23,74 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Listing<'a> {
+struct Output<'a> {
     clips: Vec<Row<'a>>,
 }
 
 #[derive(Serialize)]
 struct Row<'a> {
     source: String,
+    /// The clip's position in its own archive.
     index: usize,
     key: Option<String>,
     name: Cow<'a, str>,
     frames: Option<u32>,
     fps: Option<f32>,
+    /// The length in seconds, unless the clip is damaged.
     duration: Option<f32>,
     loops: bool,
-    /// What `--clip` takes: its place among all the clips, whatever the filter.
+    /// The clip's position among all the clips, whatever the filter. `--clip` takes this.
     position: usize,
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
     session.open(&arguments.inputs.paths);
     let library = &session.library;
-    let hits = arguments
-        .filter
-        .as_ref()
-        .map(|query| with_progress("Searching", |progress| library.search(query, progress)));
-    let hits: Option<std::collections::HashSet<_>> =
-        hits.map(|hits| hits.iter().map(|entry| entry.id).collect());
-    let rows = library
-        .clips()
-        .enumerate()
-        .filter(|(_, entry)| hits.as_ref().is_none_or(|hits| hits.contains(&entry.id)))
-        .map(|(position, entry)| {
-            let timing = entry.timing.as_ref().ok();
-            Row {
-                source: entry.source.to_string(),
-                index: entry.index,
-                key: entry.key_text(),
-                name: library.name(entry),
-                frames: timing.and_then(|timing| timing.frames()),
-                fps: timing.and_then(|timing| timing.frame_rate),
-                duration: timing.map(|timing| timing.duration),
-                loops: timing.is_some_and(|timing| timing.loops),
-                position,
-            }
-        });
-    let listing = Listing {
-        clips: rows.collect(),
+    let wanted: HashSet<ClipId> = match &arguments.filter {
+        Some(query) => session.search(query).iter().map(|entry| entry.id).collect(),
+        None => library.clips().map(|entry| entry.id).collect(),
     };
-    session.print(&listing, || {
-        table(
-            [">clip", "name", ">frames", ">seconds", "loop", "file"],
-            listing.clips.iter().map(cells),
-        )
-    })
+    let mut output = Output { clips: Vec::new() };
+    for (position, entry) in library.clips().enumerate() {
+        if wanted.contains(&entry.id) {
+            output.clips.push(row(library, entry, position));
+        }
+    }
+    session.print(&output, || table(HEADER, output.clips.iter().map(cells)))
+}
+
+fn row<'a>(library: &'a Library, entry: &'a ClipEntry, position: usize) -> Row<'a> {
+    let timing = entry.timing.as_ref().ok();
+    Row {
+        source: entry.source.to_string(),
+        index: entry.index,
+        key: entry.key_text(),
+        name: library.name(entry),
+        frames: timing.and_then(|timing| timing.frames()),
+        fps: timing.and_then(|timing| timing.frame_rate),
+        duration: timing.map(|timing| timing.duration),
+        loops: timing.is_some_and(|timing| timing.loops),
+        position,
+    }
 }
 
 fn cells(row: &Row) -> [String; 6] {
+    let frames = match row.frames {
+        Some(frames) => frames.to_string(),
+        None => String::new(),
+    };
+    let seconds = match row.duration {
+        Some(seconds) => format!("{seconds:.2}"),
+        None => "damaged".into(),
+    };
+    let loops = if row.loops { "loop" } else { "" };
+    let file_name = row.source.rsplit(['/', '\\']).next().unwrap_or_default();
     [
         row.position.to_string(),
         row.name.to_string(),
-        row.frames
-            .map(|frames| frames.to_string())
-            .unwrap_or_default(),
-        row.duration
-            .map_or_else(|| "damaged".into(), |seconds| format!("{seconds:.2}")),
-        if row.loops { "loop" } else { "" }.into(),
-        row.source
-            .rsplit(['/', '\\'])
-            .next()
-            .unwrap_or_default()
-            .into(),
+        frames,
+        seconds,
+        loops.into(),
+        file_name.into(),
     ]
 }

@@ -1,40 +1,21 @@
-//! The command line. It reads no saved settings: its result depends on its arguments and the files beside them.
+//! The command line. It reads no saved settings: its result depends on its arguments and the files
+//! beside them.
+//!
+//! Each command has a file, with its flags, the shape of its JSON, and a `run`.
 
 mod arguments;
 mod check;
+mod command;
 mod curves;
 mod diff;
 mod export;
 mod list;
 mod pose;
+mod progress_bar;
 #[cfg(feature = "gui")]
 mod render;
 mod sequence;
 mod session;
+mod table;
 
-use std::process::ExitCode;
-
-use arguments::{Arguments, Command};
-use clap::Parser;
-use session::Session;
-
-pub fn run() -> ExitCode {
-    let Arguments {
-        command,
-        json,
-        position_scale,
-    } = Arguments::parse();
-    let mut session = Session::new(json, position_scale);
-    let outcome = match command {
-        Command::List(arguments) => list::run(&mut session, &arguments),
-        Command::Curves(arguments) => curves::run(&mut session, &arguments),
-        Command::Pose(arguments) => pose::run(&mut session, &arguments),
-        Command::Sequence(arguments) => sequence::run(&mut session, &arguments),
-        Command::Export(arguments) => export::run(&mut session, &arguments),
-        Command::Check(arguments) => check::run(&mut session, &arguments),
-        Command::Diff(arguments) => diff::run(&mut session, &arguments),
-        #[cfg(feature = "gui")]
-        Command::Render(arguments) => render::run(&mut session, &arguments),
-    };
-    session.finish(outcome)
-}
+pub use command::run;

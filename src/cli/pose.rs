@@ -1,9 +1,14 @@
+//! `pose`: prints every bone at one moment.
+
 use serde::Serialize;
 
 use super::arguments::{Inputs, moment};
-use super::session::{Failure, Session, numbers, table};
-use crate::anim::{Pose, PoseOptions, RootMode};
+use super::session::{Failure, Session};
+use super::table::{numbers, table};
+use crate::anim::{Pose, PoseOptions, RootMode, Skeleton};
 use crate::problem::Problem;
+
+const HEADER: [&str; 3] = ["bone", ">position", ">rotation"];
 
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("moment").required(true))]
@@ -28,9 +33,9 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Bones<'a> {
+struct Output<'a> {
     bones: Vec<Row<'a>>,
-    /// What the clip was played on.
+    /// The name of the skeleton that the clip was played on.
     skeleton: Option<String>,
     rig: Option<String>,
 }
@@ -39,7 +44,7 @@ struct Bones<'a> {
 struct Row<'a> {
     name: &'a str,
     hash: Option<String>,
-    /// A position in this list.
+    /// The position of the bone's parent in this list.
     parent: Option<usize>,
     position: [f32; 3],
     rotation: [f32; 4],
@@ -52,62 +57,51 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
     if let Some(need) = &resolved.need {
         return Err(Problem::error(&entry.source, need).into());
     }
-    session
-        .problems
-        .extend(session.library.flaws(&entry, &resolved.bound.clip));
-    session.problems.extend(
-        resolved
-            .warnings()
-            .map(|warning| Problem::warning(&entry.source, warning)),
-    );
+    let clip = &resolved.bound.clip;
+    session.problems.extend(session.library.flaws(&entry, clip));
+    for warning in resolved.warnings() {
+        let problem = Problem::warning(&entry.source, warning);
+        session.problems.push(problem);
+    }
 
-    let time = arguments.time.unwrap_or_else(|| {
-        resolved
-            .bound
-            .clip
-            .timing
-            .time_of(arguments.frame.unwrap_or(0.0))
-    });
-    let pose = Pose::of(
-        &*resolved.bound,
-        time,
-        &PoseOptions {
-            root: arguments.root,
-            mirror: arguments.mirror,
-            ..PoseOptions::default()
-        },
-    );
-    let rows = resolved
-        .character
-        .figure
-        .skeleton
-        .bones()
-        .iter()
-        .enumerate()
-        .map(|(index, bone)| Row {
+    let time = match arguments.frame {
+        Some(frame) => clip.timing.time_of(frame),
+        None => arguments.time.unwrap_or(0.0),
+    };
+    let options = PoseOptions {
+        root: arguments.root,
+        mirror: arguments.mirror,
+        ..PoseOptions::default()
+    };
+    let pose = Pose::of(&*resolved.bound, time, &options);
+    let character = &resolved.character;
+    let output = Output {
+        bones: rows(&character.figure.skeleton, &pose),
+        skeleton: character.skeleton.as_ref().map(|skeleton| skeleton.name()),
+        rig: character.rig.as_ref().map(|rig| rig.name()),
+    };
+    session.print(&output, || table(HEADER, output.bones.iter().map(cells)))
+}
+
+fn rows<'a>(skeleton: &'a Skeleton, pose: &Pose) -> Vec<Row<'a>> {
+    let mut rows = Vec::new();
+    for (index, bone) in skeleton.bones().iter().enumerate() {
+        let placed = pose.shown(index);
+        rows.push(Row {
             name: &bone.name,
             hash: bone.hash.map(|hash| format!("{hash:08x}")),
             parent: bone.parent,
-            position: pose.shown(index).translation.to_array(),
-            rotation: pose.shown(index).rotation.normalize().to_array(),
+            position: placed.translation.to_array(),
+            rotation: placed.rotation.normalize().to_array(),
         });
-    let [skeleton, rig] = [&resolved.character.skeleton, &resolved.character.rig]
-        .map(|asset_ref| asset_ref.as_ref().map(|asset_ref| asset_ref.name()));
-    let bones = Bones {
-        bones: rows.collect(),
-        skeleton,
-        rig,
-    };
-    session.print(&bones, || {
-        table(
-            ["bone", ">position", ">rotation"],
-            bones.bones.iter().map(|row| {
-                [
-                    row.name.into(),
-                    numbers(&row.position),
-                    numbers(&row.rotation),
-                ]
-            }),
-        )
-    })
+    }
+    rows
+}
+
+fn cells(row: &Row) -> [String; 3] {
+    [
+        row.name.into(),
+        numbers(&row.position),
+        numbers(&row.rotation),
+    ]
 }

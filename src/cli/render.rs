@@ -3,7 +3,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::arguments::{Inputs, moment, number};
-use super::session::{Failure, Session, with_progress};
+use super::progress_bar::with_progress;
+use super::session::{Failure, Session};
 use crate::anim::{Image, PoseOptions, RootMode};
 use crate::export::{Subject, picture};
 use crate::library::query::Query;

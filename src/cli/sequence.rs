@@ -7,7 +7,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::arguments::{Inputs, moment};
-use super::session::{Failure, Session, numbers, table};
+use super::session::{Failure, Session};
+use super::table::{numbers, table};
 use crate::export::Subject;
 use crate::library::DocumentKind;
 use crate::problem::Problem;

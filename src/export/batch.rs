@@ -4,19 +4,21 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::destination::Destination;
-use super::exporter::{Content, Exporter, Item, Job};
+use super::destination::names_a_folder;
+use super::exporter::{Content, Exporter, Item};
+use super::job::Job;
 use super::naming::{UniqueNames, safe_name};
-use super::{Format, Options, Outcome, Report, Selection, bvh, csv, gani, gltf, mtar, smd};
-use crate::library::{ClipEntry, ClipId, Library, map_clips};
+use super::options::{Format, Options};
+use super::outcome::Outcome;
+use super::report::Report;
+use super::selection::Selection;
+use super::{bvh, csv, fox, gltf, smd};
+use crate::library::{ClipEntry, Library, map_clips};
 use crate::progress::Progress;
+use crate::storage::atomic::Draft;
 
-struct Batch<'a> {
-    job: Job<'a>,
-    destination: Destination,
-}
-
-/// An `out` with the format's extension is one file for everything; any other is a folder for a file each.
+/// Writes `selection` to `out`. An `out` with the format's extension is one file for everything;
+/// any other is a folder that gets a file for each clip.
 pub fn export(
     library: &Library,
     selection: &Selection,
@@ -24,160 +26,170 @@ pub fn export(
     options: &Options,
     progress: &Progress,
 ) -> Report {
-    let batch = Batch {
-        job: Job::new(library, options, progress),
-        destination: Destination::new(library, options),
-    };
-    let is_one_file = Format::of_path(out) == Some(options.format) && !out.is_dir();
+    let job = Job::new(library, options, progress);
+    let is_one_file = Format::of_path(out) == Some(options.format) && !names_a_folder(out);
     let mut report = match selection {
         Selection::Motion(subject) => {
             let path = if is_one_file {
                 out.into()
             } else {
-                batch.path_in(out, &safe_name(&subject.name))
+                path_in(out, &safe_name(&subject.name), options.format)
             };
-            batch.write_file(&[Content::Motion(subject)], &path, &Progress::default())
+            write_single(&job, Content::Motion(subject), &path)
         }
         Selection::Clips(entries) if is_one_file => {
             let contents: Vec<Content> = entries.iter().map(|entry| Content::Clip(entry)).collect();
-            batch.write_file(&contents, out, progress)
+            write_file(&job, &contents, out, progress)
         }
         Selection::Clips(entries) if options.format == Format::Gani => {
-            gani::unpack(&batch.job, &batch.destination, entries, out)
+            fox::unpack(&job, entries, out)
         }
-        Selection::Clips(entries) => batch.write_file_each(entries, out),
+        Selection::Clips(entries) => write_file_each(&job, entries, out),
     };
     report.drop_repeated_warnings();
     report.cancelled = progress.is_cancelled();
     report
 }
 
-/// None for `gani`, which makes several files of one clip.
-fn exporter_for(format: Format) -> Option<Box<dyn Exporter>> {
-    match format {
-        Format::Glb => Some(Box::<gltf::Document>::default()),
-        Format::Bvh => Some(Box::new(bvh::Bvh)),
-        Format::Smd => Some(Box::new(smd::Smd)),
-        Format::Csv => Some(Box::<csv::Table>::default()),
-        Format::Mtar => Some(Box::<mtar::Packer>::default()),
-        Format::Gani => None,
+impl Format {
+    /// Whether at least some of `selection` can be written in this format.
+    pub fn can_hold(self, selection: &Selection) -> bool {
+        let Selection::Clips(entries) = selection else {
+            return self.is_posed();
+        };
+        match self {
+            Self::Glb | Self::Csv => true,
+            Self::Bvh | Self::Smd => entries.iter().any(|entry| !entry.is_uv()),
+            Self::Gani | Self::Mtar => entries.iter().any(|entry| fox::is_fox_clip(entry)),
+        }
     }
 }
 
-impl Batch<'_> {
-    fn path_in(&self, folder: &Path, name: &str) -> PathBuf {
-        folder.join(format!("{name}.{}", self.job.options.format.extension()))
-    }
+fn path_in(folder: &Path, name: &str, format: Format) -> PathBuf {
+    folder.join(format!("{name}.{}", format.extension()))
+}
 
-    fn name_of(&self, content: Content) -> String {
-        match content {
-            Content::Clip(entry) => self.job.library.name(entry).into(),
-            Content::Motion(subject) => subject.name.clone(),
-        }
+/// Writes a file for each clip, on every core.
+fn write_file_each(job: &Job, entries: &[Arc<ClipEntry>], folder: &Path) -> Report {
+    // Names are handed out first, so that they do not depend on which thread gets there first.
+    let mut names = UniqueNames::default();
+    let mut paths = HashMap::new();
+    for entry in entries {
+        let name = names.claim(&safe_name(&job.library.name(entry)));
+        paths.insert(entry.id, path_in(folder, &name, job.options.format));
     }
-
-    fn write_file_each(&self, entries: &[Arc<ClipEntry>], folder: &Path) -> Report {
-        let mut names = UniqueNames::default();
-        let mut paths: HashMap<ClipId, PathBuf> = HashMap::new();
-        for entry in entries {
-            let name = names.claim(&safe_name(&self.job.library.name(entry)));
-            paths.insert(entry.id, self.path_in(folder, &name));
-        }
-        let parts = map_clips(entries, self.job.progress, |entry| {
-            Some(self.write_file(
-                &[Content::Clip(entry)],
-                paths.get(&entry.id)?,
-                &Progress::default(),
-            ))
-        });
-        let mut report = Report::default();
-        for part in parts.into_iter().flatten() {
-            report.add(part);
-        }
-        report
+    let file_reports = map_clips(entries, job.progress, |entry| {
+        write_single(job, Content::Clip(entry), &paths[&entry.id])
+    });
+    let mut report = Report::default();
+    for file_report in file_reports {
+        report.append(file_report);
     }
+    report
+}
 
-    /// Writes all of `contents` that can be into one file, and counts them on `counter`.
-    fn write_file(&self, contents: &[Content], path: &Path, counter: &Progress) -> Report {
-        let Some(mut exporter) = exporter_for(self.job.options.format) else {
-            return self.write_loose_clip(contents, path);
-        };
-        let mut report = Report::default();
-        let mut file = match self.destination.draft(path) {
-            Ok(file) => file,
-            Err(error) => {
-                for content in contents {
-                    report.skip(&self.name_of(*content), &*error);
-                }
-                return report;
+/// Writes a file of one animation, without touching the count of the job's progress.
+fn write_single(job: &Job, content: Content, path: &Path) -> Report {
+    write_file(job, &[content], path, &Progress::default())
+}
+
+/// Writes as many of `contents` as it can into one file, and counts them on `counter`.
+fn write_file(job: &Job, contents: &[Content], path: &Path, counter: &Progress) -> Report {
+    let exporter: Box<dyn Exporter> = match job.options.format {
+        Format::Glb => Box::<gltf::Document>::default(),
+        Format::Bvh => Box::new(bvh::Bvh),
+        Format::Smd => Box::new(smd::Smd),
+        Format::Csv => Box::<csv::Table>::default(),
+        Format::Mtar => Box::<fox::Packer>::default(),
+        // One clip makes several files here, so there is no `Exporter`.
+        Format::Gani => return write_gani(job, contents, path),
+    };
+    run_exporter(job, exporter, contents, path, counter)
+}
+
+fn run_exporter(
+    job: &Job,
+    mut exporter: Box<dyn Exporter>,
+    contents: &[Content],
+    path: &Path,
+    counter: &Progress,
+) -> Report {
+    let mut report = Report::default();
+    let mut file = match job.destination.draft(path) {
+        Ok(file) => file,
+        Err(error) => {
+            for content in contents {
+                report.skip(&content.name(job), &*error);
             }
-        };
-        let mut names = UniqueNames::default();
-        let mut added = Vec::new();
-        counter.start(contents.len());
-        for &content in contents {
-            let name = names.claim(&self.name_of(content));
-            let mut item = Item {
-                job: &self.job,
-                name: &name,
-                content,
-                warnings: &mut report.warnings,
-            };
-            let outcome = self
-                .require_room(added.len())
-                .and_then(|()| exporter.add(&mut item, &mut file));
-            if self.job.progress.is_cancelled() {
-                return report;
-            }
-            match outcome {
-                Ok(()) => added.push(name),
-                Err(error) => report.skip(&name, &*error),
-            }
-            counter.advance();
-        }
-        if added.is_empty() {
             return report;
         }
-        match exporter.finish(&mut file).and_then(|()| Ok(file.commit()?)) {
-            Ok(()) => report.written.push(path.into()),
-            Err(error) => {
-                for name in &added {
-                    report.skip(name, &*error);
-                }
-            }
+    };
+
+    let mut names = UniqueNames::default();
+    let mut added = Vec::new();
+    counter.start(contents.len());
+    for &content in contents {
+        let name = names.claim(&content.name(job));
+        let mut item = Item {
+            job,
+            name: &name,
+            content,
+            warnings: &mut report.warnings,
+        };
+        let outcome = if added.is_empty() || job.options.format.holds_many_clips() {
+            exporter.add(&mut item, &mut file)
+        } else {
+            refuse_second_clip(job.options.format)
+        };
+        if job.progress.is_cancelled() {
+            return report;
         }
-        report
+        match outcome {
+            Ok(()) => added.push(name),
+            Err(error) => report.skip(&name, &*error),
+        }
+        counter.advance();
+    }
+    if added.is_empty() {
+        return report;
     }
 
-    /// Writes the first clip that can be as the `.gani` at `path`, with its side files.
-    fn write_loose_clip(&self, contents: &[Content], path: &Path) -> Report {
-        let mut report = Report::default();
-        for &content in contents
-            .iter()
-            .take_while(|_| !self.job.progress.is_cancelled())
-        {
-            let written = self.require_room(report.written.len()).and_then(|()| {
-                let entry = content.stored_clip(self.job.options)?;
-                self.destination
-                    .write_all(gani::loose_files(entry, &path.with_extension(""))?)
-            });
-            match written {
-                Ok(paths) => report.written = paths,
-                Err(error) => report.skip(&self.name_of(content), &*error),
+    match finish(exporter, file) {
+        Ok(()) => report.written.push(path.into()),
+        Err(error) => {
+            for name in &added {
+                report.skip(name, &*error);
             }
         }
-        report
     }
+    report
+}
 
-    fn require_room(&self, clips_so_far: usize) -> Outcome<()> {
-        let format = self.job.options.format;
-        if clips_so_far > 0 && !format.holds_many_clips() {
-            return Err(format!(
-                "a .{} file holds one clip. Export to a folder",
-                format.extension()
-            )
-            .into());
+fn finish(exporter: Box<dyn Exporter>, mut file: Draft) -> Outcome<()> {
+    exporter.finish(&mut file)?;
+    Ok(file.commit()?)
+}
+
+/// Writes the first of `contents` that it can as the `.gani` at `path`, with its side files.
+fn write_gani(job: &Job, contents: &[Content], path: &Path) -> Report {
+    let mut report = Report::default();
+    for &content in contents {
+        if job.progress.is_cancelled() {
+            break;
         }
-        Ok(())
+        let outcome = if report.written.is_empty() {
+            fox::write_named_clip(job, content, path, &mut report)
+        } else {
+            refuse_second_clip(Format::Gani)
+        };
+        if let Err(error) = outcome {
+            report.skip(&content.name(job), &*error);
+        }
     }
+    report
+}
+
+fn refuse_second_clip(format: Format) -> Outcome<()> {
+    let extension = format.extension();
+    Err(format!("a .{extension} file holds one clip. Export to a folder").into())
 }

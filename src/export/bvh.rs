@@ -1,30 +1,37 @@
-//! Biovision hierarchy. One joint, `Root`, carries the root motion.
+//! Biovision hierarchy.
 //!
-//! BVH has no rest rotations: at rest every joint has the axes of model space. Bones that have such rotations are
-//! therefore written by how far they have turned from rest.
+//! BVH has no rest rotations: at rest every joint has the axes of model space. A bone that has
+//! such a rotation is therefore written by how far it has turned from rest.
 
 use std::io::Write;
 
 use glam::{EulerRot, Quat, Vec3A};
 
-use super::Outcome;
-use super::bake::{Baker, root_name};
+use super::bake::Baker;
 use super::exporter::{Exporter, Item};
+use super::joints::{joint_of, root_name};
 use super::naming::UniqueNames;
+use super::outcome::Outcome;
 use crate::anim::{ContinuousEuler, Skeleton, Transform};
 
-/// A joint that strays less than this from its offset gets no position channels, in metres.
-const STILL: f32 = 1e-5;
+/// A joint that strays fewer metres than this from its offset gets no position channels.
+const LEAST_MOVEMENT: f32 = 1e-5;
+/// A leaf gets a tip that continues it by this share of its own length.
+const TIP_SHARE: f32 = 0.3;
+/// A tip is at least this many metres long.
+const SHORTEST_TIP: f32 = 0.02;
 
+/// Writes one animation as BVH.
 pub struct Bvh;
 
+/// A joint as the file declares it.
 struct Joint {
     name: String,
     /// Its place among the baked transforms.
-    slot: usize,
+    number: usize,
     depth: usize,
     is_leaf: bool,
-    /// From its parent at rest, in model space.
+    /// Where it is from its parent at rest, in model space.
     offset: Vec3A,
     rest_rotation: Quat,
     parent_rest_rotation: Quat,
@@ -33,98 +40,114 @@ struct Joint {
 }
 
 impl Joint {
-    /// Its transform in BVH's axes.
-    fn transform(&self, locals: &[Transform]) -> Transform {
-        let local = locals.get(self.slot).copied().unwrap_or_default();
-        Transform::new(
-            self.parent_rest_rotation * local.rotation * self.rest_rotation.conjugate(),
-            self.parent_rest_rotation * local.translation,
-        )
+    /// The joint's translation, in BVH's axes.
+    fn translation(&self, locals: &[Transform]) -> Vec3A {
+        self.parent_rest_rotation * locals[self.number].translation
+    }
+
+    /// The joint's rotation, in BVH's axes.
+    fn rotation(&self, locals: &[Transform]) -> Quat {
+        self.parent_rest_rotation * locals[self.number].rotation * self.rest_rotation.conjugate()
     }
 }
 
 impl Exporter for Bvh {
     fn add(&mut self, item: &mut Item, file: &mut dyn Write) -> Outcome<()> {
-        let subject = item.skeletal()?;
+        let subject = item.skeletal_subject()?;
         let scale = item.job.options.scale;
-        let mut baker = Baker::new(&*subject.motion, item.job.options, item.job.progress)?;
+        let mut baker = Baker::new(&*subject.motion, item.job)?;
         let mut joints = joints_depth_first(&subject.motion.figure().skeleton, scale);
-        // The hierarchy comes first in the file, so a pass of its own finds which joints move.
-        for time in baker.frames.times() {
-            let locals = baker.locals_at(time)?;
-            for joint in &mut joints {
-                joint.has_position_channels |=
-                    joint.transform(locals).translation.distance(joint.offset) > STILL * scale;
-            }
-        }
+        // The hierarchy comes first in the file, so this takes a pass of its own.
+        find_moving_joints(&mut joints, &mut baker, scale)?;
         write_hierarchy(&joints, scale, file)?;
         write_motion(&mut joints, &mut baker, file)
     }
+}
+
+/// A bone whose joint is still to be made. No bone stands for the added root.
+struct Pending {
+    bone: Option<usize>,
+    depth: usize,
+    parent_rest: Transform,
 }
 
 /// The added root, then the bones in the order that the file nests them.
 fn joints_depth_first(skeleton: &Skeleton, scale: f32) -> Vec<Joint> {
     let mut names = UniqueNames::default();
     let mut joints = Vec::new();
-    // A chain can be too long for recursion, so this holds each bone still to come, with its depth.
-    let mut pending: Vec<(Option<usize>, usize)> = vec![(None, 0)];
-    while let Some((bone, depth)) = pending.pop() {
-        let rest = bone.map_or(Transform::IDENTITY, |bone| skeleton.model_space(bone));
-        let parent = bone.and_then(|bone| skeleton.parent(bone));
-        let parent_rest = parent.map_or(Transform::IDENTITY, |parent| skeleton.model_space(parent));
-        let name = match bone {
-            Some(bone) => skeleton.name(bone).trim().replace(
-                |letter: char| !letter.is_ascii_graphic() || "{}".contains(letter),
-                "_",
-            ),
-            None => root_name(skeleton, str::eq_ignore_ascii_case),
+    // A chain of bones can be too long for recursion.
+    let mut stack = vec![Pending {
+        bone: None,
+        depth: 0,
+        parent_rest: Transform::IDENTITY,
+    }];
+    while let Some(next) = stack.pop() {
+        let rest = match next.bone {
+            Some(bone) => skeleton.model_space(bone),
+            None => Transform::IDENTITY,
         };
-        let children: Vec<usize> = (0..skeleton.len())
-            .filter(|child| skeleton.parent(*child) == bone)
-            .collect();
-        pending.extend(children.iter().rev().map(|child| (Some(*child), depth + 1)));
+        let children = children_of(skeleton, next.bone);
+        for child in children.iter().rev() {
+            stack.push(Pending {
+                bone: Some(*child),
+                depth: next.depth + 1,
+                parent_rest: rest,
+            });
+        }
         joints.push(Joint {
-            name: names.claim(&name),
-            slot: bone.map_or(0, |bone| bone + 1),
-            depth,
+            name: names.claim(&joint_name(skeleton, next.bone)),
+            number: joint_of(next.bone),
+            depth: next.depth,
             is_leaf: children.is_empty(),
-            offset: (rest.translation - parent_rest.translation) * scale,
+            offset: (rest.translation - next.parent_rest.translation) * scale,
             rest_rotation: rest.rotation,
-            parent_rest_rotation: parent_rest.rotation,
-            has_position_channels: bone.is_none(),
+            parent_rest_rotation: next.parent_rest.rotation,
+            has_position_channels: next.bone.is_none(),
             euler: ContinuousEuler::new(EulerRot::ZXY),
         });
     }
     joints
 }
 
+fn children_of(skeleton: &Skeleton, parent: Option<usize>) -> Vec<usize> {
+    (0..skeleton.len())
+        .filter(|bone| skeleton.parent(*bone) == parent)
+        .collect()
+}
+
+/// A name that BVH readers take as one word.
+fn joint_name(skeleton: &Skeleton, bone: Option<usize>) -> String {
+    let Some(bone) = bone else {
+        return root_name(skeleton, str::eq_ignore_ascii_case);
+    };
+    let breaks_a_word = |letter: char| !letter.is_ascii_graphic() || "{}".contains(letter);
+    skeleton.name(bone).trim().replace(breaks_a_word, "_")
+}
+
+/// Gives position channels to the joints that leave their offset at some frame.
+fn find_moving_joints(joints: &mut [Joint], baker: &mut Baker, scale: f32) -> Outcome<()> {
+    for time in baker.frames.times() {
+        let locals = baker.locals_at(time)?;
+        for joint in joints.iter_mut() {
+            if joint.translation(locals).distance(joint.offset) > LEAST_MOVEMENT * scale {
+                joint.has_position_channels = true;
+            }
+        }
+    }
+    Ok(())
+}
+
 fn write_hierarchy(joints: &[Joint], scale: f32, file: &mut dyn Write) -> Outcome<()> {
     writeln!(file, "HIERARCHY")?;
     for (index, joint) in joints.iter().enumerate() {
-        let indent = "\t".repeat(joint.depth);
-        let keyword = if joint.depth == 0 { "ROOT" } else { "JOINT" };
-        let channels = if joint.has_position_channels {
-            "6 Xposition Yposition Zposition"
-        } else {
-            "3"
-        };
-        let [x, y, z] = joint.offset.to_array();
-        writeln!(file, "{indent}{keyword} {}\n{indent}{{", joint.name)?;
-        writeln!(file, "{indent}\tOFFSET {x:.6} {y:.6} {z:.6}")?;
-        writeln!(
-            file,
-            "{indent}\tCHANNELS {channels} Zrotation Xrotation Yrotation"
-        )?;
+        open_joint(joint, file)?;
         if joint.is_leaf {
-            let tip_length = (joint.offset.length() * 0.3).max(0.02 * scale);
-            let [x, y, z] = (joint.offset.normalize_or(Vec3A::Y) * tip_length).to_array();
-            writeln!(file, "{indent}\tEnd Site\n{indent}\t{{")?;
-            writeln!(
-                file,
-                "{indent}\t\tOFFSET {x:.6} {y:.6} {z:.6}\n{indent}\t}}"
-            )?;
+            write_tip(joint, scale, file)?;
         }
-        let next_depth = joints.get(index + 1).map_or(0, |next| next.depth);
+        let next_depth = match joints.get(index + 1) {
+            Some(next) => next.depth,
+            None => 0,
+        };
         for closed_depth in (next_depth..=joint.depth).rev() {
             writeln!(file, "{}}}", "\t".repeat(closed_depth))?;
         }
@@ -132,29 +155,51 @@ fn write_hierarchy(joints: &[Joint], scale: f32, file: &mut dyn Write) -> Outcom
     Ok(())
 }
 
+/// Writes a joint's block up to where its children go.
+fn open_joint(joint: &Joint, file: &mut dyn Write) -> Outcome<()> {
+    let indent = "\t".repeat(joint.depth);
+    let keyword = if joint.depth == 0 { "ROOT" } else { "JOINT" };
+    let channels = if joint.has_position_channels {
+        "6 Xposition Yposition Zposition Zrotation Xrotation Yrotation"
+    } else {
+        "3 Zrotation Xrotation Yrotation"
+    };
+    let [x, y, z] = joint.offset.to_array();
+    writeln!(file, "{indent}{keyword} {}", joint.name)?;
+    writeln!(file, "{indent}{{")?;
+    writeln!(file, "{indent}\tOFFSET {x:.6} {y:.6} {z:.6}")?;
+    writeln!(file, "{indent}\tCHANNELS {channels}")?;
+    Ok(())
+}
+
+/// Writes the end site that gives a leaf its length.
+fn write_tip(leaf: &Joint, scale: f32, file: &mut dyn Write) -> Outcome<()> {
+    let indent = "\t".repeat(leaf.depth + 1);
+    let length = (leaf.offset.length() * TIP_SHARE).max(SHORTEST_TIP * scale);
+    let [x, y, z] = (leaf.offset.normalize_or(Vec3A::Y) * length).to_array();
+    writeln!(file, "{indent}End Site")?;
+    writeln!(file, "{indent}{{")?;
+    writeln!(file, "{indent}\tOFFSET {x:.6} {y:.6} {z:.6}")?;
+    writeln!(file, "{indent}}}")?;
+    Ok(())
+}
+
 fn write_motion(joints: &mut [Joint], baker: &mut Baker, file: &mut dyn Write) -> Outcome<()> {
     let frames = baker.frames;
-    writeln!(
-        file,
-        "MOTION\nFrames: {}\nFrame Time: {:.8}",
-        frames.count,
-        1.0 / f64::from(frames.rate)
-    )?;
+    writeln!(file, "MOTION")?;
+    writeln!(file, "Frames: {}", frames.count)?;
+    writeln!(file, "Frame Time: {:.8}", 1.0 / f64::from(frames.rate))?;
     let mut line = Vec::new();
     for time in frames.times() {
         let locals = baker.locals_at(time)?;
         line.clear();
         for joint in joints.iter_mut() {
-            let transform = joint.transform(locals);
             if joint.has_position_channels {
-                let [x, y, z] = transform.translation.to_array();
+                let [x, y, z] = joint.translation(locals).to_array();
                 write!(line, "{x:.6} {y:.6} {z:.6} ")?;
             }
-            let [about_z, about_x, about_y] = joint
-                .euler
-                .angles(transform.rotation)
-                .to_array()
-                .map(f64::to_degrees);
+            let angles = joint.euler.angles(joint.rotation(locals));
+            let [about_z, about_x, about_y] = angles.to_array().map(f64::to_degrees);
             write!(line, "{about_z:.4} {about_x:.4} {about_y:.4} ")?;
         }
         file.write_all(line.trim_ascii_end())?;

@@ -2,24 +2,14 @@
 
 use std::io::Write;
 
-use super::Outcome;
 use super::exporter::{Exporter, Item};
+use super::outcome::Outcome;
 
 const HEADER: [&str; 13] = [
     "clip", "track", "curve", "kind", "segment", "frame", "time", "x", "y", "z", "w", "v4", "v5",
 ];
 
-/// Keeps a spreadsheet from running a name as a formula, or rounding a hash as a number or a date.
-fn as_text(name: &str) -> String {
-    let is_safe = name.starts_with(|first: char| first.is_alphabetic() || first == '_')
-        && !["true", "false"].contains(&name.to_lowercase().as_str());
-    if is_safe {
-        name.into()
-    } else {
-        format!("'{name}")
-    }
-}
-
+/// Writes the keys of any number of clips under one header.
 #[derive(Default)]
 pub struct Table {
     has_header: bool,
@@ -27,7 +17,7 @@ pub struct Table {
 
 impl Exporter for Table {
     fn add(&mut self, item: &mut Item, file: &mut dyn Write) -> Outcome<()> {
-        item.content.stored_clip(item.job.options)?;
+        item.content.require_clip(item.job)?;
         let bound = item.subject()?.resolved.bound;
         let clip = &bound.clip;
         let [start, end] = item.job.options.range.unwrap_or([f32::MIN, f32::MAX]);
@@ -39,10 +29,10 @@ impl Exporter for Table {
         for track in &clip.tracks {
             for (index, curve) in track.curves.clone().zip(clip.curves_of(track)) {
                 let (owner, role) = bound.describe(track, index);
-                let segment = curve
-                    .segment
-                    .map(|segment| segment.to_string())
-                    .unwrap_or_default();
+                let segment = match curve.segment {
+                    Some(segment) => segment.to_string(),
+                    None => String::new(),
+                };
                 let labels = [
                     as_text(item.name),
                     as_text(&owner),
@@ -52,11 +42,8 @@ impl Exporter for Table {
                 ];
                 for (time, values) in curve.times.iter().zip(curve.keys()) {
                     if (start..=end).contains(time) {
-                        let moment = [clip.timing.frame_at(*time).to_string(), time.to_string()];
-                        let values = (0..6).map(|column| {
-                            values.get(column).map(f32::to_string).unwrap_or_default()
-                        });
-                        writer.write_record(labels.iter().cloned().chain(moment).chain(values))?;
+                        let frame = clip.timing.frame_at(*time);
+                        writer.write_record(row(&labels, frame, *time, values))?;
                     }
                 }
             }
@@ -65,13 +52,37 @@ impl Exporter for Table {
     }
 }
 
+/// The cells of one key. A key with fewer values than there are columns leaves the rest empty.
+fn row(labels: &[String], frame: f32, time: f32, values: &[f32]) -> Vec<String> {
+    let mut cells = Vec::with_capacity(HEADER.len());
+    cells.extend_from_slice(labels);
+    cells.push(frame.to_string());
+    cells.push(time.to_string());
+    cells.extend(values.iter().map(f32::to_string));
+    cells.resize(HEADER.len(), String::new());
+    cells
+}
+
+/// Keeps a spreadsheet from running a name as a formula, or rounding a hash as a number or a date.
+fn as_text(name: &str) -> String {
+    let starts_as_a_word = name.starts_with(|first: char| first.is_alphabetic() || first == '_');
+    let is_boolean = matches!(name.to_lowercase().as_str(), "true" | "false");
+    if starts_as_a_word && !is_boolean {
+        name.into()
+    } else {
+        format!("'{name}")
+    }
+}
+
 #[cfg(test)]
 mod tests {
+    use super::as_text;
+
     #[test]
     fn names_stay_text() {
-        assert_eq!(
-            ["=1+1", "@x", "-2", "1e234567", "\t=x", "walk"].map(super::as_text),
-            ["'=1+1", "'@x", "'-2", "'1e234567", "'\t=x", "walk"]
-        );
+        for name in ["=1+1", "@x", "-2", "1e234567", "\t=x", "True"] {
+            assert_eq!(as_text(name), format!("'{name}"));
+        }
+        assert_eq!(as_text("walk"), "walk");
     }
 }

@@ -3,62 +3,75 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Files, Format, Options, Outcome};
+use super::outcome::Outcome;
 use crate::library::Library;
-use crate::storage::atomic::{self, Draft};
+use crate::storage::atomic::{Draft, FileSet};
 
-/// Writes files, replacing one only with `--force`, and one that is being read never.
+/// Whether `out` is a folder whatever its extension: it is one already, or it ends with a slash.
+pub fn names_a_folder(out: &Path) -> bool {
+    out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator)
+}
+
+/// Writes files. It replaces one only if that was asked for, and never one that is being read.
 pub struct Destination {
-    force: bool,
-    /// The open files that have the format of the export.
+    may_replace: bool,
+    /// The open files that have the extension of the export, as canonical paths.
     inputs: HashSet<PathBuf>,
 }
 
 impl Destination {
-    pub fn new(library: &Library, options: &Options) -> Self {
+    pub fn new(library: &Library, extension: &str, may_replace: bool) -> Self {
         let clip_sources = library.clips().map(|entry| &entry.source);
-        let sources = clip_sources.chain(library.assets().iter().map(|asset| &asset.source));
-        let paths: HashSet<&Path> = sources
-            .filter_map(|source| Some(source.file()?.0))
-            .collect();
-        let of_format = paths
+        let asset_sources = library.assets().iter().map(|asset| &asset.source);
+        let mut open_files = HashSet::new();
+        for source in clip_sources.chain(asset_sources) {
+            if let Some((path, _)) = source.file() {
+                open_files.insert(path);
+            }
+        }
+        let inputs = open_files
             .into_iter()
-            .filter(|path| Format::of_path(path) == Some(options.format));
+            .filter(|path| has_extension(path, extension))
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
         Self {
-            force: options.force,
-            inputs: of_format
-                .filter_map(|path| path.canonicalize().ok())
-                .collect(),
+            may_replace,
+            inputs,
         }
     }
 
+    /// Starts a file that is written bit by bit.
     pub fn draft(&self, path: &Path) -> Outcome<Draft> {
-        let draft = Draft::new(path, self.force)?;
+        let draft = Draft::new(path, self.may_replace)?;
         self.require_no_input(path)?;
         Ok(draft)
     }
 
     /// Writes all of `files` or none, and returns their paths.
-    pub fn write_all(&self, files: Files) -> Outcome<Vec<PathBuf>> {
-        for (path, _) in &files {
+    pub fn write_all(&self, files: &FileSet) -> Outcome<Vec<PathBuf>> {
+        let paths = files.written_paths();
+        for path in &paths {
             self.require_no_input(path)?;
         }
-        atomic::write_all(&files, self.force)?;
-        Ok(files.into_iter().map(|(path, _)| path).collect())
+        files.commit(self.may_replace)?;
+        Ok(paths)
     }
 
     fn require_no_input(&self, path: &Path) -> Outcome<()> {
         if !self.inputs.is_empty()
-            && path
-                .canonicalize()
-                .is_ok_and(|path| self.inputs.contains(&path))
+            && let Ok(canonical) = path.canonicalize()
+            && self.inputs.contains(&canonical)
         {
-            return Err(format!(
-                "{} is one of the files being read. Choose another name",
-                path.display()
-            )
-            .into());
+            let path = path.display();
+            let message = format!("{path} is one of the files being read. Choose another name");
+            return Err(message.into());
         }
         Ok(())
     }
+}
+
+/// Whether `path` ends in `extension`, in any letter case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -1,13 +1,14 @@
-//! What every format that fills one file has in common.
+//! The trait that a format implements, and what it is given to work with.
 
 use std::io::Write;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use super::{Options, Outcome, Subject};
-use crate::anim::Mesh;
-use crate::library::{Character, ClipEntry, Library, ResolvedClip};
+use super::job::Job;
+use super::outcome::Outcome;
+use super::selection::Subject;
+use crate::anim::{Clip, Mesh, Target};
+use crate::library::{ClipEntry, ResolvedClip};
 use crate::problem::Problem;
-use crate::progress::Progress;
 
 /// Writes animations into one file of some format.
 pub trait Exporter {
@@ -20,25 +21,34 @@ pub trait Exporter {
     }
 }
 
-/// What the files of one export share.
-pub struct Job<'a> {
-    pub library: &'a Library,
-    pub options: &'a Options,
-    pub progress: &'a Progress,
-    /// Neighbouring clips nearly always share their meshes.
-    last_meshes: Mutex<Option<LoadedMeshes>>,
-}
-
-struct LoadedMeshes {
-    character: Arc<Character>,
-    meshes: Arc<[Mesh]>,
-}
-
 /// One clip, or one ready-made motion.
 #[derive(Clone, Copy)]
 pub enum Content<'a> {
     Clip(&'a ClipEntry),
     Motion(&'a Subject),
+}
+
+impl<'a> Content<'a> {
+    /// The name that the user knows it by.
+    pub fn name(self, job: &Job) -> String {
+        match self {
+            Self::Clip(entry) => job.library.name(entry).into(),
+            Self::Motion(subject) => subject.name.clone(),
+        }
+    }
+
+    /// The clip, for a format that needs stored keys. A ready-made motion has none.
+    pub fn require_clip(self, job: &Job) -> Outcome<&'a ClipEntry> {
+        match self {
+            Self::Clip(entry) => Ok(entry),
+            Self::Motion(_) => {
+                let extension = job.options.format.extension();
+                let message =
+                    format!("it has no stored keys for a .{extension} file. Use glb, bvh or smd");
+                Err(message.into())
+            }
+        }
+    }
 }
 
 /// One animation on its way into a file.
@@ -50,33 +60,8 @@ pub struct Item<'a> {
     pub warnings: &'a mut Vec<Problem>,
 }
 
-impl<'a> Job<'a> {
-    pub fn new(library: &'a Library, options: &'a Options, progress: &'a Progress) -> Self {
-        Self {
-            library,
-            options,
-            progress,
-            last_meshes: Mutex::default(),
-        }
-    }
-}
-
-impl<'a> Content<'a> {
-    /// The clip, for a format that needs its stored keys.
-    pub fn stored_clip(self, options: &Options) -> Outcome<&'a ClipEntry> {
-        match self {
-            Self::Clip(entry) => Ok(entry),
-            Self::Motion(_) => Err(format!(
-                "it has no stored keys for a .{} file. Use glb, bvh or smd",
-                options.format.extension()
-            )
-            .into()),
-        }
-    }
-}
-
 impl Item<'_> {
-    /// Decodes and binds it, whether or not there is a skeleton to play on.
+    /// Decodes and binds the item, whether or not there is a skeleton to play on.
     pub fn subject(&mut self) -> Outcome<Subject> {
         let entry = match self.content {
             Content::Clip(entry) => entry,
@@ -90,11 +75,9 @@ impl Item<'_> {
             return Err(format!("{}: it is damaged: {damage}", entry.source).into());
         }
         let resolved = library.bind(entry, Arc::new(clip));
-        self.warnings.extend(
-            resolved
-                .warnings()
-                .map(|warning| Problem::warning(&entry.source, warning)),
-        );
+        for warning in resolved.warnings() {
+            self.warnings.push(Problem::warning(&entry.source, warning));
+        }
         Ok(Subject {
             name: self.name.into(),
             motion: resolved.bound.clone(),
@@ -102,60 +85,43 @@ impl Item<'_> {
         })
     }
 
-    /// Like `subject`, but it must have the skeleton that it needs.
-    pub fn posable(&mut self) -> Outcome<Subject> {
+    /// Like `subject`, but fails if the skeleton that the item needs is missing.
+    pub fn posable_subject(&mut self) -> Outcome<Subject> {
         let subject = self.subject()?;
-        match (&subject.resolved.need, self.content) {
-            (Some(need), Content::Clip(entry)) => {
-                Err(format!("{}: {need}", entry.source.file_name()).into())
-            }
-            (Some(need), Content::Motion(_)) => Err(need.as_str().into()),
-            (None, _) => Ok(subject),
+        let Some(need) = &subject.resolved.need else {
+            return Ok(subject);
+        };
+        match self.content {
+            Content::Clip(entry) => Err(format!("{}: {need}", entry.source.file_name()).into()),
+            Content::Motion(_) => Err(need.as_str().into()),
         }
     }
 
-    /// Like `posable`, for a format that holds nothing but bones.
-    pub fn skeletal(&mut self) -> Outcome<Subject> {
-        let subject = self.posable()?;
-        if subject.resolved.bound.clip.uv.is_some() {
+    /// Like `posable_subject`, for a format that holds nothing but bones.
+    pub fn skeletal_subject(&mut self) -> Outcome<Subject> {
+        let subject = self.posable_subject()?;
+        if moves_textures(&subject.resolved.bound.clip) {
             let extension = self.job.options.format.extension();
-            return Err(
-                format!("a .{extension} file cannot hold a UV animation. Use glb or csv").into(),
-            );
+            let message = format!("a .{extension} file cannot hold a UV animation. Use glb or csv");
+            return Err(message.into());
         }
         Ok(subject)
     }
 
-    /// The meshes to export `resolved` with.
+    /// The meshes to export `resolved` with. Moving textures are nothing without their mesh, so
+    /// they get it even if meshes are turned off.
     pub fn meshes(&mut self, resolved: &ResolvedClip) -> Arc<[Mesh]> {
-        // A UV animation is nothing without its mesh, and marks the materials that it moves.
-        if resolved.bound.clip.uv.is_some() {
-            return self.load_meshes(resolved);
+        if self.job.options.mesh || moves_textures(&resolved.bound.clip) {
+            self.job.meshes(resolved, self.warnings)
+        } else {
+            Arc::default()
         }
-        if !self.job.options.mesh {
-            return Arc::default();
-        }
-        let mut last = self
-            .job
-            .last_meshes
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        if let Some(loaded) = &*last
-            && Arc::ptr_eq(&loaded.character, &resolved.character)
-        {
-            return loaded.meshes.clone();
-        }
-        let meshes = self.load_meshes(resolved);
-        *last = Some(LoadedMeshes {
-            character: resolved.character.clone(),
-            meshes: meshes.clone(),
-        });
-        meshes
     }
+}
 
-    fn load_meshes(&mut self, resolved: &ResolvedClip) -> Arc<[Mesh]> {
-        let (meshes, problems) = self.job.library.load_meshes(resolved);
-        self.warnings.extend(problems);
-        meshes.into()
-    }
+/// Whether any track of `clip` drives a texture matrix.
+pub fn moves_textures(clip: &Clip) -> bool {
+    clip.tracks
+        .iter()
+        .any(|track| matches!(track.target, Target::Uv(..)))
 }

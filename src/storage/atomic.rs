@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
-/// As many as Linux follows.
+/// Linux follows this many links in a row.
 const MOST_LINKS: usize = 40;
+const BUFFER_BYTES: usize = 1 << 16;
 
+/// Why a file was not written.
 #[derive(Debug, thiserror::Error)]
 pub enum WriteError {
     #[error("{} already exists", .0.display())]
@@ -17,8 +19,17 @@ pub enum WriteError {
     Failed { path: PathBuf, cause: io::Error },
 }
 
-/// A file being written under a temporary name. Nothing touches the disk before the first byte, and dropping the
-/// draft removes it.
+impl WriteError {
+    fn failed(path: &Path, cause: io::Error) -> Self {
+        Self::Failed {
+            path: path.into(),
+            cause,
+        }
+    }
+}
+
+/// A file being written under a temporary name. Nothing touches the disk before the first byte,
+/// and dropping the draft removes it.
 #[derive(Debug)]
 pub struct Draft {
     path: PathBuf,
@@ -42,13 +53,10 @@ struct Staged {
 impl Draft {
     /// Fails at once if there is a file at `path` and `replace` is false.
     pub fn new(path: &Path, replace: bool) -> Result<Self, WriteError> {
-        if !replace && path.symlink_metadata().is_ok() {
+        if !replace && is_taken(path) {
             return Err(WriteError::Exists(path.into()));
         }
-        let target = link_target(path).map_err(|cause| WriteError::Failed {
-            path: path.into(),
-            cause,
-        })?;
+        let target = link_target(path).map_err(|cause| WriteError::failed(path, cause))?;
         Ok(Self {
             path: path.into(),
             target,
@@ -64,18 +72,15 @@ impl Draft {
     }
 
     fn stage(mut self) -> Result<Staged, WriteError> {
-        match self.finish_file() {
-            Ok(temporary) => Ok(Staged {
-                path: self.path,
-                target: self.target,
-                replace: self.replace,
-                temporary,
-            }),
-            Err(cause) => Err(WriteError::Failed {
-                path: self.path,
-                cause,
-            }),
-        }
+        let temporary = self
+            .finish_file()
+            .map_err(|cause| WriteError::failed(&self.path, cause))?;
+        Ok(Staged {
+            path: self.path,
+            target: self.target,
+            replace: self.replace,
+            temporary,
+        })
     }
 
     fn finish_file(&mut self) -> io::Result<TempPath> {
@@ -84,12 +89,13 @@ impl Draft {
         }
         let file = self.take_file()?.into_inner()?;
         if self.target.exists() {
-            // Some disks report being full only now; an old file must not be given up before that.
+            // Some disks report being full only now, and the old file must outlast that.
             file.as_file().sync_data()?;
         }
         Ok(file.into_temp_path())
     }
 
+    /// Takes the temporary file out of the draft, and creates it if there is none yet.
     fn take_file(&mut self) -> io::Result<BufWriter<NamedTempFile>> {
         if let Some(file) = self.file.take() {
             return Ok(file);
@@ -108,26 +114,24 @@ impl Draft {
             // A disk without modes may refuse, and then has no mode to lose.
             file.as_file().set_permissions(old.permissions()).ok();
         }
-        Ok(BufWriter::with_capacity(1 << 16, file))
+        Ok(BufWriter::with_capacity(BUFFER_BYTES, file))
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let file = self.take_file()?;
+        self.file.insert(file).write_all(bytes)
     }
 }
 
 impl Write for Draft {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self
-            .take_file()
-            .and_then(|file| self.file.insert(file).write_all(bytes));
-        match written {
-            Ok(()) => Ok(bytes.len()),
-            Err(cause) => {
-                let error = io::Error::new(
-                    cause.kind(),
-                    format!("{} cannot be written: {cause}", self.path.display()),
-                );
-                self.failure.get_or_insert(cause);
-                Err(error)
-            }
-        }
+        let Err(cause) = self.append(bytes) else {
+            return Ok(bytes.len());
+        };
+        let message = format!("{} cannot be written: {cause}", self.path.display());
+        let error = io::Error::new(cause.kind(), message);
+        self.failure.get_or_insert(cause);
+        Err(error)
     }
 
     /// Bytes reach the disk on `commit`.
@@ -143,37 +147,116 @@ impl Staged {
         } else {
             self.temporary.persist_noclobber(&self.target)
         };
-        moved.map_err(|failure| match failure.error.kind() {
-            ErrorKind::AlreadyExists => WriteError::Exists(self.path),
-            _ => WriteError::Failed {
-                path: self.path,
-                cause: failure.error,
-            },
+        match moved {
+            Ok(()) => Ok(()),
+            Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => {
+                Err(WriteError::Exists(self.path))
+            }
+            Err(failure) => Err(WriteError::failed(&self.path, failure.error)),
+        }
+    }
+
+    /// Keeps what committing would replace.
+    fn back_up(&self) -> Result<Backup, WriteError> {
+        let mut old_file = None;
+        if self.target.is_file() {
+            let copy = temporary_names()
+                .make_in(folder_of(&self.target), |copy| {
+                    link_or_copy(&self.target, copy)
+                })
+                .map_err(|cause| WriteError::failed(&self.path, cause))?;
+            old_file = Some(copy.into_temp_path());
+        }
+        Ok(Backup {
+            path: self.target.clone(),
+            old_file,
+        })
+    }
+}
+
+/// What was at a path before a change. Dropping it makes the change final.
+struct Backup {
+    path: PathBuf,
+    /// The file that was there, if any, under a temporary name.
+    old_file: Option<TempPath>,
+}
+
+impl Backup {
+    /// Removes the file at `path` by giving it a temporary name.
+    fn by_removing(path: &Path) -> io::Result<Self> {
+        let old_file = temporary_names()
+            .tempfile_in(folder_of(path))?
+            .into_temp_path();
+        fs::rename(path, &old_file)?;
+        Ok(Self {
+            path: path.into(),
+            old_file: Some(old_file),
         })
     }
 
-    /// A copy of the file that committing would replace, if there is one.
-    fn back_up(&self) -> Result<Option<TempPath>, WriteError> {
-        if !self.target.is_file() {
-            return Ok(None);
-        }
-        let backup = temporary_names().make_in(folder_of(&self.target), |backup| {
-            match fs::hard_link(&self.target, backup) {
-                // Some disks have no hard links.
-                Err(error) if error.kind() != ErrorKind::AlreadyExists => {
-                    fs::copy(&self.target, backup).map(drop)
-                }
-                linked => linked,
-            }
-        });
-        match backup {
-            Ok(backup) => Ok(Some(backup.into_temp_path())),
-            Err(cause) => Err(WriteError::Failed {
-                path: self.path.clone(),
-                cause,
-            }),
+    fn restore(self) {
+        let Some(old_file) = self.old_file else {
+            fs::remove_file(self.path).ok();
+            return;
+        };
+        if let Err(failure) = old_file.persist(self.path) {
+            // The backup is now the only copy of the old file.
+            failure.path.keep().ok();
         }
     }
+}
+
+/// Files to write and files to remove, as one change.
+#[derive(Debug, Default)]
+pub struct FileSet {
+    to_write: Vec<(PathBuf, Vec<u8>)>,
+    to_remove: Vec<PathBuf>,
+}
+
+impl FileSet {
+    pub fn write(&mut self, path: PathBuf, bytes: Vec<u8>) {
+        self.to_write.push((path, bytes));
+    }
+
+    /// Asks that there be no file at `path` afterwards. There need not be one now.
+    pub fn remove(&mut self, path: PathBuf) {
+        self.to_remove.push(path);
+    }
+
+    /// Leaves out the files that already hold what they are to hold.
+    pub fn skip_unchanged(&mut self) {
+        self.to_write
+            .retain(|(path, bytes)| !fs::read(path).is_ok_and(|old| old == *bytes));
+    }
+
+    pub fn written_paths(&self) -> Vec<PathBuf> {
+        self.to_write.iter().map(|(path, _)| path.clone()).collect()
+    }
+
+    /// Makes the whole change or none of it. Removing a file takes `replace`, as replacing does.
+    pub fn commit(&self, replace: bool) -> Result<(), WriteError> {
+        let staged = stage_all(&self.to_write, replace)?;
+        if !replace && let Some(path) = self.to_remove.iter().find(|path| is_taken(path)) {
+            return Err(WriteError::Exists(path.clone()));
+        }
+        commit_all(staged, &self.to_remove)
+    }
+}
+
+fn link_or_copy(original: &Path, copy: &Path) -> io::Result<()> {
+    match fs::hard_link(original, copy) {
+        // Some disks have no hard links.
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+            fs::copy(original, copy)?;
+            Ok(())
+        }
+        linked => linked,
+    }
+}
+
+/// Whether anything is at `path`, even a link that leads nowhere.
+fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
 }
 
 fn temporary_names() -> tempfile::Builder<'static, 'static> {
@@ -183,9 +266,10 @@ fn temporary_names() -> tempfile::Builder<'static, 'static> {
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
+    match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
 }
 
 /// Follows links to the file that they name, which need not exist yet.
@@ -207,121 +291,53 @@ fn stage(path: &Path, bytes: &[u8], replace: bool) -> Result<Staged, WriteError>
     draft.stage()
 }
 
+fn stage_all(files: &[(PathBuf, Vec<u8>)], replace: bool) -> Result<Vec<Staged>, WriteError> {
+    files
+        .iter()
+        .map(|(path, bytes)| stage(path, bytes, replace))
+        .collect()
+}
+
+/// Writes one whole file.
 pub fn write(path: &Path, bytes: &[u8], replace: bool) -> Result<(), WriteError> {
     stage(path, bytes, replace)?.commit()
 }
 
-/// Writes all of `files` or none: if one cannot be put in place, those before it are put back as they were.
+/// Writes all of `files` or none: if one cannot be put in place, the others are put back.
 pub fn write_all(files: &[(PathBuf, Vec<u8>)], replace: bool) -> Result<(), WriteError> {
-    let mut staged = Vec::new();
-    for (path, bytes) in files {
-        staged.push(stage(path, bytes, replace)?);
-    }
-    commit_all(staged)
+    commit_all(stage_all(files, replace)?, &[])
 }
 
-fn commit_all(files: Vec<Staged>) -> Result<(), WriteError> {
-    let backups = files
-        .iter()
-        .map(Staged::back_up)
-        .collect::<Result<Vec<_>, _>>()?;
-    let mut committed = Vec::new();
-    for (file, backup) in files.into_iter().zip(backups) {
-        let target = file.target.clone();
-        if let Err(error) = file.commit() {
-            for (target, backup) in committed {
-                restore(target, backup);
-            }
-            return Err(error);
+fn commit_all(files: Vec<Staged>, to_remove: &[PathBuf]) -> Result<(), WriteError> {
+    let mut backups = Vec::new();
+    let outcome = commit_each(files, to_remove, &mut backups);
+    if outcome.is_err() {
+        for backup in backups {
+            backup.restore();
         }
-        committed.push((target, backup));
+    }
+    outcome
+}
+
+/// Stops at the first failure. `backups` can undo every change made until then.
+fn commit_each(
+    files: Vec<Staged>,
+    to_remove: &[PathBuf],
+    backups: &mut Vec<Backup>,
+) -> Result<(), WriteError> {
+    for path in to_remove {
+        if is_taken(path) {
+            let backup = Backup::by_removing(path);
+            backups.push(backup.map_err(|cause| WriteError::failed(path, cause))?);
+        }
+    }
+    for file in files {
+        let backup = file.back_up()?;
+        file.commit()?;
+        backups.push(backup);
     }
     Ok(())
 }
 
-fn restore(target: PathBuf, backup: Option<TempPath>) {
-    let Some(backup) = backup else {
-        fs::remove_file(target).ok();
-        return;
-    };
-    if let Err(failure) = backup.persist(target) {
-        // The backup is now the only copy of the old file.
-        failure.path.keep().ok();
-    }
-}
-
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_full_disk_loses_nothing_and_leaves_nothing() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("clip.glb");
-        write(&path, b"old", false).unwrap();
-        let mut draft = Draft::new(&path, true).unwrap();
-        draft.write_all(b"ne").unwrap();
-        draft.failure = Some(ErrorKind::StorageFull.into());
-        assert!(
-            draft
-                .commit()
-                .unwrap_err()
-                .to_string()
-                .contains("clip.glb cannot be written")
-        );
-        assert_eq!(fs::read(&path).unwrap(), b"old");
-        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
-    }
-
-    #[test]
-    fn a_failure_at_the_last_file_puts_the_others_back() {
-        let folder = tempfile::tempdir().unwrap();
-        let [replaced, added, blocked] =
-            ["replaced", "added", "blocked"].map(|name| folder.path().join(name));
-        write(&replaced, b"old", false).unwrap();
-        let staged = [&replaced, &added, &blocked].map(|path| stage(path, b"new", true).unwrap());
-        fs::create_dir(&blocked).unwrap();
-        assert!(commit_all(staged.into()).is_err());
-        assert_eq!(fs::read(&replaced).unwrap(), b"old");
-        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn replacing_keeps_a_link_and_the_mode() {
-        use std::os::unix::fs::{PermissionsExt, symlink};
-        let folder = tempfile::tempdir().unwrap();
-        let [real, link, circle] = ["real", "link", "circle"].map(|name| folder.path().join(name));
-        symlink("real", &link).unwrap();
-        write(&link, b"old", true).unwrap();
-        fs::set_permissions(&real, fs::Permissions::from_mode(0o600)).unwrap();
-        write(&link, b"new", true).unwrap();
-        assert!(link.is_symlink());
-        assert_eq!(fs::read(&real).unwrap(), b"new");
-        assert_eq!(
-            fs::metadata(&real).unwrap().permissions().mode() & 0o777,
-            0o600
-        );
-        symlink("circle", &circle).unwrap();
-        assert!(write(&circle, b"", true).is_err());
-    }
-
-    #[test]
-    fn a_set_of_files_is_written_whole_or_not_at_all() {
-        let folder = tempfile::tempdir().unwrap();
-        let (first, blocker) = (folder.path().join("first"), folder.path().join("blocker"));
-        write(&blocker, b"a file", false).unwrap();
-        assert!(matches!(
-            write_all(
-                &[(first.clone(), vec![1]), (blocker.clone(), vec![2])],
-                false
-            ),
-            Err(WriteError::Exists(_))
-        ));
-        assert!(matches!(
-            write_all(&[(first, vec![1]), (blocker.join("inside"), vec![2])], true),
-            Err(WriteError::Failed { .. })
-        ));
-        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
-    }
-}
+mod tests;

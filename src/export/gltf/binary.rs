@@ -1,10 +1,13 @@
-//! The bytes of the binary chunk. They must follow the JSON, which is known last, so a large chunk waits on disk.
+//! The bytes of the binary chunk.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 const MOST_BYTES_IN_MEMORY: usize = 32 << 20;
+/// Every chunk of the file, and every array in the binary one, fills a multiple of this many bytes.
+pub const ALIGNMENT: usize = 4;
 
+/// The binary chunk must follow the JSON, which is known last, so a large one waits on disk.
 #[derive(Default)]
 pub struct Binary {
     /// A nameless temporary file with the first `spilled_length` bytes.
@@ -21,10 +24,11 @@ impl Binary {
     /// Appends `bytes`, and pads them to glTF's alignment.
     pub fn append(&mut self, bytes: &[u8]) {
         self.recent.extend(bytes);
-        self.recent.resize(self.recent.len().next_multiple_of(4), 0);
+        let padded_length = self.recent.len().next_multiple_of(ALIGNMENT);
+        self.recent.resize(padded_length, 0);
     }
 
-    /// Moves what is in memory to disk, if it has grown large. After an error it is still in memory.
+    /// Moves what is in memory to disk, if it has grown large. An error loses nothing.
     pub fn spill(&mut self) -> io::Result<()> {
         if self.recent.len() <= MOST_BYTES_IN_MEMORY {
             return Ok(());
@@ -63,10 +67,8 @@ mod tests {
         assert_eq!(binary.recent.len(), 4);
         let mut bytes = Vec::new();
         binary.copy_to(&mut bytes).unwrap();
-        assert!(
-            bytes.len() == binary.len()
-                && bytes.starts_with(&large)
-                && bytes.ends_with(&[1, 0, 0, 0])
-        );
+        assert_eq!(bytes.len(), binary.len());
+        assert!(bytes.starts_with(&large));
+        assert!(bytes.ends_with(&[1, 0, 0, 0]));
     }
 }

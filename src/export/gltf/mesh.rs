@@ -1,358 +1,236 @@
-//! Meshes, skins and materials.
+//! Meshes, and the skins that tie them to an armature.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::btree_map::Entry;
 
 use glam::{Mat4, Vec3};
-use gltf_json::accessor::ComponentType::{F32, U16, U32};
+use gltf_json::accessor::ComponentType::{self, F32, U16, U32};
 use gltf_json::accessor::Type;
 use gltf_json::buffer::Target::{ArrayBuffer, ElementArrayBuffer};
-use gltf_json::material::{AlphaMode, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
 use gltf_json::mesh::{Mode, Primitive, Semantic};
-use gltf_json::texture::{Info, WrappingMode};
 use gltf_json::validation::Checked::{self, Valid};
 use gltf_json::{Accessor, Index, Node, Skin};
-use image::ImageEncoder;
 
-use super::{Document, Rig};
-use crate::anim::{Image, Material, Mesh, Texture, Vertex, Wrap};
-use crate::export::Outcome;
+use super::armature::Armature;
+use super::builder::Builder;
+use super::material::{Materials, linear};
+use crate::anim::{Mesh, Surface, Vertex};
+use crate::export::joints::{ROOT_JOINT, joint_of};
+use crate::export::outcome::Outcome;
 
-const NEUTRAL: [u8; 4] = [200, 200, 200, 255];
+type Attributes = BTreeMap<Checked<Semantic>, Index<Accessor>>;
 
-/// Images already in the file.
-type Images = Vec<(Arc<Image>, Index<gltf_json::Image>)>;
-
-/// A part of an sRGB colour, as glTF stores factors and vertex colours.
-fn linear(part: u8) -> f32 {
-    (f32::from(part) / 255.0).powf(2.2)
+/// Adds the visible parts of `meshes`, skinned to `armature`. Returns the materials whose texture
+/// the clip moves.
+pub fn add_meshes(
+    builder: &mut Builder,
+    armature: &Armature,
+    meshes: &[Mesh],
+    scale: f32,
+) -> Outcome<Vec<Index<gltf_json::Material>>> {
+    let mut writer = MeshWriter {
+        builder,
+        armature,
+        scale,
+        materials: Materials::default(),
+        skins: Vec::new(),
+    };
+    for mesh in meshes {
+        writer.add_mesh(mesh)?;
+    }
+    // Even with no mesh there is a skin. Importers build an armature from it, and without it they
+    // make a loose object of each joint.
+    if writer.skins.is_empty() {
+        writer.skin_with(writer.rest_inverse_binds());
+    }
+    Ok(writer.materials.animated)
 }
 
-/// A texture that is either there or not is a cut-out, which needs no sorting; anything between is blended.
-fn alpha_mode(material: &Material) -> AlphaMode {
-    let image = material
-        .texture
-        .as_ref()
-        .and_then(|texture| texture.image.as_ref());
-    let mut alphas = image
-        .into_iter()
-        .flat_map(|image| &image.pixels)
-        .map(|[.., alpha]| *alpha);
-    let is_see_through = material.colour.is_some_and(|[.., alpha]| alpha < 255);
-    if is_see_through || alphas.clone().any(|alpha| alpha > 0 && alpha < 255) {
-        AlphaMode::Blend
-    } else if alphas.any(|alpha| alpha == 0) {
-        AlphaMode::Mask
-    } else {
-        AlphaMode::Opaque
-    }
+/// Adds the meshes of one armature, which share skins and images where they can.
+struct MeshWriter<'a> {
+    builder: &'a mut Builder,
+    armature: &'a Armature,
+    scale: f32,
+    materials: Materials,
+    skins: Vec<AddedSkin>,
 }
 
-impl Document {
-    /// Returns the materials that a UV animation moves.
-    pub(super) fn add_meshes(
-        &mut self,
-        rig: &Rig,
-        meshes: &[Mesh],
-        scale: f32,
-    ) -> Outcome<Vec<Index<gltf_json::Material>>> {
-        // Even with no mesh there is a skin: importers build an armature from it, and loose objects otherwise.
-        let rest: Vec<Mat4> = std::iter::once(Mat4::IDENTITY)
-            .chain(
-                rig.figure
-                    .skeleton
-                    .rest_pose()
-                    .iter()
-                    .map(|bone| bone.inverse().matrix()),
-            )
-            .collect();
-        let (mut skins, mut images, mut moving) = (Vec::new(), Images::new(), Vec::new());
-        for mesh in meshes
-            .iter()
-            .filter(|mesh| mesh.surfaces.iter().any(|surface| !mesh.is_hidden(surface)))
-        {
-            let slot = |joint: &crate::anim::Joint| joint.bone.map_or(0, |bone| bone + 1);
-            let mut binds = rest.clone();
-            mesh.joints.iter().rev().for_each(|joint| {
-                binds
-                    .get_mut(slot(joint))
-                    .into_iter()
-                    .for_each(|bind| *bind = joint.inverse_bind)
-            });
-            let attributes = self.add_vertices(
-                mesh,
-                &mesh
-                    .joints
-                    .iter()
-                    .map(|joint| slot(joint) as u16)
-                    .collect::<Vec<_>>(),
-                scale,
-            );
-            let (mut primitives, mut materials) = (Vec::new(), BTreeMap::new());
-            for (surface, source) in mesh
-                .surfaces
-                .iter()
-                .filter(|surface| !mesh.is_hidden(surface))
-                .filter_map(|surface| Some((surface, mesh.materials.get(surface.material)?)))
-            {
-                if let std::collections::btree_map::Entry::Vacant(entry) =
-                    materials.entry(surface.material)
-                {
-                    let spare_name = format!("{} material {}", mesh.name, surface.material + 1);
-                    let material =
-                        *entry.insert(self.add_material(source, spare_name, &mut images)?);
-                    moving.extend(source.animated.then_some(material));
-                }
-                let indices = Some(self.add_array(
-                    &surface.indices,
-                    Type::Scalar,
-                    U32,
-                    Some(ElementArrayBuffer),
-                ));
-                let material = materials.get(&surface.material).copied();
-                primitives.push(Primitive {
-                    attributes: attributes.clone(),
-                    indices,
-                    material,
-                    mode: Valid(Mode::Triangles),
-                    targets: None,
-                    extensions: None,
-                    extras: None,
-                });
-            }
-            let data = self.root.push(gltf_json::Mesh {
-                name: Some(mesh.name.clone()),
-                primitives,
-                weights: None,
-                extensions: None,
-                extras: None,
-            });
-            let skin = Some(self.skin(rig, binds, scale, &mut skins));
-            self.top.push(self.root.push(Node {
-                name: Some(format!("{} mesh", mesh.name)),
-                mesh: Some(data),
-                skin,
-                ..Node::default()
-            }));
-        }
-        if skins.is_empty() {
-            self.skin(rig, rest, scale, &mut skins);
-        }
-        Ok(moving)
-    }
+struct AddedSkin {
+    inverse_binds: Vec<Mat4>,
+    index: Index<Skin>,
+}
 
-    fn skin(
-        &mut self,
-        rig: &Rig,
-        binds: Vec<Mat4>,
-        scale: f32,
-        known: &mut Vec<(Vec<Mat4>, Index<Skin>)>,
-    ) -> Index<Skin> {
-        if let Some((_, skin)) = known.iter().find(|(other, _)| *other == binds) {
-            return *skin;
-        }
-        let scaled: Vec<Mat4> = binds
+impl MeshWriter<'_> {
+    fn add_mesh(&mut self, mesh: &Mesh) -> Outcome<()> {
+        let surfaces: Vec<&Surface> = mesh
+            .surfaces
             .iter()
-            .map(|bind| Mat4 {
-                w_axis: (bind.w_axis.truncate() * scale).extend(1.0),
-                ..*bind
-            })
+            .filter(|surface| !mesh.is_hidden(surface))
             .collect();
-        let inverse_bind_matrices = Some(self.add_array(&scaled, Type::Mat4, F32, None));
-        let skin = self.root.push(Skin {
-            inverse_bind_matrices,
-            joints: rig.joints.clone(),
-            skeleton: rig.joints.first().copied(),
-            name: None,
+        if surfaces.is_empty() {
+            return Ok(());
+        }
+        let primitives = self.add_primitives(mesh, &surfaces)?;
+        let mesh_index = self.builder.root.push(gltf_json::Mesh {
+            name: Some(mesh.name.clone()),
+            primitives,
+            weights: None,
             extensions: None,
             extras: None,
         });
-        known.push((binds, skin));
-        skin
+        let skin = self.skin_with(self.inverse_binds_of(mesh));
+        let node = self.builder.root.push(Node {
+            name: Some(format!("{} mesh", mesh.name)),
+            mesh: Some(mesh_index),
+            skin: Some(skin),
+            ..Node::default()
+        });
+        self.builder.top_nodes.push(node);
+        Ok(())
     }
 
-    /// `slots` gives the place in the skin of each of the mesh's joints.
-    fn add_vertices(
+    /// A primitive for each surface. They all share the mesh's vertices.
+    fn add_primitives(&mut self, mesh: &Mesh, surfaces: &[&Surface]) -> Outcome<Vec<Primitive>> {
+        let attributes = self.add_vertices(mesh);
+        let mut added_materials = BTreeMap::new();
+        let mut primitives = Vec::new();
+        for surface in surfaces {
+            let Some(source) = mesh.materials.get(surface.material) else {
+                continue;
+            };
+            let material = match added_materials.entry(surface.material) {
+                Entry::Occupied(added) => *added.get(),
+                Entry::Vacant(slot) => {
+                    let name = format!("{} material {}", mesh.name, surface.material + 1);
+                    *slot.insert(self.materials.add(self.builder, source, name)?)
+                }
+            };
+            let target = Some(ElementArrayBuffer);
+            let indices = self
+                .builder
+                .add_array(&surface.indices, Type::Scalar, U32, target);
+            primitives.push(Primitive {
+                attributes: attributes.clone(),
+                indices: Some(indices),
+                material: Some(material),
+                mode: Valid(Mode::Triangles),
+                targets: None,
+                extensions: None,
+                extras: None,
+            });
+        }
+        Ok(primitives)
+    }
+
+    fn add_vertices(&mut self, mesh: &Mesh) -> Attributes {
+        let positions = self.add_positions(mesh);
+        let normals = self.add_attribute(mesh, Type::Vec3, F32, |vertex| vertex.normal);
+        let uvs = self.add_attribute(mesh, Type::Vec2, F32, |vertex| vertex.uvs[0]);
+        let joints = self.add_attribute(mesh, Type::Vec4, U16, |vertex| skin_joints(mesh, vertex));
+        let weights = self.add_attribute(mesh, Type::Vec4, F32, |vertex| vertex.weights);
+        let mut attributes = Attributes::from([
+            (Valid(Semantic::Positions), positions),
+            (Valid(Semantic::Normals), normals),
+            (Valid(Semantic::TexCoords(0)), uvs),
+            (Valid(Semantic::Joints(0)), joints),
+            (Valid(Semantic::Weights(0)), weights),
+        ]);
+        if mesh.vertices.iter().any(|vertex| rgb(vertex) != [255; 3]) {
+            let linear_rgb = |vertex: &Vertex| rgb(vertex).map(linear);
+            let colours = self.add_attribute(mesh, Type::Vec3, F32, linear_rgb);
+            attributes.insert(Valid(Semantic::Colors(0)), colours);
+        }
+        attributes
+    }
+
+    /// Positions are the one attribute whose bounds glTF requires.
+    fn add_positions(&mut self, mesh: &Mesh) -> Index<Accessor> {
+        let scale = self.scale;
+        let accessor = self.add_attribute(mesh, Type::Vec3, F32, |vertex| vertex.position * scale);
+        let mut min = Vec3::MAX;
+        let mut max = Vec3::MIN;
+        for vertex in &mesh.vertices {
+            min = min.min(vertex.position * scale);
+            max = max.max(vertex.position * scale);
+        }
+        self.builder
+            .set_bounds(accessor, &min.to_array(), &max.to_array());
+        accessor
+    }
+
+    fn add_attribute<T: bytemuck::Pod>(
         &mut self,
         mesh: &Mesh,
-        slots: &[u16],
-        scale: f32,
-    ) -> BTreeMap<Checked<Semantic>, Index<Accessor>> {
-        fn column<T>(mesh: &Mesh, field: impl Fn(&Vertex) -> T) -> Vec<T> {
-            mesh.vertices.iter().map(field).collect()
-        }
-        let positions = column(mesh, |vertex| vertex.position * scale);
-        let (min, max) = positions
-            .iter()
-            .fold((Vec3::MAX, Vec3::MIN), |(min, max), position| {
-                (min.min(*position), max.max(*position))
-            });
-        let position = self.add_array(&positions, Type::Vec3, F32, Some(ArrayBuffer));
-        self.set_bounds(position, &min.to_array(), &max.to_array());
-        let joints = column(mesh, |vertex| {
-            let mut joints = vertex
-                .joints
-                .map(|joint| slots.get(usize::from(joint)).copied().unwrap_or(0));
-            joints
-                .iter_mut()
-                .zip(vertex.weights)
-                .filter(|(_, weight)| *weight == 0.0)
-                .for_each(|(joint, _)| *joint = 0);
-            joints
-        });
-        let mut attributes = vec![
-            (Semantic::Positions, position),
-            (
-                Semantic::Normals,
-                self.add_array(
-                    &column(mesh, |vertex| vertex.normal),
-                    Type::Vec3,
-                    F32,
-                    Some(ArrayBuffer),
-                ),
-            ),
-            (
-                Semantic::TexCoords(0),
-                self.add_array(
-                    &column(mesh, |vertex| vertex.uvs[0]),
-                    Type::Vec2,
-                    F32,
-                    Some(ArrayBuffer),
-                ),
-            ),
-            (
-                Semantic::Joints(0),
-                self.add_array(&joints, Type::Vec4, U16, Some(ArrayBuffer)),
-            ),
-            (
-                Semantic::Weights(0),
-                self.add_array(
-                    &column(mesh, |vertex| vertex.weights),
-                    Type::Vec4,
-                    F32,
-                    Some(ArrayBuffer),
-                ),
-            ),
-        ];
-        if mesh
-            .vertices
-            .iter()
-            .any(|vertex| vertex.colour[..3] != [255; 3])
-        {
-            // Like the viewport, this leaves out a vertex's alpha, which games use for other things.
-            let colours = column(
-                mesh,
-                |Vertex {
-                     colour: [red, green, blue, _],
-                     ..
-                 }| [*red, *green, *blue].map(linear),
-            );
-            attributes.push((
-                Semantic::Colors(0),
-                self.add_array(&colours, Type::Vec3, F32, Some(ArrayBuffer)),
-            ));
-        }
-
-        attributes
-            .into_iter()
-            .map(|(semantic, accessor)| (Valid(semantic), accessor))
-            .collect()
+        shape: Type,
+        component: ComponentType,
+        value_of: impl Fn(&Vertex) -> T,
+    ) -> Index<Accessor> {
+        let values: Vec<T> = mesh.vertices.iter().map(value_of).collect();
+        self.builder
+            .add_array(&values, shape, component, Some(ArrayBuffer))
     }
 
-    /// `spare_name` serves if the material has no texture to be named after. Blender cannot animate a nameless one.
-    fn add_material(
-        &mut self,
-        material: &Material,
-        spare_name: String,
-        images: &mut Images,
-    ) -> Outcome<Index<gltf_json::Material>> {
-        let texture = material
-            .texture
-            .as_ref()
-            .and_then(|texture| Some(self.add_texture(texture, texture.image.as_ref()?, images)))
-            .transpose()?;
-        let [red, green, blue, alpha] =
-            material
-                .colour
-                .unwrap_or(if texture.is_some() { [255; 4] } else { NEUTRAL });
-        let pbr_metallic_roughness = PbrMetallicRoughness {
-            base_color_factor: PbrBaseColorFactor([
-                linear(red),
-                linear(green),
-                linear(blue),
-                f32::from(alpha) / 255.0,
-            ]),
-            base_color_texture: texture.map(|index| Info {
-                index,
-                tex_coord: 0,
-                extensions: None,
-                extras: None,
-            }),
-            metallic_factor: StrengthFactor(0.0),
-            ..PbrMetallicRoughness::default()
-        };
-        let name = material
-            .texture
-            .as_ref()
-            .map(|texture| texture.name.clone())
-            .filter(|name| !name.is_empty());
-        Ok(self.root.push(gltf_json::Material {
-            name: Some(name.unwrap_or(spare_name)),
-            alpha_mode: Valid(alpha_mode(material)),
-            pbr_metallic_roughness,
-            double_sided: true,
-            ..gltf_json::Material::default()
-        }))
+    /// For each joint, the inverse of its rest transform in model space.
+    fn rest_inverse_binds(&self) -> Vec<Mat4> {
+        let mut inverse_binds = vec![Mat4::IDENTITY];
+        for bone in self.armature.figure.skeleton.rest_pose().iter() {
+            inverse_binds.push(bone.inverse().matrix());
+        }
+        inverse_binds
     }
 
-    fn add_texture(
-        &mut self,
-        texture: &Texture,
-        image: &Arc<Image>,
-        images: &mut Images,
-    ) -> Outcome<Index<gltf_json::Texture>> {
-        let source = match images.iter().find(|(known, _)| Arc::ptr_eq(known, image)) {
-            Some((_, source)) => *source,
-            None => {
-                let mut png = Vec::new();
-                image::codecs::png::PngEncoder::new(&mut png).write_image(
-                    image.pixels.as_flattened(),
-                    image.width,
-                    image.height,
-                    image::ExtendedColorType::Rgba8,
-                )?;
-                let (buffer_view, mime_type) = (
-                    Some(self.add_view(&png, None)),
-                    Some(gltf_json::image::MimeType("image/png".into())),
-                );
-                let source = self.root.push(gltf_json::Image {
-                    buffer_view,
-                    mime_type,
-                    name: None,
-                    uri: None,
-                    extensions: None,
-                    extras: None,
-                });
-                images.push((image.clone(), source));
-                source
+    /// For each joint, the inverse bind matrix that `mesh` states, or else that of the rest pose.
+    fn inverse_binds_of(&self, mesh: &Mesh) -> Vec<Mat4> {
+        let mut inverse_binds = self.rest_inverse_binds();
+        // Where a mesh lists a bone twice, its vertices use the first entry.
+        for joint in mesh.joints.iter().rev() {
+            inverse_binds[joint_of(joint.bone)] = joint.inverse_bind;
+        }
+        inverse_binds
+    }
+
+    /// The skin that has `inverse_binds`. It is added unless an earlier mesh has the same.
+    fn skin_with(&mut self, inverse_binds: Vec<Mat4>) -> Index<Skin> {
+        for skin in &self.skins {
+            if skin.inverse_binds == inverse_binds {
+                return skin.index;
             }
-        };
-        let [wrap_s, wrap_t] = texture.wrap.map(|wrap| match wrap {
-            Wrap::Repeat => Valid(WrappingMode::Repeat),
-            Wrap::Mirror => Valid(WrappingMode::MirroredRepeat),
-            Wrap::Clamp => Valid(WrappingMode::ClampToEdge),
-        });
-        let sampler = Some(self.root.push(gltf_json::texture::Sampler {
-            wrap_s,
-            wrap_t,
-            ..Default::default()
-        }));
-        Ok(self.root.push(gltf_json::Texture {
-            source,
-            sampler,
+        }
+        let mut scaled = inverse_binds.clone();
+        for matrix in &mut scaled {
+            matrix.w_axis = (matrix.w_axis.truncate() * self.scale).extend(1.0);
+        }
+        let matrices = self.builder.add_array(&scaled, Type::Mat4, F32, None);
+        let index = self.builder.root.push(Skin {
+            inverse_bind_matrices: Some(matrices),
+            joints: self.armature.skeleton_nodes.clone(),
+            skeleton: Some(self.armature.skeleton_nodes[ROOT_JOINT]),
             name: None,
             extensions: None,
             extras: None,
-        }))
+        });
+        self.skins.push(AddedSkin {
+            inverse_binds,
+            index,
+        });
+        index
     }
+}
+
+/// The joints of `vertex` as the skin numbers them. glTF wants 0 where there is no weight.
+fn skin_joints(mesh: &Mesh, vertex: &Vertex) -> [u16; 4] {
+    let mut joints = [0; 4];
+    for (slot, weight) in vertex.weights.into_iter().enumerate() {
+        if weight != 0.0 {
+            let mesh_joint = &mesh.joints[usize::from(vertex.joints[slot])];
+            joints[slot] = joint_of(mesh_joint.bone) as u16;
+        }
+    }
+    joints
+}
+
+/// Like the viewport, this leaves out a vertex's alpha, which games use for other things.
+fn rgb(vertex: &Vertex) -> [u8; 3] {
+    let [red, green, blue, _] = vertex.colour;
+    [red, green, blue]
 }

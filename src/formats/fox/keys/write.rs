@@ -1,5 +1,10 @@
 //! The encoder, for the demo and the tests.
 
+#![allow(
+    clippy::indexing_slicing,
+    reason = "it encodes what tests give it, and no input"
+)]
+
 use std::f64::consts::FRAC_PI_2;
 
 use glam::Vec4;

@@ -1,0 +1,100 @@
+//! The commands, and the way from the process's arguments to its exit status.
+//!
+//! In this folder, the doc comments on what clap derives are the text of `--help`.
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use super::arguments::Inputs;
+use super::session::Session;
+use super::{check, curves, diff, export, list, pose, sequence};
+use crate::library::PositionScale;
+
+const EXAMPLES: &str = "\
+Examples:
+  ganiview-cli list player2_resident.mtar mtar_dictionary.txt --filter \"is:loop speed>1\"
+  ganiview-cli export player2_resident.mtar sna0_main0_def.fmdl --clip 12 --out walk.glb
+  ganiview-cli export ih_sheep_quest.fpk --all --format bvh --out sheep
+  ganiview-cli diff original.mtar modded.mtar
+  ganiview-cli check unpacked_game_folder
+
+Exit status: 0 done, 1 bad input, 2 bad usage.";
+
+/// Lists, checks and exports Fox Engine, Mannequin and RenderWare animation.
+#[derive(Debug, Parser)]
+#[command(name = "ganiview-cli", version, after_help = EXAMPLES)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON, not a table
+    #[arg(long, global = true)]
+    json: bool,
+    /// How to read 16-bit positions in Fox clips
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        default_value_t,
+        value_name = "SCALE",
+        hide_short_help = true
+    )]
+    position_scale: PositionScale,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// List clips
+    #[command(
+        after_help = "Example:\n  ganiview-cli list player2_resident.mtar --filter \"is:loop is:forward speed<2 -event:rattle_weapon\""
+    )]
+    List(list::Arguments),
+    /// Print the stored keys of a clip
+    #[command(after_help = "Example:\n  ganiview-cli curves Goat_layers.mtar --clip 3 --json")]
+    Curves(curves::Arguments),
+    /// Print every bone at one moment, in model space
+    #[command(
+        after_help = "Example:\n  ganiview-cli pose Hostage2_layers.mtar --clip 9 --frame 48.5"
+    )]
+    Pose(pose::Arguments),
+    /// Print what a Mannequin sequence plays at one moment
+    #[command(
+        after_help = "Example:\n  ganiview-cli sequence patrol.xml preview.xml Parasite2_layers.mtar --time 2.5"
+    )]
+    Sequence(sequence::Arguments),
+    /// Write clips or a sequence for other tools
+    #[command(
+        after_help = "Examples:\n  ganiview-cli export Hostage2_layers.mtar --all --out clips\n  ganiview-cli export Hostage2_layers.mtar --clip 3 --clip 9 --out two.mtar"
+    )]
+    Export(export::Arguments),
+    /// Decode every curve and solve every frame, and report damage
+    #[command(after_help = "Example:\n  ganiview-cli check my_mod.mgsv")]
+    Check(Inputs),
+    /// List what changed between two archives, and what would break in the game
+    #[command(after_help = "Example:\n  ganiview-cli diff original.mtar modded.mtar")]
+    Diff(diff::Arguments),
+    /// Draw a clip as a PNG or a looping GIF, or many as a contact sheet
+    #[cfg(feature = "gui")]
+    #[command(
+        after_help = "Examples:\n  ganiview-cli render Goat.fpk --clip 3 --out run.gif\n  ganiview-cli render Goat.fpk --sheet --out all.png"
+    )]
+    Render(super::render::Arguments),
+}
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let command_line = CommandLine::parse();
+    let mut session = Session::new(command_line.json, command_line.position_scale);
+    let outcome = match command_line.command {
+        Command::List(arguments) => list::run(&mut session, &arguments),
+        Command::Curves(arguments) => curves::run(&mut session, &arguments),
+        Command::Pose(arguments) => pose::run(&mut session, &arguments),
+        Command::Sequence(arguments) => sequence::run(&mut session, &arguments),
+        Command::Export(arguments) => export::run(&mut session, &arguments),
+        Command::Check(arguments) => check::run(&mut session, &arguments),
+        Command::Diff(arguments) => diff::run(&mut session, &arguments),
+        #[cfg(feature = "gui")]
+        Command::Render(arguments) => super::render::run(&mut session, &arguments),
+    };
+    session.finish(outcome)
+}

@@ -1,0 +1,14 @@
+//! Fox Engine clips as they are stored: packed into a `.mtar`, or loose as MtarTool unpacks them.
+
+mod files;
+mod folder;
+mod gani;
+mod header;
+mod manifest;
+mod mtar;
+mod stored;
+mod survey;
+
+pub use gani::{unpack, write_named_clip};
+pub use mtar::Packer;
+pub use stored::is_fox_clip;

@@ -1,0 +1,182 @@
+//! A Fox archive of the chosen clips, as they are stored. All the clips of one archive give back
+//! that archive, byte for byte.
+
+use std::collections::{HashMap, HashSet};
+use std::io::Write;
+
+use super::header::{self, ArchiveKind};
+use super::stored::{StoredClip, is_fox_clip};
+use crate::export::exporter::{Exporter, Item};
+use crate::export::outcome::Outcome;
+use crate::formats::fox::clip_name;
+use crate::formats::fox::hash::KeyScheme;
+use crate::formats::fox::layout::Layout;
+use crate::formats::fox::mtar::Header;
+use crate::formats::fox::mtar_write::{self, Frame, PackedClip};
+use crate::formats::limits;
+use crate::library::ArchiveId;
+
+/// Gathers clips, and writes them as one archive. The clips come from sources, which are numbered
+/// as they turn up: each archive is a source, and so is each loose clip.
+#[derive(Default)]
+pub struct Packer {
+    /// The header and the shared data, which suit every source so far.
+    frame: Option<Frame>,
+    kind: ArchiveKind,
+    layout: Option<Layout>,
+    source_count: usize,
+    source_of_archive: HashMap<ArchiveId, usize>,
+    source_of_key: HashMap<u64, usize>,
+    clips: Vec<ChosenClip>,
+    byte_count: usize,
+    /// The most motion points that any of the clips has.
+    most_points: u16,
+}
+
+struct ChosenClip {
+    /// Its position in the table that it came from.
+    position: usize,
+    packed: PackedClip<'static>,
+}
+
+/// A clip that is ready for an archive, and the frame of an archive that would suit it.
+struct Packed {
+    clip: PackedClip<'static>,
+    frame: Frame,
+}
+
+impl Exporter for Packer {
+    fn add(&mut self, item: &mut Item, _: &mut dyn Write) -> Outcome<()> {
+        let entry = item.content.require_clip(item.job)?;
+        if !is_fox_clip(entry) {
+            return Err("only Fox Engine clips can go into a .mtar".into());
+        }
+        let stored = StoredClip::read(entry)?;
+        let source = match self.source_of_archive.get(&entry.id.archive) {
+            Some(source) => *source,
+            None => self.source_count,
+        };
+        let is_new_source = source == self.source_count;
+        let packed = pack(&stored, source)?;
+        let key = packed.clip.entry.key;
+
+        if is_new_source && !self.accepts(&stored) {
+            let message = "it has another track layout, or is from another game, than the first \
+                           clip, so they cannot share an archive";
+            return Err(message.into());
+        }
+        if let Some(other_source) = self.source_of_key.get(&key)
+            && *other_source != source
+        {
+            return Err("a clip with the same key is already in the archive".into());
+        }
+        self.byte_count = limits::FILE_BYTES.check(self.byte_count + stored.byte_count())?;
+
+        if is_new_source {
+            self.add_source(&stored, packed.frame);
+        }
+        self.source_of_key.insert(key, source);
+        self.most_points = self.most_points.max(stored.point_count());
+        self.clips.push(ChosenClip {
+            position: entry.index,
+            packed: packed.clip,
+        });
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>, file: &mut dyn Write) -> Outcome<()> {
+        let mut frame = self.frame.ok_or("there is no clip to write")?;
+        header::raise_point_count(&mut frame.header, self.most_points);
+        self.clips.sort_by_key(|clip| clip.position);
+        let mut clips: Vec<PackedClip> = self.clips.into_iter().map(|clip| clip.packed).collect();
+        let bytes = if self.source_count == 1 {
+            mtar_write::write(&frame, &clips)?
+        } else {
+            // The game finds a clip by binary search, so it would only ever play one of two with
+            // the same key.
+            let mut keys = HashSet::new();
+            clips.retain(|clip| keys.insert(clip.entry.key));
+            mtar_write::write_merged(&frame, clips)?
+        };
+        Ok(file.write_all(&bytes)?)
+    }
+}
+
+impl Packer {
+    /// Whether `clip` can share an archive with the clips so far.
+    fn accepts(&self, clip: &StoredClip) -> bool {
+        if let Some(own) = &self.layout
+            && let Some(other) = clip.layout
+            && !own.table.same_shape(&other.table)
+        {
+            return false;
+        }
+        self.kind.agrees_with(clip.kind())
+    }
+
+    /// Numbers the source of `clip`, and makes the frame suit it too.
+    fn add_source(&mut self, clip: &StoredClip, source_frame: Frame) {
+        if clip.archive.is_some() {
+            self.source_of_archive
+                .insert(clip.entry.id.archive, self.source_count);
+        }
+        self.source_count += 1;
+        self.kind.learn_from(clip.kind());
+
+        let Some(frame) = self.frame.take() else {
+            self.frame = Some(source_frame);
+            self.layout = clip.layout.cloned();
+            return;
+        };
+        let mut header = frame.header;
+        header::raise_track_counts(&mut header, &source_frame.header);
+        let source_points = source_frame.header.most_motion_points;
+        header.most_motion_points = header.most_motion_points.max(source_points);
+        if let Some(own) = &mut self.layout
+            && let Some(other) = clip.layout
+        {
+            own.adopt_points(other);
+        }
+        self.frame = Some(new_frame(header, self.layout.as_ref()));
+    }
+}
+
+fn new_frame(header: Header, layout: Option<&Layout>) -> Frame {
+    match layout {
+        Some(layout) => Frame::new(header, layout.node_bytes().concat()),
+        None => Frame::new(header, Vec::new()),
+    }
+}
+
+fn pack(clip: &StoredClip, source: usize) -> Outcome<Packed> {
+    let Some(archive) = clip.archive else {
+        return pack_loose(clip, source);
+    };
+    let data = clip.entry.source.read()?;
+    Ok(Packed {
+        clip: PackedClip::from_archive(archive, &data, clip.entry.index, source)?.into_owned(),
+        frame: Frame::of(archive, &data)?,
+    })
+}
+
+/// Packs a clip that is a file of its own, and makes up the frame of an archive for it.
+fn pack_loose(clip: &StoredClip, source: usize) -> Outcome<Packed> {
+    let mut header = clip.header()?;
+    let key = loose_key(clip).ok_or(
+        "its key is not known. Open it inside the folder that MtarTool made, or from its archive",
+    )?;
+    header.version = header::version_of(KeyScheme::of(key));
+    let parts = [&clip.body, &clip.points, &clip.events].map(Vec::as_slice);
+    Ok(Packed {
+        clip: PackedClip::from_parts(key, parts, clip.layout.is_some(), source)?,
+        frame: new_frame(header, clip.layout),
+    })
+}
+
+/// PES makes a key from the file's name alone, so such a clip has one wherever it lies.
+fn loose_key(clip: &StoredClip) -> Option<u64> {
+    if clip.entry.key.is_none() && clip.kind().is_pes == Some(true) {
+        return clip_name::key(clip.entry.source.stem(), KeyScheme::Pes);
+    }
+    clip.entry.key
+}

@@ -1,0 +1,67 @@
+//! What all the files of one export share.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::destination::Destination;
+use super::options::Options;
+use crate::anim::Mesh;
+use crate::library::{Library, ResolvedClip};
+use crate::problem::Problem;
+use crate::progress::Progress;
+
+/// One run of an export. Its files may be written on several threads.
+pub struct Job<'a> {
+    pub library: &'a Library,
+    pub options: &'a Options,
+    pub progress: &'a Progress,
+    pub destination: Destination,
+    /// Neighbouring clips nearly always share their meshes, so the last ones are kept.
+    last_meshes: Mutex<Option<Arc<SharedMeshes>>>,
+}
+
+/// Meshes that the first thread to need them loads, while the others wait.
+struct SharedMeshes {
+    loaded_for: ResolvedClip,
+    meshes: OnceLock<Arc<[Mesh]>>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(library: &'a Library, options: &'a Options, progress: &'a Progress) -> Self {
+        Self {
+            library,
+            options,
+            progress,
+            destination: Destination::new(library, options.format.extension(), options.force),
+            last_meshes: Mutex::default(),
+        }
+    }
+
+    /// The meshes that `resolved` is shown with. Problems in loading them go to `warnings`.
+    pub fn meshes(&self, resolved: &ResolvedClip, warnings: &mut Vec<Problem>) -> Arc<[Mesh]> {
+        let shared = self.shared_meshes(resolved);
+        let meshes = shared.meshes.get_or_init(|| {
+            let (meshes, problems) = self.library.load_meshes(resolved);
+            warnings.extend(problems);
+            meshes.into()
+        });
+        meshes.clone()
+    }
+
+    fn shared_meshes(&self, resolved: &ResolvedClip) -> Arc<SharedMeshes> {
+        let mut last = self
+            .last_meshes
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if let Some(shared) = &*last
+            && shared.loaded_for.has_same_meshes(resolved)
+        {
+            return shared.clone();
+        }
+        let shared = Arc::new(SharedMeshes {
+            loaded_for: resolved.clone(),
+            meshes: OnceLock::new(),
+        });
+        *last = Some(shared.clone());
+        shared
+    }
+}

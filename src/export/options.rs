@@ -1,0 +1,101 @@
+//! The formats, and the choices that go with an export.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::anim::RootMode;
+
+/// A file format that can be written. The comments on the variants are the text of `--help`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// glTF, for Blender, Unity, Unreal and Godot
+    #[default]
+    Glb,
+    /// Biovision hierarchy, for motion capture tools
+    Bvh,
+    /// Studiomdl data, for Source Filmmaker
+    Smd,
+    /// The stored keys, for a spreadsheet
+    Csv,
+    /// The original bytes, laid out as MtarTool unpacks them
+    Gani,
+    /// A Fox archive of the chosen clips
+    Mtar,
+}
+
+/// How to export. The window keeps these in its settings, less the range and `force`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    pub format: Format,
+    pub root: RootMode,
+    /// The rate to resample to. With none, each clip keeps its own.
+    pub frame_rate: Option<f32>,
+    /// The start and the end of the part to export, in seconds.
+    #[serde(skip)]
+    pub range: Option<[f32; 2]>,
+    pub mirror: bool,
+    /// The factor on every length.
+    pub scale: f32,
+    /// Whether glTF gets the character's meshes.
+    pub mesh: bool,
+    /// Whether existing files may be replaced.
+    #[serde(skip)]
+    pub force: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            format: Format::Glb,
+            root: RootMode::Origin,
+            frame_rate: None,
+            range: None,
+            mirror: false,
+            scale: 1.0,
+            mesh: true,
+            force: false,
+        }
+    }
+}
+
+impl Format {
+    pub const ALL: [Self; 6] = [
+        Self::Glb,
+        Self::Bvh,
+        Self::Smd,
+        Self::Csv,
+        Self::Gani,
+        Self::Mtar,
+    ];
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Glb => "glb",
+            Self::Bvh => "bvh",
+            Self::Smd => "smd",
+            Self::Csv => "csv",
+            Self::Gani => "gani",
+            Self::Mtar => "mtar",
+        }
+    }
+
+    /// The format whose extension `path` has, in any letter case.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        Self::ALL
+            .into_iter()
+            .find(|format| extension.eq_ignore_ascii_case(format.extension()))
+    }
+
+    /// Whether the format is baked from poses, so that rate, root, mirror and scale apply.
+    pub fn is_posed(self) -> bool {
+        matches!(self, Self::Glb | Self::Bvh | Self::Smd)
+    }
+
+    pub fn holds_many_clips(self) -> bool {
+        matches!(self, Self::Glb | Self::Csv | Self::Mtar)
+    }
+}
