@@ -13,7 +13,7 @@ use super::setup::loading::load_setup;
 use super::setup::resolved::Setup;
 use crate::formats::mannequin::extra;
 use crate::formats::mannequin::history::{Action, History, Item};
-use crate::formats::xml::Element;
+use crate::formats::xml::{Attribute, Element};
 use crate::library::{Document, Library, identity_of};
 use crate::problem::Problem;
 
@@ -138,7 +138,7 @@ impl Sequence {
     }
 
     /// The item's attributes as stored, with those of its value.
-    pub fn attributes(&self, item: usize) -> impl Iterator<Item = &(String, String)> {
+    pub fn attributes(&self, item: usize) -> impl Iterator<Item = &Attribute> {
         let elements = self.history.children[item].all();
         elements.into_iter().flat_map(|element| &element.attributes)
     }

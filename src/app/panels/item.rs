@@ -122,7 +122,7 @@ fn selected(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize) {
             editor
                 .sequence
                 .attributes(item)
-                .for_each(|(name, value)| fact(ui, name, value))
+                .for_each(|attribute| fact(ui, &attribute.name, &attribute.value))
         });
 }
 

@@ -1,7 +1,8 @@
-//! Finds numbers that the engine would read as something else than their author meant, such as `16,1`.
+//! Finds numbers that the engine would read as something else than their author meant, such as
+//! `16,1`.
 
 use crate::formats::text::shortened;
-use crate::formats::xml::Element;
+use crate::formats::xml::{Attribute, Element};
 
 const REAL_ATTRIBUTES: [&str; 16] = [
     "Time",
@@ -24,52 +25,53 @@ const REAL_ATTRIBUTES: [&str; 16] = [
 const WHOLE_ATTRIBUTES: [&str; 4] = ["OptionIdx", "layer", "numLayers", "priority"];
 const LONGEST_QUOTE: usize = 40;
 
+/// An attribute that the engine would cut short.
+struct Misread<'a> {
+    attribute: &'a Attribute,
+    /// The number that the engine makes of it.
+    read_as: f64,
+}
+
 /// A warning that quotes the first such number in the file, and counts the others.
 pub fn misread(root: &Element) -> Option<String> {
     let mut found = Vec::new();
     collect(root, &mut found);
-    let (element, name, text) = *found.first()?;
-    let value = if is_among(name, &REAL_ATTRIBUTES) {
-        element.number(name, 0.0)
-    } else {
-        element.unsigned(name, 0).into()
-    };
+    let (first, others) = found.split_first()?;
+    let Attribute { name, value } = first.attribute;
     let mut message = format!(
-        "{name}=\"{}\" is read as {value}, as the engine reads it",
-        shortened(text, LONGEST_QUOTE)
+        "{name}=\"{}\" is read as {}, as the engine reads it",
+        shortened(value, LONGEST_QUOTE),
+        first.read_as
     );
-    if text.contains(',') {
+    if value.contains(',') {
         message += ". Write decimals with a point";
     }
-    if found.len() > 1 {
-        message += &format!(" ({} more numbers are cut short too)", found.len() - 1);
+    if !others.is_empty() {
+        message += &format!(" ({} more numbers are cut short too)", others.len());
     }
     Some(message)
 }
 
-fn is_among(name: &str, names: &[&str]) -> bool {
-    names.iter().any(|known| known.eq_ignore_ascii_case(name))
-}
-
-/// Adds each such attribute to `found`, as its element, name and text.
-fn collect<'a>(element: &'a Element, found: &mut Vec<(&'a Element, &'a str, &'a str)>) {
+fn collect<'a>(element: &'a Element, found: &mut Vec<Misread<'a>>) {
     // What a procedural clip or the scenery holds is never read, and can be anything.
     if element.is("Procedural") || element.is("Background") {
         return;
     }
-    for (name, text) in &element.attributes {
-        let number = text
-            .trim()
-            .parse::<f64>()
-            .ok()
-            .filter(|number| number.is_finite());
-        let is_misread = if is_among(name, &REAL_ATTRIBUTES) {
-            number.is_none()
-        } else {
-            is_among(name, &WHOLE_ATTRIBUTES) && number.is_none_or(|number| number.fract() != 0.0)
-        };
-        if is_misread && !text.trim().is_empty() {
-            found.push((element, name, text));
+    for attribute in &element.attributes {
+        let name = &attribute.name;
+        let text = attribute.value.trim();
+        if text.is_empty() {
+            continue;
+        }
+        let number = text.parse::<f64>().unwrap_or(f64::NAN);
+        let is_real = number.is_finite();
+        let is_whole = is_real && number.fract() == 0.0;
+        if is_among(name, &REAL_ATTRIBUTES) && !is_real {
+            let read_as = element.number(name, 0.0);
+            found.push(Misread { attribute, read_as });
+        } else if is_among(name, &WHOLE_ATTRIBUTES) && !is_whole {
+            let read_as = element.unsigned(name, 0).into();
+            found.push(Misread { attribute, read_as });
         }
     }
     for child in &element.children {
@@ -77,31 +79,26 @@ fn collect<'a>(element: &'a Element, found: &mut Vec<(&'a Element, &'a str, &'a 
     }
 }
 
+fn is_among(name: &str, names: &[&str]) -> bool {
+    names.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn warning(attributes: &str) -> Option<String> {
-        misread(
-            &Element::parse(format!("<History><Item {attributes}/></History>").as_bytes()).unwrap(),
-        )
+        let text = format!("<History><Item {attributes}/></History>");
+        misread(&Element::parse(text.as_bytes()).unwrap())
     }
 
     #[test]
     fn a_number_that_is_cut_short_is_quoted() {
-        assert!(
-            warning("Time='16,1'")
-                .unwrap()
-                .starts_with("Time=\"16,1\" is read as 16,")
-        );
-        assert!(
-            warning("speed='fast' layer='1.5'")
-                .unwrap()
-                .contains("1 more")
-        );
-        assert_eq!(
-            warning("Time=' -4.3160208e+008' OptionIdx='-1' EndTime='' name='1,2'"),
-            None
-        );
+        let comma = warning("Time='16,1'").unwrap();
+        assert!(comma.starts_with("Time=\"16,1\" is read as 16,"));
+        let two = warning("speed='fast' layer='1.5'").unwrap();
+        assert!(two.contains("1 more"));
+        let sound = "Time=' -4.3160208e+008' OptionIdx='-1' EndTime='' name='1,2'";
+        assert_eq!(warning(sound), None);
     }
 }
