@@ -12,12 +12,14 @@ mod replay;
 mod root_path;
 mod setup;
 
+pub use crate::formats::mannequin::history::ParameterValue;
 pub use document::{Compiled, Sequence};
 pub use edit::{Edit, SavePlan, siblings};
 pub use motion::SequenceMotion;
+pub use replay::bar::{Bar, BarClip};
 use replay::instant::INSTANT;
 use replay::layer;
-pub use replay::schedule::{Bar, BarClip, Change, Lane, Playing, is_motion_parameter};
+pub use replay::schedule::{Change, Lane, Playing, Schedule, is_motion_parameter};
 pub use setup::known_files::Conflict;
 
 #[cfg(test)]

@@ -1,44 +1,37 @@
 //! The inspector of a sequence: the selected item, and the state at the playhead.
 
-use egui::{DragValue, Label, Response, RichText, Ui};
+use std::ops::RangeInclusive;
+
+use egui::{CollapsingHeader, DragValue, Label, Response, RichText, Ui};
 
 use super::Cx;
 use super::widgets::{self, command_button, fact, field, heading, hint};
 use crate::app::editor::Editor;
 use crate::app::{Action, Command};
-use crate::sequence::{Bar, Edit, is_motion_parameter};
+use crate::sequence::{Bar, Edit, ParameterValue, Schedule, is_motion_parameter};
 
-/// A number is kept in qx, and a vector in qx, qy and qz; only a location uses the position.
-pub fn parameter_text(name: &str, [x, y, z, a, b, c, _]: [f32; 7]) -> String {
-    match [x, y, z] {
-        _ if is_motion_parameter(name) || [x, y, z, b, c] == [0.0; 5] => a.to_string(),
-        [0.0, 0.0, 0.0] => format!("{a}, {b}, {c}"),
-        _ => format!("at {x}, {y}, {z}"),
-    }
-}
+/// An item can be moved this far, which leaves its clip room within a sequence's limit of a day.
+const TIME_RANGE: RangeInclusive<f64> = 0.0..=86_000.0;
+const BLEND_RANGE: RangeInclusive<f64> = 0.0..=10.0;
+/// The list of playing clips always has this many rows, so that what follows it does not jump as
+/// clips fade in and out.
+const FEWEST_PLAYING_ROWS: usize = 3;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, editor: &Editor) {
-    let (schedule, time) = (&editor.compiled.schedule, f64::from(cx.state.playback.time));
-    hint(
-        ui,
-        if editor.is_modified() {
-            "Sequence, not saved"
-        } else {
-            "Sequence"
-        },
-    );
+    if editor.is_modified() {
+        hint(ui, "Sequence, not saved");
+    } else {
+        hint(ui, "Sequence");
+    }
     ui.horizontal(|ui| {
-        [
-            ("Save", Command::SaveSequence),
-            ("Undo", Command::Undo),
-            ("Redo", Command::Redo),
-        ]
-        .into_iter()
-        .for_each(|(text, command)| command_button(ui, cx, text, command))
+        command_button(ui, cx, "Save", Command::SaveSequence);
+        command_button(ui, cx, "Undo", Command::Undo);
+        command_button(ui, cx, "Redo", Command::Redo);
     });
+
     heading(ui, "Item");
     match editor.selected {
-        Some(item) => selected(ui, cx, editor, item),
+        Some(item) => selected_item(ui, cx, editor, item),
         None => hint(
             ui,
             "Click an item on the timeline to edit it, and to see why it plays what it does.",
@@ -46,84 +39,141 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, editor: &Editor) {
     }
 
     heading(ui, "At the playhead");
-    let tags = schedule.tags_at(time);
-    field(ui, "Tags", |ui| {
-        ui.add(
-            Label::new(
-                RichText::new(if tags.is_empty() {
-                    "none".into()
-                } else {
-                    tags.join(" + ")
-                })
-                .monospace(),
-            )
-            .wrap(),
-        )
-    });
-    schedule
-        .parameters_at(time)
-        .for_each(|(name, value)| fact(ui, name, parameter_text(name, value)));
-    // Always some rows, so that what follows does not jump as clips fade in and out.
-    let playing = schedule.playing_at(time);
-    for place in 0..playing.len().max(3) {
-        let clip = playing.get(place);
-        fact(
-            ui,
-            &clip
-                .map(|clip| format!("{:.0} %", clip.weight * 100.0))
-                .unwrap_or_default(),
-            clip.map_or("", |clip| clip.clip),
-        );
+    let time = f64::from(cx.state.playback.time);
+    state_at(ui, &editor.compiled.schedule, time);
+}
+
+/// A parameter as the number, the vector or the location that it seems to be.
+pub fn parameter_text(name: &str, value: ParameterValue) -> String {
+    let [x, y, z, qx, qy, qz, _] = value;
+    let has_position = [x, y, z] != [0.0; 3];
+    let is_vector = [qy, qz] != [0.0; 2];
+    if is_motion_parameter(name) {
+        qx.to_string()
+    } else if has_position {
+        format!("at {x}, {y}, {z}")
+    } else if is_vector {
+        format!("{qx}, {qy}, {qz}")
+    } else {
+        qx.to_string()
     }
 }
 
-fn selected(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize) {
-    let bar = editor.compiled.schedule.bar_of(item);
+/// Lists the tags, the parameters and the clips that play at `time`.
+fn state_at(ui: &mut Ui, schedule: &Schedule, time: f64) {
+    let tags = match schedule.tags_at(time) {
+        [] => "none".into(),
+        tags => tags.join(" + "),
+    };
+    field(ui, "Tags", |ui| {
+        ui.add(Label::new(RichText::new(tags).monospace()).wrap())
+    });
+    for (name, value) in schedule.parameters_at(time) {
+        fact(ui, name, parameter_text(name, value));
+    }
+    let playing = schedule.playing_at(time);
+    for clip in &playing {
+        fact(ui, &format!("{:.0} %", clip.weight * 100.0), clip.clip);
+    }
+    for _ in playing.len()..FEWEST_PLAYING_ROWS {
+        fact(ui, "", "");
+    }
+}
+
+fn selected_item(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize) {
+    let schedule = &editor.compiled.schedule;
+    // Only a request has a bar. A change of tags or of a parameter has just a time.
+    let bar = schedule.bar_of(item);
     if let Some(bar) = bar {
-        ui.add(Label::new(RichText::new(&bar.label).monospace().color(cx.tones.accent)).wrap());
-        hint(ui, &bar.reason);
-        if bar.start > bar.requested + 1e-3 {
-            hint(
-                ui,
-                &format!(
-                    "It waits {:.2} s for what plays before it.",
-                    bar.start - bar.requested
-                ),
-            );
-        }
+        explanation(ui, cx, bar);
     }
-    if let Some(mut time) = editor.compiled.schedule.time_of(item) {
-        let value = field(ui, "Time", |ui| {
-            ui.add(
-                DragValue::new(&mut time)
-                    .speed(0.01)
-                    .range(0.0..=86_000.0)
-                    .fixed_decimals(2)
-                    .suffix(" s")
-                    .update_while_editing(false),
-            )
-        });
-        adjust(
-            cx,
-            &value,
-            Edit::Move {
-                item,
-                time,
-                lane: None,
-            },
-        );
+    if let Some(time) = schedule.time_of(item) {
+        time_field(ui, cx, item, time);
     }
-    bar.into_iter().for_each(|bar| request(ui, cx, editor, bar));
+    if let Some(bar) = bar {
+        lane_field(ui, cx, schedule, bar);
+        blend_field(ui, cx, bar);
+        ui.horizontal(|ui| checkboxes(ui, cx, editor, bar));
+    }
     command_button(ui, cx, "Delete", Command::DeleteItem);
-    egui::CollapsingHeader::new("Attributes")
+    CollapsingHeader::new("Attributes")
         .default_open(true)
         .icon(widgets::twisty)
         .show_unindented(ui, |ui| {
-            editor
-                .sequence
-                .attributes(item)
-                .for_each(|attribute| fact(ui, &attribute.name, &attribute.value))
+            for attribute in editor.sequence.attributes(item) {
+                fact(ui, &attribute.name, &attribute.value);
+            }
         });
+}
+
+fn explanation(ui: &mut Ui, cx: &Cx, bar: &Bar) {
+    let name = RichText::new(&bar.label).monospace().color(cx.tones.accent);
+    ui.add(Label::new(name).wrap());
+    hint(ui, &bar.reason);
+    if let Some(details) = &bar.details {
+        hint(ui, &format!("Details: {details}"));
+    }
+}
+
+fn time_field(ui: &mut Ui, cx: &mut Cx, item: usize, mut time: f64) {
+    let value = seconds_value(&mut time).speed(0.01).range(TIME_RANGE);
+    let response = field(ui, "Time", |ui| ui.add(value));
+    let lane = None;
+    adjust(cx, &response, Edit::Move { item, time, lane });
+}
+
+fn lane_field(ui: &mut Ui, cx: &mut Cx, schedule: &Schedule, bar: &Bar) {
+    let names = schedule.lanes.iter().map(|lane| lane.name.clone());
+    let chosen = field(ui, "Lane", |ui| {
+        let width = ui.available_width();
+        widgets::choice(ui, "Lane", width, &bar.scope, names.enumerate())
+    });
+    if let Some(lane) = chosen {
+        cx.emit(Action::Edit(Edit::Move {
+            item: bar.item,
+            time: bar.requested,
+            lane: Some(lane),
+        }));
+    }
+}
+
+fn blend_field(ui: &mut Ui, cx: &mut Cx, bar: &Bar) {
+    let Some(first_clip) = bar.clips.first() else {
+        return;
+    };
+    let item = bar.item;
+    let mut seconds = first_clip.fade;
+    let value = seconds_value(&mut seconds)
+        .speed(0.005)
+        .range(BLEND_RANGE)
+        .clamp_existing_to_range(false);
+    let response = field(ui, "Blend", |ui| ui.add(value));
+    adjust(cx, &response, Edit::Blend { item, seconds });
+}
+
+fn checkboxes(ui: &mut Ui, cx: &mut Cx, editor: &Editor, bar: &Bar) {
+    let item = bar.item;
+    if let Some(last_clip) = bar.last_clip {
+        let mut on = last_clip.loops;
+        if ui.checkbox(&mut on, "Loops").changed() {
+            cx.emit(Action::Edit(Edit::Loop { item, on }));
+        }
+    }
+    let mut on = editor.sequence.is_trump(item);
+    let trump = ui
+        .checkbox(&mut on, "Trump")
+        .on_hover_text("Start on time, without waiting for what plays");
+    if trump.changed() {
+        cx.emit(Action::Edit(Edit::Trump { item, on }));
+    }
+}
+
+/// A number of seconds to drag or type. A typed one counts only once it is complete.
+fn seconds_value(seconds: &mut f64) -> DragValue<'_> {
+    DragValue::new(seconds)
+        .fixed_decimals(2)
+        .suffix(" s")
+        .update_while_editing(false)
 }
 
 /// Makes `edit` if `value` has changed. One drag is one step to undo, and so is each number typed.
@@ -131,55 +181,8 @@ fn adjust(cx: &mut Cx, value: &Response, edit: Edit) {
     if value.changed() {
         cx.emit(Action::Adjust(edit));
     }
-    if value.drag_stopped() || (value.changed() && !value.dragged()) {
+    let was_typed = value.changed() && !value.dragged();
+    if value.drag_stopped() || was_typed {
         cx.emit(Action::EndAdjustment);
     }
-}
-
-fn request(ui: &mut Ui, cx: &mut Cx, editor: &Editor, bar: &Bar) {
-    let (item, lanes) = (bar.item, &editor.compiled.schedule.lanes);
-    let lane = field(ui, "Lane", |ui| {
-        widgets::choice(
-            ui,
-            "Lane",
-            ui.available_width(),
-            &bar.scope,
-            lanes.iter().map(|lane| lane.name.clone()).enumerate(),
-        )
-    });
-    lane.into_iter().for_each(|lane| {
-        cx.emit(Action::Edit(Edit::Move {
-            item,
-            time: bar.requested,
-            lane: Some(lane),
-        }))
-    });
-    if let Some(mut seconds) = bar.clips.first().map(|clip| clip.fade) {
-        let value = field(ui, "Blend", |ui| {
-            ui.add(
-                DragValue::new(&mut seconds)
-                    .speed(0.005)
-                    .range(0.0..=10.0)
-                    .clamp_existing_to_range(false)
-                    .fixed_decimals(2)
-                    .suffix(" s")
-                    .update_while_editing(false),
-            )
-        });
-        adjust(cx, &value, Edit::Blend { item, seconds });
-    }
-    ui.horizontal(|ui| {
-        if let Some(mut on) = bar.last_clip.map(|clip| clip.loops) {
-            cx.emit_if(ui.checkbox(&mut on, "Loops").changed(), || {
-                Action::Edit(Edit::Loop { item, on })
-            });
-        }
-        let mut on = editor.sequence.is_trump(item);
-        cx.emit_if(
-            ui.checkbox(&mut on, "Trump")
-                .on_hover_text("Start on time, without waiting for what plays")
-                .changed(),
-            || Action::Edit(Edit::Trump { item, on }),
-        );
-    });
 }

@@ -1,66 +1,88 @@
-//! A sequence: a timed list of requests, tag changes and parameters.
+//! A sequence, which the engine calls a history: a timed list of requests, tag changes and
+//! parameters.
 
 use crate::formats::xml::Element;
 
+/// This `OptionIdx` leaves the choice of option to chance.
 pub const RANDOM_OPTION: u32 = 0xFFFF_FFFE;
 /// The Mannequin editor writes this for a request that has no FragmentID.
 pub const NO_FRAGMENT_ID: &str = "none";
 
+/// A parameter's x, y, z, qx, qy, qz and qw, as stored. A plain number is in qx, and a vector in
+/// qx, qy and qz; only a location uses the position.
+pub type ParameterValue = [f32; 7];
+
+/// A sequence's items on one clock, which starts at the origin.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Request {
-    pub fragment_id: String,
-    pub scope_mask: String,
-    pub fragtags: String,
-    pub option: u32,
-    pub trump: bool,
+pub struct History {
+    /// The stored time at which replay starts: that of the first item, or `EndTime` if earlier.
+    pub origin: f64,
+    /// `EndTime`, counted from the origin.
+    pub end: f64,
+    /// These are sorted by time. The game writes its oldest record last once its buffer has
+    /// wrapped.
+    pub items: Vec<Item>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum Action {
-    Request(Request),
-    Tags(String),
-    /// x, y, z, qx, qy, qz, qw, as stored. A plain number is in qx.
-    Parameter(String, [f32; 7]),
-    Inert,
-}
-
+/// One thing that happens in a sequence.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Item {
     /// Its position among the root's children.
     pub index: usize,
-    /// From the origin.
+    /// Its time, counted from the origin.
     pub time: f64,
     pub action: Action,
 }
 
+/// What an item does.
 #[derive(Debug, Clone, PartialEq)]
-pub struct History {
-    /// The stored time at which replay starts.
-    pub origin: f64,
-    /// From the origin.
-    pub end: f64,
-    /// Sorted by time: the game writes its oldest record last once its buffer has wrapped.
-    pub items: Vec<Item>,
+pub enum Action {
+    Request(Request),
+    /// It replaces all the global tags with this list.
+    Tags(String),
+    Parameter {
+        name: String,
+        value: ParameterValue,
+    },
+    /// It does nothing, but its time counts towards the origin.
+    Inert,
+}
+
+/// A request to play a FragmentID.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Request {
+    pub fragment_id: String,
+    /// The scopes that it takes besides those of its FragmentID.
+    pub scope_mask: String,
+    pub fragtags: String,
+    /// Which of several fragments with the same tags it plays.
+    pub option: u32,
+    /// Whether it starts without waiting for what plays.
+    pub trump: bool,
 }
 
 impl History {
     pub fn read(root: &Element) -> Self {
-        let items = root
-            .children
-            .iter()
-            .enumerate()
-            .filter_map(|(index, item)| {
-                Some(Item {
+        let mut items = Vec::new();
+        for (index, element) in root.children.iter().enumerate() {
+            if let Some(action) = Action::read(element) {
+                items.push(Item {
                     index,
-                    time: stored_time(item),
-                    action: action(item)?,
-                })
-            });
-        let mut items: Vec<Item> = items.collect();
+                    time: stored_time(element),
+                    action,
+                });
+            }
+        }
         items.sort_by(|a, b| a.time.total_cmp(&b.time));
+
         let end = root.number("EndTime", 0.0);
-        let origin = items.first().map_or(end, |first| first.time.min(end));
-        items.iter_mut().for_each(|item| item.time -= origin);
+        let origin = match items.first() {
+            Some(first) => first.time.min(end),
+            None => end,
+        };
+        for item in &mut items {
+            item.time -= origin;
+        }
         Self {
             origin,
             end: end - origin,
@@ -68,13 +90,11 @@ impl History {
         }
     }
 
+    /// The requests, in order of time.
     pub fn requests(&self) -> impl Iterator<Item = &Request> {
-        self.items.iter().filter_map(|item| {
-            if let Action::Request(request) = &item.action {
-                Some(request)
-            } else {
-                None
-            }
+        self.items.iter().filter_map(|item| match &item.action {
+            Action::Request(request) => Some(request),
+            _ => None,
         })
     }
 }
@@ -84,31 +104,35 @@ pub fn stored_time(item: &Element) -> f64 {
     item.number("Time", -1.0)
 }
 
-/// What counts is which attribute is present, even if it is empty. A parameter with no value is dropped.
-fn action(item: &Element) -> Option<Action> {
-    Some(
-        match (
-            item.get("FragmentID"),
-            item.get("TagState"),
-            item.get("ParamName"),
-        ) {
-            (Some(id), fragtags, _) => Action::Request(Request {
-                fragment_id: id.into(),
+impl Action {
+    /// What counts is which attribute is present, even if it is empty. A parameter with no value is
+    /// dropped.
+    fn read(item: &Element) -> Option<Self> {
+        if let Some(fragment_id) = item.get("FragmentID") {
+            return Some(Self::Request(Request {
+                fragment_id: fragment_id.into(),
                 scope_mask: item.text_of("ScopeMask").into(),
-                fragtags: fragtags.unwrap_or_default().into(),
+                fragtags: item.text_of("TagState").into(),
                 option: item.unsigned("OptionIdx", RANDOM_OPTION),
                 trump: item.flag("Trump"),
-            }),
-            (None, Some(tags), _) => Action::Tags(tags.into()),
-            (None, None, Some(name)) => {
-                let value = item.children.first()?;
-                Action::Parameter(
-                    name.into(),
-                    ["x", "y", "z", "qx", "qy", "qz", "qw"]
-                        .map(|field| value.number(field, f64::from(field == "qw")) as f32),
-                )
-            }
-            (None, None, None) => Action::Inert,
-        },
-    )
+            }));
+        }
+        if let Some(tags) = item.get("TagState") {
+            return Some(Self::Tags(tags.into()));
+        }
+        if let Some(name) = item.get("ParamName") {
+            return Some(Self::Parameter {
+                name: name.into(),
+                value: parameter_value(item.children.first()?),
+            });
+        }
+        Some(Self::Inert)
+    }
+}
+
+fn parameter_value(value: &Element) -> ParameterValue {
+    ["x", "y", "z", "qx", "qy", "qz", "qw"].map(|field| {
+        let default = if field == "qw" { 1.0 } else { 0.0 };
+        value.number(field, default) as f32
+    })
 }

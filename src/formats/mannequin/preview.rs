@@ -2,42 +2,53 @@
 
 use crate::formats::xml::Element;
 
+/// A preview setup as it is stored.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Preview {
+    pub controller_file: String,
+    /// Entries that name no context are left out.
+    pub contexts: Vec<ContextData>,
+}
+
+/// A database and a model that a context can be bound to.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ContextData {
     pub context: String,
     pub database: String,
+    /// Whether the context is bound to it from the start.
     pub enabled: bool,
-    /// Global tags that switch it in.
+    /// The global tags that switch it in.
     pub tags: String,
     pub model: String,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Preview {
-    pub controller_file: String,
-    pub contexts: Vec<ContextData>,
-}
-
 impl Preview {
     pub fn read(root: &Element) -> Self {
-        let entry = |entry: &Element| ContextData {
-            context: entry.text_of("context").into(),
-            database: entry.text_of("database").into(),
-            enabled: entry.flag("enabled"),
-            tags: entry.text_of("tags").into(),
-            model: entry.text_of("model").into(),
+        let controller_file = match root.child("controllerDef") {
+            Some(link) => link.text_of("filename").into(),
+            None => String::new(),
         };
+        let contexts = root
+            .section("contexts")
+            .iter()
+            .map(ContextData::read)
+            .filter(|entry| !entry.context.is_empty())
+            .collect();
         Self {
-            controller_file: root
-                .child("controllerDef")
-                .map_or("", |child| child.text_of("filename"))
-                .into(),
-            contexts: root
-                .section("contexts")
-                .iter()
-                .map(entry)
-                .filter(|entry| !entry.context.is_empty())
-                .collect(),
+            controller_file,
+            contexts,
+        }
+    }
+}
+
+impl ContextData {
+    fn read(element: &Element) -> Self {
+        Self {
+            context: element.text_of("context").into(),
+            database: element.text_of("database").into(),
+            enabled: element.flag("enabled"),
+            tags: element.text_of("tags").into(),
+            model: element.text_of("model").into(),
         }
     }
 }

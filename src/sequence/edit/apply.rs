@@ -12,7 +12,8 @@ use crate::formats::mannequin::history::History;
 use crate::formats::xml::Element;
 use crate::library::{ClipEntry, Library};
 use crate::sequence::document::{Compiled, Sequence};
-use crate::sequence::replay::schedule::{Lane, SHOWN_LOOPS, Schedule};
+use crate::sequence::replay::bar::SHOWN_LOOPS;
+use crate::sequence::replay::schedule::{Lane, Schedule};
 
 /// Start, loop and stop clips are made to meet, and need hardly any fade.
 const SIBLING_FADE: f64 = 0.05;

@@ -7,7 +7,8 @@ use super::fragment_ids::{self, Declaration};
 use super::fresh_ids::FreshIds;
 use crate::formats::xml::Element;
 use crate::sequence::document::Sequence;
-use crate::sequence::replay::schedule::{Bar, Lane, Schedule};
+use crate::sequence::replay::bar::Bar;
+use crate::sequence::replay::schedule::{Lane, Schedule};
 
 /// A change to what a request plays, while it is being put together.
 pub struct Redefinition<'a> {

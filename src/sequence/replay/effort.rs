@@ -1,5 +1,5 @@
-//! Keeps count of the work of a replay. That work is requests times what each of them meets, so small files could ask
-//! for any amount of it.
+//! Keeps count of the work of a replay. That work is requests times what each of them meets, so
+//! small files could ask for any amount of it.
 
 use std::cell::Cell;
 
@@ -9,6 +9,7 @@ use crate::formats::{Result, limits};
 /// A name of this many bytes takes as much time and memory as another clip.
 const NAME_BYTES_PER_CLIP: usize = 200;
 
+/// The work that a replay has done so far. Lookups that change nothing else add to it too.
 #[derive(Debug, Default)]
 pub struct Effort {
     clips: Cell<usize>,
@@ -16,28 +17,24 @@ pub struct Effort {
 }
 
 impl Effort {
-    /// Counts the clips of a fragment or a transition that is about to play.
+    /// Counts the clips of a fragment or a transition that is about to play. Each layer after the
+    /// first counts as a clip too.
     pub fn add_clips(&self, layers: &Layers) {
-        let animations = layers
-            .animated
-            .iter()
-            .flatten()
-            .map(|slot| slot.animation.as_ref());
-        let animation_names =
-            animations.map(|animation| animation.map_or(0, |animation| animation.name.len()));
-        let procedural_names = layers
-            .procedural
-            .iter()
-            .flatten()
-            .map(|(_, name)| name.len());
-        let clips: usize = animation_names
-            .chain(procedural_names)
-            .map(|bytes| 1 + bytes / NAME_BYTES_PER_CLIP)
-            .sum();
-        let extra_layers = (layers.animated.len() + layers.procedural.len()).saturating_sub(1);
-        self.clips.set(self.clips.get() + clips + extra_layers);
+        let layer_count = layers.animated.len() + layers.procedural.len();
+        let mut clips = layer_count.saturating_sub(1);
+        for slot in layers.animated.iter().flatten() {
+            clips += 1;
+            if let Some(animation) = &slot.animation {
+                clips += animation.name.len() / NAME_BYTES_PER_CLIP;
+            }
+        }
+        for slot in layers.procedural.iter().flatten() {
+            clips += 1 + slot.kind.len() / NAME_BYTES_PER_CLIP;
+        }
+        self.clips.set(self.clips.get() + clips);
     }
 
+    /// Counts the tags, keys or transitions that a lookup goes through.
     pub fn add_comparisons(&self, count: usize) {
         self.comparisons.set(self.comparisons.get() + count);
     }

@@ -1,401 +1,239 @@
 //! Puts a request's fragments on its scopes, and takes them off again.
 
+use super::bar::Bar;
+use super::explain::Explainer;
 use super::layer::Layer;
-use super::plan::{Plan, starts};
-use super::schedule::{Bar, BarClip, LastClip, Procedural};
-use super::select::Party;
-use super::state::{Installed, Replay, Request, Tenancy};
-use crate::formats::mannequin::database::{DEFAULT_FADE, Flags, Layers, Transition};
-use crate::sequence::setup::database::{Fragment, Options, Variant};
-use crate::sequence::setup::definitions::{Scopes, each};
-use crate::sequence::setup::tags::{Key, TagSet};
+use super::plan::{Cue, Plan, start_times};
+use super::schedule::LayerId;
+use super::select::Query;
+use super::state::{Installed, Replay, Request, ScopeState};
+use crate::formats::mannequin::database::{DEFAULT_FADE, Layers, Transition};
+use crate::sequence::setup::database::{Fragment, Options};
+use crate::sequence::setup::scope_set::ScopeSet;
 
-/// In the explanation of one item. The warnings name them all.
-const MOST_MISSING_LISTED: usize = 8;
+/// What a request is to play on one scope.
+struct Selection<'a> {
+    query: Query,
+    /// The keys that match, the winner first.
+    ranked: Vec<&'a Options>,
+    fragment: Option<&'a Fragment>,
+    plan: Plan,
+}
 
 impl<'a> Replay<'a> {
-    fn scope_tags(&self, scope: usize) -> &'a TagSet {
-        static NONE: TagSet = TagSet::new();
-        self.setup
-            .scopes
-            .get(scope)
-            .map_or(&NONE, |scope| &scope.tags)
-    }
-
-    /// `request`, which takes `scopes`, as `scope` sees it under the present tags.
-    pub(super) fn party(&self, request: &Request, scopes: Scopes, scope: usize) -> Party {
-        self.effort
-            .add_comparisons(self.tags.len() + self.scope_tags(scope).len());
-        let context = |scope: usize| self.setup.scopes.get(scope).map(|scope| scope.context);
-        let is_first_of_context =
-            each(scopes).find(|other| context(*other) == context(scope)) == Some(scope);
-        let offered = Key {
-            tags: self.setup.tags.merge(&self.tags, self.scope_tags(scope)),
-            fragtags: request.fragtags.clone(),
-        };
-        Party {
-            id: request.id,
-            offered,
-            principal: scopes >> scope & 1 == 1
-                && (is_first_of_context || !self.scope_tags(scope).is_empty()),
-        }
-    }
-
-    fn ranked(&self, party: &Party, scope: usize) -> Vec<&'a Options> {
-        self.database(scope)
-            .map(|database| database.ranked(party, self.scope_tags(scope), &self.effort))
-            .unwrap_or_default()
-    }
-
-    /// Whether the present tags still select the key that `scope` plays.
-    pub(super) fn keeps_key(&self, request: &Request, scopes: Scopes, scope: usize) -> bool {
-        let winner = self
-            .ranked(&self.party(request, scopes, scope), scope)
-            .first()
-            .map(|options| &options.key);
-        self.tenancy(scope)
-            .is_some_and(|tenancy| tenancy.party.id == request.id && tenancy.key.as_ref() == winner)
-    }
-
-    pub(super) fn variants(
-        &self,
-        scope: usize,
-        to: Option<&Party>,
-        trump: bool,
-    ) -> Vec<&'a Variant> {
-        let Some(database) = self
-            .database(scope)
-            .filter(|database| !database.variants.is_empty())
-        else {
-            return Vec::new();
-        };
-        self.effort.add_comparisons(self.tags.len());
-        let neutral = Key {
-            tags: self.setup.tags.merge(&self.tags, self.scope_tags(scope)),
-            fragtags: TagSet::new(),
-        };
-        database.variants_between(
-            self.tenancy(scope).map(|tenancy| &tenancy.party),
-            to,
-            trump,
-            &neutral,
-            self.scope_tags(scope),
-            &self.effort,
-        )
-    }
-
-    fn transitions(&self, scope: usize, to: Option<&Party>, trump: bool) -> Vec<&'a Transition> {
-        self.variants(scope, to, trump)
-            .into_iter()
-            .filter_map(|variant| variant.select(self.clock(scope)))
-            .collect()
-    }
-
-    fn plan(&self, transitions: &[&Transition], fragment: Option<&Layers>, delay: f64) -> Plan {
-        for layers in transitions
-            .iter()
-            .map(|transition| &transition.layers)
-            .chain(fragment)
-        {
-            self.effort.add_clips(layers);
-        }
-        Plan::new(transitions, fragment, delay, self.find)
-    }
-
-    pub(super) fn install(&mut self, request: Request, scopes: Scopes, released: bool) {
-        let (displaced, staying): (Vec<_>, Vec<_>) = std::mem::take(&mut self.installed)
-            .into_iter()
-            .partition(|old| old.scopes & scopes != 0);
-        self.installed = staying;
-        displaced
-            .iter()
-            .flat_map(|old| each(old.scopes & !scopes))
-            .for_each(|scope| self.vacate(scope));
+    /// Starts a request now on `scopes`, in place of whatever holds any of them.
+    pub(super) fn install(&mut self, request: Request, scopes: ScopeSet, is_released: bool) {
+        let displaced = self.displace(scopes);
+        // Where a loop is installed again, the scopes whose key has not changed play on.
         let may_play_on = request.is_reinstall
             && displaced
                 .iter()
-                .any(|old| old.request.item == request.item && !old.one_shot);
+                .any(|old| old.request.item == request.item && !old.is_one_shot);
 
-        let persistent = self
-            .setup
-            .ids
-            .get(request.id)
-            .is_some_and(|id| id.persistent);
-        let (mut root, mut delay) = (None, 0.0);
-        for scope in each(scopes) {
-            let party = self.party(&request, scopes, scope);
-            let ranked = self.ranked(&party, scope);
-            let fragment = ranked.first().and_then(|options| {
-                options
-                    .fragments
-                    .get(request.option as usize % options.fragments.len().max(1))
-            });
-            let plan = self.plan(
-                &self.transitions(scope, Some(&party), request.trump),
-                fragment.map(|fragment| &fragment.layers),
-                delay,
-            );
-            if root.is_none() && fragment.is_some() {
-                let loops = plan
-                    .layers
-                    .first()
-                    .and_then(|layer| layer.last())
-                    .is_some_and(|cue| cue.flags().has(Flags::LOOP));
-                (root, delay) = (
-                    Some((scope, !persistent && !loops)),
-                    plan.lead_in_for_others,
-                );
+        // The root scope is the first that finds a fragment, or else the first of all.
+        let mut root_scope = None;
+        let mut is_one_shot = true;
+        let mut delay = 0.0;
+        for scope in scopes.iter() {
+            let selection = self.select(&request, scopes, scope, delay);
+            if root_scope.is_none() && selection.fragment.is_some() {
+                let loops = selection.plan.cues(0).last().is_some_and(Cue::loops);
+                root_scope = Some(scope);
+                is_one_shot = !loops && !self.definitions.ids[request.id].persistent;
+                delay = selection.plan.delay_for_others;
             }
-            if !(may_play_on && self.keeps_key(&request, scopes, scope)) {
-                self.occupy(scope, &request, party, &ranked, fragment, &plan);
+            let plays_on = may_play_on && self.keeps_key(&request, scopes, scope);
+            if !plays_on {
+                self.start_on_scope(scope, &request, selection);
             }
         }
-        let (root_scope, one_shot) = root.unwrap_or((scopes.trailing_zeros() as usize, true));
         self.installed.push(Installed {
             request,
             scopes,
-            root_scope,
-            one_shot,
-            released,
+            root_scope: root_scope.or(scopes.first()).unwrap_or(0),
+            is_one_shot,
+            is_released,
         });
     }
 
-    fn occupy(
-        &mut self,
+    /// Removes and returns the requests that hold any of `scopes`, and frees their other scopes.
+    fn displace(&mut self, scopes: ScopeSet) -> Vec<Installed> {
+        let displaced: Vec<Installed> = self
+            .installed
+            .extract_if(.., |old| old.scopes.overlaps(scopes))
+            .collect();
+        for old in &displaced {
+            self.free_scopes(old.scopes.without(scopes));
+        }
+        displaced
+    }
+
+    fn select(
+        &self,
+        request: &Request,
+        scopes: ScopeSet,
+        scope: usize,
+        delay: f64,
+    ) -> Selection<'a> {
+        let query = self.query(request, scopes, scope);
+        let ranked = self.ranked(&query, scope);
+        let fragment = ranked
+            .first()
+            .map(|&winner| &winner.fragments[request.option as usize % winner.fragments.len()]);
+        let transitions = self.transitions(scope, Some(&query), request.trump);
+        let layers = fragment.map(|fragment| &fragment.layers);
+        Selection {
+            query,
+            ranked,
+            fragment,
+            plan: self.plan(&transitions, layers, delay),
+        }
+    }
+
+    /// The transitions that play now from what `scope` holds to `to`, or to nothing.
+    fn transitions(&self, scope: usize, to: Option<&Query>, trump: bool) -> Vec<&'a Transition> {
+        let clock = self.clock(scope);
+        self.variants(scope, to, trump)
+            .into_iter()
+            .filter_map(|variant| clock.select(variant))
+            .collect()
+    }
+
+    /// Makes a plan, and counts its clips towards the limit.
+    fn plan(&self, transitions: &[&Transition], fragment: Option<&Layers>, delay: f64) -> Plan {
+        for transition in transitions {
+            self.effort.add_clips(&transition.layers);
+        }
+        if let Some(fragment) = fragment {
+            self.effort.add_clips(fragment);
+        }
+        Plan::new(transitions, fragment, delay, self.find_clip)
+    }
+
+    fn start_on_scope(&mut self, scope: usize, request: &Request, selection: Selection) {
+        let missing_clips = missing_clips(&selection.plan);
+        for name in &missing_clips {
+            let warning = format!("no open clip is named {name}");
+            self.warnings.insert(warning);
+        }
+        let bar = self.new_bar(scope, request, &selection, &missing_clips);
+
+        self.end_bar(scope);
+        self.put_on_layers(scope, &selection.plan);
+        self.scope_states[scope] = Some(ScopeState {
+            query: selection.query,
+            key: selection.ranked.first().map(|winner| winner.key.clone()),
+            bar: self.schedule.bars.len(),
+        });
+        self.schedule.bars.push(bar);
+    }
+
+    /// The bar for a request that is about to start on `scope`. It has no end yet.
+    fn new_bar(
+        &self,
         scope: usize,
         request: &Request,
-        party: Party,
-        ranked: &[&Options],
-        fragment: Option<&Fragment>,
-        plan: &Plan,
-    ) {
-        self.end_tenancy(scope);
-        self.place(scope, plan);
-        let first_layer = plan.layers.first().filter(|_| {
-            self.setup
-                .scopes
-                .get(scope)
-                .is_some_and(|scope| !scope.layers.is_empty())
-        });
-        let timed: Vec<_> = first_layer
-            .into_iter()
-            .flat_map(|layer| starts(layer).map(|start| self.now + start).zip(layer))
-            .collect();
-        let procedural_length = || {
-            fragment
-                .and_then(|fragment| fragment.layers.procedural.first())
-                .into_iter()
-                .flatten()
-                .map(|clip| clip.0)
-                .sum::<f64>()
+        selection: &Selection,
+        missing_clips: &[&str],
+    ) -> Bar {
+        let requested = request.time.min(self.now);
+        let old_state = self.scope_states[scope].as_ref();
+        let explainer = Explainer {
+            definitions: self.definitions,
+            request,
+            query: &selection.query,
+            candidates: self.candidates(request.id, scope),
+            ranked: &selection.ranked,
+            waited: self.now - requested,
+            previous_id: old_state.map(|state| state.query.id),
+            missing_clips,
         };
-        let played_out = timed.last().map_or_else(
-            || self.now + plan.lead_in + procedural_length(),
-            |(start, cue)| start + cue.span(),
-        );
-
-        let named = |cue: &&super::plan::Cue| {
-            cue.animation
-                .as_ref()
-                .filter(|animation| !animation.name.is_empty())
-                .map(|animation| animation.name.clone())
-        };
-        let missing: Vec<String> = plan
-            .layers
-            .iter()
-            .flatten()
-            .filter(|cue| cue.clip.is_none())
-            .filter_map(|cue| named(&cue))
-            .collect();
-        self.warnings.extend(
-            missing
-                .iter()
-                .map(|name| format!("no open clip is named {name}")),
-        );
-        let mut reason = self.reason(request, &party, ranked);
-        reason.extend(
-            missing
-                .iter()
-                .take(MOST_MISSING_LISTED)
-                .map(|name| format!("\nNo open clip is named {name}.")),
-        );
-        self.schedule.bars.push(Bar {
+        let fragment_start = self.now + selection.plan.lead_in;
+        let mut bar = Bar {
             item: request.item,
             scope,
-            label: self
-                .setup
-                .ids
-                .get(request.id)
-                .map(|id| id.name.clone())
-                .unwrap_or_default(),
-            requested: request.time.min(self.now),
+            label: self.definitions.ids[request.id].name.clone(),
+            requested,
             start: self.now,
             end: f64::INFINITY,
-            reason,
-            plays: fragment.is_some() && missing.is_empty(),
-            clips: timed
-                .iter()
-                .filter_map(|(start, cue)| {
-                    Some(BarClip {
-                        start: *start,
-                        fade: cue.blend.duration.max(0.0),
-                        name: named(cue)?,
-                    })
-                })
-                .collect(),
-            procedurals: fragment
-                .map(|fragment| procedurals(&fragment.layers, self.now + plan.lead_in))
-                .unwrap_or_default(),
-            played_out,
-            last_clip: timed.last().map(|(_, cue)| LastClip {
-                duration: cue.duration(),
-                loops: cue.flags().has(Flags::LOOP),
-            }),
-            fragment: fragment.map(|fragment| fragment.element.clone()),
-        });
-        let tenancy = Tenancy {
-            party,
-            key: ranked.first().map(|options| options.key.clone()),
-            since: self.now,
-            played_out,
-            bar: self.schedule.bars.len() - 1,
+            reason: explainer.reason(),
+            details: explainer.details(),
+            played_out: fragment_start,
+            ..Bar::default()
         };
-        self.tenancies
-            .get_mut(scope)
-            .into_iter()
-            .zip([tenancy])
-            .for_each(|(slot, tenancy)| *slot = Some(tenancy));
+        if let Some(fragment) = selection.fragment {
+            bar.plays = missing_clips.is_empty();
+            bar.fragment = Some(fragment.element.clone());
+            bar.add_procedurals(&fragment.layers, fragment_start);
+        }
+        if !self.definitions.scopes[scope].layers.is_empty() {
+            bar.add_clips(selection.plan.cues(0));
+        }
+        bar
     }
 
-    fn reason(&self, request: &Request, party: &Party, ranked: &[&Options]) -> String {
-        let describe = |key: &Key| self.setup.describe(request.id, key);
-        let again = if request.is_reinstall {
-            "Installed again after a tag change. "
-        } else {
-            ""
-        };
-        let (winner, others) = match ranked {
-            _ if !party.principal => {
-                return "It only holds this scope; its fragment plays on an earlier one.".into();
-            }
-            [] => {
-                return format!(
-                    "{again}No fragment matches under {}.",
-                    describe(&party.offered)
-                );
-            }
-            [winner, others @ ..] => (winner, others),
-        };
-        let mut reason = format!(
-            "{again}Under {}, the fragment with {} wins (score {})",
-            describe(&party.offered),
-            describe(&winner.key),
-            winner.score
-        );
-        for other in others.iter().take(4) {
-            let tie = if other.score == winner.score {
-                ", loaded later"
-            } else {
-                ""
-            };
-            reason += &format!("; it beats {} ({}{tie})", describe(&other.key), other.score);
-        }
-        match winner.fragments.len() {
-            0 | 1 => reason + ".",
-            count => format!(
-                "{reason}. It is option {} of {count}.",
-                request.option as usize % count + 1
-            ),
+    /// Frees each of the scopes, through a transition to nothing if there is one.
+    pub(super) fn free_scopes(&mut self, scopes: ScopeSet) {
+        for scope in scopes.iter() {
+            let trump = false;
+            let transitions = self.transitions(scope, None, trump);
+            let plan = self.plan(&transitions, None, 0.0);
+            self.end_bar(scope);
+            self.put_on_layers(scope, &plan);
         }
     }
 
-    /// Frees a scope, through a transition to nothing if there is one.
-    pub(super) fn vacate(&mut self, scope: usize) {
-        let plan = self.plan(&self.transitions(scope, None, false), None, 0.0);
-        self.end_tenancy(scope);
-        self.place(scope, &plan);
-    }
-
+    /// Stops at once all that plays in a context, whose character has changed.
     pub(super) fn clear_context(&mut self, context: usize) {
-        for scope in (0..self.setup.scopes.len()).filter(|scope| {
-            self.setup
-                .scopes
-                .get(*scope)
-                .is_some_and(|scope| scope.context == context)
-        }) {
-            self.end_tenancy(scope);
-            self.installed
-                .iter_mut()
-                .for_each(|installed| installed.scopes &= !(1 << scope));
+        for (index, scope) in self.definitions.scopes.iter().enumerate() {
+            if scope.context == context {
+                self.end_bar(index);
+                for installed in &mut self.installed {
+                    installed.scopes.remove(index);
+                }
+            }
         }
-        self.installed.retain(|installed| installed.scopes != 0);
-        for (_, layer) in self
-            .schedule
-            .layers
-            .range_mut((context, 0)..=(context, u32::MAX))
-        {
+        self.installed
+            .retain(|installed| !installed.scopes.is_empty());
+        for (_, layer) in self.schedule.layers.range_mut(LayerId::all_of(context)) {
             layer.discard_from(self.now);
-            layer.stop(self.now, 0.0);
+            layer.fade_out(self.now, 0.0);
         }
     }
 
-    fn end_tenancy(&mut self, scope: usize) {
-        if let Some(bar) = self
-            .tenancies
-            .get_mut(scope)
-            .and_then(Option::take)
-            .and_then(|tenancy| self.schedule.bars.get_mut(tenancy.bar))
-        {
-            bar.end = self.now;
+    /// Leaves the scope holding nothing, and ends the bar of what it held.
+    fn end_bar(&mut self, scope: usize) {
+        if let Some(state) = self.scope_states[scope].take() {
+            self.schedule.bars[state.bar].end = self.now;
         }
     }
 
-    /// Replaces what was to come on the scope's layers. A layer that the plan leaves empty fades out.
-    fn place(&mut self, index: usize, plan: &Plan) {
-        let Some(scope) = self.setup.scopes.get(index) else {
-            return;
-        };
-        for (offset, number) in scope.layers.clone().enumerate() {
+    /// Replaces what was to come on the scope's layers. One that the plan leaves empty fades out.
+    fn put_on_layers(&mut self, scope: usize, plan: &Plan) {
+        let context = self.definitions.scopes[scope].context;
+        let numbers = self.definitions.scopes[scope].layers.clone();
+        for (offset, number) in numbers.enumerate() {
             let layer = self
                 .schedule
                 .layers
-                .entry((scope.context, number))
+                .entry(LayerId { context, number })
                 .or_insert_with(|| Layer::new(number));
             layer.discard_from(self.now);
-            let cues = plan
-                .layers
-                .get(offset)
-                .map(Vec::as_slice)
-                .unwrap_or_default();
+            let cues = plan.cues(offset);
             if cues.is_empty() {
-                layer.stop(self.now, DEFAULT_FADE);
+                layer.fade_out(self.now, DEFAULT_FADE);
             }
-            starts(cues)
-                .zip(cues)
-                .for_each(|(start, cue)| layer.cue(self.now + start, cue, index));
+            for (cue, delay) in cues.iter().zip(start_times(cues)) {
+                layer.add_cue(self.now + delay, cue, scope);
+            }
         }
     }
 }
 
-fn procedurals(layers: &Layers, start: f64) -> Vec<Procedural> {
-    let mut spans: Vec<Procedural> = Vec::new();
-    for (layer, clips) in layers.procedural.iter().enumerate() {
-        let mut time = start;
-        for (wait, label) in clips {
-            time += wait;
-            spans
-                .last_mut()
-                .into_iter()
-                .filter(|last| last.layer == layer)
-                .for_each(|last| last.end = time);
-            spans.push(Procedural {
-                layer,
-                start: time,
-                end: f64::INFINITY,
-                label: label.clone(),
-            });
-        }
-    }
-    spans.retain(|span| !span.label.is_empty());
-    spans
+/// The names in a plan that no open clip has.
+fn missing_clips(plan: &Plan) -> Vec<&str> {
+    let cues = plan.layers.iter().flatten();
+    cues.filter(|cue| cue.clip.is_none())
+        .filter_map(Cue::name)
+        .collect()
 }

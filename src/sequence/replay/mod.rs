@@ -1,11 +1,21 @@
 //! Compiles a sequence once into a schedule, which gives the state at any time.
+//!
+//! `compile` feeds the items to the `queue`, where a request waits until its scopes are free. Then
+//! `install` has `select` choose its fragment and transitions, has `plan` lay their clips end to
+//! end, and puts those on each `layer` of the `schedule`, with a `bar` for the timeline.
 
+pub mod bar;
+mod clock;
 mod compile;
 mod effort;
+mod explain;
 mod install;
 pub mod instant;
 pub mod layer;
+mod options;
 mod plan;
+mod play;
+mod queue;
 pub mod schedule;
 mod select;
 mod state;

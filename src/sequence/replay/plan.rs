@@ -6,50 +6,89 @@ use super::instant::INSTANT;
 use crate::formats::mannequin::database::{Animation, Blend, Flags, Layers, Slot, Transition};
 use crate::sequence::setup::clip_finder::FoundClip;
 
-/// Finds the open clip for an animation: a number that stands for it, and its timing.
+/// As an exit time, this means the end of the clip before.
+const AT_CLIP_END: f64 = -1.0;
+
+/// A function that finds the open clip for an animation.
 pub type FindClip<'a> = &'a dyn Fn(&Animation) -> Option<FoundClip>;
 
-/// A slot with its clip looked up. With no clip it stops the layer.
+/// A slot with its clip looked up. With no clip, it fades the layer out.
 #[derive(Debug, Clone)]
 pub struct Cue {
     pub blend: Blend,
     pub animation: Option<Arc<Animation>>,
     pub clip: Option<FoundClip>,
-    /// Seconds skipped beyond the blend's own start time.
+    /// The clip seconds that are skipped beyond the blend's own start time.
     skipped: f64,
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct Plan {
-    pub layers: Vec<Vec<Cue>>,
-    /// How long the transitions last.
-    pub lead_in: f64,
-    /// The same, without those that count as the tail of the old request.
-    pub lead_in_for_others: f64,
-}
-
 impl Cue {
-    pub fn flags(&self) -> Flags {
-        let own = self
-            .animation
-            .as_ref()
-            .map_or(Flags::default(), |animation| match self.clip {
-                Some(FoundClip { timing, .. }) if animation.loops_with_clip && timing.loops => {
-                    animation.flags.with(Flags::LOOP)
-                }
-                _ => animation.flags,
-            });
-        own.with(self.blend.flags)
+    fn new(slot: &Slot, find_clip: FindClip) -> Self {
+        let clip = match &slot.animation {
+            Some(animation) if !animation.name.is_empty() => find_clip(animation),
+            _ => None,
+        };
+        Self {
+            blend: slot.blend,
+            animation: slot.animation.clone(),
+            clip,
+            skipped: 0.0,
+        }
     }
 
+    /// The blend that ends a transition's layer which has no closing blend of its own.
+    fn closing() -> Self {
+        Self {
+            blend: Blend {
+                exit_time: AT_CLIP_END,
+                ..Blend::default()
+            },
+            animation: None,
+            clip: None,
+            skipped: 0.0,
+        }
+    }
+
+    /// The name of the clip that it asks for, whether or not that is open.
+    pub fn name(&self) -> Option<&str> {
+        let name = self.animation.as_ref()?.name.as_str();
+        if name.is_empty() { None } else { Some(name) }
+    }
+
+    /// The flags of its blend and its animation together.
+    pub fn flags(&self) -> Flags {
+        let mut flags = self.blend.flags;
+        if let Some(animation) = &self.animation {
+            flags = flags.with(animation.flags);
+            if animation.loops_with_clip && self.clip.is_some_and(|clip| clip.timing.loops) {
+                flags = flags.with(Flags::LOOP);
+            }
+        }
+        flags
+    }
+
+    pub fn loops(&self) -> bool {
+        self.flags().has(Flags::LOOP)
+    }
+
+    /// The seconds over which it fades in.
+    pub fn fade(&self) -> f64 {
+        self.blend.duration.max(0.0)
+    }
+
+    /// The length of its clip, in the clip's own seconds.
     pub fn duration(&self) -> f64 {
-        self.clip.map_or(0.0, |clip| clip.timing.duration.into())
+        match self.clip {
+            Some(clip) => clip.timing.duration.into(),
+            None => 0.0,
+        }
     }
 
     pub fn speed(&self) -> f64 {
-        self.animation
-            .as_ref()
-            .map_or(0.0, |animation| animation.speed)
+        match &self.animation {
+            Some(animation) => animation.speed,
+            None => 0.0,
+        }
     }
 
     /// The clip time at which it starts.
@@ -57,9 +96,9 @@ impl Cue {
         self.blend.start_time.clamp(0.0, self.duration()) + self.skipped
     }
 
-    /// How long until it has played out. A loop yields at once.
+    /// The seconds until it has played out. A loop makes way at once.
     pub fn span(&self) -> f64 {
-        if self.flags().has(Flags::LOOP) || self.speed() <= 0.0 {
+        if self.loops() || self.speed() <= 0.0 {
             0.0
         } else {
             ((self.duration() - self.offset()) / self.speed()).max(0.0)
@@ -67,127 +106,161 @@ impl Cue {
     }
 }
 
-/// When each cue starts.
-pub fn starts(cues: &[Cue]) -> impl Iterator<Item = f64> {
-    cues.iter().scan((0.0, 0.0), |(start, span), cue| {
-        *start += if cue.blend.exit_time < 0.0 {
-            *span
+/// When each cue of a layer starts, in seconds from the start of the plan.
+pub fn start_times(cues: &[Cue]) -> Vec<f64> {
+    let mut times = Vec::with_capacity(cues.len());
+    let mut time = 0.0;
+    let mut previous_span = 0.0;
+    for cue in cues {
+        if cue.blend.exit_time < 0.0 {
+            time += previous_span;
         } else {
-            cue.blend.exit_time
-        };
-        *span = cue.span();
-        Some(*start)
-    })
-}
-
-fn cues(layers: &Layers, find: FindClip) -> Vec<Vec<Cue>> {
-    let cue = |slot: &Slot| {
-        let clip = slot
-            .animation
-            .as_ref()
-            .filter(|animation| !animation.name.is_empty())
-            .and_then(|animation| find(animation));
-        Cue {
-            blend: slot.blend,
-            animation: slot.animation.clone(),
-            clip,
-            skipped: 0.0,
+            time += cue.blend.exit_time;
         }
-    };
-    layers
-        .animated
-        .iter()
-        .map(|layer| layer.iter().map(cue).collect())
-        .collect()
+        times.push(time);
+        previous_span = cue.span();
+    }
+    times
 }
 
-/// Starts a layer `seconds` in.
-fn skip(layer: &mut Vec<Cue>, seconds: f64) {
-    let begun = starts(layer)
-        .take_while(|start| *start <= seconds)
-        .enumerate()
-        .last();
-    let (current, late) = begun.map_or((0, seconds), |(index, start)| (index, seconds - start));
-    layer.drain(..current);
-    let mut rest = layer.iter_mut();
-    if let Some(cue) = begun.and_then(|_| rest.next()) {
-        (cue.blend.exit_time, cue.skipped) = (0.0, late * cue.speed());
-    }
-    rest.next()
-        .into_iter()
-        .filter(|next| next.blend.exit_time > 0.0)
-        .for_each(|next| next.blend.exit_time -= late);
+/// What one scope is to play from now on.
+#[derive(Debug, Clone, Default)]
+pub struct Plan {
+    /// The cues for each of the scope's layers.
+    pub layers: Vec<Vec<Cue>>,
+    /// The seconds until the fragment starts.
+    pub lead_in: f64,
+    /// How long the request's later scopes are held back: as long as the transitions last, without
+    /// those that count as the tail of the old request.
+    pub delay_for_others: f64,
+}
+
+/// What a part of a plan comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Transition,
+    Fragment,
 }
 
 impl Plan {
-    /// `delay` holds back a scope that has no transition of its own.
+    /// Plans the transitions and then the fragment. `delay` holds back a scope that has no
+    /// transition of its own.
     pub fn new(
         transitions: &[&Transition],
         fragment: Option<&Layers>,
         delay: f64,
-        find: FindClip,
+        find_clip: FindClip,
     ) -> Self {
-        let mut plan = Self {
-            lead_in: if transitions.is_empty() { delay } else { 0.0 },
-            ..Self::default()
-        };
+        let mut plan = Self::default();
+        if transitions.is_empty() {
+            plan.lead_in = delay;
+        }
         for transition in transitions {
-            let mut layers = cues(&transition.layers, find);
-            for layer in layers
-                .iter_mut()
-                .filter(|layer| layer.last().is_some_and(|cue| cue.animation.is_some()))
+            plan.add_transition(transition, find_clip);
+        }
+        if let Some(fragment) = fragment {
+            let mut layers = cues_of(fragment, find_clip);
+            if let Some(last) = transitions.last()
+                && last.enter_time > 0.0
             {
-                layer.push(Cue {
-                    blend: Blend {
-                        exit_time: -1.0,
-                        ..Blend::default()
-                    },
-                    animation: None,
-                    clip: None,
-                    skipped: 0.0,
-                });
+                for layer in &mut layers {
+                    skip(layer, last.enter_time);
+                }
             }
-            let length = layers
-                .first()
-                .and_then(|layer| starts(layer).last())
-                .unwrap_or(0.0);
-            plan.append(layers, true);
-            plan.lead_in += length;
-            plan.lead_in_for_others += if transition.outro { 0.0 } else { length };
+            plan.append(layers, Part::Fragment);
         }
-        let mut layers = fragment
-            .map(|fragment| cues(fragment, find))
-            .unwrap_or_default();
-        if let Some(last) = transitions.last().filter(|last| last.enter_time > 0.0) {
-            layers
-                .iter_mut()
-                .for_each(|layer| skip(layer, last.enter_time));
-        }
-        plan.append(layers, false);
         plan
     }
 
-    fn append(&mut self, layers: Vec<Vec<Cue>>, is_transition: bool) {
-        self.layers
-            .resize(self.layers.len().max(layers.len()), Vec::new());
-        for (layer, incoming) in self.layers.iter_mut().zip(layers) {
-            let mut incoming = incoming.into_iter();
-            let Some(mut first) = incoming.next() else {
+    /// The cues of the scope's layer at `offset` from its first.
+    pub fn cues(&self, offset: usize) -> &[Cue] {
+        match self.layers.get(offset) {
+            Some(cues) => cues,
+            None => &[],
+        }
+    }
+
+    /// Adds a transition, which lasts until the closing blend of its first layer.
+    fn add_transition(&mut self, transition: &Transition, find_clip: FindClip) {
+        let mut layers = cues_of(&transition.layers, find_clip);
+        for layer in &mut layers {
+            if layer.last().is_some_and(|cue| cue.animation.is_some()) {
+                layer.push(Cue::closing());
+            }
+        }
+        let length = match layers.first() {
+            Some(first) => start_times(first).pop().unwrap_or(0.0),
+            None => 0.0,
+        };
+        self.append(layers, Part::Transition);
+        self.lead_in += length;
+        if !transition.outro {
+            self.delay_for_others += length;
+        }
+    }
+
+    /// Puts the cues of each layer after those that are planned for it already.
+    fn append(&mut self, layers: Vec<Vec<Cue>>, part: Part) {
+        if self.layers.len() < layers.len() {
+            self.layers.resize(layers.len(), Vec::new());
+        }
+        for (planned, mut incoming) in self.layers.iter_mut().zip(layers) {
+            let Some(first) = incoming.first_mut() else {
                 continue;
             };
-            let times: Vec<f64> = std::iter::once(0.0).chain(starts(layer)).collect();
-            let closing_exit = times
-                .last_chunk()
-                .map_or(0.0, |[before, closing]| closing - before);
-            // Normally the first clip takes the empty slot that the closing blend leaves.
-            match layer
-                .pop_if(|closing| closing.blend.terminal || closing_exit >= self.lead_in - INSTANT)
-            {
-                Some(closing) if is_transition => first.blend.exit_time = closing.blend.exit_time,
+            // Normally the first clip takes the empty slot that the closing blend leaves. A layer
+            // that closes before the transition is over stays empty until then.
+            let closes_on_time = last_gap(planned) >= self.lead_in - INSTANT;
+            match planned.pop_if(|closing| closing.blend.terminal || closes_on_time) {
+                Some(closing) if part == Part::Transition => {
+                    first.blend.exit_time = closing.blend.exit_time;
+                }
                 Some(closing) => first.blend = closing.blend,
                 None => first.blend.exit_time = self.lead_in + first.blend.exit_time.max(0.0),
             }
-            layer.extend(std::iter::once(first).chain(incoming));
+            planned.extend(incoming);
         }
+    }
+}
+
+fn cues_of(layers: &Layers, find_clip: FindClip) -> Vec<Vec<Cue>> {
+    let mut cues = Vec::new();
+    for slots in &layers.animated {
+        cues.push(slots.iter().map(|slot| Cue::new(slot, find_clip)).collect());
+    }
+    cues
+}
+
+/// The seconds by which the last cue starts after the one before it.
+fn last_gap(cues: &[Cue]) -> f64 {
+    match start_times(cues).as_slice() {
+        [] => 0.0,
+        [only] => *only,
+        [.., before, last] => last - before,
+    }
+}
+
+/// Makes a layer start `seconds` in.
+fn skip(layer: &mut Vec<Cue>, seconds: f64) {
+    let starts = start_times(layer);
+    let begun = starts.iter().take_while(|start| **start <= seconds).count();
+    if begun == 0 {
+        bring_forward(layer, seconds);
+        return;
+    }
+    let current = begun - 1;
+    let late = seconds - starts[current];
+    layer.drain(..current);
+    layer[0].blend.exit_time = 0.0;
+    layer[0].skipped = late * layer[0].speed();
+    bring_forward(&mut layer[1..], late);
+}
+
+/// Makes the cues come earlier, unless the first of them waits for the end of the clip before.
+fn bring_forward(cues: &mut [Cue], seconds: f64) {
+    if let Some(first) = cues.first_mut()
+        && first.blend.exit_time > 0.0
+    {
+        first.blend.exit_time -= seconds;
     }
 }

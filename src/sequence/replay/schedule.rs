@@ -1,65 +1,63 @@
 //! A compiled sequence: everything that happens in it, looked up by time.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use glam::{Quat, Vec3A, Vec4};
 
+use super::bar::Bar;
 use super::instant::INSTANT;
 use super::layer::{Active, Layer};
 use crate::anim::Transform;
 use crate::formats::mannequin::database::Flags;
-use crate::formats::xml::Element;
+use crate::formats::mannequin::history::ParameterValue;
 
-/// A loop has no end, so the timeline makes room for this many rounds of it.
-pub const SHOWN_LOOPS: f64 = 2.0;
+/// These parameters steer blend spaces, as do those whose names start with `BlendWeight`.
+const MOTION_PARAMETERS: [&str; 7] = [
+    "TravelSpeed",
+    "TurnSpeed",
+    "TravelAngle",
+    "TravelSlope",
+    "TurnAngle",
+    "TravelDist",
+    "StopLeg",
+];
 
-/// A request's stay on one scope.
+/// The result of a replay. Its times are seconds from the sequence's origin.
 #[derive(Debug, Clone, Default)]
-pub struct Bar {
-    /// The item's position in the file.
-    pub item: usize,
-    pub scope: usize,
-    pub label: String,
-    pub requested: f64,
-    pub start: f64,
+pub struct Schedule {
+    /// The length of the timeline. As in the Mannequin editor, it runs a second past the last clip.
+    pub length: f64,
+    /// When the last item has come and the last clip has played out.
     pub end: f64,
-    /// Why this fragment won, or why nothing plays.
-    pub reason: String,
-    /// Whether it is on this scope by its own right and found all its clips.
-    pub plays: bool,
-    /// The named clips on the scope's first layer.
-    pub clips: Vec<BarClip>,
-    pub procedurals: Vec<Procedural>,
-    /// The last clip on the scope's first layer.
-    pub last_clip: Option<LastClip>,
-    /// When that clip ends; if it loops, when it starts.
-    pub(in crate::sequence) played_out: f64,
-    pub(in crate::sequence) fragment: Option<Arc<Element>>,
+    /// There is one lane for each scope.
+    pub lanes: Vec<Lane>,
+    pub bars: Vec<Bar>,
+    pub tag_changes: Vec<Change<Vec<String>>>,
+    /// The parameters, by their name in lower case.
+    pub parameters: BTreeMap<String, Parameter>,
+    pub warnings: Vec<String>,
+    pub(super) layers: BTreeMap<LayerId, Layer>,
+    /// The context of the character that is shown.
+    pub(in crate::sequence) main_context: usize,
 }
 
-/// A clip that starts within a bar.
+/// A layer of one context's character.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct LayerId {
+    pub context: usize,
+    pub number: u32,
+}
+
+/// A scope as the timeline shows it.
 #[derive(Debug, Clone)]
-pub struct BarClip {
-    pub start: f64,
-    /// The seconds over which it fades in.
-    pub fade: f64,
+pub struct Lane {
     pub name: String,
-}
-
-/// The clip with which a bar ends.
-#[derive(Debug, Clone, Copy)]
-pub struct LastClip {
-    pub duration: f64,
-    pub loops: bool,
-}
-
-#[derive(Debug, Clone)]
-pub struct Procedural {
-    pub layer: usize,
-    pub start: f64,
-    pub end: f64,
-    pub label: String,
+    /// The name of the rig mask that it plays through, if the rig has one.
+    pub mask: String,
+    /// Whether it owns layer 0, and so moves the whole body.
+    pub is_base: bool,
+    /// Its positions in `Schedule::bars`, sorted by the time of their request.
+    pub bars: Vec<usize>,
 }
 
 /// The values that one parameter is set to.
@@ -67,143 +65,121 @@ pub struct Procedural {
 pub struct Parameter {
     /// The name as it was first spelled.
     pub name: String,
-    /// Each value is x, y, z, qx, qy, qz and qw.
-    pub changes: Vec<Change<[f32; 7]>>,
+    pub changes: Vec<Change<ParameterValue>>,
 }
 
 /// A value that an item sets.
 #[derive(Debug, Clone)]
 pub struct Change<T> {
+    /// The item's position in the file.
     pub item: usize,
     pub time: f64,
     pub value: T,
 }
 
-#[derive(Debug, Clone)]
-pub struct Lane {
-    pub name: String,
-    pub mask: String,
-    /// Whether it owns layer 0, and so moves the whole body.
-    pub is_base: bool,
-    /// Positions in `Schedule::bars`, by the time of their request.
-    pub bars: Vec<usize>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Schedule {
-    /// Of the timeline. As in the Mannequin editor, it runs on a second past the last clip.
-    pub length: f64,
-    /// When the last item has come and the last clip has played out.
-    pub end: f64,
-    /// One per scope.
-    pub lanes: Vec<Lane>,
-    pub bars: Vec<Bar>,
-    pub tag_changes: Vec<Change<Vec<String>>>,
-    /// The parameters, by their name in lower case.
-    pub parameters: BTreeMap<String, Parameter>,
-    pub warnings: Vec<String>,
-    /// By context and layer number.
-    pub(in crate::sequence) layers: BTreeMap<(usize, u32), Layer>,
-    /// The context of the character that is shown.
-    pub(in crate::sequence) main_context: usize,
-}
-
+/// A clip that has some weight at some time. Its fields are those of the command line's JSON.
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
 pub struct Playing<'a> {
     pub scope: &'a str,
     pub layer: u32,
     pub clip: &'a str,
+    /// The time within the clip.
     pub time: f32,
     pub weight: f32,
 }
 
-fn latest<T>(changes: &[Change<T>], time: f64) -> Option<&T> {
-    changes
-        .get(
-            changes
-                .partition_point(|change| change.time <= time + INSTANT)
-                .checked_sub(1)?,
-        )
-        .map(|change| &change.value)
-}
-
-/// These are numbers that steer blend spaces.
+/// Whether the parameter steers blend spaces, and so is a plain number whatever else it holds.
 pub fn is_motion_parameter(name: &str) -> bool {
-    name.starts_with("BlendWeight")
-        || [
-            "TravelSpeed",
-            "TurnSpeed",
-            "TravelAngle",
-            "TravelSlope",
-            "TurnAngle",
-            "TravelDist",
-            "StopLeg",
-        ]
-        .contains(&name)
-}
-
-impl Bar {
-    /// When its last clip has played through; twice, if that loops.
-    pub fn natural_end(&self) -> f64 {
-        match self.last_clip {
-            Some(LastClip {
-                duration,
-                loops: true,
-            }) => self.clips.last().map_or(self.start, |clip| clip.start) + SHOWN_LOOPS * duration,
-            Some(_) => self.played_out,
-            None => self.start,
-        }
-    }
-
-    /// When it stops moving: a loop plays for as long as the bar lasts, and any other clip then holds its last frame.
-    pub fn moves_until(&self) -> f64 {
-        let loops = self.last_clip.is_some_and(|clip| clip.loops);
-        if loops {
-            self.end
-        } else {
-            self.natural_end().min(self.end)
-        }
-    }
+    name.starts_with("BlendWeight") || MOTION_PARAMETERS.contains(&name)
 }
 
 impl Schedule {
+    /// The names of the global tags that are set at `time`.
     pub fn tags_at(&self, time: f64) -> &[String] {
-        latest(&self.tag_changes, time).map_or(&[], Vec::as_slice)
+        match latest(&self.tag_changes, time) {
+            Some(tags) => tags,
+            None => &[],
+        }
     }
 
-    pub fn parameters_at(&self, time: f64) -> impl Iterator<Item = (&str, [f32; 7])> {
+    /// The name and value of each parameter that has been set by `time`.
+    pub fn parameters_at(&self, time: f64) -> impl Iterator<Item = (&str, ParameterValue)> {
         self.parameters.values().filter_map(move |parameter| {
-            Some((parameter.name.as_str(), *latest(&parameter.changes, time)?))
+            let value = latest(&parameter.changes, time)?;
+            Some((parameter.name.as_str(), *value))
         })
     }
 
-    /// The parameters that are places. A number or a vector is stored in the rotation, and has no position.
+    /// The name and place of each parameter that is a location.
     pub fn locations_at(&self, time: f64) -> impl Iterator<Item = (&str, Transform)> {
-        let places = self.parameters_at(time).filter(|(name, value)| {
-            !is_motion_parameter(name) && (value[..3] != [0.0; 3] || name.contains("Target"))
+        self.parameters_at(time)
+            .filter_map(|(name, value)| Some((name, location(name, value)?)))
+    }
+
+    /// Every clip with a weight above 0, layer by layer, the oldest first.
+    pub fn playing_at(&self, time: f64) -> Vec<Playing<'_>> {
+        let mut playing = Vec::new();
+        for (id, layer) in &self.layers {
+            let first = playing.len();
+            for active in self.effective(id.context, layer, time) {
+                playing.push(Playing {
+                    scope: &self.lanes[active.play.scope].name,
+                    layer: layer.number,
+                    clip: &active.play.animation.name,
+                    time: layer.clip_time(&active, time) as f32,
+                    weight: active.weight as f32,
+                });
+            }
+            playing[first..].reverse();
+        }
+        playing
+    }
+
+    /// The plays of `layer` with the weights that they are blended with. Above layer 0, those
+    /// include the animation's own weight, and what layer 0 allows.
+    pub(in crate::sequence) fn effective<'a>(
+        &self,
+        context: usize,
+        layer: &'a Layer,
+        time: f64,
+    ) -> impl Iterator<Item = Active<'a>> + use<'a> {
+        let allowed = self.weight_allowed_above_base(context, time);
+        let weighted = layer.active(time).map(move |mut active| {
+            if layer.number > 0 {
+                active.weight = active.weight * active.play.animation.weight * allowed;
+            }
+            active
         });
-        places.map(|(name, [x, y, z, a, b, c, d])| {
-            (
-                name,
-                Transform::new(
-                    Quat::from_vec4(Vec4::new(a, b, c, d).normalize_or(Vec4::W)),
-                    Vec3A::new(x, y, z),
-                ),
-            )
-        })
+        weighted.filter(|active| active.weight > INSTANT)
+    }
+
+    /// A clip on layer 0 can silence the layers above it, as far as it has faded in.
+    fn weight_allowed_above_base(&self, context: usize, time: f64) -> f64 {
+        let Some(base) = self.layers.get(&LayerId { context, number: 0 }) else {
+            return 1.0;
+        };
+        let silenced: f64 = base
+            .active(time)
+            .filter(|active| active.play.flags.has(Flags::DISABLE_MULTILAYER))
+            .map(|active| active.weight)
+            .sum();
+        1.0 - silenced
+    }
+
+    /// The layers of the character that is shown, the lowest first.
+    pub(in crate::sequence) fn main_layers(&self) -> impl Iterator<Item = &Layer> {
+        let layers = self.layers.range(LayerId::all_of(self.main_context));
+        layers.map(|(_, layer)| layer)
     }
 
     /// The lane that moves the whole body, and when a clip added to its end should start.
     pub fn end_of_base_lane(&self) -> (usize, f64) {
         let lane = self.lanes.iter().position(|lane| lane.is_base).unwrap_or(0);
-        (
-            lane,
-            self.bars
-                .iter()
-                .filter(|bar| bar.scope == lane)
-                .map(Bar::natural_end)
-                .fold(0.0, f64::max),
-        )
+        let mut end: f64 = 0.0;
+        for bar in self.bars.iter().filter(|bar| bar.scope == lane) {
+            end = end.max(bar.natural_end());
+        }
+        (lane, end)
     }
 
     /// When the last item has come, and each request has played through or been replaced.
@@ -215,97 +191,62 @@ impl Schedule {
         for change in &self.tag_changes {
             end = end.max(change.time);
         }
-        for parameter in self.parameters.values() {
-            for change in &parameter.changes {
-                end = end.max(change.time);
-            }
+        for change in self.parameter_changes() {
+            end = end.max(change.time);
         }
         end
     }
 
-    /// Every clip with a weight above 0, layer by layer, the oldest first.
-    pub fn playing_at(&self, time: f64) -> Vec<Playing<'_>> {
-        let mut playing = Vec::new();
-        for ((context, _), layer) in &self.layers {
-            let first = playing.len();
-            playing.extend(self.effective(*context, layer, time).map(|active| {
-                Playing {
-                    scope: self
-                        .lanes
-                        .get(active.play.scope)
-                        .map_or("", |lane| &lane.name),
-                    layer: layer.number,
-                    clip: &active.play.animation.name,
-                    time: layer.clip_time(&active, time) as f32,
-                    weight: active.weight as f32,
-                }
-            }));
-            playing
-                .get_mut(first..)
-                .into_iter()
-                .for_each(<[_]>::reverse);
-        }
-        playing
-    }
-
-    /// The plays of `layer` with their effective weights.
-    pub(in crate::sequence) fn effective<'a>(
-        &self,
-        context: usize,
-        layer: &'a Layer,
-        time: f64,
-    ) -> impl Iterator<Item = Active<'a>> + use<'a> {
-        let base = self
-            .layers
-            .get(&(context, 0))
-            .into_iter()
-            .flat_map(|base| base.active(time));
-        let allowed = 1.0
-            - base
-                .filter(|active| active.play.flags.has(Flags::DISABLE_MULTILAYER))
-                .map(|active| active.weight)
-                .sum::<f64>();
-        let scaled = layer.active(time).map(move |active| match layer.number {
-            0 => active,
-            _ => Active {
-                weight: active.weight * active.play.animation.weight * allowed,
-                ..active
-            },
-        });
-        scaled.filter(|active| active.weight > INSTANT)
-    }
-
-    pub(in crate::sequence) fn main_layers(&self) -> impl Iterator<Item = &Layer> {
-        self.layers
-            .range((self.main_context, 0)..=(self.main_context, u32::MAX))
-            .map(|(_, layer)| layer)
-    }
-
-    /// When an item is asked for.
+    /// When an item is asked for. One that does nothing has no time here.
     pub fn time_of(&self, item: usize) -> Option<f64> {
-        let tags = self
-            .tag_changes
-            .iter()
-            .map(|change| (change.item, change.time));
-        let parameters = self
-            .parameters
-            .values()
-            .flat_map(|parameter| &parameter.changes)
-            .map(|change| (change.item, change.time));
-        self.bars
-            .iter()
-            .map(|bar| (bar.item, bar.requested))
-            .chain(tags)
-            .chain(parameters)
-            .find(|found| found.0 == item)
-            .map(|found| found.1)
+        if let Some(bar) = self.bars.iter().find(|bar| bar.item == item) {
+            return Some(bar.requested);
+        }
+        if let Some(change) = self.tag_changes.iter().find(|change| change.item == item) {
+            return Some(change.time);
+        }
+        let change = self
+            .parameter_changes()
+            .find(|change| change.item == item)?;
+        Some(change.time)
     }
 
-    /// The bar that best stands for an item: its first that plays.
+    /// The bar that best stands for an item: its first that plays, or else its first.
     pub fn bar_of(&self, item: usize) -> Option<&Bar> {
         self.bars
             .iter()
             .filter(|bar| bar.item == item)
             .min_by_key(|bar| !bar.plays)
     }
+
+    fn parameter_changes(&self) -> impl Iterator<Item = &Change<ParameterValue>> {
+        let parameters = self.parameters.values();
+        parameters.flat_map(|parameter| &parameter.changes)
+    }
+}
+
+impl LayerId {
+    /// The range that holds every layer of a context.
+    pub fn all_of(context: usize) -> std::ops::RangeInclusive<Self> {
+        let layer = |number: u32| Self { context, number };
+        layer(0)..=layer(u32::MAX)
+    }
+}
+
+/// The value of the last change that has come by `time`.
+fn latest<T>(changes: &[Change<T>], time: f64) -> Option<&T> {
+    let count = changes.partition_point(|change| change.time <= time + INSTANT);
+    changes[..count].last().map(|change| &change.value)
+}
+
+/// The place that a parameter stands for, if it is a location. A number or a vector has no
+/// position, so a place at the origin is known only by `Target` in its name.
+fn location(name: &str, value: ParameterValue) -> Option<Transform> {
+    let [x, y, z, qx, qy, qz, qw] = value;
+    let position = Vec3A::new(x, y, z);
+    if is_motion_parameter(name) || (position == Vec3A::ZERO && !name.contains("Target")) {
+        return None;
+    }
+    let rotation = Quat::from_vec4(Vec4::new(qx, qy, qz, qw).normalize_or(Vec4::W));
+    Some(Transform::new(rotation, position))
 }

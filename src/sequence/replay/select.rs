@@ -1,185 +1,138 @@
-//! Which scopes, fragment and transition a set of tags selects.
+//! Which scopes, fragment and transitions a set of tags selects.
 
 use std::cmp::Reverse;
 
 use super::effort::Effort;
-use super::instant::INSTANT;
-use crate::formats::mannequin::database::Transition;
-use crate::formats::text::shortened;
-use crate::sequence::setup::database::{Database, Options, Variant};
-use crate::sequence::setup::definitions::{Definitions, Scopes};
+use crate::sequence::setup::database::{Database, IdPair, Options, Variant};
+use crate::sequence::setup::definitions::Definitions;
+use crate::sequence::setup::scope_set::ScopeSet;
 use crate::sequence::setup::tags::{Key, TagSet};
 
-/// Names from files can be of any length, and a message needs no more of one than this.
-const LONGEST_LABEL: usize = 200;
-
-/// A request as one scope sees it.
+/// What a request asks of one scope.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Party {
+pub struct Query {
     pub id: usize,
+    /// The global tags, the scope's tags and the request's fragtags.
     pub offered: Key,
     /// Whether the scope looks up a fragment for it, and is not merely held.
-    pub principal: bool,
+    pub is_principal: bool,
 }
 
-/// How far the outgoing fragment has come.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Clock {
-    pub since_install: f64,
-    /// From 0 to 1, of the newest clip on the scope's first layer.
-    pub phase: f64,
-    /// Phase per second.
-    pub phase_rate: f64,
+/// The scopes that the controller definition gives a request: those of the best rule that matches.
+pub fn scopes_for(
+    definitions: &Definitions,
+    id: usize,
+    tags: &TagSet,
+    fragtags: &TagSet,
+    effort: &Effort,
+) -> ScopeSet {
+    let rules = &definitions.ids[id].scope_rules;
+    effort.add_comparisons(rules.len());
+    let best = rules
+        .iter()
+        .filter(|rule| rule.key.tags.is_subset(tags) && rule.key.fragtags.is_subset(fragtags))
+        .min_by_key(|rule| Reverse(definitions.score(Some(id), &rule.key)));
+    match best {
+        Some(rule) => rule.scopes,
+        None => ScopeSet::ALL,
+    }
 }
 
-impl Definitions {
-    /// The scopes that the controller definition gives a request.
-    pub fn scopes_for(
+/// The keys that match, the winner first: the highest score, and on a tie the one loaded first.
+/// `required` are the scope's own tags.
+pub fn rank<'a>(
+    candidates: &'a [Options],
+    query: &Query,
+    required: &TagSet,
+    effort: &Effort,
+) -> Vec<&'a Options> {
+    effort.add_comparisons(candidates.len());
+    if !query.is_principal {
+        return Vec::new();
+    }
+    let mut matching: Vec<&Options> = candidates
+        .iter()
+        .filter(|options| options.key.matches(&query.offered, required))
+        .collect();
+    matching.sort_by_key(|options| Reverse(options.score));
+    matching
+}
+
+/// A search for the transitions that play when a scope goes from one request to another.
+pub struct TransitionSearch<'a> {
+    /// There is no old request if the scope is free.
+    pub from: Option<&'a Query>,
+    /// There is no new request if the old one is ending by itself.
+    pub to: Option<&'a Query>,
+    /// Whether the new request trumps, which skips the old one's way out.
+    pub trump: bool,
+    /// This is offered for a side that is absent.
+    pub neutral: Key,
+    /// The scope's own tags.
+    pub required: &'a TagSet,
+    pub effort: &'a Effort,
+}
+
+impl TransitionSearch<'_> {
+    /// The variants that play, in order. That is the one between these two FragmentIDs; else one
+    /// out of the old and one into the new; else the one from any to any.
+    pub fn run<'d>(&self, database: &'d Database) -> Vec<&'d Variant> {
+        let mut direct = None;
+        if let Some(from) = self.from
+            && let Some(to) = self.to
+            && (from.is_principal || to.is_principal)
+        {
+            direct = self.best(database, Some(from.id), Some(to.id));
+        }
+
+        let mut halves = Vec::new();
+        if let Some(from) = self.from
+            && from.is_principal
+            && !self.trump
+        {
+            halves.extend(self.best(database, Some(from.id), None));
+        }
+        if let Some(to) = self.to
+            && to.is_principal
+        {
+            halves.extend(self.best(database, None, Some(to.id)));
+        }
+
+        if let Some(direct) = direct {
+            return vec![direct];
+        }
+        if !halves.is_empty() {
+            return halves;
+        }
+        match self.best(database, None, None) {
+            Some(general) if self.to.is_none_or(|to| to.is_principal) => vec![general],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The matching variant with the highest score, of those listed under these FragmentIDs.
+    fn best<'d>(
         &self,
-        id: usize,
-        tags: &TagSet,
-        fragtags: &TagSet,
-        effort: &Effort,
-    ) -> Scopes {
-        let rules = self
-            .ids
-            .get(id)
-            .map(|id| id.scopes.as_slice())
-            .unwrap_or_default();
-        effort.add_comparisons(rules.len());
-        let matching = rules
-            .iter()
-            .filter(|(key, _)| key.tags.is_subset(tags) && key.fragtags.is_subset(fragtags));
-        matching
-            .min_by_key(|(key, _)| Reverse(self.score(Some(id), key)))
-            .map_or(Scopes::MAX, |(_, scopes)| *scopes)
-    }
-
-    pub fn describe(&self, id: usize, key: &Key) -> String {
-        let fragtags = self
-            .fragtags(Some(id))
-            .map(|table| table.names(&key.fragtags))
-            .unwrap_or_default();
-        let names = [self.tags.names(&key.tags), fragtags].concat();
-        if names.is_empty() {
-            "no tags".into()
-        } else {
-            shortened(&names.join("+"), LONGEST_LABEL)
+        database: &'d Database,
+        from: Option<usize>,
+        to: Option<usize>,
+    ) -> Option<&'d Variant> {
+        let variants = database.variants.get(&IdPair { from, to })?;
+        for variant in variants {
+            self.effort.add_comparisons(1 + variant.transitions.len());
         }
-    }
-}
-
-impl Database {
-    /// The keys that match, the winner first: the highest score, and on a tie the one loaded first.
-    pub fn ranked(&self, party: &Party, required: &TagSet, effort: &Effort) -> Vec<&Options> {
-        effort.add_comparisons(self.fragments.get(&party.id).map_or(0, Vec::len));
-        let keyed = self
-            .fragments
-            .get(&party.id)
-            .filter(|_| party.principal)
-            .into_iter()
-            .flatten();
-        let mut matching: Vec<_> = keyed
-            .filter(|options| options.key.matches(&party.offered, required))
-            .collect();
-        matching.sort_by_key(|options| Reverse(options.score));
-        matching
-    }
-
-    /// The variants that play between two requests, in order. `neutral` stands in for a side that is absent.
-    pub fn variants_between(
-        &self,
-        from: Option<&Party>,
-        to: Option<&Party>,
-        trump: bool,
-        neutral: &Key,
-        required: &TagSet,
-        effort: &Effort,
-    ) -> Vec<&Variant> {
-        let offered = [from, to].map(|side| side.map_or(neutral, |side| &side.offered));
-        let best = |ids: [Option<usize>; 2]| {
-            let variants = self.variants.get(&ids)?;
-            effort.add_comparisons(
-                variants
-                    .iter()
-                    .map(|variant| 1 + variant.transitions.len())
-                    .sum(),
-            );
-            let matching = variants.iter().filter(|variant| {
-                variant
-                    .keys
-                    .iter()
-                    .zip(offered)
-                    .all(|(key, offered)| key.matches(offered, required))
-            });
-            matching
-                .filter(|variant| !variant.transitions.is_empty())
-                .min_by_key(|variant| Reverse(variant.score))
-        };
-        let [principal_from, principal_to] =
-            [from, to].map(|side| side.filter(|side| side.principal).map(|side| side.id));
-        let direct = from
-            .zip(to)
-            .filter(|(from, to)| from.principal || to.principal)
-            .and_then(|(from, to)| best([Some(from.id), Some(to.id)]));
-        let leaving = principal_from
-            .filter(|_| !trump)
-            .and_then(|from| best([Some(from), None]));
-        let entering = principal_to.and_then(|to| best([None, Some(to)]));
-        match direct {
-            Some(direct) => vec![direct],
-            None if leaving.is_some() || entering.is_some() => {
-                leaving.into_iter().chain(entering).collect()
-            }
-            None => best([None, None])
-                .filter(|_| principal_to.is_some() || to.is_none())
-                .into_iter()
-                .collect(),
-        }
-    }
-}
-
-impl Clock {
-    fn reading(self, transition: &Transition) -> f64 {
-        if transition.cyclic || transition.cycle_locked {
-            self.phase
-        } else {
-            self.since_install
-        }
-    }
-}
-
-impl Variant {
-    pub fn select(&self, clock: Clock) -> Option<&Transition> {
-        self.transitions
+        variants
             .iter()
-            .rfind(|transition| transition.select_time <= clock.reading(transition) + INSTANT)
-            .or(self.transitions.first())
+            .filter(|variant| self.matches(&variant.keys.from, self.from))
+            .filter(|variant| self.matches(&variant.keys.to, self.to))
+            .filter(|variant| !variant.transitions.is_empty())
+            .min_by_key(|variant| Reverse(variant.score))
     }
 
-    /// How long until `select` may give another answer.
-    pub fn next_change(&self, clock: Clock) -> f64 {
-        let wait =
-            |transition: &Transition| match transition.select_time - clock.reading(transition) {
-                gap if !(transition.cyclic || transition.cycle_locked) => {
-                    if gap > INSTANT {
-                        gap
-                    } else {
-                        f64::INFINITY
-                    }
-                }
-                _ if clock.phase_rate <= 0.0 || self.transitions.len() == 1 => f64::INFINITY,
-                gap => {
-                    (if gap > INSTANT {
-                        gap.min(1.0 - clock.phase)
-                    } else {
-                        1.0 - clock.phase
-                    }) / clock.phase_rate
-                }
-            };
-        self.transitions
-            .iter()
-            .map(wait)
-            .fold(f64::INFINITY, f64::min)
+    fn matches(&self, key: &Key, side: Option<&Query>) -> bool {
+        match side {
+            Some(query) => key.matches(&query.offered, self.required),
+            None => key.matches(&self.neutral, self.required),
+        }
     }
 }

@@ -1,113 +1,246 @@
-//! The state of a replay in progress.
+//! The state of a replay in progress, and what the present tags select in that state.
 
 use std::collections::BTreeSet;
 
+use super::clock::Clock;
 use super::effort::Effort;
 use super::plan::FindClip;
-use super::schedule::Schedule;
-use super::select::{Clock, Party};
-use crate::sequence::setup::database::Database;
-use crate::sequence::setup::definitions::{Definitions, Scopes};
-use crate::sequence::setup::resolved::ContextEntry;
+use super::schedule::{Lane, LayerId, Schedule};
+use super::select::{Query, TransitionSearch, rank, scopes_for};
+use crate::sequence::setup::database::{Database, Options, Variant};
+use crate::sequence::setup::definitions::Definitions;
+use crate::sequence::setup::resolved::{ContextEntry, Setup};
+use crate::sequence::setup::scope_set::ScopeSet;
 use crate::sequence::setup::tags::{Key, TagSet};
 
-#[derive(Debug, Clone)]
-pub struct Request {
-    pub item: usize,
-    pub time: f64,
-    pub id: usize,
-    pub fragtags: TagSet,
-    pub scope_mask: Scopes,
-    pub option: u32,
-    pub trump: bool,
-    /// It is already installed, and has come round again after a tag change.
-    pub is_reinstall: bool,
-}
-
-#[derive(Debug, Clone)]
-pub struct Installed {
-    pub request: Request,
-    pub scopes: Scopes,
-    pub root_scope: usize,
-    pub one_shot: bool,
-    pub released: bool,
-}
-
-/// What a scope holds.
-#[derive(Debug, Clone)]
-pub struct Tenancy {
-    pub party: Party,
-    /// The key of the fragment that it plays.
-    pub key: Option<Key>,
-    pub since: f64,
-    /// When the last clip on its first layer has played out.
-    pub played_out: f64,
-    pub bar: usize,
-}
-
+/// The engine's action controller, part of the way through a sequence.
 pub struct Replay<'a> {
-    pub setup: &'a Definitions,
+    pub definitions: &'a Definitions,
+    /// The entries that each context can be bound to.
     pub contexts: &'a [Vec<ContextEntry>],
-    pub find: FindClip<'a>,
+    pub find_clip: FindClip<'a>,
     pub now: f64,
+    /// The global tags.
     pub tags: TagSet,
     /// The entry that each context is bound to.
-    pub bound: Vec<Option<usize>>,
+    pub bound_entries: Vec<Option<&'a ContextEntry>>,
+    /// The requests that wait, in the order of their turn.
     pub queue: Vec<Request>,
     pub installed: Vec<Installed>,
-    pub tenancies: Vec<Option<Tenancy>>,
+    /// What each scope holds.
+    pub scope_states: Vec<Option<ScopeState>>,
+    /// The result so far.
     pub schedule: Schedule,
     pub effort: Effort,
     pub warnings: BTreeSet<String>,
 }
 
+/// A request with its names resolved.
+#[derive(Debug, Clone)]
+pub struct Request {
+    /// The item's position in the file.
+    pub item: usize,
+    pub time: f64,
+    pub id: usize,
+    pub fragtags: TagSet,
+    pub scope_mask: ScopeSet,
+    pub option: u32,
+    pub trump: bool,
+    /// Whether it is installed already, and has come round again after a tag change.
+    pub is_reinstall: bool,
+    /// The FragmentID that last kept it waiting.
+    pub waited_for: Option<usize>,
+}
+
+/// A request that holds its scopes.
+#[derive(Debug, Clone)]
+pub struct Installed {
+    pub request: Request,
+    pub scopes: ScopeSet,
+    /// The scope whose fragment decides when it has played out.
+    pub root_scope: usize,
+    /// Whether it ends by itself, as it neither loops nor is persistent.
+    pub is_one_shot: bool,
+    /// Whether a later request has asked for one of its scopes, so that it ends when it can.
+    pub is_released: bool,
+}
+
+/// What a scope holds while a request is installed on it.
+#[derive(Debug, Clone)]
+pub struct ScopeState {
+    pub query: Query,
+    /// The key of the fragment that it plays.
+    pub key: Option<Key>,
+    /// The position of its bar in the schedule.
+    pub bar: usize,
+}
+
 impl<'a> Replay<'a> {
-    pub fn database(&self, scope: usize) -> Option<&'a Database> {
-        let context = self.setup.scopes.get(scope)?.context;
-        self.contexts
-            .get(context)?
-            .get((*self.bound.get(context)?)?)?
-            .database
-            .as_deref()
+    /// A replay at time 0, with no tags set and nothing playing.
+    pub fn new(setup: &'a Setup, find_clip: FindClip<'a>) -> Self {
+        let definitions = &setup.definitions;
+        let lanes = definitions.scopes.iter().map(|scope| Lane {
+            name: scope.name.clone(),
+            mask: scope.mask.clone(),
+            is_base: scope.layers.contains(&0),
+            bars: Vec::new(),
+        });
+        let bound_entries = setup
+            .contexts
+            .iter()
+            .map(|entries| entries.iter().find(|entry| entry.enabled));
+        Self {
+            definitions,
+            contexts: &setup.contexts,
+            find_clip,
+            now: 0.0,
+            tags: TagSet::new(),
+            bound_entries: bound_entries.collect(),
+            queue: Vec::new(),
+            installed: Vec::new(),
+            scope_states: vec![None; definitions.scopes.len()],
+            schedule: Schedule {
+                lanes: lanes.collect(),
+                main_context: setup.main_context,
+                ..Schedule::default()
+            },
+            effort: Effort::default(),
+            warnings: BTreeSet::new(),
+        }
     }
 
-    pub fn active_scopes(&self) -> Scopes {
-        (0..self.setup.scopes.len())
-            .filter(|scope| self.database(*scope).is_some())
-            .fold(0, |set, scope| set | 1 << scope)
+    /// The database that the scope's context is bound to.
+    fn database(&self, scope: usize) -> Option<&'a Database> {
+        let context = self.definitions.scopes[scope].context;
+        self.bound_entries[context]?.database.as_deref()
     }
 
-    pub fn own_scopes(&self, request: &Request) -> Scopes {
-        if self.setup.masks_replace_scopes && request.scope_mask != 0 {
+    /// The scopes that can play, as their context has a database.
+    pub fn active_scopes(&self) -> ScopeSet {
+        let mut active = ScopeSet::EMPTY;
+        for scope in 0..self.definitions.scopes.len() {
+            if self.database(scope).is_some() {
+                active.insert(scope);
+            }
+        }
+        active
+    }
+
+    /// The scopes that the controller definition gives a request under the present tags.
+    pub fn own_scopes(&self, request: &Request) -> ScopeSet {
+        if self.definitions.masks_replace_scopes && !request.scope_mask.is_empty() {
             return request.scope_mask;
         }
-        self.setup
-            .scopes_for(request.id, &self.tags, &request.fragtags, &self.effort)
+        scopes_for(
+            self.definitions,
+            request.id,
+            &self.tags,
+            &request.fragtags,
+            &self.effort,
+        )
     }
 
-    pub fn scopes_of(&self, request: &Request) -> Scopes {
-        (self.own_scopes(request) | request.scope_mask) & self.active_scopes()
+    /// The scopes that a request would take if it were installed now.
+    pub fn scopes_of(&self, request: &Request) -> ScopeSet {
+        let wanted = self.own_scopes(request).union(request.scope_mask);
+        wanted.intersection(self.active_scopes())
     }
 
-    pub fn tenancy(&self, scope: usize) -> Option<&Tenancy> {
-        self.tenancies.get(scope)?.as_ref()
+    /// What `request`, which takes `scopes`, asks of `scope` under the present tags. A scope is
+    /// principal if it has tags of its own, or is the request's first in its context.
+    pub fn query(&self, request: &Request, scopes: ScopeSet, scope: usize) -> Query {
+        let all_scopes = &self.definitions.scopes;
+        let own = &all_scopes[scope];
+        self.effort
+            .add_comparisons(self.tags.len() + own.tags.len());
+        let first_of_context = scopes
+            .iter()
+            .find(|other| all_scopes[*other].context == own.context);
+        let leads = first_of_context == Some(scope) || !own.tags.is_empty();
+        Query {
+            id: request.id,
+            offered: Key {
+                tags: self.definitions.tags.merge(&self.tags, &own.tags),
+                fragtags: request.fragtags.clone(),
+            },
+            is_principal: scopes.contains(scope) && leads,
+        }
     }
 
+    /// Every key that the scope's database has for a FragmentID, whether it matches or not.
+    pub fn candidates(&self, id: usize, scope: usize) -> &'a [Options] {
+        match self.database(scope) {
+            Some(database) => database.options_of(id),
+            None => &[],
+        }
+    }
+
+    /// The keys that match a query on `scope`, the winner first.
+    pub fn ranked(&self, query: &Query, scope: usize) -> Vec<&'a Options> {
+        let candidates = self.candidates(query.id, scope);
+        let required = &self.definitions.scopes[scope].tags;
+        rank(candidates, query, required, &self.effort)
+    }
+
+    /// Whether the present tags still select the key that `scope` plays.
+    pub fn keeps_key(&self, request: &Request, scopes: ScopeSet, scope: usize) -> bool {
+        let ranked = self.ranked(&self.query(request, scopes, scope), scope);
+        let winner = ranked.first().map(|options| &options.key);
+        match &self.scope_states[scope] {
+            Some(state) => state.query.id == request.id && state.key.as_ref() == winner,
+            None => false,
+        }
+    }
+
+    /// The variants that lead from what `scope` holds to `to`, or to nothing.
+    pub fn variants(&self, scope: usize, to: Option<&Query>, trump: bool) -> Vec<&'a Variant> {
+        let Some(database) = self.database(scope) else {
+            return Vec::new();
+        };
+        if database.variants.is_empty() {
+            return Vec::new();
+        }
+        self.effort.add_comparisons(self.tags.len());
+        let required = &self.definitions.scopes[scope].tags;
+        let search = TransitionSearch {
+            from: self.scope_states[scope].as_ref().map(|state| &state.query),
+            to,
+            trump,
+            neutral: Key {
+                tags: self.definitions.tags.merge(&self.tags, required),
+                fragtags: TagSet::new(),
+            },
+            required,
+            effort: &self.effort,
+        };
+        search.run(database)
+    }
+
+    /// How far the fragment on `scope` has come.
     pub fn clock(&self, scope: usize) -> Clock {
-        let layer = self.setup.scopes.get(scope).and_then(|scope| {
-            self.schedule
-                .layers
-                .get(&(scope.context, scope.layers.clone().next()?))
-        });
-        let (phase, phase_rate) = layer
-            .and_then(|layer| layer.phase(self.now))
-            .unwrap_or_default();
-        Clock {
-            since_install: self
-                .tenancy(scope)
-                .map_or(0.0, |tenancy| self.now - tenancy.since),
-            phase,
-            phase_rate,
+        let mut clock = Clock::default();
+        if let Some(state) = &self.scope_states[scope] {
+            clock.since_install = self.now - self.schedule.bars[state.bar].start;
+        }
+        let scope = &self.definitions.scopes[scope];
+        let first_layer = LayerId {
+            context: scope.context,
+            number: scope.layers.start,
+        };
+        if !scope.layers.is_empty()
+            && let Some(layer) = self.schedule.layers.get(&first_layer)
+            && let Some(phase) = layer.phase(self.now)
+        {
+            clock.phase = phase;
+        }
+        clock
+    }
+
+    /// When the last clip on the scope's first layer has played out. A free scope has done so now.
+    pub fn played_out(&self, scope: usize) -> f64 {
+        match &self.scope_states[scope] {
+            Some(state) => self.schedule.bars[state.bar].played_out,
+            None => self.now,
         }
     }
 }

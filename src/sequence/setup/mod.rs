@@ -13,5 +13,6 @@ pub mod known_files;
 pub mod loading;
 pub mod references;
 pub mod resolved;
+pub mod scope_set;
 pub mod stored_paths;
 pub mod tags;

@@ -10,69 +10,64 @@ use super::references::normalised;
 use super::tags::TagSet;
 use crate::formats::mannequin::preview::Preview;
 
-/// A database that a context can be bound to.
-#[derive(Debug, Clone)]
-pub struct ContextEntry {
-    pub database: Option<Arc<Database>>,
-    pub tags: TagSet,
-    pub enabled: bool,
-    /// Its database and model: a change of these clears the context's scopes.
-    pub character: (String, String),
-}
-
+/// All that a replay needs to know besides the sequence and the clips.
 #[derive(Debug, Clone, Default)]
 pub struct Setup {
     pub definitions: Definitions,
+    /// The entries that each context can be bound to.
     pub contexts: Vec<Vec<ContextEntry>>,
+    /// The context of the character that is shown.
     pub main_context: usize,
+}
+
+/// A database that a context can be bound to.
+#[derive(Debug, Clone)]
+pub struct ContextEntry {
+    /// There is none if its file is missing.
+    pub database: Option<Arc<Database>>,
+    /// The global tags that switch it in.
+    pub tags: TagSet,
+    /// Whether the context is bound to it from the start.
+    pub enabled: bool,
+    pub character: CharacterFiles,
+}
+
+/// The files that tell one character from another. A change of character clears a context's scopes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CharacterFiles {
+    database: String,
+    model: String,
 }
 
 impl Setup {
     pub fn read(files: &SetupFiles) -> Self {
-        let mut setup = Self {
-            definitions: Definitions::read(files),
-            ..Self::default()
-        };
-        setup.read_contexts(files);
-        setup
-    }
-
-    fn read_contexts(&mut self, files: &SetupFiles) {
-        let context_names = self.definitions.context_names.clone();
-        let find = |name: &str| {
-            context_names
-                .iter()
-                .position(|known| known.eq_ignore_ascii_case(name))
-        };
-        self.main_context = find(&files.main_context()).unwrap_or(0);
-        self.contexts = vec![Vec::new(); context_names.len()];
+        let mut definitions = Definitions::read(files);
+        let mut contexts = vec![Vec::new(); definitions.context_names.len()];
+        // Several entries can share a database, which is read once.
         let mut databases: HashMap<String, Arc<Database>> = HashMap::new();
         for entry in Preview::read(&files.preview).contexts {
             let file = normalised(&entry.database);
-            let read = || {
-                databases
-                    .entry(file.clone())
-                    .or_insert_with(|| {
-                        Arc::new(Database::read(
-                            files,
-                            &entry.database,
-                            &mut self.definitions,
-                        ))
-                    })
-                    .clone()
-            };
-            let database = files.get_as(&file, "AnimDB").is_some().then(read);
-            let tags = self.definitions.tags.parse(&entry.tags).set;
-            if let Some(entries) =
-                find(&entry.context).and_then(|context| self.contexts.get_mut(context))
-            {
-                entries.push(ContextEntry {
-                    database,
-                    tags,
+            if files.get_as(&file, "AnimDB").is_some() && !databases.contains_key(&file) {
+                let database = Database::read(files, &entry.database, &mut definitions);
+                databases.insert(file.clone(), Arc::new(database));
+            }
+            if let Some(context) = definitions.find_context(&entry.context) {
+                contexts[context].push(ContextEntry {
+                    database: databases.get(&file).cloned(),
+                    tags: definitions.tags.parse(&entry.tags).set,
                     enabled: entry.enabled,
-                    character: (file, normalised(&entry.model)),
+                    character: CharacterFiles {
+                        database: file,
+                        model: normalised(&entry.model),
+                    },
                 });
             }
+        }
+        let main_context = definitions.find_context(&files.main_context());
+        Self {
+            definitions,
+            contexts,
+            main_context: main_context.unwrap_or(0),
         }
     }
 }

@@ -1,5 +1,5 @@
-//! The paths of archives and models in a setup. In memory they are whole; on disk they count from the setup's folder
-//! where they can, so that both can be moved together.
+//! The paths of archives and models in a setup. In memory they are whole; on disk they count from
+//! the setup's folder where they can, so that both can be moved together.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -16,54 +16,49 @@ const MOST_FOLDERS_UP: usize = 2;
 /// Makes the paths in `files` whole. `setup` is the file that they were read from.
 pub fn make_whole(files: &mut SetupFiles, setup: &Path) {
     let folder = folder_of(setup);
-    let whole = |stored: &str| {
-        let joined = folder.join(stored.replace('\\', "/"));
-        let tidy = without_parent_steps(&joined);
-        // Where a folder is a link, `..` leads somewhere else than its name suggests.
-        let path = if joined.is_file() && !tidy.is_file() {
-            joined
-        } else {
-            tidy
-        };
-        path.to_string_lossy().into_owned()
-    };
-    files.edit_all(&mut |element| change_paths(element, whole));
+    files.edit_all(&mut |element| change_paths(element, |stored| whole(stored, &folder)));
 }
 
-/// Makes the paths on `element` count from the folder of the file `setup`, if they are in or near it.
+/// Makes the paths on `element` count from the folder of the file `setup`, if they are in or near
+/// it.
 pub fn make_relative(element: &mut Element, setup: &Path) {
-    change_paths(element, |whole| {
-        let path = without_parent_steps(Path::new(whole));
-        let folder = folder_of(setup);
-        for (steps_up, base) in folder.ancestors().take(MOST_FOLDERS_UP + 1).enumerate() {
-            if let Ok(rest) = path.strip_prefix(base) {
-                return "../".repeat(steps_up) + &rest.to_string_lossy().replace('\\', "/");
-            }
-        }
-        whole.replace('\\', "/")
-    });
+    change_paths(element, |whole| relative(whole, &folder_of(setup)));
 }
 
-fn change_paths(element: &mut Element, change: impl Fn(&str) -> String) {
-    let changed = |path: &str| {
-        if matches!(path, "" | DEMO_ARCHIVE) {
-            path.into()
-        } else {
-            change(path)
+fn whole(stored: &str, folder: &Path) -> String {
+    let joined = folder.join(stored.replace('\\', "/"));
+    let tidy = without_parent_steps(&joined);
+    // Where a folder is a link, `..` leads somewhere else than its name suggests.
+    let path = if joined.is_file() && !tidy.is_file() {
+        joined
+    } else {
+        tidy
+    };
+    path.to_string_lossy().into_owned()
+}
+
+fn relative(whole: &str, folder: &Path) -> String {
+    let path = without_parent_steps(Path::new(whole));
+    for (steps_up, base) in folder.ancestors().take(MOST_FOLDERS_UP + 1).enumerate() {
+        if let Ok(rest) = path.strip_prefix(base) {
+            return "../".repeat(steps_up) + &rest.to_string_lossy().replace('\\', "/");
         }
+    }
+    whole.replace('\\', "/")
+}
+
+/// Applies `change` to the path of each archive and model that the element names.
+fn change_paths(element: &mut Element, change: impl Fn(&str) -> String) {
+    let changed = |path: &str| match path {
+        "" | DEMO_ARCHIVE => path.to_owned(),
+        _ => change(path),
     };
     if let Some(archive) = element.get(extra::ARCHIVE) {
         element.set(extra::ARCHIVE, changed(archive));
     }
     if let Some(models) = element.get(extra::MODELS) {
-        element.set(
-            extra::MODELS,
-            models
-                .split('|')
-                .map(changed)
-                .collect::<Vec<String>>()
-                .join("|"),
-        );
+        let paths: Vec<String> = models.split('|').map(changed).collect();
+        element.set(extra::MODELS, paths.join("|"));
     }
 }
 
@@ -73,10 +68,13 @@ fn folder_of(file: &Path) -> PathBuf {
     folder
 }
 
+/// Resolves each `..` by the names alone, without looking at the disk.
 fn without_parent_steps(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.components() {
-        if part != Component::ParentDir || !tidy.pop() {
+        if part == Component::ParentDir && tidy.parent().is_some() {
+            tidy.pop();
+        } else {
             tidy.push(part);
         }
     }

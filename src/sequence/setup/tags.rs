@@ -5,36 +5,20 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use crate::formats::mannequin::names;
 use crate::formats::mannequin::tags::Tag;
 
-/// Positions in a `TagTable`.
+/// A set of positions in one `TagTable`.
 pub type TagSet = BTreeSet<usize>;
 
 /// What a fragment is labelled with, and what a request offers.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Key {
     pub tags: TagSet,
+    /// Fragtags are the tags that belong to one FragmentID.
     pub fragtags: TagSet,
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct TagTable {
-    tags: Vec<Tag>,
-    weights: Vec<u64>,
-    /// For each tag, the number of its group.
-    groups: Vec<Option<usize>>,
-    by_name: HashMap<String, usize>,
-}
-
-/// A list of names, read as far as it can be.
-#[derive(Debug, Default)]
-pub struct Parsed {
-    pub set: TagSet,
-    pub unknown: Vec<String>,
-    /// Whether it names two tags of one group. The last one stands.
-    pub conflicts: bool,
-}
-
 impl Key {
-    /// Whether a fragment with this key may play under `offered`, on a scope that requires the tags `required`.
+    /// Whether a fragment with this key may play under `offered`, on a scope that requires the tags
+    /// `required`.
     pub fn matches(&self, offered: &Self, required: &TagSet) -> bool {
         self.tags.is_subset(&offered.tags)
             && self.fragtags.is_subset(&offered.fragtags)
@@ -42,105 +26,135 @@ impl Key {
     }
 }
 
+/// The tags of one tag file and its imports.
+#[derive(Debug, Clone, Default)]
+pub struct TagTable {
+    tags: Vec<Tag>,
+    /// What each tag adds to a score.
+    weights: Vec<u64>,
+    /// The number of each tag's group.
+    groups: Vec<Option<usize>>,
+    /// The position of each tag, by its name in lower case.
+    by_name: HashMap<String, usize>,
+    /// The names that were defined again. The first definition counts.
+    pub repeated_names: Vec<String>,
+}
+
+/// A list of names, read as far as it can be.
+#[derive(Debug, Default)]
+pub struct ParsedTags {
+    pub set: TagSet,
+    pub unknown: Vec<String>,
+    /// Whether it names two tags of one group. The last one counts.
+    pub has_conflict: bool,
+}
+
 impl TagTable {
-    /// Also returns the names that were defined twice; the first definition stands.
-    pub fn new(defined: Vec<Tag>) -> (Self, Vec<String>) {
-        let (mut table, mut repeated) = (Self::default(), Vec::new());
-        let mut counts: BTreeMap<u32, u64> = BTreeMap::new();
-        let mut group_numbers: HashMap<String, usize> = HashMap::new();
+    pub fn new(defined: Vec<Tag>) -> Self {
+        let mut table = Self::default();
         for tag in defined {
             if table.find(&tag.name).is_some() {
-                repeated.push(tag.name);
-                continue;
+                table.repeated_names.push(tag.name);
+            } else {
+                let name = tag.name.to_ascii_lowercase();
+                table.by_name.insert(name, table.tags.len());
+                table.tags.push(tag);
             }
-            *counts.entry(tag.priority).or_default() += 1;
-            table
-                .by_name
-                .insert(tag.name.to_ascii_lowercase(), table.tags.len());
-            let next_number = group_numbers.len();
-            let group = tag.group.as_ref().map(|name| {
-                *group_numbers
-                    .entry(name.to_ascii_lowercase())
-                    .or_insert(next_number)
-            });
-            table.groups.push(group);
-            table.tags.push(tag);
         }
-        // One tag outweighs all those of lower priority together.
-        let mut weight = 1u64;
-        for count in counts.values_mut() {
-            (*count, weight) = (weight, weight.saturating_mul(*count + 1));
-        }
-        table.weights = table
-            .tags
-            .iter()
-            .map(|tag| counts.get(&tag.priority).copied().unwrap_or(1))
-            .collect();
-        (table, repeated)
+        table.weights = weights(&table.tags);
+        table.groups = group_numbers(&table.tags);
+        table
     }
 
     pub fn tags(&self) -> &[Tag] {
         &self.tags
     }
 
+    /// The position of the tag that has this name, in any letter case.
     pub fn find(&self, name: &str) -> Option<usize> {
         self.by_name.get(&name.to_ascii_lowercase()).copied()
     }
 
-    pub fn parse(&self, list: &str) -> Parsed {
-        let mut parsed = Parsed::default();
+    /// Reads a list such as `stand+bow`, skipping the names that it does not know.
+    pub fn parse(&self, list: &str) -> ParsedTags {
+        let mut parsed = ParsedTags::default();
         let mut chosen_in_group = HashMap::new();
         for name in names(list) {
             let Some(tag) = self.find(name) else {
                 parsed.unknown.push(name.into());
                 continue;
             };
-            let rival = self
-                .group_of(tag)
-                .and_then(|group| chosen_in_group.insert(group, tag));
-            if let Some(rival) = rival
-                && rival != tag
+            if let Some(group) = self.groups[tag]
+                && let Some(earlier) = chosen_in_group.insert(group, tag)
+                && earlier != tag
             {
-                parsed.set.remove(&rival);
-                parsed.conflicts = true;
+                parsed.set.remove(&earlier);
+                parsed.has_conflict = true;
             }
             parsed.set.insert(tag);
         }
         parsed
     }
 
-    /// None if a name is unknown.
+    /// Reads a list, unless one of its names is unknown.
     pub fn parse_strictly(&self, list: &str) -> Option<TagSet> {
-        Some(self.parse(list))
-            .filter(|parsed| parsed.unknown.is_empty())
-            .map(|parsed| parsed.set)
+        let parsed = self.parse(list);
+        if parsed.unknown.is_empty() {
+            Some(parsed.set)
+        } else {
+            None
+        }
     }
 
-    /// The union, in which `over` wins within a group.
+    /// The union of two sets, in which `over` wins within a group.
     pub fn merge(&self, base: &TagSet, over: &TagSet) -> TagSet {
-        let overridden: BTreeSet<usize> =
-            over.iter().filter_map(|tag| self.group_of(*tag)).collect();
-        let kept = base.iter().filter(|tag| {
-            self.group_of(**tag)
-                .is_none_or(|group| !overridden.contains(&group))
+        let overridden: BTreeSet<usize> = over.iter().filter_map(|tag| self.groups[*tag]).collect();
+        let kept = base.iter().filter(|tag| match self.groups[**tag] {
+            Some(group) => !overridden.contains(&group),
+            None => true,
         });
         kept.chain(over).copied().collect()
     }
 
-    fn group_of(&self, tag: usize) -> Option<usize> {
-        *self.groups.get(tag)?
-    }
-
+    /// The sum of the tags' weights. Of the fragments that match, the highest score plays.
     pub fn score(&self, set: &TagSet) -> u64 {
-        set.iter()
-            .filter_map(|tag| self.weights.get(*tag))
-            .fold(0, |score, weight| score.saturating_add(*weight))
+        let mut score: u64 = 0;
+        for tag in set {
+            score = score.saturating_add(self.weights[*tag]);
+        }
+        score
     }
 
     pub fn names(&self, set: &TagSet) -> Vec<String> {
-        set.iter()
-            .filter_map(|tag| self.tags.get(*tag))
-            .map(|tag| tag.name.clone())
-            .collect()
+        set.iter().map(|tag| self.tags[*tag].name.clone()).collect()
     }
+}
+
+/// Weighs the tags so that each one outweighs all those of lower priority together.
+fn weights(tags: &[Tag]) -> Vec<u64> {
+    let mut count_by_priority: BTreeMap<u32, u64> = BTreeMap::new();
+    for tag in tags {
+        *count_by_priority.entry(tag.priority).or_default() += 1;
+    }
+    let mut weight_by_priority = HashMap::new();
+    let mut weight: u64 = 1;
+    for (priority, count) in count_by_priority {
+        weight_by_priority.insert(priority, weight);
+        weight = weight.saturating_mul(count + 1);
+    }
+    tags.iter()
+        .map(|tag| weight_by_priority[&tag.priority])
+        .collect()
+}
+
+/// Numbers the groups, whose names count in any letter case, and gives each tag its number.
+fn group_numbers(tags: &[Tag]) -> Vec<Option<usize>> {
+    let mut numbers: HashMap<String, usize> = HashMap::new();
+    let mut number_of = |group: &str| {
+        let next = numbers.len();
+        *numbers.entry(group.to_ascii_lowercase()).or_insert(next)
+    };
+    tags.iter()
+        .map(|tag| tag.group.as_deref().map(&mut number_of))
+        .collect()
 }

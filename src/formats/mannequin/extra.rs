@@ -1,0 +1,19 @@
+//! Attributes that only Ganiview reads and writes. The engine ignores what it does not know.
+
+/// On a preview setup, this is the version of these attributes.
+pub const VERSION: &str = "ganiviewVersion";
+/// On a preview setup, this lists the rigs and models to open with it, joined by `|`.
+pub const MODELS: &str = "ganiviewModels";
+/// On a controller definition, this makes a request's `ScopeMask` replace its scopes, and not add
+/// to them.
+pub const LANES: &str = "ganiviewLanes";
+/// On a scope, this names the rig mask that it plays through.
+pub const MASK: &str = "ganiviewMask";
+/// On an animation, this is the key of its clip.
+pub const KEY: &str = "ganiviewKey";
+/// On an animation, this is the file that holds its clip.
+pub const ARCHIVE: &str = "ganiviewArchive";
+/// On an animation whose file is a package, this is the path of its archive in there.
+pub const MEMBER: &str = "ganiviewMember";
+/// On an animation, this makes it loop if its clip does.
+pub const AUTO_LOOP: &str = "ganiviewAutoLoop";

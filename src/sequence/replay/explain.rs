@@ -1,0 +1,146 @@
+//! Says why a request plays what it does, and when.
+
+use super::select::Query;
+use super::state::Request;
+use crate::formats::text::shortened;
+use crate::sequence::setup::database::Options;
+use crate::sequence::setup::definitions::Definitions;
+use crate::sequence::setup::tags::Key;
+
+/// Names from files can be of any length, and a message needs no more of one than this.
+const LONGEST_LABEL: usize = 200;
+/// An explanation lists this many missing clips. The warnings name them all.
+const MOST_MISSING_LISTED: usize = 8;
+/// It lists this many of the keys that matched and lost.
+const MOST_LOSERS_LISTED: usize = 4;
+/// A shorter wait, in seconds, would read as 0.00 s.
+const SHORTEST_WAIT: f64 = 0.005;
+
+/// The facts of a request's start on one scope.
+pub struct Explainer<'a> {
+    pub definitions: &'a Definitions,
+    pub request: &'a Request,
+    pub query: &'a Query,
+    /// Every key that the FragmentID has.
+    pub candidates: &'a [Options],
+    /// Those that match, the winner first.
+    pub ranked: &'a [&'a Options],
+    /// The seconds that the request spent in the queue.
+    pub waited: f64,
+    /// The FragmentID that held the scope until now.
+    pub previous_id: Option<usize>,
+    pub missing_clips: &'a [&'a str],
+}
+
+impl Explainer<'_> {
+    /// What happens, in words that need no knowledge of Mannequin. Each sentence has its own line.
+    pub fn reason(&self) -> String {
+        let mut sentences = Vec::new();
+        if self.request.is_reinstall {
+            sentences.push("It starts again, as the tags have changed.".into());
+        }
+        if let Some(cause) = self.why_nothing_plays() {
+            sentences.push(cause.into());
+        }
+        if self.waited >= SHORTEST_WAIT {
+            sentences.push(self.late_start());
+        } else if sentences.is_empty() {
+            sentences.push(self.punctual_start());
+        }
+        for name in self.missing_clips.iter().take(MOST_MISSING_LISTED) {
+            sentences.push(format!("No open clip is named {name}."));
+        }
+        sentences.join("\n")
+    }
+
+    /// How the tags and the option chose among the fragments, if there was anything to choose.
+    pub fn details(&self) -> Option<String> {
+        if !self.query.is_principal || self.candidates.is_empty() {
+            return None;
+        }
+        let Some((winner, losers)) = self.ranked.split_first() else {
+            let offered = self.key_text(&self.query.offered);
+            return Some(format!("No fragment matches under {offered}."));
+        };
+        let mut sentences = Vec::new();
+        if self.candidates.len() > 1 {
+            sentences.push(self.ranking(winner, losers));
+        }
+        let count = winner.fragments.len();
+        if count > 1 {
+            let number = self.request.option as usize % count + 1;
+            sentences.push(format!("It is option {number} of {count}."));
+        }
+        if sentences.is_empty() {
+            None
+        } else {
+            Some(sentences.join(" "))
+        }
+    }
+
+    fn why_nothing_plays(&self) -> Option<&'static str> {
+        if !self.query.is_principal {
+            Some("It only holds this lane; its clips play on an earlier one.")
+        } else if self.candidates.is_empty() {
+            Some("It plays nothing, as it has no clip.")
+        } else if self.ranked.is_empty() {
+            Some("It plays nothing, as it has no clip for the tags that are set.")
+        } else {
+            None
+        }
+    }
+
+    fn late_start(&self) -> String {
+        let obstacle = match self.request.waited_for {
+            Some(id) => self.id_text(id),
+            None => "what plays before it".into(),
+        };
+        format!("It waits {:.2} s for {obstacle}.", self.waited)
+    }
+
+    fn punctual_start(&self) -> String {
+        let Some(previous) = self.previous_id.map(|id| self.id_text(id)) else {
+            return "It starts on time.".into();
+        };
+        if self.request.trump {
+            format!("It starts on time, without waiting for {previous}.")
+        } else {
+            format!("It plays next, after {previous}.")
+        }
+    }
+
+    fn ranking(&self, winner: &Options, losers: &[&Options]) -> String {
+        let mut text = format!(
+            "Under {}, the fragment with {} wins (score {})",
+            self.key_text(&self.query.offered),
+            self.key_text(&winner.key),
+            winner.score
+        );
+        for loser in losers.iter().take(MOST_LOSERS_LISTED) {
+            let key = self.key_text(&loser.key);
+            let score = loser.score;
+            if score == winner.score {
+                text += &format!("; it beats {key} ({score}, loaded later)");
+            } else {
+                text += &format!("; it beats {key} ({score})");
+            }
+        }
+        text + "."
+    }
+
+    fn id_text(&self, id: usize) -> String {
+        shortened(&self.definitions.ids[id].name, LONGEST_LABEL)
+    }
+
+    fn key_text(&self, key: &Key) -> String {
+        let mut names = self.definitions.tags.names(&key.tags);
+        if let Some(table) = &self.definitions.ids[self.request.id].fragtags {
+            names.extend(table.names(&key.fragtags));
+        }
+        if names.is_empty() {
+            "no tags".into()
+        } else {
+            shortened(&names.join("+"), LONGEST_LABEL)
+        }
+    }
+}

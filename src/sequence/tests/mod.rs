@@ -1,0 +1,8 @@
+mod editing;
+mod example_setup;
+mod explaining;
+mod limits;
+mod posing;
+mod replaying;
+mod saving;
+mod support;
