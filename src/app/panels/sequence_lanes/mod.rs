@@ -1,0 +1,11 @@
+//! The lanes under the ruler of a sequence: one for each scope, one for the tags, and one for each
+//! parameter.
+
+mod bar;
+mod handle;
+mod layout;
+mod mask_menu;
+mod scope_lane;
+mod value_lane;
+
+pub use layout::{draw, height};
