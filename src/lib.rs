@@ -26,6 +26,7 @@ mod problem;
 mod progress;
 #[cfg(feature = "gui")]
 mod render;
+mod scene;
 mod sequence;
 mod storage;
 

@@ -1,12 +1,14 @@
-//! Samples a curve, keeping the interval between two keys ready so that the next frame costs a few multiplications.
+//! Samples a curve, and keeps the interval between two keys ready so that the next frame costs
+//! only a few multiplications.
 
 use glam::{Quat, Vec4};
 
-use super::{Curve, Interpolation};
+use super::curve::{Curve, Interpolation};
 
 /// Above this cosine, a corrected blend along the chord is within 0.002 degrees of the arc.
 const SMALL_ARC: f32 = 0.95;
 
+/// The way from one key to the next.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 enum Path {
     #[default]
@@ -16,7 +18,19 @@ enum Path {
     Hermite,
 }
 
-/// It belongs to one curve, and never alters the result. The default holds no interval.
+/// Two neighbouring keys of a curve.
+struct Interval {
+    /// The number of the first of the two.
+    key: usize,
+    start: f32,
+    end: f32,
+    from: Vec4,
+    to: Vec4,
+}
+
+/// The interval of one curve that was sampled last. It saves time, and never alters the result.
+///
+/// The default holds no interval.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Cursor {
     from: Vec4,
@@ -30,6 +44,47 @@ pub struct Cursor {
     path: Path,
 }
 
+impl Interval {
+    /// The interval that starts at `key`, if there is one and `time` is in it.
+    #[inline(always)]
+    fn starting_at(curve: &Curve, key: usize, time: f32) -> Option<Self> {
+        let &[start, end, ..] = curve.times.get(key..)? else {
+            return None;
+        };
+        let &[from, to, ..] = curve.values.get(key..)? else {
+            return None;
+        };
+        if !(start..end).contains(&time) {
+            return None;
+        }
+        Some(Self {
+            key,
+            start,
+            end,
+            from,
+            to,
+        })
+    }
+
+    /// Searches the whole curve. Outside its keys, the interval has no length and holds the nearest.
+    #[inline(always)]
+    fn search(curve: &Curve, time: f32) -> Self {
+        let key = curve.key_at(time);
+        if let Some(interval) = Self::starting_at(curve, key, time) {
+            return interval;
+        }
+        // A curve may have no key at all.
+        let held = curve.values.get(key).copied().unwrap_or(Vec4::W);
+        Self {
+            key,
+            start: time,
+            end: time,
+            from: held,
+            to: held,
+        }
+    }
+}
+
 impl Cursor {
     #[inline(always)]
     pub fn sample(&mut self, curve: &Curve, time: f32) -> Vec4 {
@@ -38,31 +93,28 @@ impl Cursor {
         }
         let t = (time - self.start) * self.per_second;
         match self.path {
-            Path::SmallArc => (self.from
-                + self.change * (t + t * (t - 1.0) * (2.0 * t - 1.0) * self.evening))
-                .normalize(),
+            Path::SmallArc => {
+                let evened = t + t * (t - 1.0) * (2.0 * t - 1.0) * self.evening;
+                (self.from + self.change * evened).normalize()
+            }
             Path::Line => self.from + self.change * t,
             Path::WideArc | Path::Hermite => self.sample_slowly(curve, t),
         }
     }
 
+    /// Moves to the interval that holds `time`. In playback that is nearly always the next one.
     #[inline(always)]
     fn seek(&mut self, curve: &Curve, time: f32) {
-        let interval = |key: usize| match (curve.times.get(key..), curve.values.get(key..)) {
-            (Some(&[start, end, ..]), Some(&[from, to, ..])) if (start..end).contains(&time) => {
-                Some((key, [start, end], [from, to]))
-            }
-            _ => None,
+        let Interval {
+            key,
+            start,
+            end,
+            from,
+            to,
+        } = match Interval::starting_at(curve, self.key + 1, time) {
+            Some(next) => next,
+            None => Interval::search(curve, time),
         };
-        let (key, [start, end], [from, to]) = interval(self.key + 1).unwrap_or_else(|| {
-            let key = curve.key_at(time);
-            // Outside its keys a curve holds the nearest.
-            interval(key).unwrap_or((
-                key,
-                [time; 2],
-                [curve.values.get(key).copied().unwrap_or(Vec4::W); 2],
-            ))
-        });
         let per_second = if end > start {
             (1.0 / (end - start)).min(f32::MAX)
         } else {
@@ -83,6 +135,7 @@ impl Cursor {
             Interpolation::Hermite(_) => self.path = Path::Hermite,
             Interpolation::Spherical => {
                 let cosine = from.dot_into_vec(to);
+                // A quaternion and its negative are one rotation, and the nearer gives the short arc.
                 self.change = to * Vec4::ONE.copysign(cosine) - from;
                 self.evening = (1.0 - cosine.x.abs()) * (1.0 / 3.0);
                 self.path = if cosine.x.abs() >= SMALL_ARC {
@@ -96,11 +149,19 @@ impl Cursor {
 
     #[cold]
     fn sample_slowly(&self, curve: &Curve, t: f32) -> Vec4 {
-        let Interpolation::Hermite(tangents) = &curve.interpolation else {
-            let [from, to] =
-                [self.from, self.from + self.change].map(|key| Quat::from_vec4(key.normalize()));
-            return from.slerp(to, t).normalize().into();
-        };
+        match &curve.interpolation {
+            Interpolation::Hermite(tangents) => self.along_tangents(tangents, t),
+            _ => self.along_wide_arc(t),
+        }
+    }
+
+    fn along_wide_arc(&self, t: f32) -> Vec4 {
+        let from = Quat::from_vec4(self.from.normalize());
+        let to = Quat::from_vec4((self.from + self.change).normalize());
+        from.slerp(to, t).normalize().into()
+    }
+
+    fn along_tangents(&self, tangents: &[Vec4], t: f32) -> Vec4 {
         let Some(&[leaving, arriving, ..]) = tangents.get(self.key..) else {
             return self.from;
         };
@@ -110,7 +171,7 @@ impl Cursor {
     }
 }
 
-/// A cursor for each curve of the take that was sampled last.
+/// A cursor for each varying curve of the clip that was sampled last.
 #[derive(Debug, Clone, Default)]
 pub struct Cursors {
     owner: Option<u64>,
@@ -118,8 +179,10 @@ pub struct Cursors {
 }
 
 impl Cursors {
+    /// The `count` cursors of the clip numbered `owner`. They are new if another clip had them last.
     pub fn of(&mut self, owner: u64, count: usize) -> &mut [Cursor] {
-        if self.owner.replace(owner) != Some(owner) {
+        if self.owner != Some(owner) {
+            self.owner = Some(owner);
             self.cursors.clear();
             self.cursors.resize(count, Cursor::default());
         }

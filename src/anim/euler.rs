@@ -1,8 +1,12 @@
+//! Euler angles without jumps, for plots and for formats that store angles.
+
 use std::f64::consts::{PI, TAU};
 
 use glam::{DQuat, DVec3, EulerRot, Quat};
 
-/// Turns one rotation after another into Euler angles, choosing among equivalent ones those nearest the last.
+/// Turns one rotation after another into Euler angles.
+///
+/// Among equivalent angles it chooses those nearest the last.
 #[derive(Debug, Clone)]
 pub struct ContinuousEuler {
     order: EulerRot,

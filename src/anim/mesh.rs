@@ -1,88 +1,61 @@
-use std::sync::Arc;
+//! Skinned triangles.
+
+use std::collections::HashMap;
+use std::ops::Deref;
 
 use glam::{Mat4, Vec2, Vec3};
 
-use super::Transform;
+use super::index::{BoneIndex, BoneSlice};
+use super::material::Material;
+use super::skeleton::Skeleton;
+use super::transform::Transform;
 
+/// A weight up to this counts as none.
+const NEGLIGIBLE_WEIGHT: f32 = 1e-6;
+const ONLY_FIRST_JOINT: [f32; 4] = [1.0, 0.0, 0.0, 0.0];
+
+/// A corner of some triangles, in the space that the mesh was modelled in.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
+    /// The coordinates in the base texture, and in that of the second pass.
     pub uvs: [Vec2; 2],
     pub colour: [u8; 4],
-    /// Into the mesh's joints.
+    /// The positions, among the mesh's joints, of those that move it.
     pub joints: [u16; 4],
     pub weights: [f32; 4],
 }
 
+/// What ties vertices to a bone.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Joint {
-    /// With none, it rides on the root.
-    pub bone: Option<usize>,
+    /// Without a bone, the joint rides on the root.
+    pub bone: Option<BoneIndex>,
+    /// It takes a vertex from where it was modelled into the space of the bone.
     pub inverse_bind: Mat4,
 }
 
 /// Triangles of one material in one group. Front faces wind anticlockwise.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Surface {
+    /// Each three are the positions of a triangle's vertices.
     pub indices: Vec<u32>,
     pub group: usize,
     pub material: usize,
 }
 
+/// Surfaces that are shown or hidden together.
 #[derive(Debug, Clone, PartialEq)]
 pub struct MeshGroup {
     pub name: String,
-    /// By default. Hidden groups are alternatives that overlap the visible ones.
+    /// Whether it starts hidden. Such groups are alternatives that overlap the visible ones.
     pub hidden: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Wrap {
-    #[default]
-    Repeat,
-    Mirror,
-    Clamp,
-}
-
-/// Rows from the top, where v = 0.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Image {
-    pub width: u32,
-    pub height: u32,
-    pub pixels: Vec<[u8; 4]>,
-}
-
+/// The contents of a [`Mesh`], before they have been checked.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Texture {
-    pub name: String,
-    pub wrap: [Wrap; 2],
-    /// Models hold no pixels; whoever has the files fills this in.
-    pub image: Option<Arc<Image>>,
-}
-
-/// A texture drawn over the first, with the second UV set and matrix.
-#[derive(Debug, Clone, PartialEq)]
-pub struct SecondPass {
-    pub texture: Texture,
-    /// Source and destination factors, numbered as in Direct3D.
-    pub blend: [u32; 2],
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Material {
-    /// With none, the viewer picks a neutral one.
-    pub colour: Option<[u8; 4]>,
-    pub texture: Option<Texture>,
-    pub second: Option<SecondPass>,
-    /// The UV animations that it asks for.
-    pub uv_animations: Vec<String>,
-    /// Whether the clip being played is one of them.
-    pub animated: bool,
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Mesh {
+pub struct MeshParts {
     pub name: String,
     pub vertices: Vec<Vertex>,
     pub surfaces: Vec<Surface>,
@@ -91,8 +64,20 @@ pub struct Mesh {
     pub joints: Vec<Joint>,
 }
 
-impl SecondPass {
-    pub const ALPHA_BLEND: [u32; 2] = [5, 6];
+/// A mesh for one skeleton, safe for a GPU and valid in glTF.
+///
+/// Every index in it is in range, and no surface is empty. Normals have unit length and UVs are
+/// finite. The weights of a vertex sum to 1, and name each bone at most once.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mesh(MeshParts);
+
+/// A mesh refers to something that is not there.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("it uses {what} {index}, and there are only {count}")]
+pub struct MeshError {
+    pub what: &'static str,
+    pub index: usize,
+    pub count: usize,
 }
 
 impl Vertex {
@@ -102,116 +87,161 @@ impl Vertex {
             position,
             normal,
             uvs: [Vec2::ZERO; 2],
-            colour: [255; 4],
+            colour: [u8::MAX; 4],
             joints: [joint, 0, 0, 0],
-            weights: [1.0, 0.0, 0.0, 0.0],
+            weights: ONLY_FIRST_JOINT,
         }
     }
 
-    /// Makes the weights sum to 1, with each joint at most once and in range. With no weight left it takes joint 0.
-    fn settle_weights(&mut self, joint_count: usize) {
-        let mut slots = [(0u16, 0.0f32); 4];
+    /// Where it is once posed, given the skin matrix of each joint of its mesh.
+    pub fn skinned(&self, skin_matrices: &[Mat4]) -> Vec3 {
+        let mut position = Vec3::ZERO;
         for (joint, weight) in self.joints.into_iter().zip(self.weights) {
-            let slot = slots
-                .iter_mut()
-                .find(|slot| slot.0 == joint || slot.1 == 0.0);
-            if let Some(slot) = slot.filter(|_| weight > 1e-6 && usize::from(joint) < joint_count) {
-                *slot = (joint, slot.1 + weight);
+            position += skin_matrices[usize::from(joint)].transform_point3(self.position) * weight;
+        }
+        position
+    }
+
+    /// Replaces each joint by its entry in `first_of_same_bone`, merges the weights of equal ones
+    /// and makes them sum to 1. A vertex that has no weight left rides on joint 0.
+    fn repair_weights(&mut self, first_of_same_bone: &[u16]) {
+        let mut joints = [0; 4];
+        let mut weights = [0.0; 4];
+        let mut used = 0;
+        for (joint, weight) in self.joints.into_iter().zip(self.weights) {
+            // Files leave any number in a slot that they do not use.
+            if weight > NEGLIGIBLE_WEIGHT
+                && let Some(&joint) = first_of_same_bone.get(usize::from(joint))
+            {
+                let known_slot = joints[..used].iter().position(|other| *other == joint);
+                let slot = known_slot.unwrap_or(used);
+                joints[slot] = joint;
+                weights[slot] += weight;
+                used = used.max(slot + 1);
             }
         }
-        let total: f32 = slots.iter().map(|slot| slot.1).sum();
-        self.joints = slots.map(|slot| slot.0);
+        let total: f32 = weights.iter().sum();
+        self.joints = joints;
         self.weights = if total > 0.0 {
-            slots.map(|slot| slot.1 / total)
+            weights.map(|weight| weight / total)
         } else {
-            [1.0, 0.0, 0.0, 0.0]
+            ONLY_FIRST_JOINT
         };
     }
 }
 
 impl Joint {
-    /// Takes a vertex from where it was modelled into root space.
-    pub fn skin_matrix(&self, pose: &[Transform]) -> Mat4 {
-        self.bone
-            .and_then(|bone| pose.get(bone))
-            .map_or(self.inverse_bind, |bone| bone.matrix() * self.inverse_bind)
+    /// The joint of vertices that only follow the root.
+    pub const ON_ROOT: Self = Self {
+        bone: None,
+        inverse_bind: Mat4::IDENTITY,
+    };
+
+    /// The matrix that takes a vertex from where it was modelled into root space.
+    pub fn skin_matrix(&self, pose: &BoneSlice<Transform>) -> Mat4 {
+        match self.bone {
+            Some(bone) => pose[bone].matrix() * self.inverse_bind,
+            None => self.inverse_bind,
+        }
+    }
+}
+
+impl MeshParts {
+    fn check_indices(&self, skeleton: &Skeleton) -> Result<(), MeshError> {
+        let check = |what: &'static str, index: usize, count: usize| {
+            if index < count {
+                Ok(())
+            } else {
+                Err(MeshError { what, index, count })
+            }
+        };
+        for surface in &self.surfaces {
+            check("group", surface.group, self.groups.len())?;
+            check("material", surface.material, self.materials.len())?;
+            for &index in &surface.indices {
+                check("vertex", index as usize, self.vertices.len())?;
+            }
+        }
+        for bone in self.joints.iter().filter_map(|joint| joint.bone) {
+            check("bone", bone.0, skeleton.len())?;
+        }
+        Ok(())
+    }
+
+    /// For each joint, the first joint that has the same bone.
+    fn first_joints_of_same_bone(&self) -> Vec<u16> {
+        let mut first_of_bone = HashMap::new();
+        let mut firsts = Vec::with_capacity(self.joints.len());
+        for (position, joint) in self.joints.iter().enumerate() {
+            firsts.push(*first_of_bone.entry(joint.bone).or_insert(position as u16));
+        }
+        firsts
+    }
+
+    /// For each vertex, the sum of the normals of its triangles, weighted by their area.
+    fn face_normals(&self) -> Vec<Vec3> {
+        let mut sums = vec![Vec3::ZERO; self.vertices.len()];
+        for surface in &self.surfaces {
+            let (triangles, _) = surface.indices.as_chunks::<3>();
+            for corners in triangles {
+                let [a, b, c] = corners.map(|corner| self.vertices[corner as usize].position);
+                let normal = (b - a).cross(c - a);
+                for &corner in corners {
+                    sums[corner as usize] += normal;
+                }
+            }
+        }
+        sums
+    }
+
+    fn repair_vertices(&mut self) {
+        let first_of_same_bone = self.first_joints_of_same_bone();
+        let face_normals = self.face_normals();
+        for (vertex, face_normal) in self.vertices.iter_mut().zip(face_normals) {
+            vertex.normal = match vertex.normal.try_normalize() {
+                Some(normal) => normal,
+                None => face_normal.normalize_or(Vec3::Y),
+            };
+            for uv in &mut vertex.uvs {
+                if !uv.is_finite() {
+                    *uv = Vec2::ZERO;
+                }
+            }
+            vertex.repair_weights(&first_of_same_bone);
+        }
     }
 }
 
 impl Mesh {
-    /// Makes the mesh safe for a GPU and valid in glTF: unit normals, finite UVs, sound weights, a joint per bone.
-    pub fn settle(&mut self) {
-        if self.joints.is_empty() {
-            self.joints.push(Joint {
-                bone: None,
-                inverse_bind: Mat4::IDENTITY,
-            });
+    /// Checks the indices of `parts`, and repairs its vertices. A zero normal is made from the faces.
+    ///
+    /// The mesh may only be posed by `skeleton`.
+    pub fn new(mut parts: MeshParts, skeleton: &Skeleton) -> Result<Self, MeshError> {
+        parts.surfaces.retain(|surface| !surface.indices.is_empty());
+        if parts.joints.is_empty() {
+            parts.joints.push(Joint::ON_ROOT);
         }
-        let first_with = |joint: &Joint| {
-            self.joints
-                .iter()
-                .position(|other| other.bone == joint.bone)
-                .unwrap_or(0) as u16
-        };
-        let canonical: Vec<u16> = self.joints.iter().map(first_with).collect();
-        let mut face_normals = vec![Vec3::ZERO; self.vertices.len()];
-        for corners in self
-            .surfaces
-            .iter()
-            .flat_map(|surface| surface.indices.as_chunks::<3>().0)
-        {
-            let [a, b, c] = corners.map(|corner| {
-                self.vertices
-                    .get(corner as usize)
-                    .map_or(Vec3::ZERO, |vertex| vertex.position)
-            });
-            for corner in corners {
-                face_normals
-                    .get_mut(*corner as usize)
-                    .into_iter()
-                    .for_each(|sum| *sum += (b - a).cross(c - a));
-            }
-        }
-        for (vertex, face_normal) in self.vertices.iter_mut().zip(face_normals) {
-            vertex.normal = vertex
-                .normal
-                .try_normalize()
-                .unwrap_or_else(|| face_normal.normalize_or(Vec3::Y));
-            vertex.uvs = vertex
-                .uvs
-                .map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO });
-            vertex.joints = vertex.joints.map(|joint| {
-                canonical
-                    .get(usize::from(joint))
-                    .copied()
-                    .unwrap_or(u16::MAX)
-            });
-            vertex.settle_weights(canonical.len());
-        }
-        self.surfaces.retain(|surface| !surface.indices.is_empty());
+        parts.check_indices(skeleton)?;
+        parts.repair_vertices();
+        Ok(Self(parts))
     }
 
+    /// Its materials, so that their textures can be filled in.
+    pub fn materials_mut(&mut self) -> &mut [Material] {
+        &mut self.0.materials
+    }
+
+    /// Whether the group of `surface` starts hidden.
     pub fn is_hidden(&self, surface: &Surface) -> bool {
-        self.groups
-            .get(surface.group)
-            .is_some_and(|group| group.hidden)
+        self.groups[surface.group].hidden
     }
+}
 
-    /// Where `vertex` is in root space, given the skin matrix of each joint.
-    pub fn skinned(vertex: &Vertex, matrices: &[Mat4]) -> Vec3 {
-        let moved = |(joint, weight): (u16, f32)| {
-            Some(
-                matrices
-                    .get(usize::from(joint))?
-                    .transform_point3(vertex.position)
-                    * weight,
-            )
-        };
-        vertex
-            .joints
-            .into_iter()
-            .zip(vertex.weights)
-            .filter_map(moved)
-            .sum()
+/// The parts can be read but not changed, so they stay valid.
+impl Deref for Mesh {
+    type Target = MeshParts;
+
+    fn deref(&self) -> &MeshParts {
+        &self.0
     }
 }

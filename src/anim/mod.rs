@@ -1,39 +1,67 @@
-//! The one model of clips, skeletons, rigs and meshes, and the one function that turns them into a pose.
+//! The one model of clips, skeletons, rigs and meshes, and the one function that gives a pose.
 //!
 //! Time is in seconds. *Clip space* is where a clip was authored; *root space* rides on its root.
+//!
+//! A [`Clip`] holds curves. A [`Figure`] is a [`Skeleton`] with its [`Rig`]. A [`BoundClip`] joins
+//! the two, and is the simplest [`Motion`]. [`Pose::solve`] turns any motion into bones.
 
 mod bound_clip;
 mod branch;
+mod chain;
+mod channels;
 mod clip;
 mod cursor;
 mod curve;
 mod euler;
+mod event;
 mod figure;
 mod help;
+mod humanoid;
 mod ik;
+mod index;
+mod layered;
+mod layout;
+mod limb_step;
+mod loose_bone;
+mod material;
 mod mesh;
 mod mirror;
 mod mixer;
+mod motion;
 mod pose;
+mod pose_options;
 mod rig;
+mod sampling;
+mod side;
 mod skeleton;
 mod solve;
+mod timing;
+mod track;
 mod transform;
 
-pub use bound_clip::BoundClip;
+pub use bound_clip::{BoundClip, CurveLabel};
 pub use branch::Branch;
-pub use clip::{Clip, Event, MotionPoint, Span, Target, Timing, Track, UvAnimation};
+pub use clip::{Clip, MotionPoint};
 pub use curve::{Curve, CurveKind, Interpolation};
 pub use euler::ContinuousEuler;
-pub use figure::{Figure, Side};
+pub use event::{Event, Span};
+pub use figure::Figure;
 pub use help::{HelpBone, HelpRule, Slide};
-pub use mesh::{
-    Image, Joint, Material, Mesh, MeshGroup, SecondPass, Surface, Texture, Vertex, Wrap,
-};
+pub use humanoid::{Humanoid, HumanoidArm, HumanoidLeg};
+pub(crate) use index::index_type;
+pub use index::{BoneIndex, ChainIndex, PerBone, PerChain};
+pub use layered::Layered;
+pub use material::{BlendFactor, BlendFactors, Image, Material, SecondPass, Texture, Wrap};
+pub use mesh::{Joint, Mesh, MeshError, MeshGroup, MeshParts, Surface, Vertex};
 pub use mixer::Mixer;
-pub use pose::{Layered, Motion, Pose, PoseOptions, RootMode};
-pub use rig::{Drive, LimbDrive, LimbKind, Mask, Rig, RigUnit};
+pub use motion::Motion;
+pub use pose::Pose;
+pub use pose_options::{PoseOptions, RootMode};
+pub use rig::{Drive, LimbDrive, LimbKind, Mask, MirrorPair, Rig, RigError, RigParts, RigUnit};
+pub use side::Side;
 pub use skeleton::{Bone, Skeleton, SkeletonError};
+pub use timing::Timing;
+pub use track::{Blend, Target, Track, UvTarget};
 pub use transform::Transform;
 
 #[cfg(test)]

@@ -1,20 +1,30 @@
-use std::collections::HashMap;
+//! Bones, their hierarchy and their rest pose.
 
-use super::Transform;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
+use super::humanoid::Humanoid;
+use super::index::{BoneIndex, BoneSlice, PerBone};
+use super::transform::Transform;
+
+/// One joint of a skeleton.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bone {
     pub name: String,
+    /// The hash that clips and rigs find it by.
     pub hash: Option<u32>,
-    pub parent: Option<usize>,
-    /// Relative to the parent.
+    pub parent: Option<BoneIndex>,
+    /// Its transform at rest, relative to the parent.
     pub rest: Transform,
-    /// What a key that replaces the rest pose is relative to, if more than the parent: a scene node above a root bone.
+    /// What lies between the parent and a key that replaces the rest pose, such as a scene node
+    /// above a root bone.
     pub anchor: Transform,
-    /// The scale that the bone inherits. Poses are rigid, so it is applied to the translation of such keys.
+    /// The factor for the translation of such a key, where the model's scale has been baked into
+    /// its bones and meshes.
     pub key_scale: f32,
 }
 
+/// Why some bones do not form a skeleton.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum SkeletonError {
     #[error("bone {bone} has bone {parent} as its parent, and there are only {count}")]
@@ -30,14 +40,20 @@ pub enum SkeletonError {
 /// Bones that are known to form trees.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Skeleton {
-    bones: Vec<Bone>,
-    parents_first: Vec<usize>,
-    model_space: Vec<Transform>,
-    by_hash: HashMap<u32, usize>,
+    bones: PerBone<Bone>,
+    parents_first: Vec<BoneIndex>,
+    model_space: PerBone<Transform>,
+    by_hash: HashMap<u32, BoneIndex>,
+    humanoid: Option<Arc<Humanoid>>,
 }
 
 impl Bone {
-    pub fn new(name: String, hash: Option<u32>, parent: Option<usize>, rest: Transform) -> Self {
+    pub fn new(
+        name: String,
+        hash: Option<u32>,
+        parent: Option<BoneIndex>,
+        rest: Transform,
+    ) -> Self {
         Self {
             name,
             hash,
@@ -51,56 +67,40 @@ impl Bone {
 
 impl Skeleton {
     pub fn new(bones: Vec<Bone>) -> Result<Self, SkeletonError> {
-        let count = bones.len();
-        let mut children = vec![Vec::new(); count];
-        let mut parents_first = Vec::with_capacity(count);
-        for (bone, Bone { parent, .. }) in bones.iter().enumerate() {
-            match *parent {
-                Some(parent) => children
-                    .get_mut(parent)
-                    .ok_or(SkeletonError::NoSuchParent {
-                        bone,
-                        parent,
-                        count,
-                    })?
-                    .push(bone),
-                None => parents_first.push(bone),
+        let bones = PerBone::from(bones);
+        let parents_first = breadth_first(&bones)?;
+        let mut model_space: PerBone<Transform> = bones.iter().map(|bone| bone.rest).collect();
+        for &index in &parents_first {
+            if let Some(parent) = bones[index].parent {
+                model_space[index] = model_space[parent] * bones[index].rest;
             }
         }
-        // Breadth first, so that bones solved one after another seldom wait on each other.
-        let mut model_space: Vec<Transform> = bones.iter().map(|bone| bone.rest).collect();
-        let mut visited = 0;
-        while let Some(&parent) = parents_first.get(visited) {
-            for &child in children.get(parent).into_iter().flatten() {
-                if let Ok([above, below]) = model_space.get_disjoint_mut([parent, child]) {
-                    *below = *above * *below;
-                }
-                parents_first.push(child);
+        let mut by_hash = HashMap::with_capacity(bones.len());
+        for (index, bone) in bones.iter_enumerated() {
+            if let Some(hash) = bone.hash {
+                by_hash.entry(hash).or_insert(index);
             }
-            visited += 1;
         }
-        if visited < count {
-            return Err(SkeletonError::Cycle(
-                (0..count)
-                    .find(|bone| !parents_first.contains(bone))
-                    .unwrap_or(0),
-            ));
-        }
-        let by_hash = bones
-            .iter()
-            .enumerate()
-            .rev()
-            .filter_map(|(index, bone)| Some((bone.hash?, index)))
-            .collect();
         Ok(Self {
             bones,
             parents_first,
             model_space,
             by_hash,
+            humanoid: None,
         })
     }
 
-    pub fn bones(&self) -> &[Bone] {
+    /// Says which of its bones are which parts of a person.
+    pub fn set_humanoid(&mut self, humanoid: Arc<Humanoid>) {
+        self.humanoid = Some(humanoid);
+    }
+
+    /// The parts of a person that it was said to have. It may still lack some of their bones.
+    pub fn humanoid(&self) -> Option<&Arc<Humanoid>> {
+        self.humanoid.as_ref()
+    }
+
+    pub fn bones(&self) -> &BoneSlice<Bone> {
         &self.bones
     }
 
@@ -112,85 +112,147 @@ impl Skeleton {
         self.bones.is_empty()
     }
 
-    pub fn parents_first(&self) -> impl DoubleEndedIterator<Item = (usize, &Bone)> {
-        self.parents_first
-            .iter()
-            .filter_map(|&index| Some((index, self.bones.get(index)?)))
+    /// Every bone, in stored order.
+    pub fn indices(&self) -> impl DoubleEndedIterator<Item = BoneIndex> + Clone + use<> {
+        (0..self.len()).map(BoneIndex)
     }
 
-    pub fn find(&self, hash: u32) -> Option<usize> {
+    /// Every bone, each after its parent.
+    pub fn parents_first(&self) -> impl DoubleEndedIterator<Item = (BoneIndex, &Bone)> {
+        self.parents_first
+            .iter()
+            .map(|&index| (index, &self.bones[index]))
+    }
+
+    /// The first bone whose name has this hash.
+    pub fn find(&self, hash: u32) -> Option<BoneIndex> {
         self.by_hash.get(&hash).copied()
     }
 
-    pub fn name(&self, bone: usize) -> &str {
-        self.bones.get(bone).map_or("", |bone| &bone.name)
+    pub fn name(&self, bone: BoneIndex) -> &str {
+        &self.bones[bone].name
     }
 
-    pub fn parent(&self, bone: usize) -> Option<usize> {
-        self.bones.get(bone)?.parent
+    pub fn parent(&self, bone: BoneIndex) -> Option<BoneIndex> {
+        self.bones[bone].parent
     }
 
-    pub fn descendants(&self, bone: usize) -> Vec<usize> {
-        let mut family = std::collections::BTreeSet::from([bone]);
-        let is_below = |(index, other): &(usize, &Bone)| {
-            other.parent.is_some_and(|parent| family.contains(&parent)) && family.insert(*index)
-        };
-        self.parents_first()
-            .filter(is_below)
-            .map(|(index, _)| index)
-            .collect()
+    /// The bones directly below `bone`, in stored order.
+    pub fn children(&self, bone: BoneIndex) -> impl Iterator<Item = BoneIndex> {
+        self.indices()
+            .filter(move |child| self.parent(*child) == Some(bone))
     }
 
+    /// All the bones below `bone`, each after its parent.
+    pub fn descendants(&self, bone: BoneIndex) -> Vec<BoneIndex> {
+        let mut is_in_branch = PerBone::from(vec![false; self.len()]);
+        is_in_branch[bone] = true;
+        let mut descendants = Vec::new();
+        for (index, other) in self.parents_first() {
+            if other.parent.is_some_and(|parent| is_in_branch[parent]) {
+                is_in_branch[index] = true;
+                descendants.push(index);
+            }
+        }
+        descendants
+    }
+
+    /// The hash of the first bone that has no parent.
     pub fn root_hash(&self) -> Option<u32> {
-        self.parents_first().next()?.1.hash
+        let (_, root) = self.parents_first().next()?;
+        root.hash
     }
 
-    pub fn rest_pose(&self) -> &[Transform] {
+    /// Every bone at rest, in model space.
+    pub fn rest_pose(&self) -> &BoneSlice<Transform> {
         &self.model_space
     }
 
-    pub fn model_space(&self, bone: usize) -> Transform {
-        self.model_space.get(bone).copied().unwrap_or_default()
+    /// One bone at rest, in model space.
+    pub fn model_space(&self, bone: BoneIndex) -> Transform {
+        self.model_space[bone]
     }
 
-    /// `bone` of `pose`, relative to its parent.
+    /// One bone of `pose`, relative to its parent.
     #[inline]
-    pub fn local_space(&self, pose: &[Transform], bone: usize) -> Transform {
-        let own = pose.get(bone).copied().unwrap_or_default();
-        self.parent(bone)
-            .and_then(|parent| pose.get(parent))
-            .map_or(own, |parent| own.relative_to(*parent))
+    pub fn local_space(&self, pose: &BoneSlice<Transform>, bone: BoneIndex) -> Transform {
+        match self.parent(bone) {
+            Some(parent) => pose[bone].relative_to(pose[parent]),
+            None => pose[bone],
+        }
     }
 
     /// Adds the bones that only `part` has (a head or an arm), under the bones that the two share.
+    ///
+    /// This skeleton's own bones keep their indices.
     pub fn attach(&self, part: &Self) -> Result<Self, SkeletonError> {
         let mut bones = self.bones.clone();
-        let mut places = HashMap::new();
+        let mut joined_index = PerBone::from(vec![BoneIndex::default(); part.len()]);
         for (index, bone) in part.parents_first() {
-            let place = bone
-                .hash
-                .and_then(|hash| self.find(hash))
-                .unwrap_or_else(|| {
-                    bones.push(Bone {
-                        parent: bone.parent.and_then(|parent| places.get(&parent).copied()),
-                        ..bone.clone()
-                    });
-                    bones.len() - 1
-                });
-            places.insert(index, place);
+            joined_index[index] = match bone.hash.and_then(|hash| self.find(hash)) {
+                Some(shared) => shared,
+                None => bones.push_and_get_key(Bone {
+                    parent: bone.parent.map(|parent| joined_index[parent]),
+                    ..bone.clone()
+                }),
+            };
         }
-        Self::new(bones)
+        let mut joined = Self::new(bones.raw)?;
+        joined.humanoid = self.humanoid.clone();
+        Ok(joined)
     }
 
-    /// Gives each bone the name that `rename` returns, made unique: exporters and scripts find bones by name.
+    /// Gives each bone the name that `rename` returns, made unique, as exporters and scripts find
+    /// bones by name.
     pub fn renamed(mut self, rename: impl Fn(&Bone) -> String) -> Self {
-        let mut taken = std::collections::HashSet::new();
-        for (index, bone) in self.bones.iter_mut().enumerate() {
+        let mut taken = HashSet::new();
+        for (position, bone) in self.bones.iter_mut().enumerate() {
             bone.name = rename(bone);
             while !taken.insert(bone.name.clone()) {
-                bone.name = format!("{}_{index}", bone.name);
+                bone.name = format!("{}_{position}", bone.name);
             }
         }
         self
+    }
+}
+
+/// Orders `bones` level by level, so that bones solved one after another seldom wait on each other.
+fn breadth_first(bones: &BoneSlice<Bone>) -> Result<Vec<BoneIndex>, SkeletonError> {
+    let count = bones.len();
+    let mut children = PerBone::from(vec![Vec::new(); count]);
+    let mut order = Vec::with_capacity(count);
+    for (index, bone) in bones.iter_enumerated() {
+        match bone.parent {
+            None => order.push(index),
+            Some(parent) if parent.0 < count => children[parent].push(index),
+            Some(parent) => {
+                return Err(SkeletonError::NoSuchParent {
+                    bone: index.0,
+                    parent: parent.0,
+                    count,
+                });
+            }
+        }
+    }
+    let mut visited = 0;
+    while visited < order.len() {
+        let parent = order[visited];
+        order.extend_from_slice(&children[parent]);
+        visited += 1;
+    }
+    if order.len() < count
+        && let Some(unreached) = bones.keys().find(|bone| !order.contains(bone))
+    {
+        return Err(SkeletonError::Cycle(unreached.0));
+    }
+    Ok(order)
+}
+
+/// Where `bone` is in `pose`. With no bone it is the root, which is the origin of root space.
+#[inline]
+pub fn bone_or_root(pose: &BoneSlice<Transform>, bone: Option<BoneIndex>) -> Transform {
+    match bone {
+        Some(bone) => pose[bone],
+        None => Transform::IDENTITY,
     }
 }

@@ -16,7 +16,7 @@ use super::state::Dialog;
 use super::tasks::TaskKind;
 use super::view::{Focus, Framing};
 use super::{Command, State};
-use crate::anim::RootMode;
+use crate::anim::{ChainIndex, RootMode};
 use crate::library::diff::ArchivePair;
 use crate::library::{ArchiveId, AssetId, Choice, ClipId, PositionScale};
 use crate::sequence::{Edit, Sequence};
@@ -64,7 +64,7 @@ pub enum Action {
     ResizePanels(Layout),
     Root(RootMode),
     Focus(Option<Focus>),
-    Mute(usize),
+    Mute(ChainIndex),
     Mask(Option<String>),
     ToggleGroup(usize, usize),
     Choose(ArchiveId, Choice),

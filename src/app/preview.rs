@@ -7,7 +7,7 @@ use crate::library::{
     AssetId, Choice, ClipEntry, ClipId, Content, Facts, Fit, Library, ResolvedClip,
 };
 use crate::problem::Problem;
-use crate::render::{Actor, CharacterMeshes};
+use crate::scene::{Actor, CharacterMeshes};
 use crate::sequence::{Compiled, SequenceMotion};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -153,12 +153,9 @@ impl PreviewRequest {
         let entry = self.library.entry(overlay.clip)?;
         let bound = BoundClip::new(self.library.clip(entry).ok()?, figure.clone());
         bound.driven_bones().next()?;
-        let usual = || {
-            ["Upper", "UBody"]
-                .into_iter()
-                .find(|name| bound.clip.rig_segments.is_some() && figure.mask(name).is_some())
-                .unwrap_or_default()
-                .into()
+        let usual = || match figure.overlay_mask() {
+            Some(name) if bound.clip.rig_segments.is_some() => name.into(),
+            _ => String::new(),
         };
         let mask: String = overlay.mask.clone().unwrap_or_else(usual);
         Some((
@@ -184,17 +181,14 @@ impl PreviewRequest {
             .filter(is_reusable)
             .map(|previous| (previous.actor.meshes.clone(), Vec::new()))
             .unwrap_or_else(|| {
-                let (meshes, problems) = CharacterMeshes::new(&self.library, &resolved);
+                let (meshes, problems) = CharacterMeshes::load(&self.library, &resolved);
                 (Arc::new(meshes), problems)
             });
         Preview {
             subject: self.subject,
             title,
             entry: None,
-            actor: Actor {
-                motion: motion.unwrap_or_else(|| resolved.bound.clone()),
-                meshes,
-            },
+            actor: Actor::new(motion.unwrap_or_else(|| resolved.bound.clone()), meshes),
             remark: resolved.need.clone().or_else(|| resolved.poor_fit.clone()),
             resolved,
             fit: Fit::default(),
@@ -215,9 +209,9 @@ fn remark_on(entry: &ClipEntry, resolved: &ResolvedClip) -> Option<String> {
         Some(format!("This clip is damaged: {damage}."))
     } else if let Some(poor_fit) = &resolved.poor_fit {
         Some(format!("{}: {poor_fit}.", entry.source.file_name()))
-    } else if clip.uv.is_some() && resolved.character.models.is_empty() {
+    } else if clip.uv_binding().is_some() && resolved.character.models.is_empty() {
         Some("No open model uses this UV animation, so it plays on a square. Drop its .dff.".into())
-    } else if clip.uv.is_none() && resolved.character.figure.skeleton.is_empty() {
+    } else if clip.uv_binding().is_none() && resolved.character.figure.skeleton.is_empty() {
         Some("This clip moves only its root.".into())
     } else {
         None

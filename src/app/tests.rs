@@ -15,6 +15,7 @@ use egui_kittest::kittest::Queryable;
 
 use super::tasks::TaskKind;
 use super::{Action, App, Settings, State};
+use crate::anim::BoneIndex;
 use crate::families::DEMO_ARCHIVE;
 use crate::fixtures::Scratch;
 
@@ -239,7 +240,7 @@ fn clicking_a_bone_plots_its_chain() {
         .draw_list_at(0.0, window.state().playback.laps);
     let shin = crate::render::Camera::project(
         &camera.view_projection(),
-        draw_list.bones[14].lerp(draw_list.bones[15], 0.4),
+        draw_list.bones[BoneIndex(14)].lerp(draw_list.bones[BoneIndex(15)], 0.4),
     )
     .unwrap();
     let at = window

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::arguments::Inputs;
 use super::session::{Failure, Session};
 use super::table::{numbers, table};
-use crate::anim::{BoundClip, Curve, Target, Timing, Track};
+use crate::anim::{BoundClip, Curve, CurveLabel, Target, Timing, Track, UvTarget};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -51,7 +51,7 @@ fn rows(bound: &BoundClip) -> Vec<Row<'_>> {
     let mut rows = Vec::new();
     for track in &clip.tracks {
         for (index, curve) in track.curves.clone().zip(clip.curves_of(track)) {
-            let (owner, role) = bound.describe(track, index);
+            let CurveLabel { owner, role } = bound.describe(track, index);
             rows.push(Row {
                 name: format!("{owner} {role}"),
                 kind: curve.kind.name(),
@@ -69,7 +69,7 @@ fn rows(bound: &BoundClip) -> Vec<Row<'_>> {
 /// The position by which `track` finds what it moves, if that is how it does so.
 fn node_of(track: &Track) -> Option<usize> {
     match track.target {
-        Target::Node(node) | Target::Uv(node, _) => Some(node),
+        Target::Node(node) | Target::Uv(UvTarget { node, .. }) => Some(node),
         _ => None,
     }
 }

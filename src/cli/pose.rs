@@ -85,12 +85,12 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
 
 fn rows<'a>(skeleton: &'a Skeleton, pose: &Pose) -> Vec<Row<'a>> {
     let mut rows = Vec::new();
-    for (index, bone) in skeleton.bones().iter().enumerate() {
+    for (index, bone) in skeleton.bones().iter_enumerated() {
         let placed = pose.shown(index);
         rows.push(Row {
             name: &bone.name,
             hash: bone.hash.map(|hash| format!("{hash:08x}")),
-            parent: bone.parent,
+            parent: bone.parent.map(usize::from),
             position: placed.translation.to_array(),
             rotation: placed.rotation.normalize().to_array(),
         });

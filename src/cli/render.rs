@@ -10,9 +10,8 @@ use crate::export::{Subject, picture};
 use crate::library::query::Query;
 use crate::library::{ClipEntry, Library, ResolvedClip};
 use crate::problem::Problem;
-use crate::render::{
-    Actor, Bounds, Camera, CharacterMeshes, DrawList, Look, Palette, Renderer, Shot, headless,
-};
+use crate::render::{Camera, DrawList, Look, Palette, Renderer, ViewOptions, headless};
+use crate::scene::{Actor, Bounds, CharacterMeshes, Scene};
 use crate::storage::atomic::{Draft, WriteError};
 
 #[derive(Debug, clap::Args)]
@@ -111,9 +110,12 @@ impl Arguments {
             path: self.sheet || self.root != RootMode::InPlace,
             ..Look::default()
         };
-        let shot = Shot::new(actor, time, &options, look, self.palette());
-        let draw_list = shot.draw_list();
-        let interest = shot.interest(&draw_list);
+        let scene = Scene::of(Actor {
+            options,
+            ..actor.clone()
+        });
+        let draw_list = DrawList::new(&scene, time, &ViewOptions::new(look, self.palette()));
+        let interest = draw_list.interest;
         (draw_list, interest)
     }
 
@@ -241,12 +243,9 @@ fn single(session: &mut Session, arguments: &Arguments, file: &mut Draft) -> Res
             .warnings()
             .map(|warning| Problem::warning(&name, warning)),
     );
-    let (meshes, problems) = CharacterMeshes::new(&session.library, &resolved);
+    let (meshes, problems) = CharacterMeshes::load(&session.library, &resolved);
     session.problems.extend(problems);
-    let actor = Actor {
-        motion,
-        meshes: Arc::new(meshes),
-    };
+    let actor = Actor::new(motion, Arc::new(meshes));
     headless::with_renderer(|renderer| {
         if is_gif(&arguments.out) {
             return arguments.write_gif(renderer, &actor, file);
@@ -314,14 +313,11 @@ fn actor(
     let meshes = match previous.take() {
         Some((other, meshes)) if other.has_same_meshes(&resolved) => meshes,
         _ => {
-            let (meshes, found) = CharacterMeshes::new(library, &resolved);
+            let (meshes, found) = CharacterMeshes::load(library, &resolved);
             problems.extend(found);
             Arc::new(meshes)
         }
     };
     *previous = Some((resolved.clone(), meshes.clone()));
-    Some(Actor {
-        motion: resolved.bound,
-        meshes,
-    })
+    Some(Actor::new(resolved.bound, meshes))
 }

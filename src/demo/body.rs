@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec3, Vec3A, Vec4};
 
-use crate::anim::Transform;
+use crate::anim::{BoneIndex, Transform};
 use crate::families::fox::built_in::HUMAN;
 
 pub const ANKLE_HEIGHT: f32 = 0.109;
@@ -58,7 +58,7 @@ impl Arm {
 }
 
 fn offset(bone: usize) -> Vec3A {
-    HUMAN.skeleton.bones()[bone].rest.translation
+    HUMAN.skeleton.bones()[BoneIndex(bone)].rest.translation
 }
 
 impl Body {

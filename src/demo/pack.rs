@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use super::body::Body;
-use crate::anim::Drive;
+use crate::anim::{BoneIndex, Drive};
 use crate::families::DEMO_FOLDER;
 use crate::families::fox::built_in::HUMAN;
 use crate::fixtures::bytes;
@@ -80,7 +80,7 @@ fn units(clip: &DemoClip) -> Vec<UnitSpec> {
                 _ if unit
                     .drives
                     .iter()
-                    .any(|drive| drive.segments().1 == Some(segment)) =>
+                    .any(|drive| drive.position_segment() == Some(segment)) =>
                 {
                     (SegmentKind::Position, 32, keys)
                 }
@@ -92,7 +92,7 @@ fn units(clip: &DemoClip) -> Vec<UnitSpec> {
             .iter()
             .flat_map(Drive::joints)
             .next()
-            .map_or("ROOT", |joint| HUMAN.skeleton.name(*joint));
+            .map_or("ROOT", |joint| HUMAN.skeleton.name(BoneIndex(*joint)));
         UnitSpec {
             name: format!("RIG_{bone}"),
             flags: u8::from(clip.loops) * LOOPS + u8::from(is_static) * STATIC,

@@ -5,7 +5,7 @@ use super::job::Job;
 use super::joints::{PointJoint, point_joints};
 use super::options::Format;
 use super::outcome::Outcome;
-use crate::anim::{Motion, Pose, PoseOptions, Transform};
+use crate::anim::{BoneIndex, Motion, Pose, PoseOptions, Transform};
 use crate::progress::Progress;
 
 /// The most frames times joints in one animation. At this limit a text file is about 2 GB.
@@ -117,7 +117,7 @@ impl<'a> Baker<'a> {
 }
 
 /// Takes `placed` from root space to the space of its `parent` bone.
-fn local_space(placed: Transform, parent: Option<usize>, pose: &Pose) -> Transform {
+fn local_space(placed: Transform, parent: Option<BoneIndex>, pose: &Pose) -> Transform {
     match parent {
         Some(parent) => placed.relative_to(pose.bones[parent]),
         None => placed,

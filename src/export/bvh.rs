@@ -12,7 +12,7 @@ use super::exporter::{Exporter, Item};
 use super::joints::{joint_of, root_name};
 use super::naming::UniqueNames;
 use super::outcome::Outcome;
-use crate::anim::{ContinuousEuler, Skeleton, Transform};
+use crate::anim::{BoneIndex, ContinuousEuler, Skeleton, Transform};
 
 /// A joint that strays fewer metres than this from its offset gets no position channels.
 const LEAST_MOVEMENT: f32 = 1e-5;
@@ -66,7 +66,7 @@ impl Exporter for Bvh {
 
 /// A bone whose joint is still to be made. No bone stands for the added root.
 struct Pending {
-    bone: Option<usize>,
+    bone: Option<BoneIndex>,
     depth: usize,
     parent_rest: Transform,
 }
@@ -109,14 +109,15 @@ fn joints_depth_first(skeleton: &Skeleton, scale: f32) -> Vec<Joint> {
     joints
 }
 
-fn children_of(skeleton: &Skeleton, parent: Option<usize>) -> Vec<usize> {
-    (0..skeleton.len())
+fn children_of(skeleton: &Skeleton, parent: Option<BoneIndex>) -> Vec<BoneIndex> {
+    skeleton
+        .indices()
         .filter(|bone| skeleton.parent(*bone) == parent)
         .collect()
 }
 
 /// A name that BVH readers take as one word.
-fn joint_name(skeleton: &Skeleton, bone: Option<usize>) -> String {
+fn joint_name(skeleton: &Skeleton, bone: Option<BoneIndex>) -> String {
     let Some(bone) = bone else {
         return root_name(skeleton, str::eq_ignore_ascii_case);
     };

@@ -1,5 +1,6 @@
 //! The stored keys, a row each.
 
+use crate::anim::CurveLabel;
 use std::io::Write;
 
 use super::exporter::{Exporter, Item};
@@ -28,14 +29,14 @@ impl Exporter for Table {
         }
         for track in &clip.tracks {
             for (index, curve) in track.curves.clone().zip(clip.curves_of(track)) {
-                let (owner, role) = bound.describe(track, index);
+                let CurveLabel { owner, role } = bound.describe(track, index);
                 let segment = match curve.segment {
                     Some(segment) => segment.to_string(),
                     None => String::new(),
                 };
                 let labels = [
                     as_text(item.name),
-                    as_text(&owner),
+                    as_text(owner),
                     role.into(),
                     curve.kind.name().into(),
                     segment,

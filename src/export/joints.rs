@@ -1,15 +1,15 @@
 //! The joints of an export. They are numbered: first an added root, which carries the root motion,
 //! then the skeleton's bones, then any motion points.
 
-use crate::anim::{Motion, Skeleton};
+use crate::anim::{BoneIndex, Motion, Skeleton};
 
 /// The number of the added root.
 pub const ROOT_JOINT: usize = 0;
 
 /// The joint that stands for `bone`. What belongs to no bone belongs to the root.
-pub fn joint_of(bone: Option<usize>) -> usize {
+pub fn joint_of(bone: Option<BoneIndex>) -> usize {
     match bone {
-        Some(bone) => 1 + bone,
+        Some(bone) => 1 + bone.0,
         None => ROOT_JOINT,
     }
 }
@@ -32,7 +32,7 @@ pub fn root_name(skeleton: &Skeleton, is_same: fn(&str, &str) -> bool) -> String
 pub struct PointJoint {
     pub name: String,
     /// The bone that it hangs from. With none, it hangs from the root.
-    pub parent: Option<usize>,
+    pub parent: Option<BoneIndex>,
     /// How many earlier points of the clip have the same name and parent.
     repeat: usize,
 }

@@ -8,7 +8,7 @@ mod names;
 pub mod renderware;
 pub use names::Names;
 
-use crate::anim::SkeletonError;
+use crate::anim::{MeshError, RigError, SkeletonError};
 use crate::formats::FormatError;
 
 /// Our own procedural motion on the human rig. `src/demo` generates it.
@@ -27,5 +27,17 @@ pub const DEMO_CLIPS: [&str; 6] = [
 impl From<SkeletonError> for FormatError {
     fn from(error: SkeletonError) -> Self {
         Self::Unsupported(format!("its skeleton is damaged: {error}"))
+    }
+}
+
+impl From<RigError> for FormatError {
+    fn from(error: RigError) -> Self {
+        Self::Unsupported(error.to_string())
+    }
+}
+
+impl From<MeshError> for FormatError {
+    fn from(error: MeshError) -> Self {
+        Self::Unsupported(format!("its mesh is damaged: {error}"))
     }
 }

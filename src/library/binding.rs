@@ -47,7 +47,8 @@ pub struct ResolvedClip {
 impl ResolvedClip {
     /// Whether both are shown with the same meshes. A UV animation brings a square, or marks the materials that it moves.
     pub fn has_same_meshes(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.character, &other.character) && self.bound.clip.uv == other.bound.clip.uv
+        Arc::ptr_eq(&self.character, &other.character)
+            && self.bound.clip.uv_binding() == other.bound.clip.uv_binding()
     }
 
     /// What the user should know about the clip on this figure.
@@ -107,7 +108,7 @@ impl Fit {
 fn shape_of(clip: &Clip) -> u64 {
     hash_of((
         clip.body_tracks()
-            .map(|track| track.target)
+            .map(|track| &track.target)
             .collect::<Vec<_>>(),
         &clip.rig_segments,
     ))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::nearby::Reach;
 use super::source::hash_of;
 use super::{Asset, Content, Library, Rank};
-use crate::anim::{Bone, Drive, Figure, HelpBone, Rig, Skeleton};
+use crate::anim::{Bone, BoneIndex, Drive, Figure, HelpBone, Rig, Skeleton};
 use crate::families::fox::built_in::{self, BuiltIn};
 use crate::families::fox::rig as fox_rig;
 
@@ -125,25 +125,28 @@ impl Library {
             models.push(asset.clone());
         }
 
-        let (mut helpers, mut help_bones, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+        let name = |bone: &Bone| {
+            bone.hash
+                .filter(|_| bone.name.is_empty())
+                .map_or_else(|| bone.name.clone(), |hash| self.names.word(hash))
+        };
+        let solved_rig = rig.as_ref().and_then(AssetRef::rig).cloned();
+        let mut figure = Figure::new(skeleton.renamed(name), solved_rig);
+        let (mut help_bones, mut warnings) = (Vec::new(), Vec::new());
         for (model, file) in models
             .iter()
             .filter_map(|model| Some((model, self.help_file_of(model, models.len())?)))
         {
-            match place_help_bones(model, &file, &skeleton) {
-                Some(placed) => {
-                    helpers.extend(placed);
-                    help_bones.push(file);
-                }
-                None => warnings.push(format!(
+            match place_help_bones(model, &file, &figure.skeleton) {
+                Some(placed) if figure.add_help_bones(&placed).is_ok() => help_bones.push(file),
+                _ => warnings.push(format!(
                     "{} is not made for {}, and is left out",
                     file.name(),
                     model.name()
                 )),
             }
         }
-        let solved_rig = rig.as_ref().and_then(AssetRef::rig).cloned();
-        for drive in solved_rig.iter().flat_map(|rig| rig.drives()) {
+        for drive in figure.rig.iter().flat_map(|rig| rig.drives()) {
             if let Drive::Unsolved { unit_type, .. } = drive {
                 warnings.push(format!(
                     "the rig has a chain of type {unit_type}, whose solve is not known; its bones follow their parents"
@@ -151,13 +154,8 @@ impl Library {
             }
         }
         warnings.dedup();
-        let name = |bone: &Bone| {
-            bone.hash
-                .filter(|_| bone.name.is_empty())
-                .map_or_else(|| bone.name.clone(), |hash| self.names.word(hash))
-        };
         Character {
-            figure: Arc::new(Figure::new(skeleton.renamed(name), solved_rig, helpers)),
+            figure: Arc::new(figure),
             rig,
             skeleton: asset_ref,
             models,
@@ -201,7 +199,7 @@ fn place_help_bones(model: &Asset, file: &Asset, skeleton: &Skeleton) -> Option<
     let (Content::HelpBones(drivers), Some(own)) = (&file.content, model.skeleton()) else {
         return None;
     };
-    let place = |bone: usize| skeleton.find(own.bones().get(bone)?.hash?);
+    let place = |bone: BoneIndex| skeleton.find(own.bones().get(bone)?.hash?);
     let helpers = fox_rig::help_bones(drivers, own.len())?;
     // Without a shared stem, only the hierarchy can show that the file is this model's.
     if !file.has_stem(model.source.stem())

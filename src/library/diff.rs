@@ -221,7 +221,7 @@ impl Library {
         let layout = |clip: &Clip| {
             (
                 clip.body_tracks()
-                    .map(|track| track.target)
+                    .map(|track| track.target.clone())
                     .collect::<Vec<_>>(),
                 clip.rig_segments.clone(),
             )

@@ -8,7 +8,7 @@ use super::nearby::Reach;
 use super::scan::{folder_of, walk};
 use super::sniff::IMAGE_EXTENSIONS;
 use super::{Asset, Content, Library, ResolvedClip, Source};
-use crate::anim::{Image, Mesh, SecondPass, Skeleton, Target, Texture};
+use crate::anim::{BlendFactors, Clip, Image, Mesh, Skeleton, Texture};
 use crate::families::fox::model as fox_model;
 use crate::families::renderware::model as renderware_model;
 use crate::families::renderware::test_pattern;
@@ -30,28 +30,18 @@ impl Library {
                 Err(error) => problems.push(Problem::error(&model.source, error)),
             }
         }
-        if let Some(uv) = &clip.uv {
-            if meshes.is_empty() {
-                meshes.push(renderware_model::uv_square(
-                    &uv.name,
-                    clip.tracks
-                        .iter()
-                        .any(|track| matches!(track.target, Target::Uv(_, 1))),
-                ));
-            }
-            for material in meshes.iter_mut().flat_map(|mesh| &mut mesh.materials) {
-                material.animated = material
-                    .uv_animations
-                    .iter()
-                    .any(|name| name.eq_ignore_ascii_case(&uv.name));
-            }
+        if let Some(binding) = clip.uv_binding()
+            && meshes.is_empty()
+        {
+            let both_channels = clip.uv_targets().any(|target| target.channel == 1);
+            meshes.push(renderware_model::uv_square(binding, both_channels));
         }
         let model = resolved
             .character
             .models
             .first()
             .map(|model| &*model.source);
-        let missing = self.find_textures(&mut meshes, model);
+        let missing = self.find_textures(&mut meshes, model, clip);
         if let Some(model) = model
             && !missing.is_empty()
         {
@@ -98,7 +88,12 @@ impl Library {
 
     /// Takes images that were named, or lie beside the model; a moving material with none gets a test pattern.
     /// Returns the names of the textures that were not found.
-    fn find_textures(&self, meshes: &mut [Mesh], model: Option<&Source>) -> Vec<String> {
+    fn find_textures(
+        &self,
+        meshes: &mut [Mesh],
+        model: Option<&Source>,
+        clip: &Clip,
+    ) -> Vec<String> {
         let files = std::cell::LazyCell::new(|| {
             let folder = model
                 .and_then(Source::own_path)
@@ -134,10 +129,11 @@ impl Library {
                 .clone()
                 .or_else(|| stand_in.cloned());
         };
-        for material in meshes.iter_mut().flat_map(|mesh| &mut mesh.materials) {
+        for material in meshes.iter_mut().flat_map(Mesh::materials_mut) {
+            let is_moved = clip.binding_of(material).is_some();
             let [base, overlay] =
-                [0, 1].map(|channel| material.animated.then(|| PATTERNS.get(channel)).flatten());
-            if material.animated {
+                [0, 1].map(|channel| is_moved.then(|| PATTERNS.get(channel)).flatten());
+            if is_moved {
                 material.texture.get_or_insert_default();
             }
             material
@@ -154,7 +150,7 @@ impl Library {
                     .zip(overlay)
                     .is_some_and(|(image, pattern)| Arc::ptr_eq(image, pattern))
                 {
-                    second.blend = SecondPass::ALPHA_BLEND;
+                    second.blend = BlendFactors::ALPHA;
                 }
             }
         }

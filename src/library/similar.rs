@@ -9,7 +9,7 @@ use glam::{Vec3, Vec4};
 
 use super::facts::Facts;
 use super::{ClipEntry, Library, map_clips};
-use crate::anim::{BoundClip, Clip, Figure};
+use crate::anim::{BoundClip, ChainIndex, Clip, Figure};
 use crate::problem::Problem;
 use crate::progress::Progress;
 
@@ -34,20 +34,19 @@ fn signature(clip: Arc<Clip>, figure: &Arc<Figure>) -> Option<Vec<f32>> {
     ];
     for (index, channel) in figure
         .channels
-        .iter()
-        .enumerate()
-        .filter(|(_, channel)| channel.chain > 0)
+        .iter_enumerated()
+        .filter(|(_, channel)| channel.chain != ChainIndex::ROOT)
     {
         // Sixteen finger curves together count as much as one other.
-        let weight = 1.0 / figure.chains.get(channel.chain)?.channels.len().max(1) as f32;
+        let weight = 1.0 / figure.chains.get(channel.chain)?.channel_count.max(1) as f32;
         // A rotation is compared by where it takes two axes, which has no sign to flip.
-        for axis in if channel.is_rotation {
+        for axis in if channel.is_rotation() {
             &[Vec3::X, Vec3::Z][..]
         } else {
             &[Vec3::ZERO]
         } {
             let point = |value: &Vec4| {
-                if channel.is_rotation {
+                if channel.is_rotation() {
                     glam::Quat::from_vec4(*value) * *axis * 0.3
                 } else {
                     value.truncate()
@@ -70,7 +69,11 @@ fn signature(clip: Arc<Clip>, figure: &Arc<Figure>) -> Option<Vec<f32>> {
         .clip
         .tracks
         .iter()
-        .any(|track| bound.chain_of(track).is_some_and(|chain| chain > 0))
+        .any(|track| {
+            bound
+                .chain_of(track)
+                .is_some_and(|chain| chain != ChainIndex::ROOT)
+        })
         .then_some(signature)
 }
 

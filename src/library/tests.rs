@@ -8,7 +8,7 @@ use glam::{Quat, Vec3, Vec3A, Vec4};
 
 use super::watch::Watchlist;
 use super::*;
-use crate::anim::{Pose, PoseOptions};
+use crate::anim::{BoneIndex, Pose, PoseOptions};
 use crate::families::DEMO_ARCHIVE;
 use crate::fixtures::fox::{UnitSpec, fmdl, fpk, gani, wesys, zip};
 use crate::fixtures::{Scratch, bytes, demo_library, entry, open, open_sound};
@@ -90,7 +90,7 @@ fn packages_wrappers_and_odd_names_all_give_the_same_pose() {
     ] {
         // The position curve adds to the rest offset.
         assert!(
-            last_pose(&open_sound(&[path])).bones[2]
+            last_pose(&open_sound(&[path])).bones[BoneIndex(2)]
                 .translation
                 .abs_diff_eq(Vec3A::Y * 2.5, 1e-4)
         );
@@ -333,7 +333,9 @@ fn a_one_frame_clip_is_its_frame_0_at_any_time() {
         ..PoseOptions::default()
     };
     assert_eq!(
-        Pose::of(&*bound, 1.0, &options).shown(1).translation,
+        Pose::of(&*bound, 1.0, &options)
+            .shown(BoneIndex(1))
+            .translation,
         Vec3A::Y
     );
     assert_eq!(bound.clip.root_at(1.0).translation, Vec3A::ZERO);

@@ -1,257 +1,133 @@
-//! What is drawn round the figure: bones, IK goals, the root's path, foot contacts, motion points and a trail.
+//! What is drawn over an actor: bones, IK goals, a trail and axes. Sizes are in points.
 
 use glam::{Vec3, Vec3A};
 
-use super::palette::with_alpha;
-use super::{Colour, DrawList, Shot};
-use crate::anim::{Pose, PoseOptions, RootMode, Side, Transform};
+use super::marks::Marks;
+use super::palette::{Colour, Palette, opaque, with_alpha};
+use super::view_options::ViewOptions;
+use crate::anim::{BoneIndex, Figure, PerBone, Pose, Transform};
+use crate::scene::{ActorIndex, Scene, ScenePose};
 
-/// Of a long motion, only this much before and after the playhead is traced.
-const TRACED_SECONDS: f32 = 8.0;
+const BONE_WIDTH: f32 = 1.6;
+/// A wider line in the colour of the sky sets a bone off from the mesh behind it.
+const BONE_OUTLINE_WIDTH: f32 = 3.4;
+const BONE_OUTLINE_OPACITY: f32 = 0.55;
+const JOINT_RADIUS: f32 = 2.6;
+
+const TARGET_RING_RADIUS: f32 = 7.0;
+const TARGET_DOT_RADIUS: f32 = 2.0;
+/// The ring of a target turns red when the limb misses it by this much, in metres.
+const VISIBLE_SHORTFALL: f32 = 0.005;
+const POLE_WIDTH: f32 = 1.2;
+const POLE_OPACITY: f32 = 0.8;
+const POLE_DOT_RADIUS: f32 = 3.5;
+/// The length of a pole, as a share of the size of the figure.
+const POLE_LENGTH: f32 = 0.12;
+
+const TRAIL_WIDTH: f32 = 2.0;
+/// A trail reaches this far before and after the present.
 const TRAIL_SECONDS: f32 = 1.0;
-const SAMPLES: usize = 96;
-const MOST_CONTACTS: usize = 48;
+const TRAIL_STEPS: usize = 96;
+const FUTURE_OPACITY: f32 = 0.4;
 
-fn spread(from: f32, to: f32) -> impl Iterator<Item = f32> {
-    (0..=SAMPLES).map(move |step| from + (to - from) * step as f32 / SAMPLES as f32)
+const AXIS_WIDTH: f32 = 2.0;
+/// The length of an axis, as a share of the size of the figure.
+const AXIS_LENGTH: f32 = 0.05;
+const ORIGIN_RADIUS: f32 = 3.0;
+
+/// Draws the guides of the selected actor into `marks`.
+pub struct Guides<'a> {
+    pub marks: &'a mut Marks,
+    pub figure: &'a Figure,
+    /// Where each of its bones is in world space.
+    pub bones: &'a PerBone<Vec3>,
+    /// The size of the figure.
+    pub scale: f32,
+    pub view: &'a ViewOptions,
 }
 
-impl DrawList {
-    /// Three axes at `place`, with a label.
-    pub fn add_location(&mut self, place: Transform, label: &str) {
-        for (axis, colour) in Vec3A::AXES.into_iter().zip(self.palette.axes) {
-            self.top_marks.line(
-                place.translation.into(),
-                place.point(axis * self.scale * 0.05).into(),
-                2.0,
-                with_alpha(colour, 1.0),
-            );
-        }
-        self.top_marks.dot(
-            place.translation.into(),
-            3.0,
-            with_alpha(self.palette.ink, 1.0),
-        );
-        self.labels.push((place.translation.into(), label.into()));
-    }
-}
-
-impl Shot<'_> {
-    pub(super) fn draw_guides(&self, pose: &Pose, draw_list: &mut DrawList) {
-        let (motion, world) = (&*self.actor.motion, self.look.upright() * pose.root);
-        let is_bare = draw_list.instances.is_empty();
-        if (self.look.path || is_bare) && !motion.timing().is_pose() {
-            self.draw_path(world, draw_list);
-        }
-        if is_bare
-            && motion
-                .bound()
-                .is_some_and(|bound| !bound.clip.curves.is_empty())
-        {
-            draw_list.add_location(world, "root");
-        }
-        if self.look.bones {
-            self.draw_bones(draw_list);
-        }
-        for goal in pose.goals.iter().filter(|_| self.look.ik) {
-            let (Some(joint), target) = (
-                draw_list.bones.get(goal.bone).copied(),
-                Vec3::from(world.point(goal.target)),
-            ) else {
-                continue;
-            };
-            let (colour, pole) = (
-                self.bone_colour(goal.bone),
-                joint + Vec3::from(world.rotation * goal.pole) * draw_list.scale * 0.12,
-            );
-            draw_list.top_marks.ring(
-                target,
-                7.0,
-                with_alpha(
-                    if goal.shortfall > 0.005 {
-                        self.palette.axes[0]
-                    } else {
-                        colour
-                    },
-                    1.0,
-                ),
-            );
-            draw_list
-                .top_marks
-                .dot(target, 2.0, with_alpha(self.palette.ink, 1.0));
-            draw_list
-                .top_marks
-                .line(joint, pole, 1.2, with_alpha(colour, 0.8));
-            draw_list.top_marks.dot(pole, 3.5, with_alpha(colour, 1.0));
-        }
-        if let Some(bound) = motion.bound() {
-            for (point, place) in bound.clip.points.iter().zip(&pose.points) {
-                draw_list.add_location(
-                    world * *place,
-                    bound
-                        .clip
-                        .tracks
-                        .get(point.track)
-                        .map_or("", |track| &track.name),
-                );
+impl Guides<'_> {
+    pub fn add_bones(&mut self) {
+        let outline = with_alpha(self.view.palette.sky, BONE_OUTLINE_OPACITY);
+        for (bone, &end) in self.bones.iter_enumerated() {
+            if let Some(parent) = self.figure.skeleton.parent(bone) {
+                let start = self.bones[parent];
+                let colour = opaque(self.colour_of(parent));
+                self.marks.line(start, end, BONE_OUTLINE_WIDTH, outline);
+                self.marks.line(start, end, BONE_WIDTH, colour);
             }
         }
-        if let Some(bone) = self.bone.filter(|_| self.look.trail) {
-            self.draw_trail(bone, draw_list);
+        for (bone, &joint) in self.bones.iter_enumerated() {
+            let colour = opaque(self.colour_of(bone));
+            self.marks.dot(joint, JOINT_RADIUS, colour);
         }
     }
 
-    fn bone_colour(&self, bone: usize) -> Colour {
-        let figure = self.actor.motion.figure();
-        let is_selected = self.chain.is_some() && figure.chain_of(bone) == self.chain;
-        if is_selected {
-            self.palette.accent
-        } else {
-            self.palette
-                .side(figure.side(bone))
-                .unwrap_or(self.palette.ink)
-        }
-    }
-
-    fn draw_bones(&self, draw_list: &mut DrawList) {
-        let skeleton = &self.actor.motion.figure().skeleton;
-        for (bone, at) in draw_list.bones.iter().enumerate() {
-            if let Some((parent, from)) = skeleton
-                .parent(bone)
-                .and_then(|parent| Some((parent, *draw_list.bones.get(parent)?)))
-            {
-                draw_list
-                    .top_marks
-                    .line(from, *at, 3.4, with_alpha(self.palette.sky, 0.55));
-                draw_list
-                    .top_marks
-                    .line(from, *at, 1.6, with_alpha(self.bone_colour(parent), 1.0));
-            }
-        }
-        for (bone, at) in draw_list.bones.iter().enumerate() {
-            draw_list
-                .top_marks
-                .dot(*at, 2.6, with_alpha(self.bone_colour(bone), 1.0));
-        }
-    }
-
-    /// The path is laid out from where the root is shown, so that in place it slides by under the figure.
-    fn draw_path(&self, world: Transform, draw_list: &mut DrawList) {
-        let motion = &*self.actor.motion;
-        let authored = PoseOptions {
-            root: RootMode::Authored,
-            mirror: self.options.mirror,
-            ..PoseOptions::default()
-        };
-        let from_clip_space = world * authored.root_at(motion, self.time).inverse();
-        let trace = |from: f32, to: f32| {
-            spread(from, to)
-                .map(|time| {
-                    from_clip_space
-                        .point(authored.root_at(motion, time).translation)
-                        .into()
-                })
-                .collect::<Vec<Vec3>>()
-        };
-        let (past, future) = (
-            trace((self.time - TRACED_SECONDS).max(0.0), self.time),
-            trace(
-                self.time,
-                (self.time + TRACED_SECONDS).min(motion.timing().duration),
-            ),
-        );
-        if past
-            .iter()
-            .chain(&future)
-            .any(|point| point.distance(draw_list.root) > draw_list.scale * 0.01)
-        {
-            draw_list
-                .ground_marks
-                .path(&past, 2.0, with_alpha(self.palette.accent, 0.9));
-            draw_list
-                .ground_marks
-                .path(&future, 1.5, with_alpha(self.palette.accent, 0.4));
-            past.first()
-                .into_iter()
-                .chain(future.last())
-                .for_each(|end| {
-                    draw_list
-                        .ground_marks
-                        .dot(*end, 3.0, with_alpha(self.palette.accent, 0.9))
-                });
-        }
-
-        let events = motion
-            .bound()
-            .into_iter()
-            .flat_map(|bound| &bound.clip.events);
-        let contacts = events
-            .filter_map(|event| Some((event.grounded_foot()?, &event.spans)))
-            .flat_map(|(side, spans)| spans.iter().map(move |span| (side, span.start())));
-        for (side, time) in contacts.take(MOST_CONTACTS) {
-            let side = if self.options.mirror {
-                side.opposite()
+    /// Marks the target and the pole of each limb of `pose`, whose `root` is in world space.
+    pub fn add_ik_goals(&mut self, pose: &Pose, root: Transform) {
+        let palette = &self.view.palette;
+        let [red, _, _] = palette.axes;
+        for goal in &pose.goals {
+            let colour = self.colour_of(goal.bone);
+            let ring_colour = if goal.shortfall > VISIBLE_SHORTFALL {
+                red
             } else {
-                side
+                colour
             };
-            let Some(foot) = foot_at(&Pose::of(motion, time, &authored), motion.figure(), side)
-            else {
-                continue;
-            };
-            let centre = Vec3::from(from_clip_space.point(foot));
-            let outline: Vec<Vec3> = (0..=20)
-                .map(|step| {
-                    centre
-                        + glam::Quat::from_rotation_y(std::f32::consts::TAU * step as f32 / 20.0)
-                            * Vec3::X
-                            * draw_list.scale
-                            * 0.03
-                })
-                .collect();
-            let colour = with_alpha(
-                self.palette.side(side).unwrap_or(self.palette.ink),
-                if time <= self.time { 1.0 } else { 0.4 },
-            );
-            draw_list.ground_marks.path(&outline, 1.8, colour);
+            let target = root.point(goal.target).into();
+            self.marks
+                .ring(target, TARGET_RING_RADIUS, opaque(ring_colour));
+            self.marks
+                .dot(target, TARGET_DOT_RADIUS, opaque(palette.ink));
+
+            let joint = self.bones[goal.bone];
+            let pole = joint + Vec3::from(root.rotation * goal.pole) * self.scale * POLE_LENGTH;
+            self.marks
+                .line(joint, pole, POLE_WIDTH, with_alpha(colour, POLE_OPACITY));
+            self.marks.dot(pole, POLE_DOT_RADIUS, opaque(colour));
         }
     }
 
-    fn draw_trail(&self, bone: usize, draw_list: &mut DrawList) {
-        let (motion, mut pose) = (&*self.actor.motion, Pose::default());
-        let times = spread(
-            (self.time - TRAIL_SECONDS).max(0.0),
-            (self.time + TRAIL_SECONDS).min(motion.timing().duration),
-        );
-        let points = times.map(|time| {
-            pose.solve(motion, time, self.options);
-            (
-                time,
-                Vec3::from(self.look.upright().point(pose.shown(bone).translation)),
-            )
-        });
-        for [(_, from), (time, to)] in points.collect::<Vec<_>>().array_windows() {
-            draw_list.top_marks.line(
-                *from,
-                *to,
-                2.0,
-                with_alpha(
-                    self.palette.accent,
-                    if *time <= self.time { 1.0 } else { 0.4 },
-                ),
-            );
+    /// Draws the way that the selected bone takes around `now`, if a bone is selected.
+    pub fn add_trail(&mut self, scene: &Scene, now: f32) {
+        let Some(bone) = self.view.selection.bone else {
+            return;
+        };
+        let duration = scene.actors()[ActorIndex::MAIN].motion.timing().duration;
+        let start = (now - TRAIL_SECONDS).max(0.0);
+        let end = (now + TRAIL_SECONDS).min(duration);
+        let mut poses = ScenePose::default();
+        let mut previous = None;
+        for step in 0..=TRAIL_STEPS {
+            let time = start + (end - start) * step as f32 / TRAIL_STEPS as f32;
+            poses.solve(scene, time);
+            let actor = &poses[self.view.selection.actor];
+            let origin = self.view.look.upright() * actor.origin;
+            let point = Vec3::from(origin.point(actor.pose.shown(bone).translation));
+            if let Some(previous) = previous {
+                let opacity = if time <= now { 1.0 } else { FUTURE_OPACITY };
+                let colour = with_alpha(self.view.palette.accent, opacity);
+                self.marks.line(previous, point, TRAIL_WIDTH, colour);
+            }
+            previous = Some(point);
         }
+    }
+
+    fn colour_of(&self, bone: BoneIndex) -> Colour {
+        let palette = &self.view.palette;
+        if self.view.selection.chain == Some(self.figure.chain_of(bone)) {
+            return palette.accent;
+        }
+        palette.side(self.figure.side(bone)).unwrap_or(palette.ink)
     }
 }
 
-/// The ground under the lowest bone of one side.
-fn foot_at(pose: &Pose, figure: &crate::anim::Figure, side: Side) -> Option<Vec3A> {
-    let bones = pose
-        .bones
-        .iter()
-        .enumerate()
-        .filter(|(bone, _)| figure.side(*bone) == side)
-        .map(|(_, bone)| bone.translation);
-    bones
-        .min_by(|a, b| a.y.total_cmp(&b.y))
-        .map(|lowest| pose.root.point(lowest.with_y(0.0)))
+/// Draws the three axes of `place`, for a figure whose size is `scale`.
+pub fn add_axes(marks: &mut Marks, place: Transform, scale: f32, palette: &Palette) {
+    let origin = place.translation.into();
+    for (axis, colour) in Vec3A::AXES.into_iter().zip(palette.axes) {
+        let tip = place.point(axis * scale * AXIS_LENGTH).into();
+        marks.line(origin, tip, AXIS_WIDTH, opaque(colour));
+    }
+    marks.dot(origin, ORIGIN_RADIUS, opaque(palette.ink));
 }

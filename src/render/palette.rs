@@ -1,6 +1,10 @@
+//! The colours of the two themes.
+
+use glam::{Vec3, Vec4};
+
 use crate::anim::Side;
 
-/// sRGB.
+/// Red, green and blue, in sRGB.
 pub type Colour = [u8; 3];
 
 /// The colours that mean the same in the viewport, the plot and the timeline.
@@ -10,15 +14,17 @@ pub struct Palette {
     pub horizon: Colour,
     pub floor: Colour,
     pub grid: Colour,
+    /// How much of the ground's brightness a shadow takes away.
     pub shadow: f32,
+    /// The colour of a surface that has no texture.
     pub body: Colour,
     pub ink: Colour,
     pub accent: Colour,
     pub left: Colour,
     pub right: Colour,
-    /// The clip that is pinned for comparison.
+    /// The colour of the clip that is pinned for comparison.
     pub companion: Colour,
-    /// X, Y and Z.
+    /// The colours of X, Y and Z.
     pub axes: [Colour; 3],
 }
 
@@ -53,6 +59,7 @@ impl Palette {
         axes: [[212, 56, 52], [48, 148, 52], [40, 104, 216]],
     };
 
+    /// The colour of a left or a right limb.
     pub fn side(&self, side: Side) -> Option<Colour> {
         match side {
             Side::Left => Some(self.left),
@@ -62,6 +69,11 @@ impl Palette {
     }
 }
 
-pub fn with_alpha(colour: Colour, alpha: f32) -> glam::Vec4 {
-    glam::Vec3::from(colour.map(|part| f32::from(part) / 255.0)).extend(alpha)
+/// `colour` with parts from 0 to 1, still in sRGB, and with `alpha` as its fourth.
+pub fn with_alpha(colour: Colour, alpha: f32) -> Vec4 {
+    (Vec3::from(colour.map(f32::from)) / 255.0).extend(alpha)
+}
+
+pub fn opaque(colour: Colour) -> Vec4 {
+    with_alpha(colour, 1.0)
 }

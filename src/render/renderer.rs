@@ -11,12 +11,12 @@ use three_d::{
     VertexBuffer, Viewport, WriteMask,
 };
 
-use super::draw_list::MeshInstance;
+use super::instance::MeshInstance;
 use super::marks::Marks;
 use super::palette::with_alpha;
 use super::upload::{GpuMesh, plain_texture};
 use super::{Camera, Colour, DrawList};
-use crate::anim::{Image, Mesh};
+use crate::anim::{BlendFactor, BlendFactors, Image, Mesh};
 
 const SHADOW_SIZE: u32 = 512;
 const SAMPLES: i32 = 4;
@@ -216,8 +216,8 @@ impl Renderer {
         for instance in &draw_list.instances {
             if self.uploaded(instance).is_none() {
                 self.meshes.push((
-                    instance.mesh.clone(),
-                    GpuMesh::new(&self.context, &instance.mesh),
+                    instance.posed.mesh.clone(),
+                    GpuMesh::new(&self.context, &instance.posed.mesh),
                 ));
             }
         }
@@ -268,7 +268,7 @@ impl Renderer {
     fn uploaded(&self, instance: &MeshInstance) -> Option<&GpuMesh> {
         self.meshes
             .iter()
-            .find(|(mesh, _)| Arc::ptr_eq(mesh, &instance.mesh))
+            .find(|(mesh, _)| Arc::ptr_eq(mesh, &instance.posed.mesh))
             .map(|(_, uploaded)| uploaded)
     }
 
@@ -291,8 +291,8 @@ impl Renderer {
                 for (indices, _) in mesh
                     .surfaces
                     .iter()
-                    .zip(&instance.shown)
-                    .filter(|(_, shown)| **shown)
+                    .zip(&instance.posed.mesh.surfaces)
+                    .filter(|(_, surface)| instance.posed.shows(surface))
                 {
                     self.silhouette
                         .use_uniform("viewProjection", mat4(to_light));
@@ -331,7 +331,7 @@ impl Renderer {
                 vec3(with_alpha(colour, 1.0).truncate()),
             )
         });
-        program.use_uniform("eye", vec3(camera.eye()));
+        program.use_uniform("eye", vec3(camera.target() + camera.eye_from_target()));
         program.use_uniform("rays", mat3(camera.rays()));
         program.use_uniform("centre", vec3(camera.target().with_y(draw_list.floor)));
         program.use_uniform("cell", 10f32.powf((draw_list.scale * 0.7).log10().round()));
@@ -355,7 +355,7 @@ impl Renderer {
         };
         mesh.set_pose(instance);
         program.use_uniform("viewProjection", mat4(camera.view_projection()));
-        program.use_uniform("eye", vec3(camera.eye()));
+        program.use_uniform("eye", vec3(camera.target() + camera.eye_from_target()));
         program.use_uniform("keyLight", vec3(camera.axes() * KEY_LIGHT.normalize()));
         // A ghost lays down its depth first, so that only its nearest skin shows.
         let depth_only = instance.ghost.map(|_| RenderStates {
@@ -364,15 +364,16 @@ impl Renderer {
         });
         for states in depth_only.into_iter().chain([SOLID]) {
             for ((surface, indices), _) in instance
+                .posed
                 .mesh
                 .surfaces
                 .iter()
                 .zip(&mesh.surfaces)
-                .zip(&instance.shown)
-                .filter(|(_, shown)| **shown)
+                .zip(&instance.posed.mesh.surfaces)
+                .filter(|(_, surface)| instance.posed.shows(surface))
             {
                 let (Some(material), Some([base, second])) = (
-                    instance.mesh.materials.get(surface.material),
+                    instance.posed.mesh.materials.get(surface.material),
                     mesh.images.get(surface.material),
                 ) else {
                     continue;
@@ -381,22 +382,9 @@ impl Renderer {
                             colour: Vec4,
                             is_second: bool,
                             states: RenderStates| {
-                    let uv = if is_second {
-                        instance.uv[1]
-                    } else {
-                        instance.uv[0]
-                    };
-                    program.use_uniform(
-                        "uvMatrix",
-                        mat3(
-                            if material.animated && uv.is_finite() {
-                                uv
-                            } else {
-                                Affine2::IDENTITY
-                            }
-                            .into(),
-                        ),
-                    );
+                    let uv =
+                        instance.uv_matrices[surface.material].unwrap_or([Affine2::IDENTITY; 2]);
+                    program.use_uniform("uvMatrix", mat3(uv[usize::from(is_second)].into()));
                     program.use_uniform("baseColour", three_d::Vec4::from(colour.to_array()));
                     program.use_uniform("flatness", if image.is_some() { 0.6 } else { 0.0 });
                     program.use_texture("image", image.unwrap_or(&self.white));
@@ -465,36 +453,26 @@ impl Renderer {
     }
 }
 
-/// From factors numbered as in Direct3D.
-fn blend(factors: [u32; 2]) -> Blend {
-    use BlendMultiplierType::{
-        DstColor, One, OneMinusDstColor, OneMinusSrcAlpha, OneMinusSrcColor, SrcAlpha, SrcColor,
-        Zero,
-    };
-    // What lies below is opaque, so its alpha is 1.
-    let known = [
-        Zero,
-        One,
-        SrcColor,
-        OneMinusSrcColor,
-        SrcAlpha,
-        OneMinusSrcAlpha,
-        One,
-        Zero,
-        DstColor,
-        OneMinusDstColor,
-    ];
-    let [source, destination] = factors.map(|factor| {
-        known
-            .get((factor as usize).wrapping_sub(1))
-            .copied()
-            .unwrap_or(SrcAlpha)
-    });
+/// What lies below a second pass is opaque, so its alpha is 1.
+fn multiplier(factor: BlendFactor) -> BlendMultiplierType {
+    match factor {
+        BlendFactor::Zero | BlendFactor::OneMinusDestinationAlpha => BlendMultiplierType::Zero,
+        BlendFactor::One | BlendFactor::DestinationAlpha => BlendMultiplierType::One,
+        BlendFactor::SourceColour => BlendMultiplierType::SrcColor,
+        BlendFactor::OneMinusSourceColour => BlendMultiplierType::OneMinusSrcColor,
+        BlendFactor::SourceAlpha => BlendMultiplierType::SrcAlpha,
+        BlendFactor::OneMinusSourceAlpha => BlendMultiplierType::OneMinusSrcAlpha,
+        BlendFactor::DestinationColour => BlendMultiplierType::DstColor,
+        BlendFactor::OneMinusDestinationColour => BlendMultiplierType::OneMinusDstColor,
+    }
+}
+
+fn blend(factors: BlendFactors) -> Blend {
     Blend::Enabled {
-        source_rgb_multiplier: source,
-        destination_rgb_multiplier: destination,
-        source_alpha_multiplier: Zero,
-        destination_alpha_multiplier: One,
+        source_rgb_multiplier: multiplier(factors.source),
+        destination_rgb_multiplier: multiplier(factors.destination),
+        source_alpha_multiplier: BlendMultiplierType::Zero,
+        destination_alpha_multiplier: BlendMultiplierType::One,
         rgb_equation: BlendEquationType::Add,
         alpha_equation: BlendEquationType::Add,
     }

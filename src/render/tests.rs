@@ -1,52 +1,52 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::anim::{Image, PoseOptions};
-use crate::fixtures::{demo_library, entry};
+use crate::anim::{Image, Motion};
+use crate::fixtures::demo_clip;
+use crate::scene::{Actor, Bounds, CharacterMeshes, Scene};
+
+const SIZE: [u32; 2] = [200, 200];
+
+fn runner() -> Actor {
+    let bound = demo_clip("demo_run_lp");
+    let meshes = CharacterMeshes::new(Vec::new(), false, &bound.figure().skeleton);
+    Actor::new(bound, Arc::new(meshes))
+}
+
+/// The scene with no guides.
+fn draw_list(scene: &Scene, time: f32) -> DrawList {
+    let look = Look {
+        path: false,
+        ..Look::default()
+    };
+    DrawList::new(scene, time, &ViewOptions::new(look, Palette::DARK))
+}
+
+/// How many pixels differ by more than `tolerance` in green.
+fn differing(a: &Image, b: &Image, tolerance: u8) -> usize {
+    let pairs = a.pixels.iter().zip(&b.pixels);
+    pairs
+        .filter(|(a, b)| a[1].abs_diff(b[1]) > tolerance)
+        .count()
+}
 
 #[test]
 fn the_figure_is_drawn_and_moves() {
-    let library = demo_library();
-    let resolved = library.resolve(&entry(&library, "demo_run_lp")).unwrap();
-    let (actor, options) = (
-        Actor {
-            meshes: Arc::new(CharacterMeshes::new(&library, &resolved).0),
-            motion: resolved.bound,
-        },
-        PoseOptions::default(),
-    );
-    let draw_list = |time: f32| {
-        Shot::new(
-            &actor,
-            time,
-            &options,
-            Look {
-                path: false,
-                ..Look::default()
-            },
-            Palette::DARK,
-        )
-        .draw_list()
-    };
-    let stages = [
+    let scene = Scene::of(runner());
+    let lists = [
         DrawList::empty(Palette::DARK),
-        draw_list(0.0),
-        draw_list(0.2),
-        draw_list(0.0),
+        draw_list(&scene, 0.0),
+        draw_list(&scene, 0.2),
+        draw_list(&scene, 0.0),
     ];
     let [empty, first, later, again] = headless::with_renderer(|renderer| {
-        stages.map(|draw_list| renderer.picture(&draw_list, &Camera::default(), [200, 200], 1.0))
+        lists.map(|list| renderer.picture(&list, &Camera::default(), SIZE, 1.0))
     })
     .unwrap();
 
-    let differing = |a: &Image, b: &Image| {
-        a.pixels
-            .iter()
-            .zip(&b.pixels)
-            .filter(|(a, b)| a[1].abs_diff(b[1]) > 40)
-            .count()
-    };
-    assert!(differing(&empty, &first) > 1500 && differing(&first, &later) > 500 && first == again);
+    assert!(differing(&empty, &first, 40) > 1500);
+    assert!(differing(&first, &later, 40) > 500);
+    assert!(first == again);
     // The head is grey and at the top; the limbs below it are coloured.
     let top = first.pixels.iter().find(|pixel| pixel[1] > 150).unwrap();
     assert!(top[0].abs_diff(top[2]) < 25, "{top:?}");
@@ -55,32 +55,24 @@ fn the_figure_is_drawn_and_moves() {
 #[test]
 fn framing_brings_any_scale_into_view() {
     for scale in [0.01, 1.0, 5000.0] {
-        let (mut camera, bounds) = (
-            Camera::default(),
-            Bounds {
-                min: Bounds::HUMAN.min * scale,
-                max: Bounds::HUMAN.max * scale,
-            },
-        );
+        let bounds = Bounds {
+            min: Bounds::HUMAN.min * scale,
+            max: Bounds::HUMAN.max * scale,
+        };
+        let mut camera = Camera::default();
         camera.frame(bounds);
-        assert!([bounds.min, bounds.max].iter().all(|corner| {
-            Camera::project(&camera.view_projection(), *corner)
-                .unwrap()
-                .abs()
-                .max_element()
-                < 1.0
-        }));
+        for corner in [bounds.min, bounds.max] {
+            let seen = Camera::project(&camera.view_projection(), corner).unwrap();
+            assert!(seen.abs().max_element() < 1.0);
+        }
     }
 }
 
 #[test]
 fn a_camera_of_no_width_does_not_panic() {
-    assert!(
-        Camera {
-            aspect: 0.0,
-            ..Camera::default()
-        }
-        .view_projection()
-        .is_finite()
-    );
+    let camera = Camera {
+        aspect: 0.0,
+        ..Camera::default()
+    };
+    assert!(camera.view_projection().is_finite());
 }

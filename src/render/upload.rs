@@ -6,7 +6,7 @@ use three_d::{
     VertexBuffer, Wrapping,
 };
 
-use super::draw_list::MeshInstance;
+use super::instance::MeshInstance;
 use crate::anim::{Mesh, Texture, Vertex, Wrap};
 
 /// Models lit in advance can be nearly black, which is no use in a previewer.
@@ -115,8 +115,11 @@ impl GpuMesh {
 
     pub fn set_pose(&self, instance: &MeshInstance) {
         let texels = instance
-            .joints
+            .posed
+            .skin_matrices
             .iter()
+            .map(|matrix| instance.posed.root.matrix() * *matrix)
+            .zip(&instance.tints)
             .flat_map(|(matrix, tint)| [matrix.row(0), matrix.row(1), matrix.row(2), *tint]);
         let texels: Vec<[f32; 4]> = texels
             .chain(std::iter::repeat(Vec4::ZERO))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::root_path::{BoundClips, RootPath};
 use super::{Compiled, INSTANT, events};
-use crate::anim::{BoundClip, Event, Figure, Mixer, Motion, Timing, Transform};
+use crate::anim::{BoundClip, Event, Figure, Mixer, Motion, PerChain, Timing, Transform};
 use crate::formats::limits;
 use crate::library::{Library, ResolvedClip};
 use crate::problem::Problem;
@@ -18,7 +18,7 @@ pub struct SequenceMotion {
     pub lead: ResolvedClip,
     bound_clips: BoundClips,
     /// For each scope, a weight per chain.
-    masks: Vec<Option<Vec<f32>>>,
+    masks: Vec<Option<PerChain<f32>>>,
     root_path: RootPath,
 }
 
@@ -146,7 +146,7 @@ impl Motion for SequenceMotion {
                         bound,
                         clip_time,
                         active.weight as f32,
-                        self.masks.get(active.play.scope).and_then(Option::as_deref),
+                        self.masks.get(active.play.scope).and_then(Option::as_ref),
                     );
                 }
             }

@@ -5,62 +5,29 @@ use egui::{Align, Ui, vec2};
 use super::Cx;
 use super::icons::{self, Icon};
 use super::widgets::{self, PADDING, cut_left, cut_right, padded};
-use crate::anim::{BoundClip, LimbKind, Side, Target, Track};
+use crate::anim::{BoundClip, CurveLabel, Target, Track};
 use crate::app::Action;
 use crate::app::preview::Preview;
 use crate::app::theme::{self, ROW_HEIGHT};
 use crate::app::view::Focus;
 use crate::app::wording::count;
 
-/// The last word of a bone's name, without its side, and what people call that part.
-const PARTS: [(&str, &str); 11] = [
-    ("WAIST", "Waist"),
-    ("SPINE", "Spine"),
-    ("CHEST", "Chest"),
-    ("NECK", "Neck"),
-    ("HEAD", "Head"),
-    ("SHLD", "arm"),
-    ("HAND", "hand"),
-    ("THIGH", "leg"),
-    ("FOOT", "foot"),
-    ("TOE", "toes"),
-    ("F10", "fingers"),
-];
-
-/// What to call a track: in plain words on the human rig, else by its first bone.
+/// What to call a track: as the rig labels it, or else by its first bone.
 pub fn title(bound: &BoundClip, track: &Track) -> String {
-    let chain = bound
-        .chain_of(track)
-        .and_then(|chain| bound.figure.chains.get(chain));
-    let Some(bone) = chain.and_then(|chain| chain.bones.first().copied()) else {
-        return if track.target == Target::Root {
-            "Root".into()
-        } else {
-            track.name.clone()
-        };
-    };
-    let name = bound.figure.skeleton.name(bone);
-    let is_human = bound
-        .figure
-        .rig
-        .as_ref()
-        .is_some_and(|rig| rig.name == "HumanFinger");
-    let part = PARTS
-        .iter()
-        .find(|(word, _)| is_human && name.ends_with(word))
-        .map(|(_, part)| *part);
-    let text = match (part, bound.figure.side(bone)) {
-        (Some(part), Side::Left) => format!("Left {part}"),
-        (Some(part), Side::Right) => format!("Right {part}"),
-        _ => part.unwrap_or(name).into(),
-    };
-    if matches!(
-        chain.and_then(|chain| chain.limb),
-        Some(LimbKind::Arm | LimbKind::Leg | LimbKind::AnimalLeg { .. })
-    ) {
-        text + " (IK)"
+    if let Some(chain) = bound.chain_of(track)
+        && let chain = &bound.figure.chains[chain]
+        && let Some(&bone) = chain.bones.first()
+    {
+        let bone_name = bound.figure.skeleton.name(bone);
+        let name = chain.label.as_deref().unwrap_or(bone_name);
+        match chain.limb {
+            Some(_) => format!("{name} (IK)"),
+            None => name.into(),
+        }
+    } else if track.target == Target::Root {
+        "Root".into()
     } else {
-        text
+        track.name.clone()
     }
 }
 
@@ -157,7 +124,9 @@ fn branch(ui: &mut Ui, cx: &mut Cx, bound: &BoundClip, track: &Track, is_selecte
         Align::Min,
         &title,
         theme::body(),
-        if is_muted || chain.is_none() && track.target != Target::Extra && bound.clip.uv.is_none() {
+        if is_muted
+            || chain.is_none() && track.target != Target::Extra && bound.clip.uv_binding().is_none()
+        {
             tones.dim
         } else {
             tones.text
@@ -202,8 +171,8 @@ fn branch(ui: &mut Ui, cx: &mut Cx, bound: &BoundClip, track: &Track, is_selecte
 /// The curves whose owner `belongs` here.
 fn leaves(ui: &mut Ui, cx: &Cx, bound: &BoundClip, track: &Track, belongs: impl Fn(&str) -> bool) {
     for (index, curve) in track.curves.clone().zip(bound.clip.curves_of(track)) {
-        let (owner, role) = bound.describe(track, index);
-        if belongs(&owner) {
+        let CurveLabel { owner, role } = bound.describe(track, index);
+        if belongs(owner) {
             let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 17.0));
             let rect = rect
                 .with_min_x(rect.left() + 49.0)

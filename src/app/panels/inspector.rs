@@ -130,7 +130,7 @@ fn plays_on(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
             "Plays on"
         },
     );
-    let is_uv = preview.bound().clip.uv.is_some();
+    let is_uv = preview.bound().clip.uv_binding().is_some();
     let label = if is_uv { "Model" } else { "Skeleton" };
     let chosen = character
         .skeleton

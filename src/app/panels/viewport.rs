@@ -11,7 +11,7 @@ use glam::{Vec2, Vec3};
 use super::Cx;
 use super::icons::Icon;
 use super::widgets::{self, PADDING, command_button, command_icon, right_aligned};
-use crate::anim::RootMode;
+use crate::anim::{BoneIndex, RootMode};
 use crate::app::theme;
 use crate::app::view::Focus;
 use crate::app::wording::sentence;
@@ -269,12 +269,13 @@ fn pick(cx: &mut Cx, response: &Response, joints: &[Option<Pos2>]) {
                     .clamp(0.0, 1.0),
         )
     };
-    let joint = |bone: usize| joints.get(bone).copied().flatten();
-    let lines =
-        (0..joints.len()).flat_map(|bone| [(Some(bone), bone), (skeleton.parent(bone), bone)]);
+    let joint = |bone: BoneIndex| joints.get(bone.0).copied().flatten();
+    let lines = skeleton
+        .indices()
+        .flat_map(|bone| [(Some(bone), bone), (skeleton.parent(bone), bone)]);
     let lines =
         lines.filter_map(|(owner, tip)| Some((owner?, distance((joint(owner?)?, joint(tip)?)))));
-    let cost = |&(bone, distance): &(usize, f32)| {
+    let cost = |&(bone, distance): &(BoneIndex, f32)| {
         distance
             + if driven.contains(&bone) {
                 0.0

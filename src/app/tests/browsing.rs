@@ -31,10 +31,11 @@ fn as_authored_a_pinned_clip_stands_where_it_was_authored() {
     window.key(Modifiers::NONE, Key::P);
     let gap = |window: &Window| {
         let instances = window.state().draw_list_at(0.0, 0).0.instances;
-        instances[0].joints[0]
-            .0
-            .w_axis
-            .distance(instances[1].joints[0].0.w_axis)
+        let first_joint = |instance: usize| {
+            let posed = &instances[instance].posed;
+            posed.root.matrix() * posed.skin_matrices[0].w_axis
+        };
+        first_joint(0).distance(first_joint(1))
     };
     assert!(gap(&window) > 0.5);
     window.key(Modifiers::NONE, Key::R);

@@ -164,7 +164,8 @@ impl Document {
         let scale = item.job.options.scale;
         let meshes = item.meshes(&subject.resolved);
         let mut armature = Armature::add(&mut self.builder, figure, scale);
-        let materials = add_meshes(&mut self.builder, &armature, &meshes, scale)?;
+        let clip = &subject.resolved.bound.clip;
+        let materials = add_meshes(&mut self.builder, &armature, &meshes, clip, scale)?;
         let nodes = armature.nodes_with(&mut self.builder, points);
         self.armatures
             .entry(Arc::as_ptr(figure))

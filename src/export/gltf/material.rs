@@ -11,7 +11,7 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
 use super::builder::Builder;
-use crate::anim::{Image, Material, Wrap};
+use crate::anim::{Clip, Image, Material, Wrap};
 use crate::export::outcome::Outcome;
 
 const OPAQUE: u8 = 255;
@@ -26,8 +26,8 @@ pub fn linear(component: u8) -> f32 {
 }
 
 /// Adds the materials of one figure, and embeds each image once however many of them use it.
-#[derive(Default)]
-pub struct Materials {
+pub struct Materials<'a> {
+    clip: &'a Clip,
     images: Vec<EmbeddedImage>,
     /// The materials so far whose texture the clip moves.
     pub animated: Vec<Index<gltf_json::Material>>,
@@ -38,7 +38,15 @@ struct EmbeddedImage {
     index: Index<gltf_json::Image>,
 }
 
-impl Materials {
+impl<'a> Materials<'a> {
+    pub fn new(clip: &'a Clip) -> Self {
+        Self {
+            clip,
+            images: Vec::new(),
+            animated: Vec::new(),
+        }
+    }
+
     /// A material is named after its texture, or else `fallback_name`: Blender cannot animate a
     /// nameless one.
     pub fn add(
@@ -75,7 +83,7 @@ impl Materials {
             double_sided: true,
             ..gltf_json::Material::default()
         });
-        if material.animated {
+        if self.clip.binding_of(material).is_some() {
             self.animated.push(index);
         }
         Ok(index)

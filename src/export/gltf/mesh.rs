@@ -14,7 +14,7 @@ use gltf_json::{Accessor, Index, Node, Skin};
 use super::armature::Armature;
 use super::builder::Builder;
 use super::material::{Materials, linear};
-use crate::anim::{Mesh, Surface, Vertex};
+use crate::anim::{Clip, Mesh, Surface, Vertex};
 use crate::export::joints::{ROOT_JOINT, joint_of};
 use crate::export::outcome::Outcome;
 
@@ -26,13 +26,14 @@ pub fn add_meshes(
     builder: &mut Builder,
     armature: &Armature,
     meshes: &[Mesh],
+    clip: &Clip,
     scale: f32,
 ) -> Outcome<Vec<Index<gltf_json::Material>>> {
     let mut writer = MeshWriter {
         builder,
         armature,
         scale,
-        materials: Materials::default(),
+        materials: Materials::new(clip),
         skins: Vec::new(),
     };
     for mesh in meshes {
@@ -51,7 +52,7 @@ struct MeshWriter<'a> {
     builder: &'a mut Builder,
     armature: &'a Armature,
     scale: f32,
-    materials: Materials,
+    materials: Materials<'a>,
     skins: Vec<AddedSkin>,
 }
 

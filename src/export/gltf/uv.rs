@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::animation::add_sampler;
 use super::builder::Builder;
-use crate::anim::{Clip, Target};
+use crate::anim::Clip;
 use crate::export::frames::Frames;
 use crate::export::outcome::Outcome;
 
@@ -45,10 +45,11 @@ impl TextureKeys {
             times: key_times(clip, frames),
             ..Self::default()
         };
+        let binding = clip.uv_binding().unwrap_or_default();
         let mut angle = 0.0;
         let mut is_skewed = false;
         for time in &keys.times {
-            let [matrix, _] = clip.uv_at(frames.motion_time(*time));
+            let [matrix, _] = clip.uv_at(binding, frames.motion_time(*time));
             let parts = decompose(matrix, angle);
             angle = parts.angle;
             is_skewed |= parts.skew.abs() > LEAST_VISIBLE_SKEW;
@@ -120,9 +121,7 @@ fn key_times(clip: &Clip, frames: Frames) -> Vec<f32> {
 }
 
 fn moves_second_texture(clip: &Clip) -> bool {
-    clip.tracks
-        .iter()
-        .any(|track| matches!(track.target, Target::Uv(_, 1)))
+    clip.uv_targets().any(|target| target.channel == 1)
 }
 
 /// A texture matrix without its translation.

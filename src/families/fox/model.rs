@@ -1,40 +1,57 @@
 //! Fox skeletons, and meshes bound to whichever skeleton the clip plays on.
 
+mod pes;
+
 use std::collections::HashMap;
 
 use glam::{Mat4, Vec2, Vec3};
 
 use super::built_in;
-use crate::anim::{Bone, Joint, Material, Mesh, MeshGroup, Skeleton, Surface, Transform, Vertex};
+use crate::anim::{
+    Bone, BoneIndex, Joint, Material, Mesh, MeshGroup, MeshParts, Skeleton, Surface, Transform,
+    Vertex,
+};
 use crate::families::Names;
 use crate::formats::Result;
 use crate::formats::fox::StoredBone;
-use crate::formats::fox::fmdl::Fmdl;
-use crate::formats::fox::hash::str_code32;
+use crate::formats::fox::fmdl::{Fmdl, StoredMesh};
 
-/// Bones whose name is only a hash are left unnamed.
+/// The bones of a PES mesh have names that start with one of these.
+const PES_BONE_PREFIXES: [&str; 4] = ["sk_", "dsk_", "skh_", "skf_"];
+
+/// Builds a skeleton. Bones whose name is only a hash are left unnamed.
 pub fn skeleton(stored: Vec<StoredBone>) -> Result<Skeleton> {
-    let bone = |bone: StoredBone| {
-        Bone::new(
-            bone.name.unwrap_or_default(),
-            Some(bone.hash),
-            bone.parent,
-            Transform::at(bone.offset),
-        )
-    };
-    Ok(Skeleton::new(stored.into_iter().map(bone).collect())?)
+    let mut skeleton = Skeleton::new(stored.into_iter().map(bone).collect())?;
+    if let Some(humanoid) = built_in::humanoid_for(&skeleton) {
+        skeleton.set_humanoid(humanoid);
+    }
+    Ok(skeleton)
 }
 
-/// Such a model only dresses a PES skeleton: its own bones are not the ones that clips are made for.
+fn bone(stored: StoredBone) -> Bone {
+    Bone::new(
+        stored.name.unwrap_or_default(),
+        Some(stored.hash),
+        stored.parent.map(BoneIndex),
+        Transform::at(stored.offset),
+    )
+}
+
+/// Whether a model with these `bones` is only a mesh for a PES skeleton.
+///
+/// Its own bones are then not the ones that clips are made for.
 pub fn is_pes_mesh(bones: &Skeleton) -> bool {
-    bones.bones().iter().any(|bone| {
-        ["sk_", "dsk_", "skh_", "skf_"]
+    let is_pes_name = |name: &str| {
+        PES_BONE_PREFIXES
             .iter()
-            .any(|prefix| bone.name.starts_with(prefix))
-    })
+            .any(|prefix| name.starts_with(prefix))
+    };
+    bones.bones().iter().any(|bone| is_pes_name(&bone.name))
 }
 
-/// `rest_positions` override the model's own, for PES, whose true ones are in a `.skl`.
+/// Builds one mesh of the whole `model`, to be posed by `skeleton`.
+///
+/// `rest_positions` override those of the model's bones, by hash. PES has the true ones in a `.skl`.
 pub fn mesh(
     model: &Fmdl,
     name: &str,
@@ -42,135 +59,87 @@ pub fn mesh(
     rest_positions: &HashMap<u32, Vec3>,
     names: &Names,
 ) -> Result<Mesh> {
-    let (bones, groups) = (model.bones()?, model.groups()?);
-    let mut mesh = Mesh {
+    let bones = model.bones()?;
+    let groups = model.groups()?;
+    let joints = if is_pes_mesh(&self::skeleton(bones.clone())?) {
+        pes::joints(&bones, skeleton, rest_positions)
+    } else {
+        bones.iter().map(|bone| joint(bone, skeleton)).collect()
+    };
+    let mut parts = MeshParts {
         name: name.into(),
         materials: vec![Material::default()],
-        ..Mesh::default()
+        joints,
+        ..MeshParts::default()
     };
-    mesh.joints = if is_pes_mesh(&self::skeleton(bones.clone())?) {
-        pes_joints(&bones, skeleton, rest_positions)
-    } else {
-        bones
-            .iter()
-            .map(|bone| Joint {
-                bone: skeleton.find(bone.hash),
-                inverse_bind: Mat4::from_translation(-Vec3::from(bone.position)),
-            })
-            .collect()
-    };
-
+    for group in &groups {
+        parts.groups.push(MeshGroup {
+            name: group.name.clone().unwrap_or_else(|| names.word(group.hash)),
+            hidden: group.hidden,
+        });
+    }
     for stored in model.meshes()? {
-        let origin = groups
-            .get(stored.group)
-            .map_or(Vec3::ZERO, |group| group.origin.into());
-        let first = mesh.vertices.len() as u32;
-        mesh.vertices
-            .extend(stored.vertices.iter().map(|vertex| Vertex {
-                uvs: [Vec2::from(vertex.uv); 2],
-                joints: vertex.bones,
-                weights: vertex.weights.map(f32::from),
-                ..Vertex::rigid(
-                    origin + Vec3::from(vertex.position),
-                    vertex.normal.into(),
-                    0,
-                )
-            }));
-        let indices = stored
-            .triangles
-            .iter()
-            .flat_map(|&[a, b, c]| [a, c, b].map(|corner| first + u32::from(corner)));
-        match mesh
-            .surfaces
-            .iter_mut()
-            .find(|surface| surface.group == stored.group)
-        {
-            Some(surface) => surface.indices.extend(indices),
-            None => mesh.surfaces.push(Surface {
-                indices: indices.collect(),
-                group: stored.group,
-                material: 0,
-            }),
+        match groups.get(stored.group) {
+            Some(group) => add_triangles(&mut parts, &stored, stored.group, group.origin.into()),
+            None => {
+                // Triangles in a group that the model does not list are still shown.
+                let spare_group = MeshGroup {
+                    name: "ungrouped".into(),
+                    hidden: false,
+                };
+                parts.groups.resize(groups.len() + 1, spare_group);
+                add_triangles(&mut parts, &stored, groups.len(), Vec3::ZERO);
+            }
         }
     }
-    mesh.groups = groups
-        .into_iter()
-        .map(|group| MeshGroup {
-            name: group.name.unwrap_or_else(|| names.word(group.hash)),
-            hidden: group.hidden,
-        })
-        .collect();
-    mesh.settle();
-    // The game switches on the groups of such a model from a script. Left hidden, there would be nothing to see.
-    if mesh.surfaces.iter().all(|surface| mesh.is_hidden(surface)) {
-        for group in &mut mesh.groups {
+    show_all_if_all_hidden(&mut parts);
+    Ok(Mesh::new(parts, skeleton)?)
+}
+
+fn joint(bone: &StoredBone, skeleton: &Skeleton) -> Joint {
+    Joint {
+        bone: skeleton.find(bone.hash),
+        inverse_bind: Mat4::from_translation(-Vec3::from(bone.position)),
+    }
+}
+
+/// Adds `stored` to the surface of `group`. Its vertices are relative to `origin`.
+fn add_triangles(parts: &mut MeshParts, stored: &StoredMesh, group: usize, origin: Vec3) {
+    let first = parts.vertices.len() as u32;
+    for vertex in &stored.vertices {
+        let position = origin + Vec3::from(vertex.position);
+        parts.vertices.push(Vertex {
+            uvs: [Vec2::from(vertex.uv); 2],
+            joints: vertex.bones,
+            weights: vertex.weights.map(f32::from),
+            ..Vertex::rigid(position, vertex.normal.into(), 0)
+        });
+    }
+    let mut indices = Vec::with_capacity(3 * stored.triangles.len());
+    for &[a, b, c] in &stored.triangles {
+        // The engine's front faces wind clockwise.
+        indices.extend([a, c, b].map(|corner| first + u32::from(corner)));
+    }
+    let mut surfaces = parts.surfaces.iter_mut();
+    match surfaces.find(|surface| surface.group == group) {
+        Some(surface) => surface.indices.extend(indices),
+        None => parts.surfaces.push(Surface {
+            indices,
+            group,
+            material: 0,
+        }),
+    }
+}
+
+/// The game shows the groups of some models from a script. Left hidden, they would be nothing to see.
+fn show_all_if_all_hidden(parts: &mut MeshParts) {
+    let is_visible = |surface: &Surface| {
+        let group = parts.groups.get(surface.group);
+        !surface.indices.is_empty() && group.is_some_and(|group| !group.hidden)
+    };
+    if !parts.surfaces.iter().any(is_visible) {
+        for group in &mut parts.groups {
             group.hidden = false;
         }
     }
-    Ok(mesh)
-}
-
-/// Gives every bone of a PES mesh the skin transform of a body bone.
-fn pes_joints(
-    bones: &[StoredBone],
-    skeleton: &Skeleton,
-    rest_positions: &HashMap<u32, Vec3>,
-) -> Vec<Joint> {
-    let own: HashMap<u32, Vec3> = bones
-        .iter()
-        .map(|bone| (bone.hash, bone.position.into()))
-        .collect();
-    let turn = |body: usize| built_in::mesh_to_clip_rotation(skeleton.name(body));
-    // Where each body bone is in the mesh's pose: as the files say, or else worked out from the bone above.
-    let mut modelled: HashMap<usize, Vec3> = HashMap::new();
-    for (index, bone) in skeleton.parents_first() {
-        let stated = bone
-            .hash
-            .and_then(|hash| rest_positions.get(&hash).or(own.get(&hash)))
-            .copied();
-        let above = bone
-            .parent
-            .and_then(|parent| Some((*modelled.get(&parent)?, turn(parent))))
-            .unwrap_or_default();
-        modelled.insert(
-            index,
-            stated.unwrap_or_else(|| {
-                above.0 + above.1.conjugate() * Vec3::from(bone.rest.translation)
-            }),
-        );
-    }
-    let joint = |bone: &StoredBone| {
-        let position = rest_positions
-            .get(&bone.hash)
-            .copied()
-            .unwrap_or(bone.position.into());
-        let hinted = bone
-            .name
-            .as_deref()
-            .and_then(built_in::body_bone_for)
-            .and_then(|stem| {
-                let side = if position.x < 0.0 { "_r" } else { "_l" };
-                skeleton
-                    .find(str_code32(stem))
-                    .or_else(|| skeleton.find(str_code32(&format!("{stem}{side}"))))
-            });
-        let distance = |body: &usize| {
-            modelled
-                .get(body)
-                .map_or(f32::MAX, |at| at.distance(position))
-        };
-        let body = skeleton
-            .find(bone.hash)
-            .or(hinted)
-            .or_else(|| (0..skeleton.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))));
-        let unbind = |body: usize| {
-            Mat4::from_quat(turn(body))
-                * Mat4::from_translation(-modelled.get(&body).copied().unwrap_or_default())
-        };
-        Joint {
-            bone: body,
-            inverse_bind: body.map_or(Mat4::IDENTITY, unbind),
-        }
-    };
-    bones.iter().map(joint).collect()
 }

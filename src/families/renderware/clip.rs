@@ -1,11 +1,18 @@
 //! RenderWare skeletal and UV animations.
 
+use std::sync::Arc;
+
 use glam::Vec4;
 
-use crate::anim::{Clip, Curve, CurveKind, Target, Timing, UvAnimation};
+use crate::anim::{Blend, Clip, Curve, CurveKind, Target, Timing, UvTarget};
 use crate::formats::renderware::animation::{Animation, Key, Kind};
 
-/// The engine loops every animation.
+/// A quaternion whose length is this far from 1 is no rotation, and would spread NaN through a pose.
+const LARGEST_LENGTH_ERROR: f32 = 0.5;
+/// The file has channels for only its first eight nodes. Any further node gets this one.
+const NO_CHANNEL: u32 = u32::MAX;
+
+/// The timing of `animation`. The engine loops them all, and has no frame rate.
 pub fn timing(animation: &Animation) -> Timing {
     Timing {
         duration: animation.duration,
@@ -19,55 +26,32 @@ pub fn clip(animation: &Animation) -> Clip {
         timing: timing(animation),
         ..Clip::default()
     };
-    for (node, keys) in animation.nodes.iter().enumerate() {
-        let curve = |kind: CurveKind, values: Vec<Vec4>| {
-            Curve::new(kind, keys.iter().map(|key| key.time).collect(), values)
-        };
-        let rows = keys.iter().map(
-            |&Key {
-                 values: [a, b, c, d, e, f, g],
-                 ..
-             }| [Vec4::new(a, b, c, d), Vec4::new(e, f, g, 0.0)],
-        );
-        match &animation.kind {
-            Kind::Skeletal => {
-                // A quaternion far from unit length is no rotation, and would spread NaN through the pose.
-                let is_rotation = |value: &Vec4| (value.length() - 1.0).abs() < 0.5;
-                let rotations: Vec<Vec4> = rows
-                    .clone()
-                    .map(|row| Some(row[0]).filter(is_rotation).unwrap_or(Vec4::W))
-                    .collect();
-                if !rows.clone().all(|row| is_rotation(&row[0])) {
-                    clip.damage
-                        .push(format!("node {node} has a key that is not a rotation"));
-                }
-                let curves = [
-                    curve(CurveKind::Rotation, rotations),
-                    curve(CurveKind::Position, rows.map(|row| row[1]).collect()),
-                ];
-                clip.add_track(format!("node {node}"), Target::Node(node), curves);
-            }
-            Kind::Uv {
-                channels,
-                parametric,
-                ..
-            } => {
-                let channel = channels.get(node).copied().unwrap_or(u32::MAX);
-                let kind = if *parametric {
-                    CurveKind::UvParameters
-                } else {
-                    CurveKind::UvMatrix
-                };
-                clip.add_track(
-                    format!("UV node {node} (channel {channel})"),
-                    Target::Uv(node, channel),
-                    [curve(kind, rows.flatten().collect())],
-                );
+    match &animation.kind {
+        Kind::Skeletal => {
+            for (node, keys) in animation.nodes.iter().enumerate() {
+                add_bone_track(&mut clip, node, keys);
             }
         }
-    }
-    if let Kind::Uv { name, .. } = &animation.kind {
-        clip.uv = Some(UvAnimation { name: name.clone() });
+        Kind::Uv {
+            name,
+            channels,
+            parametric,
+        } => {
+            let binding: Arc<str> = name.as_str().into();
+            let kind = if *parametric {
+                CurveKind::UvParameters
+            } else {
+                CurveKind::UvMatrix
+            };
+            for (node, keys) in animation.nodes.iter().enumerate() {
+                let target = UvTarget {
+                    binding: binding.clone(),
+                    node,
+                    channel: channels.get(node).copied().unwrap_or(NO_CHANNEL),
+                };
+                add_uv_track(&mut clip, target, kind, keys);
+            }
+        }
     }
     if animation.guessed_keys > 0 {
         clip.notes.push(format!(
@@ -76,4 +60,46 @@ pub fn clip(animation: &Animation) -> Clip {
         ));
     }
     clip
+}
+
+fn add_bone_track(clip: &mut Clip, node: usize, keys: &[Key]) {
+    let mut rotations = Vec::with_capacity(keys.len());
+    let mut positions = Vec::with_capacity(keys.len());
+    let mut is_damaged = false;
+    for key in keys {
+        let [rotation, position] = rows(key);
+        if (rotation.length() - 1.0).abs() < LARGEST_LENGTH_ERROR {
+            rotations.push(rotation);
+        } else {
+            rotations.push(Vec4::W);
+            is_damaged = true;
+        }
+        positions.push(position);
+    }
+    if is_damaged {
+        let damage = format!("node {node} has a key that is not a rotation");
+        clip.damage.push(damage);
+    }
+    let curves = [
+        Curve::new(CurveKind::Rotation, times(keys), rotations),
+        Curve::new(CurveKind::Position, times(keys), positions),
+    ];
+    let name = format!("node {node}");
+    clip.add_track(name, Target::Node(node), Blend::Replace, curves);
+}
+
+fn add_uv_track(clip: &mut Clip, target: UvTarget, kind: CurveKind, keys: &[Key]) {
+    let name = format!("UV node {} (channel {})", target.node, target.channel);
+    let curve = Curve::new(kind, times(keys), keys.iter().flat_map(rows).collect());
+    clip.add_track(name, Target::Uv(target), Blend::Replace, [curve]);
+}
+
+fn times(keys: &[Key]) -> Vec<f32> {
+    keys.iter().map(|key| key.time).collect()
+}
+
+/// The first four values of `key`, and the other three.
+fn rows(key: &Key) -> [Vec4; 2] {
+    let [a, b, c, d, e, f, g] = key.values;
+    [Vec4::new(a, b, c, d), Vec4::new(e, f, g, 0.0)]
 }

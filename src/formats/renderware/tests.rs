@@ -24,7 +24,7 @@ fn first(data: &[u8]) -> Result<Animation> {
 fn uv_matrix(key_type: u32, from: [f32; 6], to: [f32; 6]) -> [f32; 6] {
     let keys = [(0.0, from, -953_397), (1.0, to, 0)];
     let animation = first(&dictionary(&[uv("a", key_type, 1.0, &keys)])).unwrap();
-    renderware_clip::clip(&animation).uv_at(0.5)[0]
+    renderware_clip::clip(&animation).uv_at("a", 0.5)[0]
         .to_cols_array()
         .map(|part| (part * 1e4).round() / 1e4)
 }

@@ -127,11 +127,7 @@ impl Candidate {
         ) else {
             return 0;
         };
-        let figure = Arc::new(Figure::new(
-            Skeleton::clone(skeleton),
-            Some(rig.clone()),
-            Vec::new(),
-        ));
+        let figure = Arc::new(Figure::new(Skeleton::clone(skeleton), Some(rig.clone())));
         let mut pose = Pose::default();
         let mut misses = Vec::new();
         for clip in samples.iter() {

@@ -43,16 +43,16 @@ fn misfit(model: &Asset, clip: &Clip) -> Option<f32> {
     else {
         return None;
     };
-    let Some(uv) = &clip.uv else {
+    let Some(uv) = clip.uv_binding() else {
         return Branch::find(skeleton, clip).map(|branch| branch.misfit);
     };
-    if uv_animations.contains(&uv.name) {
+    if uv_animations.iter().any(|name| name == uv) {
         Some(0.0)
     } else {
         // A name in other letter case is only second best.
         uv_animations
             .iter()
-            .any(|name| name.eq_ignore_ascii_case(&uv.name))
+            .any(|name| name.eq_ignore_ascii_case(uv))
             .then_some(f32::EPSILON)
     }
 }
@@ -71,7 +71,7 @@ fn claim(model: &Asset, entry: &ClipEntry, clip: &Clip) -> Option<Claim> {
     };
     let misfit = misfit(model, clip)?;
     // Names of UV animations recur in unrelated files.
-    let is_likely = if clip.uv.is_some() {
+    let is_likely = if clip.uv_binding().is_some() {
         model.rank == Rank::Open
     } else {
         misfit < LARGEST_STRANGER_MISFIT
@@ -164,8 +164,8 @@ fn without_model(library: &Library, entry: &ClipEntry, clip: &Clip) -> Binding {
         poor_fit: None,
     };
     let nodes = clip.tracks.len();
-    match (meant, &clip.uv) {
-        (Some(model), Some(uv)) => binding.poor_fit = Some(no_material_uses(model, &uv.name)),
+    match (meant, clip.uv_binding()) {
+        (Some(model), Some(uv)) => binding.poor_fit = Some(no_material_uses(model, uv)),
         (None, Some(_)) => {}
         (Some(model), None) => {
             let bones = model.skeleton().map_or(0, |skeleton| skeleton.len());

@@ -1,7 +1,6 @@
 //! Clips finding their rigs, skeletons and meshes.
 
 use super::*;
-use crate::anim::Mesh;
 use crate::families::fox::built_in::{HUMAN, PES};
 use crate::fixtures::fox::{bones_of, frig};
 use crate::fixtures::renderware::{clump, dictionary, skeletal, uv};
@@ -17,8 +16,7 @@ pub(super) fn first_vertex(library: &Library) -> Vec3 {
         library.load_meshes(&first(library)).0.remove(0),
         last_pose(library),
     );
-    Mesh::skinned(
-        &mesh.vertices[0],
+    mesh.vertices[0].skinned(
         &mesh
             .joints
             .iter()
@@ -60,8 +58,12 @@ fn a_head_attaches_to_its_body_by_bone_name() {
         scratch.write("head.fmdl", head),
     ]);
     assert!(
-        first_vertex(&library)
-            .abs_diff_eq(last_pose(&library).bones[3].point(Vec3A::Z).into(), 1e-5)
+        first_vertex(&library).abs_diff_eq(
+            last_pose(&library).bones[BoneIndex(3)]
+                .point(Vec3A::Z)
+                .into(),
+            1e-5
+        )
     );
 }
 
@@ -132,10 +134,10 @@ fn an_animal_leg_reaches_and_an_unknown_unit_warns() {
     ]);
     let pose = last_pose(&library);
     assert!(
-        pose.bones[4]
+        pose.bones[BoneIndex(4)]
             .translation
             .abs_diff_eq(Vec3A::from_vec4(target), 1e-3)
-            && pose.bones[2].translation.z > 0.5
+            && pose.bones[BoneIndex(2)].translation.z > 0.5
     );
     assert!(first(&library).character.warnings[0].contains("type 6"));
 }
@@ -145,7 +147,7 @@ pub(super) fn pes_clip() -> Vec<u8> {
         let is_rotation = |segment| {
             unit.drives
                 .iter()
-                .any(|drive| drive.segments().0 == Some(segment))
+                .any(|drive| drive.rotation_segment() == Some(segment))
         };
         let segments: Vec<_> = unit
             .segments
@@ -181,8 +183,9 @@ pub(super) fn pes_clip() -> Vec<u8> {
 fn a_pes_clip_plays_alone_at_a_scale_that_can_be_overridden() {
     let scratch = Scratch::new();
     let mut library = open_sound(&[scratch.write("run.gani", pes_clip())]);
-    let lift =
-        |library: &Library| ((last_pose(library).bones[0].translation.y - 1.09612) * 1e3).round();
+    let lift = |library: &Library| {
+        ((last_pose(library).bones[BoneIndex(0)].translation.y - 1.09612) * 1e3).round()
+    };
     assert_eq!(
         (lift(&library), first(&library).bound.clip.timing.frame_rate),
         (250.0, Some(30.0))
@@ -267,7 +270,7 @@ fn a_uv_animation_takes_its_mesh_and_a_loose_image_or_else_a_square() {
             .map(|mesh| {
                 (
                     mesh.vertices.len(),
-                    mesh.materials[0].animated,
+                    mesh.materials[0].is_bound_to("Scroll"),
                     mesh.materials[0]
                         .texture
                         .clone()

@@ -51,7 +51,7 @@ fn assert_helper(driver: Driver, arm: Quat, rotation: Quat, slide: f32) {
     let helper = last_pose(&open_sound(&[
         scratch.write("a.gani", gani(&units, 10, false, false))
     ]))
-    .bones[2];
+    .bones[BoneIndex(2)];
     assert!(
         is_near(
             helper,
@@ -165,11 +165,17 @@ fn a_pes_clip_plays_on_an_ask_of_either_version() {
         ]);
         assert_eq!(skeleton_name(&library), "tall.ask");
         assert_eq!(
-            first(&library).character.figure.skeleton.name(11),
+            first(&library)
+                .character
+                .figure
+                .skeleton
+                .name(BoneIndex(11)),
             "sk_head"
         );
         assert!(
-            (last_pose(&library).bones[11].translation.y - (2.0 * 1.640056 + 0.25)).abs() < 1e-3
+            (last_pose(&library).bones[BoneIndex(11)].translation.y - (2.0 * 1.640056 + 0.25))
+                .abs()
+                < 1e-3
         );
     }
     assert!(only_error(&[scratch.write("new.ask", ask(3, &[]))]).contains("version is 3"));

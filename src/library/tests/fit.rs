@@ -187,7 +187,7 @@ fn an_animation_of_one_limb_plays_on_the_branch_whose_offsets_match() {
             .bound
             .driven_bones()
             .collect::<Vec<_>>(),
-        [3, 4]
+        [3, 4].map(BoneIndex)
     );
     assert!(
         resolved(&[Vec3::Z, Vec3::Z])

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::support::{edit, history, open, save, xml};
-use crate::anim::{Motion, Pose, PoseOptions, RootMode};
+use crate::anim::{BoneIndex, Motion, Pose, PoseOptions, RootMode};
 use crate::fixtures::{
     Scratch, demo_clip, demo_library, entry, is_near, open_sound, sample, seeded,
 };
@@ -38,7 +38,7 @@ fn largest_step(motion: &dyn Motion, until: f32) -> f32 {
         .collect();
     let mut largest: f32 = 0.0;
     for [before, after] in poses.array_windows() {
-        for bone in 0..before.bones.len() {
+        for bone in before.bones.keys() {
             let from = before.shown(bone).translation;
             let to = after.shown(bone).translation;
             largest = largest.max(from.distance(to));
@@ -60,8 +60,8 @@ fn root_motion_adds_up_over_loops_and_seams_with_no_jump() {
 
 #[test]
 fn a_scope_plays_through_the_mask_of_its_name() {
-    const LEG_BONE: usize = 15;
-    const WAVING_HAND: usize = 12;
+    const LEG_BONE: BoneIndex = BoneIndex(15);
+    const WAVING_HAND: BoneIndex = BoneIndex(12);
     let motion = demo_motion("demo_walk_lp@0 demo_wave@0,ScopeMask=Upper");
     let pose = Pose::of(&motion, 1.0, &PoseOptions::default());
     let walking = Pose::of(&*demo_clip("demo_walk_lp"), 1.0, &PoseOptions::default());

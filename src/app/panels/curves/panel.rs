@@ -108,7 +108,7 @@ fn header(ui: &mut Ui, cx: &mut Cx, preview: &Preview, track: &Track) {
     }
     right_aligned(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
-        if bound.clip.uv.is_none() {
+        if bound.clip.uv_binding().is_none() {
             let euler = cx.state.settings.euler;
             command_tab(ui, cx, "Euler", euler, Command::Euler);
             command_tab(ui, cx, "Quaternion", !euler, Command::Euler);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::Color32;
 
 use super::series::{Series, ValueRange};
-use crate::anim::{BoundClip, Curve, CurveKind, Track};
+use crate::anim::{BoundClip, Curve, CurveKind, CurveLabel, Track};
 use crate::app::theme::{self, Tones};
 
 // A plot spans at least this much, so that the noise of a still curve does not look like motion.
@@ -106,12 +106,12 @@ impl Selection {
     }
 
     fn title(&self, place: usize) -> String {
-        let (owner, role) = self
+        let CurveLabel { owner, role } = self
             .bound
             .describe(&self.track, self.track.curves.start + place);
         // In a run of rotations, such as those of the fingers, it is the bone that tells them apart.
         if self.track.curves.len() > 3 && role == "rotation" {
-            owner
+            owner.into()
         } else {
             role.into()
         }

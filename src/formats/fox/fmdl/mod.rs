@@ -7,4 +7,5 @@ mod model;
 mod vertices;
 
 pub use directory::MAGIC;
+pub use geometry::StoredMesh;
 pub use model::Fmdl;

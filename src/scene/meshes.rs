@@ -1,0 +1,53 @@
+//! What a character can be drawn with.
+
+use std::sync::Arc;
+
+use super::stand_in;
+use crate::anim::{Mesh, Skeleton};
+use crate::library::{Content, Library, ResolvedClip};
+use crate::problem::Problem;
+
+/// The meshes of one character. They are shared, so that a renderer uploads each only once.
+#[derive(Debug)]
+pub struct CharacterMeshes {
+    /// The meshes of its models.
+    pub meshes: Vec<Arc<Mesh>>,
+    /// A solid figure made from its skeleton.
+    pub stand_in: Arc<Mesh>,
+    /// Whether the models are a whole figure, and not just a head on a bare skeleton.
+    is_whole: bool,
+}
+
+impl CharacterMeshes {
+    /// `meshes` must be for `skeleton`. Unless one of them is the body, the stand-in shows too.
+    pub fn new(meshes: Vec<Mesh>, has_body: bool, skeleton: &Skeleton) -> Self {
+        Self {
+            is_whole: has_body && meshes.iter().any(|mesh| !mesh.surfaces.is_empty()),
+            meshes: meshes.into_iter().map(Arc::new).collect(),
+            stand_in: Arc::new(stand_in::build(skeleton)),
+        }
+    }
+
+    /// Loads the meshes of the character that `resolved` plays on, as far as they can be read.
+    pub fn load(library: &Library, resolved: &ResolvedClip) -> (Self, Vec<Problem>) {
+        let (meshes, problems) = library.load_meshes(resolved);
+        let character = &resolved.character;
+        let skeleton_file = character.skeleton.as_ref().and_then(|own| own.asset());
+        let has_body = character.models.iter().any(|model| {
+            matches!(model.content, Content::PesModel)
+                || skeleton_file.is_some_and(|file| file.id == model.id)
+        });
+        let meshes = Self::new(meshes, has_body, &character.figure.skeleton);
+        (meshes, problems)
+    }
+
+    /// Whether the models are drawn. They are even when not `wanted`, if there is no stand-in.
+    pub fn shows_models(&self, wanted: bool) -> bool {
+        wanted || self.stand_in.surfaces.is_empty()
+    }
+
+    /// Whether the stand-in is drawn, given whether the models are `wanted`.
+    pub fn shows_stand_in(&self, wanted: bool) -> bool {
+        !(wanted && self.is_whole)
+    }
+}
