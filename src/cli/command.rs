@@ -21,6 +21,42 @@ Examples:
 
 Exit status: 0 done, 1 bad input, 2 bad usage.";
 
+const LIST_EXAMPLES: &str = "\
+Example:
+  ganiview-cli list player2_resident.mtar --filter \"is:loop is:forward speed<2 \
+  -event:rattle_weapon\"";
+
+const CURVES_EXAMPLES: &str = "\
+Example:
+  ganiview-cli curves Goat_layers.mtar --clip 3 --json";
+
+const POSE_EXAMPLES: &str = "\
+Example:
+  ganiview-cli pose Hostage2_layers.mtar --clip 9 --frame 48.5";
+
+const SEQUENCE_EXAMPLES: &str = "\
+Example:
+  ganiview-cli sequence patrol.xml preview.xml Parasite2_layers.mtar --time 2.5";
+
+const EXPORT_EXAMPLES: &str = "\
+Examples:
+  ganiview-cli export Hostage2_layers.mtar --all --out clips
+  ganiview-cli export Hostage2_layers.mtar --clip 3 --clip 9 --out two.mtar";
+
+const CHECK_EXAMPLES: &str = "\
+Example:
+  ganiview-cli check my_mod.mgsv";
+
+const DIFF_EXAMPLES: &str = "\
+Example:
+  ganiview-cli diff original.mtar modded.mtar";
+
+#[cfg(feature = "gui")]
+const RENDER_EXAMPLES: &str = "\
+Examples:
+  ganiview-cli render Goat.fpk --clip 3 --out run.gif
+  ganiview-cli render Goat.fpk --sheet --out all.png";
+
 /// Lists, checks and exports Fox Engine, Mannequin and RenderWare animation.
 #[derive(Debug, Parser)]
 #[command(name = "ganiview-cli", version, after_help = EXAMPLES)]
@@ -45,39 +81,29 @@ struct CommandLine {
 #[derive(Debug, Subcommand)]
 enum Command {
     /// List clips
-    #[command(
-        after_help = "Example:\n  ganiview-cli list player2_resident.mtar --filter \"is:loop is:forward speed<2 -event:rattle_weapon\""
-    )]
+    #[command(after_help = LIST_EXAMPLES)]
     List(list::Arguments),
     /// Print the stored keys of a clip
-    #[command(after_help = "Example:\n  ganiview-cli curves Goat_layers.mtar --clip 3 --json")]
+    #[command(after_help = CURVES_EXAMPLES)]
     Curves(curves::Arguments),
     /// Print every bone at one moment, in model space
-    #[command(
-        after_help = "Example:\n  ganiview-cli pose Hostage2_layers.mtar --clip 9 --frame 48.5"
-    )]
+    #[command(after_help = POSE_EXAMPLES)]
     Pose(pose::Arguments),
     /// Print what a Mannequin sequence plays at one moment
-    #[command(
-        after_help = "Example:\n  ganiview-cli sequence patrol.xml preview.xml Parasite2_layers.mtar --time 2.5"
-    )]
+    #[command(after_help = SEQUENCE_EXAMPLES)]
     Sequence(sequence::Arguments),
     /// Write clips or a sequence for other tools
-    #[command(
-        after_help = "Examples:\n  ganiview-cli export Hostage2_layers.mtar --all --out clips\n  ganiview-cli export Hostage2_layers.mtar --clip 3 --clip 9 --out two.mtar"
-    )]
+    #[command(after_help = EXPORT_EXAMPLES)]
     Export(export::Arguments),
     /// Decode every curve and solve every frame, and report damage
-    #[command(after_help = "Example:\n  ganiview-cli check my_mod.mgsv")]
+    #[command(after_help = CHECK_EXAMPLES)]
     Check(Inputs),
     /// List what changed between two archives, and what would break in the game
-    #[command(after_help = "Example:\n  ganiview-cli diff original.mtar modded.mtar")]
+    #[command(after_help = DIFF_EXAMPLES)]
     Diff(diff::Arguments),
     /// Draw a clip as a PNG or a looping GIF, or many as a contact sheet
     #[cfg(feature = "gui")]
-    #[command(
-        after_help = "Examples:\n  ganiview-cli render Goat.fpk --clip 3 --out run.gif\n  ganiview-cli render Goat.fpk --sheet --out all.png"
-    )]
+    #[command(after_help = RENDER_EXAMPLES)]
     Render(super::render::Arguments),
 }
 

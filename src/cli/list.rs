@@ -17,7 +17,8 @@ const HEADER: [&str; 6] = [">clip", "name", ">frames", ">seconds", "loop", "file
 pub struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
-    /// Words of the name or key, and terms: is:loop is:pose is:forward duration>2 speed>1.5 turn>45 event:NAME point:NAME #12. A leading - negates
+    /// Words of the name or key, and terms: is:loop is:pose is:forward duration>2 speed>1.5
+    /// turn>45 event:NAME point:NAME #12. A leading - negates
     #[arg(long, value_name = "QUERY", allow_hyphen_values = true)]
     filter: Option<Query>,
 }

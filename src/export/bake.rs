@@ -10,7 +10,7 @@ use crate::progress::Progress;
 
 /// The most frames times joints in one animation. At this limit a text file is about 2 GB.
 const MOST_TRANSFORMS: usize = 32_000_000;
-/// The same limit for a format that holds a whole animation in memory, where it takes 500 MB.
+/// The same limit for a format that holds a whole animation in memory, where it takes 770 MB.
 const MOST_HELD_TRANSFORMS: usize = 16_000_000;
 
 /// Poses one frame at a time, so that a format which can stream holds no more than that.

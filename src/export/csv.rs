@@ -1,10 +1,10 @@
 //! The stored keys, a row each.
 
-use crate::anim::CurveLabel;
 use std::io::Write;
 
 use super::exporter::{Exporter, Item};
 use super::outcome::Outcome;
+use crate::anim::CurveLabel;
 
 const HEADER: [&str; 13] = [
     "clip", "track", "curve", "kind", "segment", "frame", "time", "x", "y", "z", "w", "v4", "v5",

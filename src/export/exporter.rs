@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::job::Job;
 use super::outcome::Outcome;
 use super::selection::Subject;
-use crate::anim::{Clip, Mesh, Target};
+use crate::anim::{Clip, Mesh};
 use crate::library::{ClipEntry, ResolvedClip};
 use crate::problem::Problem;
 
@@ -121,7 +121,5 @@ impl Item<'_> {
 
 /// Whether any track of `clip` drives a texture matrix.
 pub fn moves_textures(clip: &Clip) -> bool {
-    clip.tracks
-        .iter()
-        .any(|track| matches!(track.target, Target::Uv(..)))
+    clip.uv_targets().next().is_some()
 }

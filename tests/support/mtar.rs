@@ -7,7 +7,7 @@ pub const GROUND_ZEROES_VERSION: u32 = 201_304_220;
 pub const MOST_POINTS_OFFSET: usize = 0x10;
 const HEADER_SIZE: usize = 32;
 
-/// A row in the table of an archive whose clips share a layout. Offsets count from the file's start.
+/// A row in the table of an archive whose clips share a layout. Offsets are absolute.
 pub struct Row {
     pub key: u64,
     pub body: usize,

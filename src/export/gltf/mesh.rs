@@ -21,7 +21,7 @@ use crate::export::outcome::Outcome;
 type Attributes = BTreeMap<Checked<Semantic>, Index<Accessor>>;
 
 /// Adds the visible parts of `meshes`, skinned to `armature`. Returns the materials whose texture
-/// the clip moves.
+/// `clip` moves.
 pub fn add_meshes(
     builder: &mut Builder,
     armature: &Armature,

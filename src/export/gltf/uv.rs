@@ -19,6 +19,9 @@ use crate::export::outcome::Outcome;
 /// glTF has no two keys at one time, so a jump is spread over this many seconds.
 const JUMP_SECONDS: f32 = 1e-4;
 const LEAST_VISIBLE_SKEW: f32 = 1e-3;
+/// The path from a material to the transform of its colour texture.
+const TRANSFORM_IN_MATERIAL: &str =
+    "pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform";
 
 /// A channel that moves a material's texture. `gltf_json` has no type for one.
 pub struct PointerChannel {
@@ -165,7 +168,7 @@ fn add_texture_transform(material: &mut Material) {
 impl PointerChannel {
     fn to_json(&self) -> Value {
         let pointer = format!(
-            "/materials/{}/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform/{}",
+            "/materials/{}/{TRANSFORM_IN_MATERIAL}/{}",
             self.material, self.property
         );
         json!({
