@@ -31,8 +31,9 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, editor: &Editor) {
 
     heading(ui, "Item");
     match editor.selected {
-        Some(item) => selected_item(ui, cx, editor, item),
-        None => hint(
+        // A click can select an item in the very frame in which a key deletes it.
+        Some(item) if editor.sequence.has_item(item) => selected_item(ui, cx, editor, item),
+        _ => hint(
             ui,
             "Click an item on the timeline to edit it, and to see why it plays what it does.",
         ),
