@@ -138,8 +138,7 @@ impl Manifest {
         } else {
             Element::new("Entry").with("FilePath", path + ".gani")
         };
-        self.root
-            .edit_child("Entries", |entries| entries.children.push(entry));
+        self.root.child_or_insert("Entries").children.push(entry);
     }
 
     /// Lists the `.trk` and any `.chnk` of `layout`, which have the stem `name`.

@@ -113,11 +113,6 @@ impl Element {
         &mut self.children[index]
     }
 
-    /// Edits the first child of that name, adding it if there is none.
-    pub fn edit_child(&mut self, name: &str, edit: impl FnOnce(&mut Self)) {
-        edit(self.child_or_insert(name));
-    }
-
     /// The children of the first child of that name.
     pub fn section(&self, name: &str) -> &[Self] {
         match self.child(name) {
