@@ -9,6 +9,7 @@
 mod anim;
 #[cfg(feature = "gui")]
 mod app;
+mod cache;
 mod cli;
 #[cfg(test)]
 mod demo;
