@@ -10,6 +10,7 @@ mod anim;
 #[cfg(feature = "gui")]
 mod app;
 mod cache;
+mod catalog;
 mod cli;
 #[cfg(test)]
 mod demo;

@@ -1,12 +1,14 @@
 //! The length and frame rate of a motion.
 
+use serde::{Deserialize, Serialize};
+
 /// The frames a second that a clip is stepped by if it has no frame rate.
 const NOMINAL_RATE: f32 = 30.0;
 /// A duration that falls short of a frame by less than this share of one still reaches it.
 const FRAME_TOLERANCE: f32 = 0.02;
 
 /// How long a motion lasts, and how its time divides into frames.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
     pub duration: f32,
     /// It is `None` for formats that store keys in seconds.

@@ -1,0 +1,90 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::tags::{FamilyId, Format};
+use crate::anim::Timing;
+use crate::storage::{Source, extend_digest};
+
+/// Stands for an archive. It is made from the archive's path, so it survives a reload.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ArchiveId(pub(super) u64);
+
+/// Stands for a clip. It is made from names and keys, not positions, so it survives a reload.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ClipId {
+    pub archive: ArchiveId,
+    pub(super) clip: u64,
+}
+
+/// What is known of a clip without decoding it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ClipEntry {
+    pub id: ClipId,
+    /// The clip's position in its archive.
+    pub index: usize,
+    pub format: Format,
+    /// The number by which the game finds the clip.
+    pub key: Option<u64>,
+    /// The file's stem, or a name that is stored with the clip.
+    pub own_name: Option<String>,
+    /// The clip's path in the game, if its place on disk tells that.
+    pub game_path: Option<String>,
+    pub source: Arc<Source>,
+    /// Where the clip's main bytes lie in `source`.
+    pub body: Range<u64>,
+    /// Other files that hold parts of the clip.
+    pub sidecars: Vec<Arc<Source>>,
+    /// The number of the last model that is stored before the clip in the same file.
+    pub model_before: Option<usize>,
+    /// Whether the clip is made for a skeleton, and not for textures.
+    pub moves_bones: bool,
+    /// The clip's length and rate, or why they could not be read.
+    pub timing: Result<Timing, String>,
+}
+
+impl ClipEntry {
+    /// Describes a clip that fills `source`. Its id and index are set when an archive takes it.
+    pub fn new(
+        source: &Arc<Source>,
+        format: Format,
+        timing: Result<Timing, impl ToString>,
+    ) -> Self {
+        Self {
+            id: ClipId {
+                archive: ArchiveId(0),
+                clip: 0,
+            },
+            index: 0,
+            format,
+            key: None,
+            own_name: None,
+            game_path: None,
+            source: source.clone(),
+            body: 0..source.length(),
+            sidecars: Vec::new(),
+            model_before: None,
+            moves_bones: true,
+            timing: timing.map_err(|error| error.to_string()),
+        }
+    }
+
+    pub fn family(&self) -> FamilyId {
+        self.format.family
+    }
+
+    /// Returns the key as 16 hexadecimal digits.
+    pub fn key_text(&self) -> Option<String> {
+        self.key.map(|key| format!("{key:016x}"))
+    }
+
+    /// Returns a number that stands for the clip as its files hold it now.
+    pub fn version(&self) -> u64 {
+        let mut version = extend_digest(self.source.version(), self.id.clip.to_le_bytes());
+        for sidecar in &self.sidecars {
+            version = extend_digest(version, sidecar.version().to_le_bytes());
+        }
+        version
+    }
+}

@@ -1,0 +1,294 @@
+//! The catalog itself: it takes in what scans find, and forgets what has left its file.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::archive::Archive;
+use super::asset::AssetId;
+use super::asset_index::AssetIndex;
+use super::clip_entry::{ArchiveId, ClipEntry, ClipId};
+use super::document::Document;
+use super::found::Found;
+use super::names::{Dictionary, Names};
+use super::tags::Rank;
+use crate::problem::Problem;
+use crate::storage::Source;
+
+/// Everything that is open.
+#[derive(Debug, Clone, Default)]
+pub struct Catalog {
+    archives: Vec<Arc<Archive>>,
+    archive_positions: HashMap<ArchiveId, usize>,
+    /// The first clip of each key. It is built when it is first needed after a change.
+    clip_by_key: OnceLock<HashMap<u64, ClipId>>,
+    assets: Arc<AssetIndex>,
+    documents: Vec<Document>,
+    dictionaries: Vec<Dictionary>,
+    names: Names,
+    /// The files that have been read, by their identity.
+    files: HashMap<u64, OpenFile>,
+    /// The folders that have been read whole.
+    folders: HashSet<PathBuf>,
+}
+
+/// The version of a file that was read last.
+#[derive(Debug, Clone)]
+pub struct OpenFile {
+    pub source: Arc<Source>,
+    pub rank: Rank,
+    /// Whether it has lost clips or models since it was opened. It may yet get them back.
+    pub has_lost_contents: bool,
+}
+
+/// What taking in a batch has changed, so that caches can follow.
+#[derive(Debug, Default)]
+pub struct Changes {
+    /// Whether clips might now play on something else.
+    pub affects_bindings: bool,
+    pub has_new_names: bool,
+    pub problems: Vec<Problem>,
+}
+
+impl Catalog {
+    /// Makes an empty catalog that knows `names` without any dictionary.
+    pub fn new(names: Names) -> Self {
+        Self {
+            names,
+            ..Self::default()
+        }
+    }
+
+    /// Takes in what a scan found. Whatever was open from an earlier version of a file is replaced.
+    pub fn add(&mut self, found: Vec<Found>) -> Changes {
+        let mut changes = Changes::default();
+        let mut assets = Vec::new();
+        let mut has_new_version = false;
+        for item in found {
+            match item {
+                Found::File { source, rank } => has_new_version |= self.add_file(source, rank),
+                Found::Folder(path) => {
+                    self.folders.insert(path);
+                }
+                Found::Archive(archive) => changes.affects_bindings |= self.add_archive(archive),
+                Found::Asset(asset) => assets.push(asset),
+                Found::Dictionary(dictionary) => {
+                    changes.has_new_names |= self.add_dictionary(dictionary);
+                }
+                Found::Document(document) => {
+                    self.documents.retain(|open| open.path != document.path);
+                    self.documents.push(document);
+                }
+                Found::Problem(problem) => changes.problems.push(problem),
+            }
+        }
+        if !assets.is_empty() {
+            Arc::make_mut(&mut self.assets).extend(assets);
+            changes.affects_bindings = true;
+        }
+        if has_new_version {
+            self.close_outdated();
+            changes.affects_bindings = true;
+        }
+        changes
+    }
+
+    /// Returns whether another version of the file was read before.
+    fn add_file(&mut self, source: Arc<Source>, rank: Rank) -> bool {
+        let Some(file) = self.files.get_mut(&source.identity()) else {
+            let file = OpenFile {
+                source,
+                rank,
+                has_lost_contents: false,
+            };
+            self.files.insert(file.source.identity(), file);
+            return false;
+        };
+        let is_new_version = file.source.version() != source.version();
+        file.source = source;
+        file.rank = rank;
+        is_new_version
+    }
+
+    /// Returns whether the archive replaced one that was open.
+    fn add_archive(&mut self, archive: Archive) -> bool {
+        self.clip_by_key.take();
+        let Some(&position) = self.archive_positions.get(&archive.id) else {
+            self.archive_positions
+                .insert(archive.id, self.archives.len());
+            self.archives.push(Arc::new(archive));
+            return false;
+        };
+        if archive.is_folder {
+            Arc::make_mut(&mut self.archives[position]).merge(archive);
+            false
+        } else {
+            self.archives[position] = Arc::new(archive);
+            true
+        }
+    }
+
+    /// Returns whether the dictionary is new, or has changed.
+    fn add_dictionary(&mut self, dictionary: Dictionary) -> bool {
+        let identity = dictionary.source.identity();
+        if let Some(open) = self.dictionary(identity)
+            && open.source.version() == dictionary.source.version()
+        {
+            return false;
+        }
+        self.names.merge(&dictionary.names);
+        self.dictionaries
+            .retain(|open| open.source.identity() != identity);
+        self.dictionaries.push(dictionary);
+        true
+    }
+
+    /// Closes what came from an earlier version of its file, and was not found in the present one.
+    fn close_outdated(&mut self) {
+        let clip_sources = self.clips().map(|entry| &entry.source);
+        let asset_sources = self.assets.all().iter().map(|asset| &asset.source);
+        let dictionary_sources = self.dictionaries.iter().map(|open| &open.source);
+        let shrunk_files: HashSet<u64> = clip_sources
+            .chain(asset_sources)
+            .chain(dictionary_sources)
+            .filter(|source| !is_current(&self.files, source))
+            .map(|source| source.file_identity())
+            .collect();
+        if shrunk_files.is_empty() {
+            return;
+        }
+        for (identity, file) in &mut self.files {
+            file.has_lost_contents |= shrunk_files.contains(identity);
+        }
+
+        let keeps = |source: &Source| is_current(&self.files, source);
+        self.archives.retain_mut(|archive| {
+            if archive.clips.iter().all(|entry| keeps(&entry.source)) {
+                return true;
+            }
+            Arc::make_mut(archive).retain(|entry| keeps(&entry.source));
+            !archive.clips.is_empty()
+        });
+        Arc::make_mut(&mut self.assets).retain(|asset| keeps(&asset.source));
+        self.dictionaries.retain(|open| keeps(&open.source));
+        self.index_archives();
+    }
+
+    fn index_archives(&mut self) {
+        self.clip_by_key.take();
+        self.archive_positions.clear();
+        for (position, archive) in self.archives.iter().enumerate() {
+            self.archive_positions.insert(archive.id, position);
+        }
+    }
+
+    pub fn close_archive(&mut self, id: ArchiveId) {
+        if let Some(file) = self.files.get_mut(&id.0) {
+            // A file that the user has closed must not come back when it changes.
+            file.has_lost_contents = false;
+        }
+        self.archives.retain(|archive| archive.id != id);
+        self.index_archives();
+    }
+
+    pub fn close_asset(&mut self, id: AssetId) {
+        Arc::make_mut(&mut self.assets).retain(|asset| asset.id != id);
+    }
+
+    pub fn close_documents(&mut self) {
+        self.documents.clear();
+    }
+
+    /// Closes everything but the dictionaries.
+    pub fn close_all(&mut self) {
+        let old = std::mem::take(self);
+        self.names = old.names;
+        for dictionary in old.dictionaries {
+            self.add_file(dictionary.source.clone(), Rank::Named);
+            self.dictionaries.push(dictionary);
+        }
+    }
+
+    /// Lets the Mannequin files that are not among `current` serve only where no others are found.
+    pub fn set_documents_aside(&mut self, current: &[PathBuf]) {
+        for document in &mut self.documents {
+            if !current.contains(&document.path) {
+                document.rank = Rank::Nearby;
+            }
+        }
+    }
+
+    /// Returns the archives in the order in which they were opened.
+    pub fn archives(&self) -> &[Arc<Archive>] {
+        &self.archives
+    }
+
+    pub fn archive(&self, id: ArchiveId) -> Option<&Arc<Archive>> {
+        let position = *self.archive_positions.get(&id)?;
+        Some(&self.archives[position])
+    }
+
+    /// Returns every clip, archive by archive.
+    pub fn clips(&self) -> impl Iterator<Item = &Arc<ClipEntry>> {
+        self.archives.iter().flat_map(|archive| &archive.clips)
+    }
+
+    pub fn entry(&self, id: ClipId) -> Option<&Arc<ClipEntry>> {
+        self.archive(id.archive)?.clip(id)
+    }
+
+    /// Returns the first clip that has this key. Several archives can hold one key.
+    pub fn entry_with_key(&self, key: u64) -> Option<&Arc<ClipEntry>> {
+        let clip_by_key = self.clip_by_key.get_or_init(|| {
+            let mut clip_by_key = HashMap::new();
+            for entry in self.clips() {
+                if let Some(key) = entry.key {
+                    clip_by_key.entry(key).or_insert(entry.id);
+                }
+            }
+            clip_by_key
+        });
+        self.entry(*clip_by_key.get(&key)?)
+    }
+
+    pub fn assets(&self) -> &Arc<AssetIndex> {
+        &self.assets
+    }
+
+    pub fn documents(&self) -> &[Document] {
+        &self.documents
+    }
+
+    pub fn dictionaries(&self) -> &[Dictionary] {
+        &self.dictionaries
+    }
+
+    /// Returns the dictionary whose file has this identity.
+    pub fn dictionary(&self, identity: u64) -> Option<&Dictionary> {
+        self.dictionaries
+            .iter()
+            .find(|open| open.source.identity() == identity)
+    }
+
+    /// Returns the names of all dictionaries together, and those that are built in.
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &OpenFile> {
+        self.files.values()
+    }
+
+    /// Tells whether all that lies under the absolute path `folder` has been read.
+    pub fn covers(&self, folder: &Path) -> bool {
+        folder.ancestors().any(|outer| self.folders.contains(outer))
+    }
+}
+
+/// Tells whether `source` lies in the version of its file that was read last.
+fn is_current(files: &HashMap<u64, OpenFile>, source: &Source) -> bool {
+    let Some(latest) = files.get(&source.file_identity()) else {
+        return true;
+    };
+    latest.source.file().map(|file| file.stamp) == source.file().map(|file| file.stamp)
+}

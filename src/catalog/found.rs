@@ -1,0 +1,27 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::archive::Archive;
+use super::asset::Asset;
+use super::document::Document;
+use super::names::Dictionary;
+use super::tags::Rank;
+use crate::problem::Problem;
+use crate::storage::Source;
+
+/// One thing that a scan has come across, for the catalog to take in.
+#[derive(Debug)]
+pub enum Found {
+    /// A file on disk, as it is now. What it holds follows in the same batch.
+    File {
+        source: Arc<Source>,
+        rank: Rank,
+    },
+    /// A folder whose files have all been reported, at every depth. The path is absolute.
+    Folder(PathBuf),
+    Archive(Archive),
+    Asset(Asset),
+    Dictionary(Dictionary),
+    Document(Document),
+    Problem(Problem),
+}
