@@ -6,9 +6,10 @@ use std::sync::Arc;
 use crate::anim::{Motion, Pose, PoseOptions};
 #[cfg(feature = "gui")]
 pub use crate::app::driver::Driver;
+use crate::catalog::Names;
 use crate::export::{Options, Selection};
-use crate::families::Names;
-use crate::families::fox::clip::{self as fox_clip, Parts, PositionScale};
+use crate::families::PositionScale;
+use crate::families::fox::clip::{self as fox_clip, Parts};
 use crate::formats::fox::layout::Layout;
 use crate::formats::xml::Element;
 use crate::library::Library;
@@ -42,32 +43,29 @@ fn assert_finite(motion: &dyn Motion) {
     );
 }
 
-/// Opens `files`, each a name and its content, and poses and dresses the first clips and every model.
+/// Opens `files`, each a name and its content, then poses the first clips and models and loads
+/// their meshes.
 pub fn exercise_files(files: &[(&str, &[u8])]) {
+    const MOST_TRIED: usize = 3;
     let mut library = Library::default();
-    files
-        .iter()
-        .for_each(|(name, bytes)| library.add_bytes(name, bytes));
-    let clips = library
-        .clips()
-        .take(3)
-        .filter_map(|entry| library.resolve(entry).ok());
-    for resolved in clips.chain(
-        library
-            .assets()
-            .iter()
-            .take(3)
-            .map(|asset| library.still(asset)),
-    ) {
+    for (name, bytes) in files {
+        library.add_bytes(name, bytes.to_vec().into());
+    }
+    let mut subjects = Vec::new();
+    for entry in library.clips().take(MOST_TRIED) {
+        subjects.extend(library.resolve(entry));
+    }
+    let models = library.assets().iter().filter(|asset| asset.can_be_shown());
+    for model in models.take(MOST_TRIED) {
+        subjects.push(library.at_rest(model));
+    }
+    for resolved in subjects {
         assert_finite(&*resolved.bound);
-        assert!(
-            library
-                .load_meshes(&resolved)
-                .0
-                .iter()
-                .flat_map(|mesh| &mesh.vertices)
-                .all(|vertex| vertex.position.is_finite() && vertex.normal.is_finite())
-        );
+        for mesh in library.load_meshes(&resolved).meshes {
+            for vertex in &mesh.vertices {
+                assert!(vertex.position.is_finite() && vertex.normal.is_finite());
+            }
+        }
     }
 }
 
@@ -102,18 +100,16 @@ pub fn exercise_sequence(history: &[u8], setup: &[(&str, &[u8])]) -> Option<usiz
             .ok()?,
     );
     compiled.schedule.playing_at(compiled.schedule.length / 2.0);
-    SequenceMotion::new(compiled.clone(), &library, &mut Vec::new())
-        .iter()
-        .for_each(|motion| assert_finite(motion));
+    if let Some(motion) = SequenceMotion::new(compiled.clone(), &library, &mut Vec::new()) {
+        assert_finite(&motion);
+    }
     Some(compiled.schedule.bars.len())
 }
 
 /// Opens and checks `path`, and returns how many poses that took.
 pub fn check(path: PathBuf) -> u64 {
-    Library::open(&[path], &Progress::default())
-        .0
-        .check(&Progress::default())
-        .poses
+    let (library, _) = Library::open(&[path], &Progress::default());
+    crate::analysis::check(&library, &Progress::default()).poses
 }
 
 /// Exports every clip under `path` as glTF, and returns how many files that made.

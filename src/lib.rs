@@ -6,6 +6,7 @@
 // Much of the model serves only the window.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
+mod analysis;
 mod anim;
 #[cfg(feature = "gui")]
 mod app;

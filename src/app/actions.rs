@@ -16,9 +16,10 @@ use super::state::Dialog;
 use super::tasks::TaskKind;
 use super::view::{Focus, Framing};
 use super::{Command, State};
+use crate::analysis::{ArchivePair, diff};
 use crate::anim::{ChainIndex, RootMode};
-use crate::library::diff::ArchivePair;
-use crate::library::{ArchiveId, AssetId, Choice, ClipId, PositionScale};
+use crate::catalog::{ArchiveId, AssetId, ClipId};
+use crate::families::{Choice, PositionScale};
 use crate::sequence::{Edit, Sequence};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -268,7 +269,8 @@ impl State {
         let library = self.library.clone();
         let work = move |progress: &crate::progress::Progress| {
             let [old, new] = archives.map(|id| library.archive(id?).cloned());
-            Some(library.diff(
+            Some(diff(
+                &library,
                 &[ArchivePair {
                     old: Some(old?),
                     new: Some(new?),

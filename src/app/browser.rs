@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::wording::{NamedPath, distinct_names};
-use crate::library::query::{Measure, Query};
-use crate::library::{Archive, ArchiveId, ClipEntry, ClipId, Library};
+use crate::analysis::{Measure, Query, gather_facts, search, similar_clips};
+use crate::catalog::{Archive, ArchiveId, ClipEntry, ClipId};
+use crate::library::Library;
 use crate::problem::Problem;
 use crate::progress::Progress;
 
@@ -90,7 +91,7 @@ impl Listing {
     pub fn rows(&self, library: &Library, progress: &Progress) -> Rows {
         let query = self.text.parse::<Query>();
         let mut complaint = query.as_ref().err().cloned();
-        let mut hits = library.search(&query.unwrap_or_default(), progress);
+        let mut hits = search(library, &query.unwrap_or_default(), progress);
         if let Err(problem) = self.sort(library, &mut hits, progress) {
             complaint = Some(problem.message);
         }
@@ -151,7 +152,7 @@ impl Listing {
             }
             Order::By(measure) => {
                 if measure != Measure::Duration {
-                    library.gather_facts(progress);
+                    gather_facts(library, &*hits, progress);
                 }
                 // Measures are never negative, so their bits sort as they do.
                 let bits = |entry: &ClipEntry| {
@@ -172,10 +173,8 @@ impl Listing {
                     return Ok(());
                 };
                 let matching: HashSet<ClipId> = hits.iter().map(|entry| entry.id).collect();
-                *hits = library
-                    .similar(entry, progress)?
+                *hits = similar_clips(library, entry, progress)?
                     .into_iter()
-                    .map(|(entry, _)| entry)
                     .filter(|entry| matching.contains(&entry.id))
                     .collect();
             }

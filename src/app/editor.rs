@@ -3,8 +3,9 @@
 use std::mem::{self, Discriminant};
 use std::sync::Arc;
 
+use crate::catalog::ClipEntry;
 use crate::families::DEMO_CLIPS;
-use crate::library::{ClipEntry, Library};
+use crate::library::Library;
 use crate::problem::Problem;
 use crate::sequence::{Compiled, Edit, SavePlan, Sequence};
 

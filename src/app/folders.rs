@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::library::OPENED_EXTENSIONS;
+use crate::library::opened_extensions;
+use crate::storage::has_extension;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Node {
@@ -37,13 +38,8 @@ fn node(path: PathBuf, name: String) -> Node {
 }
 
 fn list(folder: &Path) -> Vec<Node> {
-    let is_ours = |path: &Path| {
-        path.extension().is_some_and(|own| {
-            OPENED_EXTENSIONS
-                .iter()
-                .any(|known| own.eq_ignore_ascii_case(known))
-        })
-    };
+    let extensions = opened_extensions();
+    let is_ours = |path: &Path| has_extension(path, &extensions);
     let entries = folder
         .read_dir()
         .into_iter()

@@ -10,11 +10,10 @@ use super::editor::Editor;
 use super::preview::Subject;
 use super::tasks::{Reporter, TaskKind};
 use super::{Action, State};
-use crate::library::watch::Watchlist;
-use crate::library::{
-    AssetId, DocumentKind, Found, Library, Request, dictionaries_in, folder_described_by, scan,
-};
+use crate::catalog::{AssetId, DocumentKind, Found};
+use crate::library::{Library, Request, dictionaries_in, opened_in_place_of, scan, watchlist_of};
 use crate::sequence::Sequence;
+use crate::storage::Watchlist;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(400);
 
@@ -58,7 +57,7 @@ impl OpenSummary {
                 self.model = self.model.or(Some(asset.id))
             }
             Found::Asset(asset) => {
-                self.companion = Some(format!("Opened {} ({}).", asset.name(), asset.summary()))
+                self.companion = Some(format!("Opened {} ({}).", asset.name(), asset.summary))
             }
             Found::Document(document) if document.kind == DocumentKind::Sequence => {
                 self.sequence = self.sequence.take().or(Some(document.path.clone()))
@@ -67,7 +66,7 @@ impl OpenSummary {
             Found::Dictionary(dictionary) => self
                 .dictionaries
                 .extend(dictionary.source.own_path().map(Path::to_owned)),
-            Found::File(..) => {}
+            Found::File { .. } | Found::Folder(_) => {}
             Found::Problem(_) => self.has_problems = true,
         }
     }
@@ -87,7 +86,7 @@ impl OpenSummary {
 
     /// Whether the file or folder at `path` brought anything.
     fn came_from(&self, path: &Path) -> bool {
-        let path = folder_described_by(path).unwrap_or_else(|| path.into());
+        let path = opened_in_place_of(path);
         self.useful_files.contains(&path)
             || (path.is_dir() && self.useful_files.iter().any(|file| file.starts_with(&path)))
     }
@@ -106,9 +105,9 @@ fn useful_file(item: &Found) -> Option<&Path> {
         Found::Asset(asset) => &asset.source,
         Found::Dictionary(dictionary) => &dictionary.source,
         Found::Document(document) => return Some(&document.path),
-        Found::File(..) | Found::Problem(_) => return None,
+        Found::File { .. } | Found::Folder(_) | Found::Problem(_) => return None,
     };
-    source.file().map(|(path, _)| path)
+    Some(&source.file()?.path)
 }
 
 /// Starts a thread that reloads the changed files of the library that it was last sent. It never causes a repaint
@@ -123,7 +122,7 @@ pub fn watch(reporter: Reporter<State>) -> Sender<Arc<Library>> {
             } else {
                 POLL_INTERVAL
             }) {
-                Ok(library) => list = Watchlist::of(&library),
+                Ok(library) => list = watchlist_of(library.catalog()),
                 Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => Some(list.poll())
                     .filter(|changed| !changed.is_empty())

@@ -10,7 +10,8 @@ use super::state::Dialog;
 use super::view::Framing;
 use super::{Action, Command, State};
 use crate::anim::RootMode;
-use crate::library::{ClipId, Library};
+use crate::catalog::ClipId;
+use crate::library::Library;
 use crate::sequence::{Edit, Sequence, siblings};
 
 const ORBIT_STEP: f32 = 0.05;
@@ -302,7 +303,7 @@ impl State {
     }
 
     /// Puts clips at the end of the base lane.
-    fn append(&mut self, clips: Vec<std::sync::Arc<crate::library::ClipEntry>>) {
+    fn append(&mut self, clips: Vec<std::sync::Arc<crate::catalog::ClipEntry>>) {
         let (lane, time) = self.editor.as_ref().map_or((0, 0.0), |editor| {
             editor.compiled.schedule.end_of_base_lane()
         });

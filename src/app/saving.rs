@@ -9,7 +9,7 @@ use super::state::Dialog;
 use super::tasks::TaskKind;
 use super::{Action, State};
 use crate::export::{self, Format, Options, Report, Selection, safe_name};
-use crate::library::OPENED_EXTENSIONS;
+use crate::library::opened_extensions;
 use crate::problem::Problem;
 
 /// Nobody cancels a dialog this fast, so none was shown.
@@ -155,7 +155,7 @@ impl State {
             ),
             (Purpose::Open, _) => {
                 let files = dialog
-                    .add_filter("Animation, rigs and models", &OPENED_EXTENSIONS)
+                    .add_filter("Animation, rigs and models", &opened_extensions())
                     .add_filter("All files", &["*"])
                     .pick_files();
                 answer(async { files.await.unwrap_or_default() })

@@ -15,8 +15,10 @@ use super::saving::{ExportForm, Purpose};
 use super::tasks::{Outcome, TaskKind, Tasks};
 use super::view::{Framing, View};
 use super::{Action, Settings, opening};
-use crate::library::diff::Diff;
-use crate::library::{ArchiveId, AssetId, Choice, ClipId, Library};
+use crate::analysis::{Diff, gather_facts};
+use crate::catalog::{ArchiveId, AssetId, ClipId};
+use crate::families::Choice;
+use crate::library::Library;
 use crate::problem::Problem;
 use crate::render::Palette;
 use crate::sequence::Conflict;
@@ -168,7 +170,7 @@ impl State {
             let library = self.library.clone();
             self.tasks.replace(
                 TaskKind::Measure,
-                move |progress| library.gather_facts(progress),
+                move |progress| gather_facts(&library, library.clips(), progress),
                 |_, ()| (),
             );
         }
@@ -290,7 +292,7 @@ impl State {
                 preview
                     .alternatives
                     .iter()
-                    .any(|(choice, _)| Some(*choice) == unseen.map(Choice::File))
+                    .any(|other| Some(other.choice()) == unseen.map(Choice::File))
             })
             .map(|entry| entry.id.archive);
         self.preview = Some(preview);

@@ -25,3 +25,5 @@ pub use found::Found;
 pub use names::{Dictionary, Names};
 pub use tags::{FamilyId, Format, Rank};
 
+#[cfg(test)]
+mod tests;

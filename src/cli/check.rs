@@ -5,14 +5,16 @@ use std::path::Path;
 use super::arguments::Inputs;
 use super::progress_bar::with_progress;
 use super::session::{Failure, Session};
-use crate::library::{DocumentKind, Library};
+use crate::analysis::check;
+use crate::catalog::DocumentKind;
+use crate::library::Library;
 use crate::problem::Problem;
 use crate::sequence::Sequence;
 
 pub fn run(session: &mut Session, inputs: &Inputs) -> Result<(), Failure> {
     session.open(&inputs.paths);
     let library = &session.library;
-    let mut report = with_progress("Checking", |progress| library.check(progress));
+    let mut report = with_progress("Checking", |progress| check(library, progress));
 
     let mut problems = std::mem::take(&mut session.problems);
     problems.append(&mut report.problems);

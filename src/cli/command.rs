@@ -9,7 +9,7 @@ use clap::{Parser, Subcommand};
 use super::arguments::Inputs;
 use super::session::Session;
 use super::{check, curves, diff, export, list, pose, sequence};
-use crate::library::PositionScale;
+use crate::families::PositionScale;
 
 const EXAMPLES: &str = "\
 Examples:

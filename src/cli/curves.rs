@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::arguments::Inputs;
 use super::session::{Failure, Session};
 use super::table::{numbers, table};
+use crate::analysis;
 use crate::anim::{BoundClip, Curve, CurveLabel, Target, Timing, Track, UvTarget};
 
 #[derive(Debug, clap::Args)]
@@ -37,7 +38,7 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
     session.open(&arguments.inputs.paths);
     let entry = session.find_clip(&arguments.clip)?;
     let bound = session.library.resolve(&entry)?.bound;
-    let flaws = session.library.flaws(&entry, &bound.clip);
+    let flaws = analysis::flaws(&session.library, &entry, &bound.clip);
     session.problems.extend(flaws);
 
     let output = Output {

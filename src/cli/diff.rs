@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use super::progress_bar::with_progress;
 use super::session::{Failure, Session};
 use super::table::table;
-use crate::library::diff::{ClipChange, Diff, Side, pair_archives};
-use crate::library::{Found, Request, scan};
+use crate::analysis::{self, ClipChange, Diff, Side, pair_archives};
+use crate::catalog::Found;
+use crate::library::{Request, scan};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -32,7 +33,7 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         return Err("there is nothing to compare".into());
     }
     let diff = with_progress("Comparing", |progress| {
-        session.library.diff(&pair_archives(&old, &new), progress)
+        analysis::diff(&session.library, &pair_archives(&old, &new), progress)
     });
     session.failed = arguments.strict && !diff.hazards.is_empty();
     session.print(&diff, || describe(&diff))

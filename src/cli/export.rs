@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::arguments::{Inputs, exit_for_bad_usage, moment, number};
 use super::progress_bar::with_progress;
 use super::session::{Failure, Session};
+use crate::analysis::Query;
 use crate::anim::RootMode;
 use crate::export::{Format, Options, Report, Selection, export, names_a_folder};
-use crate::library::query::Query;
 use crate::problem::Problem;
 
 /// Whatever is longer than this, after the last dot of a name, is not taken for an extension.

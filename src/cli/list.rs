@@ -8,8 +8,9 @@ use serde::Serialize;
 use super::arguments::Inputs;
 use super::session::{Failure, Session};
 use super::table::table;
-use crate::library::query::Query;
-use crate::library::{ClipEntry, ClipId, Library};
+use crate::analysis::Query;
+use crate::catalog::{ClipEntry, ClipId};
+use crate::library::Library;
 
 const HEADER: [&str; 6] = [">clip", "name", ">frames", ">seconds", "loop", "file"];
 

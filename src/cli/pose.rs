@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::arguments::{Inputs, moment};
 use super::session::{Failure, Session};
 use super::table::{numbers, table};
+use crate::analysis;
 use crate::anim::{Pose, PoseOptions, RootMode, Skeleton};
 use crate::problem::Problem;
 
@@ -58,7 +59,9 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         return Err(Problem::error(&entry.source, need).into());
     }
     let clip = &resolved.bound.clip;
-    session.problems.extend(session.library.flaws(&entry, clip));
+    session
+        .problems
+        .extend(analysis::flaws(&session.library, &entry, clip));
     for warning in resolved.warnings() {
         let problem = Problem::warning(&entry.source, warning);
         session.problems.push(problem);

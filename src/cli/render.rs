@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::arguments::{Inputs, moment, number};
 use super::progress_bar::with_progress;
 use super::session::{Failure, Session};
+use crate::analysis::{Query, search};
 use crate::anim::{Image, PoseOptions, RootMode};
+use crate::catalog::ClipEntry;
 use crate::export::{Subject, picture};
-use crate::library::query::Query;
-use crate::library::{ClipEntry, Library, ResolvedClip};
+use crate::library::{Library, ResolvedClip};
 use crate::problem::Problem;
 use crate::render::{Camera, DrawList, Look, Palette, Renderer, ViewOptions, headless};
 use crate::scene::{Actor, Bounds, CharacterMeshes, Scene};
@@ -258,7 +259,11 @@ fn single(session: &mut Session, arguments: &Arguments, file: &mut Draft) -> Res
 fn sheet(session: &mut Session, arguments: &Arguments) -> Result<Vec<u8>, Failure> {
     let (library, size) = (&session.library, arguments.size.unwrap_or([220, 240]));
     let entries = with_progress("Searching", |progress| {
-        library.search(&arguments.filter.clone().unwrap_or_default(), progress)
+        search(
+            library,
+            &arguments.filter.clone().unwrap_or_default(),
+            progress,
+        )
     });
     if entries.is_empty() {
         return Err("there is no clip to draw".into());

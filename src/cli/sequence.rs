@@ -9,8 +9,8 @@ use serde::Serialize;
 use super::arguments::{Inputs, moment};
 use super::session::{Failure, Session};
 use super::table::{numbers, table};
+use crate::catalog::DocumentKind;
 use crate::export::Subject;
-use crate::library::DocumentKind;
 use crate::problem::Problem;
 use crate::sequence::{Compiled, Playing, Sequence, SequenceMotion};
 

@@ -8,8 +8,10 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::progress_bar::with_progress;
-use crate::library::query::Query;
-use crate::library::{ClipEntry, Library, PositionScale, Request, scan};
+use crate::analysis::{Query, search};
+use crate::catalog::ClipEntry;
+use crate::families::PositionScale;
+use crate::library::{Library, Request, scan};
 use crate::problem::Problem;
 
 /// Why a command could not finish.
@@ -65,7 +67,9 @@ impl Session {
 
     /// The clips that match `query`, in the order of the list.
     pub fn search(&self, query: &Query) -> Vec<Arc<ClipEntry>> {
-        with_progress("Searching", |progress| self.library.search(query, progress))
+        with_progress("Searching", |progress| {
+            search(&self.library, query, progress)
+        })
     }
 
     /// The clip that `--clip` means by `wanted`.
@@ -133,7 +137,7 @@ fn best_match<'a>(library: &'a Library, wanted: &str) -> Option<&'a Arc<ClipEntr
         return Some(entry);
     }
     if let Ok(key) = u64::from_str_radix(wanted.trim_start_matches("0x"), 16)
-        && let Some(entry) = library.clips().find(|entry| entry.key == Some(key))
+        && let Some(entry) = library.catalog().entry_with_key(key)
     {
         return Some(entry);
     }

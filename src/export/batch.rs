@@ -13,7 +13,9 @@ use super::outcome::Outcome;
 use super::report::Report;
 use super::selection::Selection;
 use super::{bvh, csv, fox, gltf, smd};
-use crate::library::{ClipEntry, Library, map_clips};
+use crate::analysis::map_clips;
+use crate::catalog::ClipEntry;
+use crate::library::Library;
 use crate::progress::Progress;
 use crate::storage::atomic::Draft;
 
@@ -59,7 +61,7 @@ impl Format {
         };
         match self {
             Self::Glb | Self::Csv => true,
-            Self::Bvh | Self::Smd => entries.iter().any(|entry| !entry.is_uv()),
+            Self::Bvh | Self::Smd => entries.iter().any(|entry| entry.moves_bones),
             Self::Gani | Self::Mtar => entries.iter().any(|entry| fox::is_fox_clip(entry)),
         }
     }

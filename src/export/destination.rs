@@ -25,8 +25,8 @@ impl Destination {
         let asset_sources = library.assets().iter().map(|asset| &asset.source);
         let mut open_files = HashSet::new();
         for source in clip_sources.chain(asset_sources) {
-            if let Some((path, _)) = source.file() {
-                open_files.insert(path);
+            if let Some(file) = source.file() {
+                open_files.insert(file.path.as_path());
             }
         }
         let inputs = open_files

@@ -7,7 +7,8 @@ use super::job::Job;
 use super::outcome::Outcome;
 use super::selection::Subject;
 use crate::anim::{Clip, Mesh};
-use crate::library::{ClipEntry, ResolvedClip};
+use crate::catalog::ClipEntry;
+use crate::library::ResolvedClip;
 use crate::problem::Problem;
 
 /// Writes animations into one file of some format.

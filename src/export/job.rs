@@ -40,9 +40,9 @@ impl<'a> Job<'a> {
     pub fn meshes(&self, resolved: &ResolvedClip, warnings: &mut Vec<Problem>) -> Arc<[Mesh]> {
         let shared = self.shared_meshes(resolved);
         let meshes = shared.meshes.get_or_init(|| {
-            let (meshes, problems) = self.library.load_meshes(resolved);
-            warnings.extend(problems);
-            meshes.into()
+            let loaded = self.library.load_meshes(resolved);
+            warnings.extend(loaded.problems);
+            loaded.meshes.into()
         });
         meshes.clone()
     }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::anim::Motion;
-use crate::library::{ClipEntry, ResolvedClip};
+use crate::catalog::ClipEntry;
+use crate::library::ResolvedClip;
 
 /// A motion that is ready to be posed, with the name that it is exported under.
 #[derive(Clone)]

@@ -1,43 +1,27 @@
-//! Turns each format's structs into the types of `anim`.
+//! All that each engine knows, behind the one [`Family`] trait.
+//!
+//! A family recognises its files, lists what they hold, decodes its clips into the types of `anim`,
+//! and finds and loads what they play on. The families know nothing of each other, and nothing
+//! outside this folder asks which one a clip is from.
 
 // What this module handles comes from files, so no index may be taken on trust.
 #![warn(clippy::indexing_slicing)]
 
+mod character;
+mod context;
+mod demo;
+mod errors;
+mod family;
 pub mod fox;
-mod names;
+mod indexing;
+mod registry;
 pub mod renderware;
-pub use names::Names;
 
-use crate::anim::{MeshError, RigError, SkeletonError};
-use crate::formats::FormatError;
-
-/// Our own procedural motion on the human rig. `src/demo` generates it.
-pub const DEMO_ARCHIVE: &[u8] = include_bytes!("../../assets/demo.mtar");
-/// The folder and names that its keys are hashed from.
-pub const DEMO_FOLDER: &str = "/Assets/ganiview/demo/";
-pub const DEMO_CLIPS: [&str; 6] = [
-    "demo_idle",
-    "demo_walk_st",
-    "demo_walk_lp",
-    "demo_walk_ed",
-    "demo_run_lp",
-    "demo_wave",
-];
-
-impl From<SkeletonError> for FormatError {
-    fn from(error: SkeletonError) -> Self {
-        Self::Unsupported(format!("its skeleton is damaged: {error}"))
-    }
-}
-
-impl From<RigError> for FormatError {
-    fn from(error: RigError) -> Self {
-        Self::Unsupported(error.to_string())
-    }
-}
-
-impl From<MeshError> for FormatError {
-    fn from(error: MeshError) -> Self {
-        Self::Unsupported(format!("its mesh is damaged: {error}"))
-    }
-}
+pub use character::{AssetRef, Binding, Character, CharacterCache, Choice, LoadedMeshes};
+pub use context::{Context, NearbyAssets, PositionScale};
+#[cfg(test)]
+pub use demo::DEMO_FOLDER;
+pub use demo::{DEMO_ARCHIVE, DEMO_CLIPS};
+pub use family::{ClipVersion, Hazard};
+pub use indexing::{FileHead, IndexRequest, Recognition};
+pub use registry::{FAMILIES, built_in_names, family, names_of};

@@ -15,7 +15,7 @@ use super::{
     Archive, Asset, ClipEntry, Content, Dictionary, Document, DocumentKind, Found, Location, Rank,
     Request, Source,
 };
-use crate::families::Names;
+use crate::catalog::Names;
 use crate::families::fox::clip as fox_clip;
 use crate::families::fox::model as fox_model;
 use crate::families::fox::rig as fox_rig;

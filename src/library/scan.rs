@@ -1,51 +1,25 @@
-//! Walks what the user named, and reports what is in it batch by batch, so that the first clip need not wait.
+//! Walks what the user named, and reports what is in it batch by batch, so that the first clip
+//! need not wait for the last.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
-use super::open::Opener;
-use super::sniff::is_dictionary_name;
-use super::unpacked::{self, Layouts};
-use super::{Archive, Asset, Dictionary, Rank, Source};
+use super::open_file::Opener;
+use super::recognise::is_dictionary_name;
+use crate::catalog::{Found, Rank};
+use crate::families::FAMILIES;
 use crate::problem::Problem;
 use crate::progress::Progress;
+use crate::storage::{ANY_DEPTH, folder_of, walk};
 
-const LARGEST_BATCH: usize = 256;
-/// For fewer files, starting threads costs more than it saves.
-const PARALLEL_BATCH: usize = 8;
+/// The first batch is one file, and each is twice the last, up to this size.
+const LARGEST_BATCH: usize = 512;
+/// For fewer files than this, starting threads costs more than it saves.
+const SMALLEST_PARALLEL_BATCH: usize = 8;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum DocumentKind {
-    Sequence,
-    Preview,
-    Controller,
-    Database,
-    Tags,
-}
-
-/// A Mannequin file. The library only notes it; `sequence` reads it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Document {
-    pub path: PathBuf,
-    pub kind: DocumentKind,
-    pub rank: Rank,
-}
-
-#[derive(Debug)]
-pub enum Found {
-    /// A file on disk, as it is now. What it holds follows in the same batch.
-    File(Arc<Source>, Rank),
-    Archive(Archive),
-    Asset(Asset),
-    Dictionary(Dictionary),
-    Document(Document),
-    Problem(Problem),
-}
-
+/// A file or folder to open.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Request {
     pub path: PathBuf,
@@ -53,6 +27,7 @@ pub struct Request {
 }
 
 impl Request {
+    /// Makes the request for a path that the user named.
     pub fn named(path: impl Into<PathBuf>) -> Self {
         Self {
             path: path.into(),
@@ -61,89 +36,111 @@ impl Request {
     }
 }
 
+/// Opens `requests` and the dictionaries beside them, and hands each batch of finds to `report`.
 pub fn scan(requests: &[Request], progress: &Progress, report: &mut dyn FnMut(Vec<Found>)) {
     progress.start(0);
-    let layouts = Layouts::new(requests);
-    let folders: HashSet<&Path> = requests
-        .iter()
-        .map(|request| folder_of(&request.path))
-        .collect();
-    let mut dictionaries: Vec<Request> = folders.into_iter().flat_map(dictionaries_in).collect();
-    dictionaries.sort_by(|a, b| a.path.cmp(&b.path));
-
-    let open = |file: Result<Request, Problem>| {
-        progress.advance();
-        file.map_or_else(
-            |problem| vec![Found::Problem(problem)],
-            |file| Opener::open(&file, &layouts, progress),
-        )
+    let paths = requests.iter().map(|request| request.path.clone());
+    let mut batches = Batches {
+        opener: Opener::new(paths.collect(), progress),
+        progress,
+        report,
+        waiting: Vec::new(),
+        size: 1,
     };
-    let mut files = dictionaries
-        .into_iter()
-        .map(Ok)
-        .chain(requests.iter().flat_map(files_of));
-    for size in std::iter::successors(Some(1), |size| Some(LARGEST_BATCH.min(2 * size))) {
-        let batch: Vec<_> = files.by_ref().take(size).collect();
-        if batch.is_empty() || progress.is_cancelled() {
-            break;
-        }
-        report(if batch.len() < PARALLEL_BATCH {
-            batch.into_iter().flat_map(open).collect()
-        } else {
-            batch.into_par_iter().flat_map_iter(open).collect()
-        });
+
+    let folders: BTreeSet<&Path> = requests.iter().map(|each| folder_of(&each.path)).collect();
+    for dictionary in folders.into_iter().flat_map(dictionaries_in) {
+        batches.add(Ok(dictionary));
     }
+    for request in requests {
+        let path = opened_in_place_of(&request.path);
+        if path.is_dir() {
+            batches.add_folder(&path);
+        } else {
+            batches.add(Ok(request.clone()));
+        }
+    }
+    batches.flush();
 }
 
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|parent| !parent.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
+/// Returns what is opened when the user names `path`: itself, or the folder that it describes.
+pub fn opened_in_place_of(path: &Path) -> PathBuf {
+    let mut families = FAMILIES.iter();
+    let folder = families.find_map(|family| family.folder_described_by(path));
+    folder.unwrap_or_else(|| path.into())
 }
 
+/// Lists the files in `folder` that are named like dictionaries, in name order.
 pub fn dictionaries_in(folder: &Path) -> Vec<Request> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let dictionaries =
-        entries.filter(|entry| is_dictionary_name(&entry.file_name().to_string_lossy()));
+    let Ok(entries) = folder.read_dir() else {
+        return Vec::new();
+    };
+    let mut dictionaries = Vec::new();
+    for entry in entries.filter_map(Result::ok) {
+        if is_dictionary_name(&entry.file_name().to_string_lossy()) {
+            dictionaries.push(Request {
+                path: entry.path(),
+                rank: Rank::Nearby,
+            });
+        }
+    }
+    dictionaries.sort_by(|a, b| a.path.cmp(&b.path));
     dictionaries
-        .map(|entry| Request {
-            path: entry.path(),
-            rank: Rank::Nearby,
-        })
-        .collect()
 }
 
-/// Every file under `folder`, in name order. Links are followed, but no folder is entered twice.
-pub fn walk(folder: &Path, depth: usize) -> impl Iterator<Item = Result<PathBuf, Problem>> + use<> {
-    let mut entered = HashSet::new();
-    let walker = WalkDir::new(folder)
-        .follow_links(true)
-        .max_depth(depth)
-        .sort_by_file_name()
-        .into_iter();
-    let entries = walker.filter_entry(move |entry| {
-        !entry.file_type().is_dir() || entered.insert(super::source::identity_of(entry.path()))
-    });
-    entries.filter_map(|entry| match entry {
-        Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
-        Err(error) => Some(Err(Problem::warning(
-            error.path()?.display(),
-            format_args!("skipped: {}", error.io_error()?),
-        ))),
-    })
+/// Gathers files into batches, and opens each batch on every core.
+struct Batches<'a> {
+    opener: Opener<'a>,
+    progress: &'a Progress,
+    report: &'a mut dyn FnMut(Vec<Found>),
+    /// The files of the next batch, and in their order the places that could not be walked.
+    waiting: Vec<Result<Request, Problem>>,
+    /// How many files make the next batch.
+    size: usize,
 }
 
-fn files_of(request: &Request) -> Box<dyn Iterator<Item = Result<Request, Problem>>> {
-    let folder =
-        unpacked::folder_described_by(&request.path).unwrap_or_else(|| request.path.clone());
-    if folder.is_dir() {
-        Box::new(walk(&folder, usize::MAX).map(|path| {
-            Ok(Request {
-                path: path?,
-                rank: Rank::Open,
-            })
-        }))
-    } else {
-        Box::new(std::iter::once(Ok(request.clone())))
+impl Batches<'_> {
+    fn add(&mut self, file: Result<Request, Problem>) {
+        self.waiting.push(file);
+        if self.waiting.len() == self.size {
+            self.flush();
+            self.size = LARGEST_BATCH.min(2 * self.size);
+        }
+    }
+
+    fn add_folder(&mut self, folder: &Path) {
+        for path in walk(folder, ANY_DEPTH) {
+            if self.progress.is_cancelled() {
+                return;
+            }
+            let rank = Rank::Open;
+            self.add(path.map(|path| Request { path, rank }));
+        }
+        self.flush();
+        if let Ok(folder) = std::path::absolute(folder)
+            && !self.progress.is_cancelled()
+        {
+            (self.report)(vec![Found::Folder(folder)]);
+        }
+    }
+
+    fn flush(&mut self) {
+        let files = std::mem::take(&mut self.waiting);
+        if files.is_empty() || self.progress.is_cancelled() {
+            return;
+        }
+        let open = |file: Result<Request, Problem>| {
+            self.progress.advance();
+            match file {
+                Ok(request) => self.opener.open_path(&request.path, request.rank),
+                Err(problem) => vec![Found::Problem(problem)],
+            }
+        };
+        let found = if files.len() < SMALLEST_PARALLEL_BATCH {
+            files.into_iter().flat_map(open).collect()
+        } else {
+            files.into_par_iter().flat_map_iter(open).collect()
+        };
+        (self.report)(found);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::stand_in;
 use crate::anim::{Mesh, Skeleton};
-use crate::library::{Content, Library, ResolvedClip};
+use crate::library::{Library, ResolvedClip};
 use crate::problem::Problem;
 
 /// The meshes of one character. They are shared, so that a renderer uploads each only once.
@@ -30,15 +30,14 @@ impl CharacterMeshes {
 
     /// Loads the meshes of the character that `resolved` plays on, as far as they can be read.
     pub fn load(library: &Library, resolved: &ResolvedClip) -> (Self, Vec<Problem>) {
-        let (meshes, problems) = library.load_meshes(resolved);
+        let loaded = library.load_meshes(resolved);
         let character = &resolved.character;
-        let skeleton_file = character.skeleton.as_ref().and_then(|own| own.asset());
-        let has_body = character.models.iter().any(|model| {
-            matches!(model.content, Content::PesModel)
-                || skeleton_file.is_some_and(|file| file.id == model.id)
-        });
-        let meshes = Self::new(meshes, has_body, &character.figure.skeleton);
-        (meshes, problems)
+        let meshes = Self::new(
+            loaded.meshes,
+            character.has_body,
+            &character.figure.skeleton,
+        );
+        (meshes, loaded.problems)
     }
 
     /// Whether the models are drawn. They are even when not `wanted`, if there is no stand-in.

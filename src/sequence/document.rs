@@ -11,11 +11,13 @@ use super::setup::files::SetupFiles;
 use super::setup::known_files::KnownFiles;
 use super::setup::loading::load_setup;
 use super::setup::resolved::Setup;
+use crate::catalog::Document;
 use crate::formats::mannequin::extra;
 use crate::formats::mannequin::history::{Action, History, Item};
 use crate::formats::xml::{Attribute, Element};
-use crate::library::{Document, Library, identity_of};
+use crate::library::Library;
 use crate::problem::Problem;
+use crate::storage::identity_of;
 
 /// A sequence may last a day. Times in real files can be garbage.
 const LONGEST_SECONDS: f64 = 86_400.0;

@@ -4,9 +4,9 @@ use glam::{Quat, Vec3};
 use proptest::prelude::*;
 
 use super::*;
+use crate::analysis::Fit;
 use crate::families::DEMO_CLIPS;
 use crate::fixtures::{any_rotation, demo_clip, is_near, seeded};
-use crate::library::Fit;
 
 const LEFT_HAND: BoneIndex = BoneIndex(8);
 const RIGHT_FOREARM: BoneIndex = BoneIndex(11);

@@ -9,6 +9,7 @@ use egui::{
 use super::icons::{self, Icon};
 use super::widgets::{self, PADDING, cut_left, cut_right, hint, padded, right_aligned, tab};
 use super::{Cx, clip_list, folders};
+use crate::analysis::Facts;
 use crate::app::browser::Order;
 use crate::app::preview::Subject;
 use crate::app::theme::{self, ROW_HEIGHT};
@@ -195,7 +196,7 @@ fn content_terms(ui: &mut Ui, cx: &mut Cx) {
         library
             .clips()
             .take(MOST_CLIPS_LOOKED_AT)
-            .filter_map(|entry| entry.known_facts())
+            .filter_map(|entry| Facts::known(library, entry))
     };
     let terms = |field: &str, hashes: std::collections::HashSet<u32>| {
         hashes
@@ -211,15 +212,11 @@ fn content_terms(ui: &mut Ui, cx: &mut Cx) {
     let mut terms = [
         terms(
             "event",
-            facts()
-                .flat_map(|facts| facts.events.iter().copied())
-                .collect(),
+            facts().flat_map(|facts| facts.events.to_vec()).collect(),
         ),
         terms(
             "point",
-            facts()
-                .flat_map(|facts| facts.points.iter().copied())
-                .collect(),
+            facts().flat_map(|facts| facts.points.to_vec()).collect(),
         ),
     ]
     .concat();
@@ -276,7 +273,7 @@ fn assets(ui: &mut Ui, cx: &mut Cx) {
                         ui,
                         cut_right(&mut rest, 80.0),
                         Align::Max,
-                        &asset.summary(),
+                        &asset.summary,
                         theme::small(),
                         cx.tones.dim,
                     );

@@ -7,14 +7,14 @@ use egui::{Align, Rect, Response, Role, ScrollArea, Sense, Ui, vec2};
 use super::icons::{self, Icon};
 use super::widgets::{self, PADDING, cut_left, cut_right};
 use super::{Cx, menu};
+use crate::analysis::{Facts, Measure};
 use crate::app::actions::Pick;
 use crate::app::browser::{Order, Row};
 use crate::app::preview::Overlay;
 use crate::app::theme::{self, ROW_HEIGHT};
 use crate::app::{Action, Command};
+use crate::catalog::{Archive, ClipEntry};
 use crate::formats::text::shortened;
-use crate::library::query::Measure;
-use crate::library::{Archive, ClipEntry};
 use crate::sequence::Edit;
 
 /// Narrower than this, the list leaves out speed and turn.
@@ -289,7 +289,11 @@ fn clip_row(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>) {
         icons::paint(ui.painter(), Icon::Loop, columns.mark.center(), tones.dim);
     }
     for (measure, cell) in columns.measures {
-        let text = match (measure, &entry.timing, entry.known_facts()) {
+        let text = match (
+            measure,
+            &entry.timing,
+            Facts::known(&cx.state.library, entry),
+        ) {
             (Measure::Duration, Ok(timing), _) if timing.is_pose() => "pose".into(),
             (Measure::Duration, Ok(timing), _) => {
                 format!(

@@ -5,10 +5,10 @@ use egui::{Align, Label, RichText, Ui, vec2};
 use super::Cx;
 use super::dialog_parts::{buttons, list};
 use super::widgets::{self, choice, cut_left, field, heading, hint};
+use crate::analysis::{ClipChange, Diff};
 use crate::app::actions::Pick;
 use crate::app::{Action, theme};
-use crate::library::ArchiveId;
-use crate::library::diff::{ClipChange, Diff};
+use crate::catalog::ArchiveId;
 
 const MOST_LISTED: usize = 500;
 

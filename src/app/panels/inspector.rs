@@ -8,7 +8,8 @@ use super::{Cx, chains, item};
 use crate::app::Action;
 use crate::app::preview::{Overlay, Preview, Subject};
 use crate::app::wording::count;
-use crate::library::{Choice, ClipEntry, PositionScale};
+use crate::catalog::ClipEntry;
+use crate::families::{Choice, PositionScale};
 
 const SCALES: [(PositionScale, &str); 4] = [
     (PositionScale::Auto, "As the clip says"),
@@ -144,14 +145,18 @@ fn plays_on(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
         Some(entry) => {
             let current = cx.state.library.choice(entry.id.archive);
             let automatic = match current {
-                Choice::Automatic if preview.resolved.poor_fit.is_some() => {
+                Choice::Automatic if preview.resolved.mismatch.is_some() => {
                     format!("{chosen} (poor fit)")
                 }
                 Choice::Automatic => format!("{chosen} (best fit)"),
                 _ => "Best fit".into(),
             };
-            let options = std::iter::once((Choice::Automatic, automatic))
-                .chain(preview.alternatives.iter().cloned());
+            let options = std::iter::once((Choice::Automatic, automatic)).chain(
+                preview
+                    .alternatives
+                    .iter()
+                    .map(|other| (other.choice(), other.name())),
+            );
             choice(ui, label, ui.available_width(), &current, options)
                 .into_iter()
                 .for_each(|picked| cx.emit(Action::Choose(entry.id.archive, picked)));
@@ -184,9 +189,9 @@ fn plays_on(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     if is_uv {
         return;
     }
-    let Some(entry) = &preview.entry else {
+    if preview.entry.is_none() {
         return fact(ui, "Bones", figure.skeleton.len().to_string());
-    };
+    }
     fact(
         ui,
         "Bones",
@@ -206,14 +211,7 @@ fn plays_on(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
         ),
     }
     let scale = cx.state.library.position_scale();
-    let is_pes = entry.is_fox()
-        && preview
-            .bound()
-            .clip
-            .timing
-            .frame_rate
-            .is_some_and(|rate| rate < 45.0);
-    if is_pes || scale != PositionScale::Auto {
+    if preview.offers_position_scale || scale != PositionScale::Auto {
         let picked = field(ui, "Positions", |ui| {
             choice(
                 ui,
@@ -295,7 +293,7 @@ fn layering(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
             .into_iter()
             .for_each(|mask| cx.emit(Action::Mask(Some(mask).filter(|mask| !mask.is_empty()))));
     }
-    let Some(((name, mask), overlay)) = preview.overlay.as_ref().zip(view.overlay.as_ref()) else {
+    let Some((applied, overlay)) = preview.overlay.as_ref().zip(view.overlay.as_ref()) else {
         return hint(ui, "Right-click another clip to layer it over this one.");
     };
     field(ui, "Layered", |ui| {
@@ -305,7 +303,7 @@ fn layering(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
                 || Action::Layer(None),
             );
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(name).monospace()).truncate())
+                ui.add(Label::new(RichText::new(&applied.clip_name).monospace()).truncate())
             });
         });
     });
@@ -314,7 +312,7 @@ fn layering(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
             ui,
             "Layer mask",
             ui.available_width(),
-            mask,
+            &applied.mask,
             mask_options(preview, "All that it moves"),
         )
     });

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use super::stored::StoredClip;
+use super::original::OriginalClip;
 use crate::formats::fox::layout::{LAYOUT_NODE, Layout};
 use crate::storage::atomic::FileSet;
 
@@ -20,10 +20,13 @@ pub const CHUNK_EXTENSION: &str = "chnk";
 const NODE_HEADER_SIZE: usize = 16;
 
 /// Adds the clip at `stem`, with its motion points and events beside it if it is headerless.
-pub fn add_clip(files: &mut FileSet, clip: &StoredClip, stem: &Path) {
-    files.write(stem.with_added_extension(CLIP_EXTENSION), clip.body.clone());
-    add_side_file(files, stem, POINTS_EXTENSION, &clip.points);
-    add_side_file(files, stem, EVENTS_EXTENSION, &clip.events);
+pub fn add_clip(files: &mut FileSet, clip: &OriginalClip, stem: &Path) {
+    files.write(
+        stem.with_added_extension(CLIP_EXTENSION),
+        clip.stored.body.to_vec(),
+    );
+    add_side_file(files, stem, POINTS_EXTENSION, &clip.stored.points);
+    add_side_file(files, stem, EVENTS_EXTENSION, &clip.stored.events);
     remove_side_file(files, stem, OTHER_POINTS_EXTENSION);
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::files::{self, POINTS_EXTENSION};
 use super::header::{self, ArchiveKind};
 use super::manifest::Manifest;
-use super::stored::StoredClip;
+use super::original::OriginalClip;
 use super::survey::{FoundClip, UnpackedPaths, bytes_or_empty};
 use crate::export::destination::Destination;
 use crate::export::outcome::Outcome;
@@ -88,7 +88,7 @@ impl UnpackedFolder {
     /// Writes `clip` at `place`, and returns the paths of its files. `finish` lists it.
     pub fn add(
         &mut self,
-        clip: &StoredClip,
+        clip: &OriginalClip,
         place: &str,
         destination: &Destination,
     ) -> Outcome<Vec<PathBuf>> {
@@ -98,10 +98,10 @@ impl UnpackedFolder {
         let written = destination.write_all(&clip_files)?;
 
         self.kind.learn_from(clip.kind());
-        if let Some(layout) = clip.layout {
+        if let Some(layout) = clip.stored.layout() {
             self.adopt_layout(layout);
         }
-        if let Some(archive) = clip.archive {
+        if let Some(archive) = &clip.stored.table {
             self.archive_header
                 .get_or_insert_with(|| archive.header.clone());
         }
@@ -116,7 +116,7 @@ impl UnpackedFolder {
         Ok(written)
     }
 
-    fn require_compatible(&self, clip: &StoredClip) -> Outcome<()> {
+    fn require_compatible(&self, clip: &OriginalClip) -> Outcome<()> {
         if !self.kind.agrees_with(clip.kind()) {
             let folder = self.paths.folder.display();
             let message = format!(
@@ -126,7 +126,7 @@ impl UnpackedFolder {
             return Err(message.into());
         }
         if let Some(own) = &self.layout
-            && let Some(other) = clip.layout
+            && let Some(other) = clip.stored.layout()
             && !own.table.same_shape(&other.table)
         {
             return Err(self.paths.wrong_layout_message().into());

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::files;
 use super::folder::UnpackedFolder;
-use super::stored::{StoredClip, is_fox_clip};
+use super::original::{OriginalClip, is_fox_clip};
 use super::survey::UnpackedPaths;
+use crate::catalog::{ArchiveId, ClipEntry};
 use crate::export::exporter::Content;
 use crate::export::job::Job;
 use crate::export::naming::{UniqueNames, safe_name, safe_path};
@@ -15,7 +16,7 @@ use crate::export::outcome::Outcome;
 use crate::export::report::Report;
 use crate::formats::fox::clip_name;
 use crate::formats::fox::hash::KeyScheme;
-use crate::library::{ArchiveId, ClipEntry, Library};
+use crate::library::Library;
 use crate::problem::Problem;
 use crate::storage::atomic::FileSet;
 
@@ -53,7 +54,7 @@ pub fn write_named_clip(
     path: &Path,
     report: &mut Report,
 ) -> Outcome<()> {
-    let clip = read_clip(content.require_clip(job)?)?;
+    let clip = read_clip(job, content.require_clip(job)?)?;
     if let Some(paths) = UnpackedPaths::enclosing(path)
         && let Some(place) = paths.place_of(path)
     {
@@ -62,7 +63,7 @@ pub fn write_named_clip(
     let stem = path.with_extension("");
     let mut clip_files = FileSet::default();
     files::add_clip(&mut clip_files, &clip, &stem);
-    if let Some(layout) = clip.layout {
+    if let Some(layout) = clip.stored.layout() {
         files::add_layout(&mut clip_files, layout, &stem);
     }
     report
@@ -71,18 +72,18 @@ pub fn write_named_clip(
     Ok(())
 }
 
-fn read_clip(entry: &ClipEntry) -> Outcome<StoredClip<'_>> {
+fn read_clip<'a>(job: &Job, entry: &'a ClipEntry) -> Outcome<OriginalClip<'a>> {
     if !is_fox_clip(entry) {
         return Err("only Fox Engine clips can be written as .gani".into());
     }
-    StoredClip::read(entry)
+    OriginalClip::read(job.library, entry)
 }
 
 /// Adds `clip` at a place that the user has named. The name decides the key that the clip is packed
 /// under, which is how one clip is put in the place of another.
 fn add_named_clip(
     job: &Job,
-    clip: &StoredClip,
+    clip: &OriginalClip,
     mut folder: UnpackedFolder,
     place: &str,
     report: &mut Report,
@@ -143,7 +144,7 @@ fn add_clip(
     place: &str,
     report: &mut Report,
 ) -> Outcome<()> {
-    let clip = read_clip(entry)?;
+    let clip = read_clip(job, entry)?;
     report
         .written
         .extend(folder.add(&clip, place, &job.destination)?);

@@ -10,7 +10,7 @@ use crate::export::outcome::Outcome;
 use crate::formats::fox::layout::Layout;
 use crate::formats::fox::mtar::Header;
 use crate::formats::xml::Element;
-use crate::library::Source;
+use crate::storage::read_file;
 
 const ROOT: &str = "ArchiveFile";
 const SELF_CONTAINED_TYPE: &str = "MtarFile";
@@ -198,7 +198,7 @@ impl Manifest {
 }
 
 fn read_root(path: &Path) -> Outcome<Element> {
-    let root = Element::parse(&Source::disk(path)?.read()?)?;
+    let root = Element::parse(&read_file(path)?)?;
     if !root.is(ROOT) {
         return Err("it is not MtarTool's list of clips".into());
     }

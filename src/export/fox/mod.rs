@@ -6,9 +6,9 @@ mod gani;
 mod header;
 mod manifest;
 mod mtar;
-mod stored;
+mod original;
 mod survey;
 
 pub use gani::{unpack, write_named_clip};
 pub use mtar::Packer;
-pub use stored::is_fox_clip;
+pub use original::is_fox_clip;

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::io::Write;
 
 use super::header::{self, ArchiveKind};
-use super::stored::{StoredClip, is_fox_clip};
+use super::original::{OriginalClip, is_fox_clip};
+use crate::catalog::ArchiveId;
 use crate::export::exporter::{Exporter, Item};
 use crate::export::outcome::Outcome;
 use crate::formats::fox::clip_name;
@@ -14,7 +15,6 @@ use crate::formats::fox::layout::Layout;
 use crate::formats::fox::mtar::Header;
 use crate::formats::fox::mtar_write::{self, Frame, PackedClip};
 use crate::formats::limits;
-use crate::library::ArchiveId;
 
 /// Gathers clips, and writes them as one archive. The clips come from sources, which are numbered
 /// as they turn up: each archive is a source, and so is each loose clip.
@@ -51,7 +51,7 @@ impl Exporter for Packer {
         if !is_fox_clip(entry) {
             return Err("only Fox Engine clips can go into a .mtar".into());
         }
-        let stored = StoredClip::read(entry)?;
+        let stored = OriginalClip::read(item.job.library, entry)?;
         let source = match self.source_of_archive.get(&entry.id.archive) {
             Some(source) => *source,
             None => self.source_count,
@@ -104,9 +104,9 @@ impl Exporter for Packer {
 
 impl Packer {
     /// Whether `clip` can share an archive with the clips so far.
-    fn accepts(&self, clip: &StoredClip) -> bool {
+    fn accepts(&self, clip: &OriginalClip) -> bool {
         if let Some(own) = &self.layout
-            && let Some(other) = clip.layout
+            && let Some(other) = clip.stored.layout()
             && !own.table.same_shape(&other.table)
         {
             return false;
@@ -115,8 +115,8 @@ impl Packer {
     }
 
     /// Numbers the source of `clip`, and makes the frame suit it too.
-    fn add_source(&mut self, clip: &StoredClip, source_frame: Frame) {
-        if clip.archive.is_some() {
+    fn add_source(&mut self, clip: &OriginalClip, source_frame: Frame) {
+        if clip.stored.table.is_some() {
             self.source_of_archive
                 .insert(clip.entry.id.archive, self.source_count);
         }
@@ -125,7 +125,7 @@ impl Packer {
 
         let Some(frame) = self.frame.take() else {
             self.frame = Some(source_frame);
-            self.layout = clip.layout.cloned();
+            self.layout = clip.stored.layout().cloned();
             return;
         };
         let mut header = frame.header;
@@ -133,7 +133,7 @@ impl Packer {
         let source_points = source_frame.header.most_motion_points;
         header.most_motion_points = header.most_motion_points.max(source_points);
         if let Some(own) = &mut self.layout
-            && let Some(other) = clip.layout
+            && let Some(other) = clip.stored.layout()
         {
             own.adopt_points(other);
         }
@@ -148,8 +148,8 @@ fn new_frame(header: Header, layout: Option<&Layout>) -> Frame {
     }
 }
 
-fn pack(clip: &StoredClip, source: usize) -> Outcome<Packed> {
-    let Some(archive) = clip.archive else {
+fn pack(clip: &OriginalClip, source: usize) -> Outcome<Packed> {
+    let Some(archive) = &clip.stored.table else {
         return pack_loose(clip, source);
     };
     let data = clip.entry.source.read()?;
@@ -160,21 +160,22 @@ fn pack(clip: &StoredClip, source: usize) -> Outcome<Packed> {
 }
 
 /// Packs a clip that is a file of its own, and makes up the frame of an archive for it.
-fn pack_loose(clip: &StoredClip, source: usize) -> Outcome<Packed> {
+fn pack_loose(clip: &OriginalClip, source: usize) -> Outcome<Packed> {
     let mut header = clip.header()?;
     let key = loose_key(clip).ok_or(
         "its key is not known. Open it inside the folder that MtarTool made, or from its archive",
     )?;
     header.version = header::version_of(KeyScheme::of(key));
-    let parts = [&clip.body, &clip.points, &clip.events].map(Vec::as_slice);
+    let stored = &clip.stored;
+    let parts = [&*stored.body, &*stored.points, &*stored.events];
     Ok(Packed {
-        clip: PackedClip::from_parts(key, parts, clip.layout.is_some(), source)?,
-        frame: new_frame(header, clip.layout),
+        clip: PackedClip::from_parts(key, parts, clip.stored.layout().is_some(), source)?,
+        frame: new_frame(header, clip.stored.layout()),
     })
 }
 
 /// PES makes a key from the file's name alone, so such a clip has one wherever it lies.
-fn loose_key(clip: &StoredClip) -> Option<u64> {
+fn loose_key(clip: &OriginalClip) -> Option<u64> {
     if clip.entry.key.is_none() && clip.kind().is_pes == Some(true) {
         return clip_name::key(clip.entry.source.stem(), KeyScheme::Pes);
     }

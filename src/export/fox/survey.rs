@@ -9,7 +9,7 @@ use crate::export::destination::has_extension;
 use crate::export::outcome::Outcome;
 use crate::formats::fox::layout::Layout;
 use crate::formats::fox::wesys;
-use crate::library::Source;
+use crate::storage::read_file;
 
 const FOLDER_SUFFIX: &str = "_mtar";
 
@@ -109,7 +109,7 @@ pub struct FoundClip {
 
 /// The content of a file, out of any PES wrapper. It is empty if the file cannot be read.
 pub fn bytes_or_empty(path: &Path) -> Vec<u8> {
-    let Ok(bytes) = Source::disk(path).and_then(|source| source.read()) else {
+    let Ok(bytes) = read_file(path) else {
         return Vec::new();
     };
     if wesys::recognises(&bytes) {

@@ -4,12 +4,11 @@ mod decoder;
 mod events;
 mod units;
 
-pub use units::PositionScale;
-
 use self::decoder::{Decoder, Settings};
 use self::units::{Game, timing};
 use crate::anim::{Clip, Timing};
-use crate::families::Names;
+use crate::catalog::Names;
+use crate::families::context::PositionScale;
 use crate::formats::Result;
 use crate::formats::fox::gani::Gani;
 use crate::formats::fox::layout::Layout;

@@ -1,6 +1,24 @@
 //! Fox Engine: MGSV, Survive, P.T. and PES.
 
+mod assets;
+mod binding;
 pub mod built_in;
+mod character;
 pub mod clip;
+mod family;
+mod hazards;
+mod index;
+mod meshes;
 pub mod model;
+mod names;
+mod recognise;
 pub mod rig;
+mod stored_clip;
+mod tags;
+mod unpacked;
+
+pub use family::Fox;
+pub use stored_clip::StoredClip;
+
+#[cfg(test)]
+mod tests;

@@ -11,7 +11,7 @@ use crate::anim::{
     Bone, BoneIndex, Joint, Material, Mesh, MeshGroup, MeshParts, Skeleton, Surface, Transform,
     Vertex,
 };
-use crate::families::Names;
+use crate::catalog::Names;
 use crate::formats::Result;
 use crate::formats::fox::StoredBone;
 use crate::formats::fox::fmdl::{Fmdl, StoredMesh};

@@ -131,6 +131,7 @@ impl Mtar {
     }
 
     /// Reads from the whole file.
+    #[cfg(test)]
     pub fn read(data: &[u8]) -> Result<Self> {
         Self::read_start(data, data.len())
     }

@@ -26,6 +26,12 @@ pub fn recognises(head: &[u8]) -> bool {
     head.get(HEADER_OFFSET..HEADER_OFFSET + MAGIC.len()) == Some(MAGIC)
 }
 
+/// Reads the size that the wrapper declares for the file inside.
+pub fn inflated_length(head: &[u8]) -> Result<usize> {
+    let header: Header = Reader::new(head, HEADER_OFFSET, "WESYS wrapper").read()?;
+    Ok(header.plain_size)
+}
+
 /// Unpacks the file inside, which must have exactly the size that the wrapper declares.
 pub fn inflate(data: &[u8]) -> Result<Vec<u8>> {
     let mut reader = Reader::new(data, HEADER_OFFSET, "WESYS wrapper");

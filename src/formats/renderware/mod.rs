@@ -14,4 +14,4 @@ mod skin;
 #[cfg(test)]
 mod tests;
 
-pub use contents::{Contents, recognises};
+pub use contents::{Contents, Placed, recognises};

@@ -1,9 +1,10 @@
 //! Builds and changes the XML of one fragment.
 
+use crate::catalog::ClipEntry;
 use crate::formats::mannequin::database::DEFAULT_FADE;
 use crate::formats::mannequin::{extra, names};
 use crate::formats::xml::Element;
-use crate::library::{ClipEntry, Library};
+use crate::library::Library;
 use crate::sequence::setup::clip_finder::record_clip;
 use crate::sequence::setup::complete::simple_fragment;
 

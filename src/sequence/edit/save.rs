@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::fragment::set_loop_flag;
+use crate::families::Character;
 use crate::formats::mannequin::database::{Animation, Flags};
 use crate::formats::mannequin::extra;
 use crate::formats::mannequin::history::stored_time;
 use crate::formats::xml::Element;
-use crate::library::{Character, identity_of};
 use crate::problem::Problem;
 use crate::sequence::document::{Compiled, Home, Sequence};
 use crate::sequence::setup::clip_finder::{ClipFinder, record_clip, whole_path};
@@ -17,6 +17,7 @@ use crate::sequence::setup::finding::own_setup_path;
 use crate::sequence::setup::known_files::{Conflict, KnownFiles};
 use crate::sequence::setup::references::{normalised, reference_attributes};
 use crate::sequence::setup::stored_paths::{VERSION, make_relative};
+use crate::storage::identity_of;
 
 /// What saving a sequence would write.
 #[derive(Debug)]

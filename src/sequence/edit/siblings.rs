@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::library::{ClipEntry, Library};
+use crate::catalog::ClipEntry;
+use crate::library::Library;
 
 /// The part that a clip plays in a movement.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

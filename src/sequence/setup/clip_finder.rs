@@ -5,11 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::anim::Timing;
+use crate::catalog::ClipEntry;
 use crate::formats::fox::hash::KeyScheme;
 use crate::formats::mannequin::database::Animation;
 use crate::formats::mannequin::extra;
 use crate::formats::xml::Element;
-use crate::library::{ClipEntry, Library, Source, identity_of};
+use crate::library::Library;
+use crate::storage::{Source, identity_of};
 
 /// This stands for the built-in demo where an archive's path would.
 pub const DEMO_ARCHIVE: &str = ":demo";
@@ -99,14 +101,14 @@ impl ClipFinder {
 /// Whether the file of `source` could be the one that was at `archive`.
 fn could_have_moved(source: &Source, archive: &str) -> bool {
     match source.file() {
-        Some((path, _)) => path.file_name() == Path::new(archive).file_name(),
+        Some(file) => file.path.file_name() == Path::new(archive).file_name(),
         None => archive == DEMO_ARCHIVE,
     }
 }
 
 /// The whole path of the file that holds `source`. A sequence in memory holds only such paths.
 pub fn whole_path(source: &Source) -> Option<String> {
-    let (path, _) = source.file()?;
+    let path = &source.file()?.path;
     let whole = std::path::absolute(path).ok()?;
     Some(whole.to_string_lossy().into_owned())
 }

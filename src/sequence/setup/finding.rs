@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::library::{Document, DocumentKind, Rank, identity_of};
+use crate::catalog::{Document, DocumentKind, Rank};
+use crate::storage::identity_of;
 
 /// A preview setup has this name when a folder's sequences share it, and this extension when it is
 /// one sequence's own.

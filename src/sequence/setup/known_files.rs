@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use crate::formats::mannequin::numbers;
 use crate::formats::xml::Element;
-use crate::library::{Source, hash_of, identity_of};
 use crate::problem::Problem;
+use crate::storage::{digest, identity_of, read_file};
 
 /// A file that a save would replace, and that must be asked about first.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -62,9 +62,7 @@ impl KnownFiles {
     pub fn read(&mut self, path: &Path, problems: &mut Vec<Problem>) -> Result<Element, Problem> {
         self.by_identity
             .insert(identity_of(path), Content::Unreadable);
-        let bytes = Source::disk(path)
-            .and_then(|source| source.read())
-            .map_err(|error| Problem::error(path.display(), error))?;
+        let bytes = read_file(path).map_err(|error| Problem::error(path.display(), error))?;
         let root = Element::parse(&bytes).map_err(|error| Problem::error(path.display(), error))?;
         self.remember(path, &bytes);
         if let Some(message) = numbers::misread(&root) {
@@ -76,7 +74,7 @@ impl KnownFiles {
     /// Notes that the file at `path` now holds `bytes`.
     pub fn remember(&mut self, path: &Path, bytes: &[u8]) {
         self.by_identity
-            .insert(identity_of(path), Content::Hash(hash_of(bytes)));
+            .insert(identity_of(path), Content::Hash(digest(bytes)));
     }
 
     /// Why writing `bytes` at `path` would lose something, if it would. `is_ours` says whether
@@ -85,17 +83,15 @@ impl KnownFiles {
         if !path.exists() {
             return None;
         }
-        let read = Source::disk(path).and_then(|source| source.read()).ok();
-        let on_disk = read.as_ref().map(|bytes| bytes.as_slice());
+        let read = read_file(path).ok();
+        let on_disk = read.as_deref();
         if on_disk == Some(bytes) {
             return None;
         }
         let cause = match self.by_identity.get(&identity_of(path)) {
             None => Cause::Unrelated,
             Some(Content::Unreadable) => Cause::Unreadable,
-            Some(Content::Hash(hash)) if on_disk.map(hash_of) != Some(*hash) => {
-                Cause::ChangedOnDisk
-            }
+            Some(Content::Hash(hash)) if on_disk.map(digest) != Some(*hash) => Cause::ChangedOnDisk,
             Some(Content::Hash(_)) if is_ours => return None,
             Some(Content::Hash(_)) => Cause::NotOurs,
         };

@@ -8,10 +8,10 @@ use super::finding::{SetupSource, find_setup, own_setup_path, passed_over};
 use super::known_files::KnownFiles;
 use super::references::{normalised, reference_attributes, resolve};
 use super::stored_paths::{self, VERSION};
+use crate::catalog::Document;
 use crate::formats::limits;
 use crate::formats::mannequin::extra;
 use crate::formats::xml::Element;
-use crate::library::Document;
 use crate::problem::Problem;
 
 /// The largest real setups have about a hundred files.

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::events::event;
-use super::units::{Game, PositionScale, timing};
+use super::units::{Game, position_bias, position_factor, timing};
 use crate::anim::{Blend, Clip, Curve, CurveKind, Interpolation, MotionPoint, Target};
-use crate::families::Names;
+use crate::catalog::Names;
+use crate::families::context::PositionScale;
 use crate::formats::Result;
 use crate::formats::fox::events;
 use crate::formats::fox::keys::{Flaw, Keys};
@@ -136,7 +137,7 @@ impl<'a> Decoder<'a> {
     ) -> Result<()> {
         let name = self.track_name(name, &target);
         let frames = limits::FRAMES.check(table.frames)? as u32;
-        let bias = self.settings.scale.bias(self.settings.game);
+        let bias = position_bias(self.settings.scale, self.settings.game);
         let mut curves = Vec::with_capacity(unit.segments.len());
         for segment in &unit.segments {
             let keys = segment.keys(data, segment.encoding(unit.flags, frames, bias));
@@ -180,7 +181,7 @@ impl<'a> Decoder<'a> {
         let kind = curve_kind(segment.kind);
         if kind == CurveKind::Position
             && segment.bits == HALF_FLOAT_BITS
-            && let Some(factor) = self.settings.scale.factor()
+            && let Some(factor) = position_factor(self.settings.scale)
         {
             for value in keys.values.iter_mut().chain(&mut keys.tangents) {
                 *value *= factor;

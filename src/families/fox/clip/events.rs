@@ -1,7 +1,7 @@
 //! The events of a Fox clip.
 
 use crate::anim::{Event, Side, Span, Timing};
-use crate::families::Names;
+use crate::catalog::Names;
 use crate::formats::fox::events::StoredEvent;
 
 /// A section that ends on this frame is an instant.

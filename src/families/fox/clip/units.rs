@@ -1,6 +1,7 @@
 //! The units of time and distance in Fox clips, which differ from game to game.
 
 use crate::anim::Timing;
+use crate::families::context::PositionScale;
 use crate::formats::fox::keys::{MGSV_BIAS, PES_BIAS};
 use crate::formats::{Result, limits};
 
@@ -20,37 +21,18 @@ pub enum Game {
     Pes,
 }
 
-/// How to read 16-bit positions. Sources disagree about PES, so the user can choose.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum PositionScale {
-    /// Go by the clip's own header
-    #[default]
-    Auto,
-    /// A half float times 128
-    Mgsv,
-    /// A half float divided by 128
-    Pes,
-    /// A half float in centimetres, as some PES tools have it
-    Centimetres,
+/// The bias of the exponent of a 16-bit position.
+pub fn position_bias(scale: PositionScale, game: Game) -> u32 {
+    match scale {
+        PositionScale::Pes | PositionScale::Centimetres => PES_BIAS,
+        PositionScale::Auto if game == Game::Pes => PES_BIAS,
+        PositionScale::Auto | PositionScale::Mgsv => MGSV_BIAS,
+    }
 }
 
-impl PositionScale {
-    /// The bias of the exponent of a 16-bit position.
-    pub(super) fn bias(self, game: Game) -> u32 {
-        match self {
-            Self::Pes | Self::Centimetres => PES_BIAS,
-            Self::Auto if game == Game::Pes => PES_BIAS,
-            Self::Auto | Self::Mgsv => MGSV_BIAS,
-        }
-    }
-
-    /// What a 16-bit position is multiplied by after the bias, if anything.
-    pub(super) fn factor(self) -> Option<f32> {
-        match self {
-            Self::Centimetres => Some(PES_TO_CENTIMETRES),
-            Self::Auto | Self::Mgsv | Self::Pes => None,
-        }
-    }
+/// What a 16-bit position is multiplied by after the bias, if anything.
+pub fn position_factor(scale: PositionScale) -> Option<f32> {
+    (scale == PositionScale::Centimetres).then_some(PES_TO_CENTIMETRES)
 }
 
 pub fn timing(frames: u32, ticks_per_frame: i8, game: Game, loops: bool) -> Result<Timing> {

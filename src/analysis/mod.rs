@@ -1,0 +1,24 @@
+//! Questions about the open clips: search, facts, similarity, check and diff.
+
+mod check;
+mod diff;
+mod every_clip;
+mod facts;
+mod fit;
+mod pairing;
+mod query;
+mod search;
+mod similar;
+
+pub use check::{check, flaws};
+pub use diff::{ClipChange, Diff, diff};
+pub use every_clip::map_clips;
+pub use facts::{Facts, Measure, gather_facts};
+pub use fit::Fit;
+pub use pairing::{ArchivePair, Side, pair_archives};
+pub use query::Query;
+pub use search::search;
+pub use similar::similar_clips;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,147 @@
+//! The seam between the program and an engine.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::character::{AssetRef, Binding, Character, Choice, LoadedMeshes};
+use super::context::Context;
+use super::indexing::{FileHead, IndexRequest, Indexed, Recognition};
+use crate::anim::Clip;
+use crate::catalog::{Archive, Asset, ClipEntry, FamilyId, Names};
+use crate::storage::ReadError;
+
+/// All that one engine knows. The methods stand in the order in which a dropped file meets them.
+pub trait Family: Sync {
+    fn id(&self) -> FamilyId;
+
+    /// Lists the extensions of its files, in lower case. A file that has one of them and is not
+    /// recognised counts as damaged.
+    fn extensions(&self) -> &'static [&'static str];
+
+    /// Lists the extensions of the files that are worth looking for near a clip.
+    fn companion_extensions(&self) -> &'static [&'static str];
+
+    /// Returns the folder to open in place of `path`, if that file only describes the folder.
+    fn folder_described_by(&self, _path: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// Tells a file by its first bytes.
+    fn recognise(&self, head: &FileHead) -> Option<Recognition>;
+
+    /// Tells a file of a format that has no signature. This is asked only if no family knows the
+    /// file's first bytes.
+    fn recognise_by_extension(&self, head: &FileHead) -> Option<Recognition>;
+
+    /// Lists what a recognised file holds. It should read tables, and leave keys and meshes.
+    fn index(&self, request: &IndexRequest) -> Result<Indexed, ReadError>;
+
+    /// Adds the hashes of a dictionary's lines to `names`, if the engine stores hashes.
+    fn add_names(&self, _lines: &[String], _names: &mut Names) {}
+
+    /// Adds the names that need no dictionary.
+    fn add_built_in_names(&self, _names: &mut Names) {}
+
+    /// Returns the hash that the engine would store for a bone or an event of this name.
+    fn hash_of_word(&self, _word: &str) -> Option<u32> {
+        None
+    }
+
+    /// Returns the path in the game that `names` has for a clip's key.
+    fn path_of_key<'a>(&self, _names: &'a Names, _key: u64) -> Option<&'a str> {
+        None
+    }
+
+    fn decode(&self, context: &Context, entry: &ClipEntry) -> Result<Clip, ReadError>;
+
+    /// Tells whether sources disagree on the clip's unit of length, so that the user may choose it.
+    fn offers_position_scale(&self, _context: &Context, _entry: &ClipEntry) -> bool {
+        false
+    }
+
+    /// Returns a number that is equal for those clips of an archive that must get the same binding.
+    fn binding_key(&self, entry: &ClipEntry, clip: &Clip) -> u64;
+
+    /// Chooses what the clip plays on. The user's `choice` holds if the clip can play on it.
+    fn bind(
+        &self,
+        context: &Context,
+        entry: &ClipEntry,
+        clip: &Arc<Clip>,
+        choice: Choice,
+    ) -> Binding;
+
+    /// Lists everything that the clip would move a fair part of, for the user to choose from.
+    fn alternatives(&self, context: &Context, entry: &ClipEntry, clip: &Clip) -> Vec<AssetRef>;
+
+    /// Makes a character of a model or a skeleton, to be shown with no clip.
+    fn character_at_rest(&self, context: &Context, asset: &Arc<Asset>) -> Arc<Character>;
+
+    /// Tells the user what to drop on a model that is at rest.
+    fn hint_at_rest(&self, asset: &Asset) -> String;
+
+    /// Loads the meshes that `character` is shown with while `clip` plays.
+    fn load_meshes(&self, context: &Context, character: &Character, clip: &Clip) -> LoadedMeshes;
+
+    /// Reads all of a model, only to find damage.
+    fn check_model(&self, context: &Context, model: &Asset) -> Result<(), ReadError>;
+
+    /// Lists what the game could not cope with in an archive, or in its change from `old`.
+    fn archive_hazards(
+        &self,
+        _context: &Context,
+        _old: Option<&Archive>,
+        _new: &Archive,
+    ) -> Vec<Hazard> {
+        Vec::new()
+    }
+
+    /// Lists what the game could not cope with in the change from one clip to another.
+    fn clip_hazards(
+        &self,
+        _context: &Context,
+        _old: ClipVersion,
+        _new: ClipVersion,
+    ) -> Vec<Hazard> {
+        Vec::new()
+    }
+}
+
+/// One side of a comparison of two clips.
+#[derive(Debug, Clone, Copy)]
+pub struct ClipVersion<'a> {
+    pub entry: &'a ClipEntry,
+    pub clip: &'a Clip,
+}
+
+/// Something in a changed archive that would break the game.
+#[derive(Debug, Clone, Serialize)]
+pub struct Hazard {
+    /// A word for scripts, such as `sync-event` or `damaged`.
+    pub kind: &'static str,
+    /// The name of the clip, unless the hazard is the whole archive's.
+    pub clip: Option<String>,
+    pub message: String,
+}
+
+impl Hazard {
+    pub fn new(kind: &'static str, message: impl Into<String>) -> Self {
+        Self {
+            kind,
+            clip: None,
+            message: message.into(),
+        }
+    }
+}
+
+impl fmt::Display for Hazard {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(clip) = &self.clip {
+            write!(formatter, "{clip}: ")?;
+        }
+        formatter.write_str(&self.message)
+    }
+}

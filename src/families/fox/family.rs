@@ -1,0 +1,121 @@
+//! Fox Engine's side of the [`Family`] trait. Each method leads to the file that does the work.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::stored_clip::StoredClip;
+use super::{binding, character, hazards, index, meshes, names, recognise, tags, unpacked};
+use crate::anim::Clip;
+use crate::catalog::{Archive, Asset, ClipEntry, FamilyId, Names};
+use crate::families::character::{AssetRef, Binding, Character, Choice, LoadedMeshes};
+use crate::families::context::Context;
+use crate::families::family::{ClipVersion, Family, Hazard};
+use crate::families::indexing::{FileHead, IndexRequest, Indexed, Recognition};
+use crate::formats::fox::hash::str_code32;
+use crate::storage::ReadError;
+
+/// The family of Fox Engine's files.
+pub struct Fox;
+
+impl Family for Fox {
+    fn id(&self) -> FamilyId {
+        tags::FOX
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &[
+            "mtar", "gani", "frig", "fmdl", "frdv", "ask", "skl", "fpk", "fpkd", "mgsv",
+        ]
+    }
+
+    fn companion_extensions(&self) -> &'static [&'static str] {
+        &["frig", "fmdl", "frdv", "ask", "skl"]
+    }
+
+    fn folder_described_by(&self, path: &Path) -> Option<PathBuf> {
+        unpacked::folder_described_by(path)
+    }
+
+    fn recognise(&self, head: &FileHead) -> Option<Recognition> {
+        recognise::by_signature(head)
+    }
+
+    fn recognise_by_extension(&self, head: &FileHead) -> Option<Recognition> {
+        recognise::by_extension(head)
+    }
+
+    fn index(&self, request: &IndexRequest) -> Result<Indexed, ReadError> {
+        index::index(request)
+    }
+
+    fn add_names(&self, lines: &[String], names: &mut Names) {
+        names::add_lines(lines, names);
+    }
+
+    fn add_built_in_names(&self, names: &mut Names) {
+        names::add_built_in(names);
+    }
+
+    fn hash_of_word(&self, word: &str) -> Option<u32> {
+        Some(str_code32(word))
+    }
+
+    fn path_of_key<'a>(&self, names: &'a Names, key: u64) -> Option<&'a str> {
+        names::path_of_key(names, key)
+    }
+
+    fn decode(&self, context: &Context, entry: &ClipEntry) -> Result<Clip, ReadError> {
+        StoredClip::read(context, entry)?.decode(context)
+    }
+
+    fn offers_position_scale(&self, context: &Context, entry: &ClipEntry) -> bool {
+        StoredClip::read(context, entry).is_ok_and(|stored| stored.is_pes())
+    }
+
+    fn binding_key(&self, _entry: &ClipEntry, clip: &Clip) -> u64 {
+        binding::shape_of(clip)
+    }
+
+    fn bind(
+        &self,
+        context: &Context,
+        entry: &ClipEntry,
+        clip: &Arc<Clip>,
+        choice: Choice,
+    ) -> Binding {
+        binding::bind(context, entry, clip, choice)
+    }
+
+    fn alternatives(&self, context: &Context, entry: &ClipEntry, clip: &Clip) -> Vec<AssetRef> {
+        binding::alternatives(context, entry, clip)
+    }
+
+    fn character_at_rest(&self, context: &Context, asset: &Arc<Asset>) -> Arc<Character> {
+        character::at_rest(context, asset)
+    }
+
+    fn hint_at_rest(&self, _asset: &Asset) -> String {
+        "a model at rest. Drop a .mtar or .gani to play on it".into()
+    }
+
+    fn load_meshes(&self, context: &Context, character: &Character, _clip: &Clip) -> LoadedMeshes {
+        meshes::load(context, character)
+    }
+
+    fn check_model(&self, context: &Context, model: &Asset) -> Result<(), ReadError> {
+        meshes::check(context, model)
+    }
+
+    fn archive_hazards(
+        &self,
+        context: &Context,
+        old: Option<&Archive>,
+        new: &Archive,
+    ) -> Vec<Hazard> {
+        hazards::of_archive(context, old, new)
+    }
+
+    fn clip_hazards(&self, context: &Context, old: ClipVersion, new: ClipVersion) -> Vec<Hazard> {
+        hazards::of_clip(context, old, new)
+    }
+}

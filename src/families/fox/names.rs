@@ -1,0 +1,117 @@
+//! The names behind Fox Engine's hashes.
+
+use std::sync::Arc;
+
+use super::built_in;
+use crate::catalog::{ClipEntry, Names};
+use crate::families::demo::{DEMO_CLIPS, DEMO_FOLDER};
+use crate::formats::fox::hash::{KeyScheme, PATH_BITS, str_code32};
+
+/// Names of tracks, events, motion points and mesh groups that recur throughout the games.
+const COMMON_WORDS: &str = "
+    RIG_ROOT MOVE Normal ag sd fx vo cc
+    TensionController TENSION_CHEEKL TENSION_CHEEKR TENSION_NECK
+    MTEV_AG_SYNC_L MTEV_AG_SYNC_R
+    MTEV_FOOT_START_L MTEV_FOOT_START_R MTEV_FOOT_STOP_L MTEV_FOOT_STOP_R
+    left_foot_ground right_foot_ground left_foot_leave right_foot_leave
+    rattle_suit rattle_weapon move FX_CREATE_EFFECT_WITH_SKL
+    MTP_CQC MTP_CAMERA_A MTP_CHEST_A MTP_ADJUST_CHEST MTP_ADJUST_HEAD
+    MTP_HORSE_ROOT MTP_VEHICLE_ROOT
+    SKL_000_ROOT SKL_001_BODY MESH_ROOT MESH_body";
+
+/// Each of these has motion points such as `MTP_HEAD_A`, lettered from A to C.
+const POINT_SITES: [&str; 7] = [
+    "GLOBAL", "HEAD", "WAIST", "LHAND", "RHAND", "LFOOT", "RFOOT",
+];
+
+const KEY_SCHEMES: [KeyScheme; 3] = [
+    KeyScheme::PhantomPain,
+    KeyScheme::GroundZeroes,
+    KeyScheme::Pes,
+];
+
+/// Adds a dictionary's lines. Each is a clip's path, or a plain name of a clip, bone or event.
+pub fn add_lines(lines: &[String], names: &mut Names) {
+    for line in lines {
+        let text: Arc<str> = line.as_str().into();
+        if !line.contains('/') {
+            names.add_word(str_code32(line), text.clone());
+        }
+        // A dictionary does not say which game it is for.
+        for scheme in KEY_SCHEMES {
+            names.add_path(scheme.key(line) & PATH_BITS, text.clone());
+        }
+    }
+}
+
+pub fn add_built_in(names: &mut Names) {
+    let mut add_word = |word: &str| names.add_word(str_code32(word), word.into());
+    for word in COMMON_WORDS.split_whitespace() {
+        add_word(word);
+    }
+    for site in POINT_SITES {
+        for letter in ['A', 'B', 'C'] {
+            add_word(&format!("MTP_{site}_{letter}"));
+        }
+    }
+    for bone in built_in::bone_names() {
+        add_word(&bone);
+        add_word(&format!("RIG_{bone}"));
+    }
+    add_lines(
+        &DEMO_CLIPS.map(|clip| format!("{DEMO_FOLDER}{clip}")),
+        names,
+    );
+}
+
+pub fn path_of_key(names: &Names, key: u64) -> Option<&str> {
+    names.path(key & PATH_BITS)
+}
+
+/// Returns the clip's name, if a dictionary or its file tells it.
+pub fn clip_name<'a>(names: &'a Names, entry: &'a ClipEntry) -> Option<&'a str> {
+    match entry.key.and_then(|key| path_of_key(names, key)) {
+        Some(path) => path.rsplit('/').next(),
+        None => entry.own_name.as_deref(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::dictionary;
+    use crate::formats::text::{decode, tests::as_saved};
+
+    #[test]
+    fn a_dictionary_reads_the_same_however_it_was_saved() {
+        let text =
+            "/Assets/tpp/a/first  \n\n\t\\Assets\\tpp\\a\\second.gani\nSKL_500_TEST\nrun_2_0";
+        for bytes in as_saved(text) {
+            let mut names = Names::default();
+            add_lines(&dictionary::read(&decode(&bytes)).unwrap(), &mut names);
+
+            let first = KeyScheme::PhantomPain.key("/Assets/tpp/a/first") | 1 << 50;
+            let second = KeyScheme::GroundZeroes.key("/Assets/tpp/a/second");
+            assert_eq!(path_of_key(&names, first), Some("/Assets/tpp/a/first"));
+            assert_eq!(path_of_key(&names, second), Some("/Assets/tpp/a/second"));
+            assert_eq!(path_of_key(&names, 0x665772244C1C), Some("run_2_0"));
+            assert_eq!(names.word(str_code32("SKL_500_TEST")), "SKL_500_TEST");
+        }
+    }
+
+    #[test]
+    fn common_words_need_no_dictionary() {
+        let mut names = Names::default();
+        add_built_in(&mut names);
+        for (hash, word) in [
+            (0xA8CE0F57, "RIG_SKL_000_WAIST"),
+            (0x3450F814, "MTEV_AG_SYNC_L"),
+            (0x632C5C53, "MTP_RHAND_A"),
+            (0x3FDAF4BC, "SKL_216_RF53"),
+            (0x39BC5D3E, "RIG_sk_root_hip"),
+            (7, "00000007"),
+        ] {
+            assert_eq!(names.word(hash), word);
+        }
+    }
+}

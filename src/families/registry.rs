@@ -1,0 +1,38 @@
+//! The list of families. A new engine needs one more line here, and nothing else.
+
+use std::sync::LazyLock;
+
+use super::family::Family;
+use super::{fox, renderware};
+use crate::catalog::{FamilyId, Names};
+
+/// Every family, in the order in which they are shown a file.
+pub static FAMILIES: &[&dyn Family] = &[&fox::Fox, &renderware::RenderWare];
+
+/// Returns the family that made an entry.
+#[expect(clippy::expect_used, reason = "only families make entries")]
+pub fn family(id: FamilyId) -> &'static dyn Family {
+    let found = FAMILIES.iter().find(|family| family.id() == id);
+    *found.expect("an entry's family is in the list")
+}
+
+/// Hashes the lines of a dictionary in the way of every engine.
+pub fn names_of(lines: &[String]) -> Names {
+    let mut names = Names::default();
+    for family in FAMILIES {
+        family.add_names(lines, &mut names);
+    }
+    names
+}
+
+/// Returns the names that need no dictionary.
+pub fn built_in_names() -> Names {
+    static NAMES: LazyLock<Names> = LazyLock::new(|| {
+        let mut names = Names::default();
+        for family in FAMILIES {
+            family.add_built_in_names(&mut names);
+        }
+        names
+    });
+    NAMES.clone()
+}

@@ -1,0 +1,324 @@
+//! The [`Library`]: the catalog, the user's choices and the caches, as one value.
+
+use std::any::Any;
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::caches::{BindingKey, Caches};
+use super::open_file::Opener;
+use super::resolved_clip::ResolvedClip;
+use crate::anim::{Clip, Target};
+use crate::cache::{key_of, lock};
+use crate::catalog::{
+    Archive, ArchiveId, Asset, AssetId, Catalog, ClipEntry, ClipId, Document, Found, Names, Rank,
+};
+use crate::families::{
+    self, AssetRef, Binding, Character, Choice, Context, DEMO_ARCHIVE, LoadedMeshes, PositionScale,
+    family,
+};
+use crate::problem::Problem;
+use crate::progress::Progress;
+use crate::storage::{Bytes, Source, identity_of};
+
+/// Everything that is open. A clone is a cheap snapshot that background work can keep.
+#[derive(Debug, Clone)]
+pub struct Library {
+    catalog: Arc<Catalog>,
+    choices: HashMap<ArchiveId, Choice>,
+    position_scale: PositionScale,
+    caches: Caches,
+}
+
+impl Default for Library {
+    fn default() -> Self {
+        Self {
+            catalog: Arc::new(Catalog::new(families::built_in_names())),
+            choices: HashMap::new(),
+            position_scale: PositionScale::default(),
+            caches: Caches::default(),
+        }
+    }
+}
+
+impl Library {
+    /// Opens `paths` and waits for them.
+    #[cfg(any(test, feature = "unstable-internals"))]
+    pub fn open(paths: &[PathBuf], progress: &Progress) -> (Self, Vec<Problem>) {
+        let requests: Vec<_> = paths.iter().map(super::scan::Request::named).collect();
+        let mut library = Self::default();
+        let mut problems = Vec::new();
+        super::scan::scan(&requests, progress, &mut |found| {
+            problems.extend(library.add(found));
+        });
+        (library, problems)
+    }
+
+    /// Takes in what a scan found, and returns its problems.
+    pub fn add(&mut self, found: Vec<Found>) -> Vec<Problem> {
+        let changes = self.catalog_mut().add(found);
+        if changes.has_new_names {
+            self.caches.names_changed();
+        } else if changes.affects_bindings {
+            self.caches.assets_changed();
+        }
+        changes.problems
+    }
+
+    /// Opens bytes as if they were a file called `name`.
+    pub fn add_bytes(&mut self, name: &str, bytes: Bytes) -> Vec<Problem> {
+        let progress = Progress::default();
+        let opener = Opener::new(Vec::new(), &progress);
+        self.add(opener.open_source(&Source::memory(name, bytes), Rank::Named))
+    }
+
+    pub fn add_demo(&mut self) {
+        self.add_bytes("Demo.mtar", Bytes::from_static(DEMO_ARCHIVE));
+    }
+
+    pub fn close_archive(&mut self, id: ArchiveId) {
+        self.catalog_mut().close_archive(id);
+    }
+
+    pub fn close_asset(&mut self, id: AssetId) {
+        self.catalog_mut().close_asset(id);
+        self.caches.assets_changed();
+    }
+
+    pub fn close_documents(&mut self) {
+        self.catalog_mut().close_documents();
+    }
+
+    /// Lets the Mannequin files that are not among `current` serve only where no others are found.
+    pub fn set_documents_aside(&mut self, current: &[PathBuf]) {
+        self.catalog_mut().set_documents_aside(current);
+    }
+
+    /// Closes everything but the dictionaries.
+    pub fn close_all(&mut self) {
+        self.catalog_mut().close_all();
+        *self = Self {
+            catalog: self.catalog.clone(),
+            ..Self::default()
+        };
+    }
+
+    fn catalog_mut(&mut self) -> &mut Catalog {
+        Arc::make_mut(&mut self.catalog)
+    }
+
+    pub fn choice(&self, archive: ArchiveId) -> Choice {
+        self.choices.get(&archive).copied().unwrap_or_default()
+    }
+
+    pub fn choose(&mut self, archive: ArchiveId, choice: Choice) {
+        self.choices.insert(archive, choice);
+        self.caches.choice_changed();
+    }
+
+    pub fn position_scale(&self) -> PositionScale {
+        self.position_scale
+    }
+
+    pub fn set_position_scale(&mut self, scale: PositionScale) {
+        self.position_scale = scale;
+        self.caches = Caches::default();
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    pub fn archives(&self) -> &[Arc<Archive>] {
+        self.catalog.archives()
+    }
+
+    pub fn archive(&self, id: ArchiveId) -> Option<&Arc<Archive>> {
+        self.catalog.archive(id)
+    }
+
+    /// Returns every clip: archives in the order opened, and their clips in table order.
+    pub fn clips(&self) -> impl Iterator<Item = &Arc<ClipEntry>> {
+        self.catalog.clips()
+    }
+
+    pub fn entry(&self, id: ClipId) -> Option<&Arc<ClipEntry>> {
+        self.catalog.entry(id)
+    }
+
+    pub fn assets(&self) -> &[Arc<Asset>] {
+        self.catalog.assets().all()
+    }
+
+    pub fn asset(&self, id: AssetId) -> Option<&Arc<Asset>> {
+        self.catalog.assets().get(id)
+    }
+
+    pub fn documents(&self) -> &[Document] {
+        self.catalog.documents()
+    }
+
+    pub fn names(&self) -> &Names {
+        self.catalog.names()
+    }
+
+    /// Returns the clip's whole path in the game, if a dictionary or its place on disk tells it.
+    pub fn game_path<'a>(&'a self, entry: &'a ClipEntry) -> Option<&'a str> {
+        path_of_key(self.names(), entry).or(entry.game_path.as_deref())
+    }
+
+    /// Returns the best name that there is for the clip: a dictionary's, its own, or else its key.
+    pub fn name<'a>(&'a self, entry: &'a ClipEntry) -> Cow<'a, str> {
+        if let Some(path) = path_of_key(self.names(), entry) {
+            path.rsplit('/').next().unwrap_or(path).into()
+        } else if let Some(name) = &entry.own_name {
+            name.into()
+        } else {
+            entry.key_text().unwrap_or_default().into()
+        }
+    }
+
+    /// Tells whether the clip has more than its key for a name.
+    pub fn is_named(&self, entry: &ClipEntry) -> bool {
+        entry.own_name.is_some() || self.game_path(entry).is_some()
+    }
+
+    /// Warns if the file at `path` is a dictionary that names nothing, while clips lack names.
+    pub fn idle_dictionary(&self, path: &Path) -> Option<Problem> {
+        let dictionary = self.catalog.dictionary(identity_of(path))?;
+        let names = &dictionary.names;
+        let groups = self.catalog.assets().groups();
+        let mut bones = groups.flat_map(|group| group.layout.hashes());
+        if self
+            .clips()
+            .any(|entry| path_of_key(names, entry).is_some())
+            || bones.any(|hash| names.known(hash).is_some())
+            || self.clips().all(|entry| self.is_named(entry))
+        {
+            return None;
+        }
+        let message = "it names none of the open clips. \
+            A line should hold a clip's path from /Assets/ on, or for PES its name";
+        Some(Problem::warning(&dictionary.source, message))
+    }
+
+    /// Makes an error that names the clip and its file.
+    pub fn problem(&self, entry: &ClipEntry, message: impl ToString) -> Problem {
+        Problem {
+            clip: Some(self.name(entry).into()),
+            ..Problem::error(&entry.source, message)
+        }
+    }
+
+    /// Returns what a family needs to decode, bind and load.
+    pub fn context(&self) -> Context<'_> {
+        Context {
+            catalog: &self.catalog,
+            position_scale: self.position_scale,
+            parsed: &self.caches.parsed,
+            characters: &self.caches.assets.characters,
+            nearby: &self.caches.assets.nearby,
+        }
+    }
+
+    /// Decodes a clip without filling the cache, for work that passes over each clip once.
+    pub fn decode(&self, entry: &ClipEntry) -> Result<Clip, Problem> {
+        if let Err(cause) = &entry.timing {
+            return Err(self.problem(entry, cause));
+        }
+        let decoded = family(entry.family()).decode(&self.context(), entry);
+        decoded.map_err(|error| self.problem(entry, error))
+    }
+
+    /// Decodes a clip through the cache.
+    pub fn clip(&self, entry: &ClipEntry) -> Result<Arc<Clip>, Problem> {
+        let version = entry.version();
+        if let Some(clip) = lock(&self.caches.clips).get(version) {
+            return Ok(clip);
+        }
+        let clip = Arc::new(self.decode(entry)?);
+        lock(&self.caches.clips).put(version, clip.clone());
+        Ok(clip)
+    }
+
+    /// Returns a small result about a clip, which `compute` works out only the first time.
+    pub fn summary<T: Any + Send + Sync>(
+        &self,
+        entry: &ClipEntry,
+        compute: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        self.caches
+            .summaries
+            .get_or_compute(entry.version(), compute)
+    }
+
+    /// Returns what [`Self::summary`] has already worked out.
+    pub fn known_summary<T: Any + Send + Sync>(&self, entry: &ClipEntry) -> Option<Arc<T>> {
+        self.caches.summaries.get(entry.version())
+    }
+
+    /// Decodes a clip through the cache, and finds what it plays on.
+    pub fn resolve(&self, entry: &ClipEntry) -> Result<ResolvedClip, Problem> {
+        Ok(self.bind(entry, self.clip(entry)?))
+    }
+
+    /// Finds what a decoded clip plays on.
+    pub fn bind(&self, entry: &ClipEntry, clip: Arc<Clip>) -> ResolvedClip {
+        let context = self.context();
+        let binding = self.caches.bindings.get(binding_key(entry, &clip), || {
+            if moves_only_its_root(&clip) {
+                let empty = || Character::empty(None);
+                return Binding::to(context.characters.get(key_of("empty"), empty));
+            }
+            let choice = self.choice(entry.id.archive);
+            family(entry.family()).bind(&context, entry, &clip, choice)
+        });
+        ResolvedClip::new(clip, binding)
+    }
+
+    /// Lists everything that the user could choose for the clip to play on.
+    pub fn alternatives(&self, entry: &ClipEntry, clip: &Clip) -> Arc<[AssetRef]> {
+        let find = || family(entry.family()).alternatives(&self.context(), entry, clip);
+        let key = binding_key(entry, clip);
+        self.caches.assets.alternatives.get(key, || find().into())
+    }
+
+    /// Tells whether the clip's unit of length is in doubt, so that the user may choose it.
+    pub fn offers_position_scale(&self, entry: &ClipEntry) -> bool {
+        family(entry.family()).offers_position_scale(&self.context(), entry)
+    }
+
+    /// Shows a model or a skeleton in its rest pose.
+    pub fn at_rest(&self, asset: &Arc<Asset>) -> ResolvedClip {
+        let family = family(asset.family());
+        let binding = Binding {
+            hint: Some(family.hint_at_rest(asset)),
+            ..Binding::to(family.character_at_rest(&self.context(), asset))
+        };
+        ResolvedClip::new(Arc::default(), binding)
+    }
+
+    /// Loads the meshes that a clip is shown with.
+    pub fn load_meshes(&self, resolved: &ResolvedClip) -> LoadedMeshes {
+        let character = &resolved.character;
+        match character.family {
+            Some(id) => family(id).load_meshes(&self.context(), character, &resolved.bound.clip),
+            None => LoadedMeshes::default(),
+        }
+    }
+}
+
+fn path_of_key<'a>(names: &'a Names, entry: &ClipEntry) -> Option<&'a str> {
+    family(entry.family()).path_of_key(names, entry.key?)
+}
+
+fn binding_key(entry: &ClipEntry, clip: &Clip) -> BindingKey {
+    let within_archive = family(entry.family()).binding_key(entry, clip);
+    (entry.id.archive, within_archive)
+}
+
+fn moves_only_its_root(clip: &Clip) -> bool {
+    let mut targets = clip.tracks.iter().map(|track| &track.target);
+    targets.all(|target| matches!(target, Target::Root | Target::Extra))
+}
