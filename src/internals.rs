@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::anim::{Motion, Pose, PoseOptions};
 #[cfg(feature = "gui")]
-pub use crate::app::driver::Driver;
+pub use crate::app::{driver::Driver, internals as window};
 use crate::catalog::Names;
 use crate::export::{Options, Selection};
 use crate::families::PositionScale;

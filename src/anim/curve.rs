@@ -9,7 +9,7 @@ pub enum CurveKind {
     Position,
     /// One factor for all three axes.
     #[cfg_attr(
-        not(test),
+        not(any(test, feature = "unstable-internals")),
         expect(dead_code, reason = "no family reads scale keys yet")
     )]
     Scale,

@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{Action, App, Settings};
+use super::action::Action;
+use super::settings::Settings;
+use super::update;
+use super::window::App;
 
 pub struct Driver {
     context: egui::Context,
@@ -39,11 +42,11 @@ impl Driver {
     }
 
     pub fn type_search(&mut self, text: &str) {
-        self.app.state.apply(Action::Search(text.into()));
+        update::apply(&mut self.app.state, Action::Search(text.into()));
     }
 
     pub fn is_playing(&self) -> bool {
-        self.app.state.preview.is_some()
+        self.app.state.viewer.preview.is_some()
     }
 
     pub fn is_idle(&self) -> bool {
@@ -51,6 +54,6 @@ impl Driver {
     }
 
     pub fn open_clips(&self) -> usize {
-        self.app.state.library.clips().count()
+        self.app.state.library().clips().count()
     }
 }

@@ -1,39 +1,27 @@
 //! The window.
 //!
-//! `State` holds all that the window shows. The `panels` only draw it and emit `Action`s, which
-//! change it between frames. `window` runs that loop, and slow work goes through `tasks`.
+//! A frame goes round once: `window` takes the input, `update` changes the `state`, and the
+//! `panels` draw the state and return an `Action` for each thing that the user did in them. Slow
+//! work runs in `tasks`, on a snapshot of the library.
 
-mod actions;
-mod browser;
-mod capture;
+mod action;
 mod commands;
+mod drawing;
 #[cfg(feature = "unstable-internals")]
 pub mod driver;
-mod editor;
-mod folders;
+#[cfg(feature = "unstable-internals")]
+pub mod internals;
 mod launch;
-mod opening;
 mod panels;
-mod playback;
 mod preview;
-mod run_command;
-mod saving;
-mod saving_sequence;
 mod settings;
 mod shortcuts;
 mod state;
 mod tasks;
-#[cfg(test)]
-mod tests;
 mod theme;
-mod view;
+mod update;
+mod watcher;
 mod window;
 mod wording;
 
-use actions::Action;
-use commands::Command;
 pub use launch::run;
-use settings::Settings;
-use state::State;
-#[cfg(any(test, feature = "unstable-internals"))]
-use window::App;

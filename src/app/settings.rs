@@ -12,7 +12,7 @@ use serde_json::Value;
 use self::file::Stored;
 use crate::anim::RootMode;
 use crate::export;
-use crate::render::Look;
+use crate::render::{Look, Palette};
 
 const VERSION: u32 = 1;
 const MOST_RECENT: usize = 12;
@@ -183,6 +183,35 @@ impl Settings {
 
     pub fn add_dictionary(&mut self, path: &Path) {
         remember(&mut self.dictionaries, path);
+    }
+
+    pub fn forget_dictionary(&mut self, path: &Path) {
+        self.dictionaries.retain(|known| known != path);
+    }
+
+    /// The folder of the file that was opened last.
+    pub fn recent_folder(&self) -> Option<&Path> {
+        self.recent.first()?.parent()
+    }
+
+    /// The folder of the last export, or else the user's documents.
+    pub fn folder_to_save_in(&self) -> PathBuf {
+        if let Some(folder) = &self.export_folder {
+            return folder.clone();
+        }
+        match directories::UserDirs::new() {
+            Some(user) => user.document_dir().unwrap_or(user.home_dir()).into(),
+            None => PathBuf::new(),
+        }
+    }
+
+    /// The colours of the 3D view in the chosen theme.
+    pub fn palette(&self) -> Palette {
+        if self.light_theme {
+            Palette::LIGHT
+        } else {
+            Palette::DARK
+        }
     }
 }
 

@@ -23,6 +23,8 @@ pub enum TaskKind {
     Open,
     Preview,
     Pin,
+    /// Changes the sequence, and compiles it again.
+    Edit,
     Search,
     Measure,
     Compare,
@@ -36,7 +38,7 @@ impl TaskKind {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         match self {
             Self::FileDialog => 1,
-            Self::Pin => 2,
+            Self::Pin | Self::Edit => 2,
             // A preview that has been replaced still runs to its end, and the next must not wait.
             Self::Preview => cores.max(4),
             Self::Open | Self::Search | Self::Measure | Self::Compare | Self::Write => cores.max(2),

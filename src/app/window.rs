@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use egui::{Theme, ViewportCommand};
 
-use super::actions::Action;
+use super::action::Action;
 use super::commands::Command;
 use super::panels::Panels;
 use super::settings::Settings;
 use super::state::State;
-use super::{shortcuts, theme};
+use super::{drawing, shortcuts, theme, update};
 use crate::problem::Problem;
 use crate::render::Renderer;
 
@@ -38,7 +38,9 @@ impl App {
             Ok(renderer) => app.renderer = Some(Arc::new(Mutex::new(renderer))),
             Err(error) => {
                 let message = format!("it needs OpenGL 3.3. Update the graphics driver ({error})");
-                app.state.report([Problem::error("3D view", message)]);
+                app.state
+                    .messages
+                    .report(Problem::error("3D view", message));
             }
         }
         app
@@ -52,7 +54,7 @@ impl App {
         theme::install(context);
         let context = context.clone();
         Self {
-            state: State::new(settings, paths, move || context.request_repaint()),
+            state: update::start(settings, paths, move || context.request_repaint()),
             renderer: None,
             panels: Panels::default(),
             title: String::new(),
@@ -67,22 +69,25 @@ impl App {
             Theme::Dark
         });
 
-        self.state.receive();
+        update::receive(&mut self.state);
         for action in self.take_input(&context) {
-            self.state.apply(action);
+            update::apply(&mut self.state, action);
         }
         let elapsed = context.input(|input| input.stable_dt);
         self.state.playback.advance(elapsed);
 
-        let draw_list = self.state.draw_list();
+        let draw_list = drawing::draw_list(&mut self.state);
         let actions = self
             .panels
             .draw(ui, &self.state, draw_list, self.renderer.as_ref());
-        if !actions.is_empty() || self.state.playback.is_running() || self.state.capture.is_some() {
+        if !actions.is_empty()
+            || self.state.playback.is_running()
+            || self.state.viewer.capture.is_some()
+        {
             context.request_repaint();
         }
         for action in actions {
-            self.state.apply(action);
+            update::apply(&mut self.state, action);
         }
 
         self.continue_capture(context.pixels_per_point());
@@ -95,7 +100,7 @@ impl App {
 
     /// The actions for this frame's shortcuts and dropped files.
     fn take_input(&self, context: &egui::Context) -> Vec<Action> {
-        let commands = shortcuts::take_pressed(context, self.state.dialog.is_some());
+        let commands = shortcuts::take_pressed(context, self.state.dialogs.open.is_some());
         let mut actions: Vec<Action> = commands.into_iter().map(Action::Run).collect();
         let dropped: Vec<PathBuf> = context.input(|input| {
             let files = input.raw.dropped_files.iter();
@@ -111,12 +116,11 @@ impl App {
         let renderer = self.renderer.as_ref();
         let mut renderer =
             renderer.map(|shared| shared.lock().unwrap_or_else(PoisonError::into_inner));
-        self.state
-            .continue_capture(renderer.as_deref_mut(), pixels_per_point);
+        update::continue_capture(&mut self.state, renderer.as_deref_mut(), pixels_per_point);
     }
 
     fn update_title(&mut self, context: &egui::Context) {
-        let title = match &self.state.preview {
+        let title = match &self.state.viewer.preview {
             Some(preview) => format!("{} - Ganiview", preview.title),
             None => "Ganiview".into(),
         };
@@ -140,7 +144,7 @@ impl App {
         if !is_requested || self.state.is_quitting {
             return;
         }
-        self.state.apply(Action::Run(Command::Quit));
+        update::apply(&mut self.state, Action::Run(Command::Quit));
         if !self.state.is_quitting {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             // A window can be closed from the task bar, and the question must be seen.
@@ -161,7 +165,7 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        self.state.save_settings();
+        update::save_settings(&mut self.state);
         self.state.tasks.shut_down();
         // GPU objects must go while their context is still there.
         self.renderer = None;

@@ -18,7 +18,7 @@ impl ActorIndex {
 /// A place on an actor that can hold another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(
-    not(test),
+    not(any(test, feature = "unstable-internals")),
     expect(dead_code, reason = "the window cannot attach an actor yet")
 )]
 pub enum Socket {
@@ -62,7 +62,7 @@ impl Scene {
 
     /// Adds an actor that moves with a part of another, such as a weapon in a hand.
     #[cfg_attr(
-        not(test),
+        not(any(test, feature = "unstable-internals")),
         expect(dead_code, reason = "the window cannot attach an actor yet")
     )]
     pub fn add_held(&mut self, actor: Actor, holder: Holder) -> Result<ActorIndex, NoSuchHolder> {

@@ -5,3 +5,5 @@ mod command_line;
 mod exports;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(feature = "gui")]
+mod window;

@@ -3,7 +3,7 @@
 use egui::{PointerButton, Rangef, Rect, Response, Ui};
 
 use super::context::Cx;
-use crate::app::actions::Action;
+use crate::app::action::Action;
 
 /// The width of the column of labels to the left of the axis.
 const GUTTER: f32 = 180.0;

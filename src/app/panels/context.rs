@@ -1,9 +1,11 @@
 //! What every panel is given.
 
-use crate::app::actions::Action;
+use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::state::State;
+use crate::app::state::editing::SequenceChange;
 use crate::app::theme::Tones;
+use crate::sequence::Edit;
 
 /// The context of a panel: the state to draw, the colours to draw it in, and a place for what the
 /// user asks for.
@@ -23,13 +25,11 @@ impl Cx<'_> {
         self.emit(Action::Run(command));
     }
 
-    pub fn emit_if(&mut self, condition: bool, action: impl FnOnce() -> Action) {
-        if condition {
-            self.emit(action());
-        }
+    pub fn edit(&mut self, edit: Edit) {
+        self.change_sequence(SequenceChange::Edit(edit));
     }
 
-    pub fn run_if(&mut self, condition: bool, command: Command) {
-        self.emit_if(condition, || Action::Run(command));
+    pub fn change_sequence(&mut self, change: SequenceChange) {
+        self.emit(Action::Sequence(change));
     }
 }

@@ -9,7 +9,7 @@ use super::context::Cx;
 use super::curves::CurvePanel;
 use super::resizable::{Edge, ResizablePanel};
 use super::{dialogs, inspector, menu, status, timeline, viewport};
-use crate::app::actions::Action;
+use crate::app::action::Action;
 use crate::app::settings::Layout;
 use crate::app::state::State;
 use crate::app::theme::Tones;
@@ -53,7 +53,7 @@ impl Panels {
         let window = ui.max_rect().size();
         let mut layout = state.settings.layout;
 
-        if state.dialog.is_some() {
+        if state.dialogs.open.is_some() {
             disable_without_fading(ui);
         }
         bars(ui, &mut cx);

@@ -6,7 +6,7 @@ use egui::text::LayoutJob;
 use egui::{Button, MenuBar, RichText, TextFormat, TextWrapMode, Ui, vec2};
 
 use super::context::Cx;
-use crate::app::actions::Action;
+use crate::app::action::Action;
 use crate::app::commands::{Command, MENUS, Menu};
 use crate::app::{theme, wording};
 

@@ -1,31 +1,21 @@
 //! The panels draw the state and emit actions. They change nothing themselves.
+//!
+//! `layout` divides the window between them. The loose files are what several of them share.
 
 mod axis;
 mod browser;
-mod chains;
-mod clip_lanes;
-mod clip_list;
-mod compare;
 mod context;
 mod curves;
-mod dialog_parts;
 mod dialogs;
-mod export;
-mod folders;
-mod help;
 mod icons;
 mod inspector;
-mod item;
-mod lane;
+mod labels;
 mod layout;
 mod menu;
 mod resizable;
-mod sequence_lanes;
 mod status;
 mod timeline;
-mod transport;
 mod viewport;
 mod widgets;
 
-use context::Cx;
 pub use layout::Panels;

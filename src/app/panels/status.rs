@@ -6,7 +6,7 @@ use egui::{Button, Color32, Label, ProgressBar, RichText, Ui};
 
 use super::context::Cx;
 use super::widgets::{left_aligned, right_aligned};
-use crate::app::actions::Action;
+use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::tasks::{Task, TaskKind};
 use crate::app::wording::count;
@@ -24,7 +24,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     ui.spacing_mut().button_padding.y = 1.0;
     ui.horizontal(|ui| {
         right_aligned(ui, |ui| {
-            let problems = &cx.state.problems;
+            let problems = cx.state.messages.problems();
             let errors = problems.iter().filter(|problem| problem.is_error).count();
             problem_count(ui, cx, problems.len() - errors, "warning", cx.tones.accent);
             problem_count(ui, cx, errors, "error", cx.tones.error);
@@ -48,12 +48,13 @@ fn problem_count(ui: &mut Ui, cx: &mut Cx, number: usize, noun: &str, colour: Co
 
 fn activity(ui: &mut Ui, cx: &mut Cx) {
     let state = cx.state;
-    if let Some(capture) = &state.capture {
+    if let Some(capture) = &state.viewer.capture {
         ui.label(RichText::new("Drawing").small());
         progress_bar(ui, cx, capture.frames.len(), capture.times.len());
         return;
     }
-    for task in &state.tasks.running {
+    // The latest task is the one that the user is waiting for.
+    for task in state.tasks.running.iter().rev() {
         let Some(label) = label(task.kind) else {
             continue;
         };
@@ -70,10 +71,10 @@ fn activity(ui: &mut Ui, cx: &mut Cx) {
             return;
         }
     }
-    let text = if state.status.is_empty() {
+    let text = if state.messages.status.is_empty() {
         RichText::new(HINT).color(cx.tones.dim)
     } else {
-        RichText::new(&state.status).color(cx.tones.text)
+        RichText::new(&state.messages.status).color(cx.tones.text)
     };
     ui.add(Label::new(text.small()).truncate());
 }
@@ -82,6 +83,7 @@ fn label(kind: TaskKind) -> Option<&'static str> {
     match kind {
         TaskKind::Open => Some("Opening"),
         TaskKind::Preview | TaskKind::Pin => Some("Loading clips and models"),
+        TaskKind::Edit => Some("Building the sequence"),
         TaskKind::Search => Some("Searching"),
         TaskKind::Measure => Some("Measuring clips"),
         TaskKind::Compare => Some("Comparing"),
@@ -90,7 +92,8 @@ fn label(kind: TaskKind) -> Option<&'static str> {
     }
 }
 
-/// Whether work of this kind is expected to take a while: it is shown at once, and can be cancelled.
+/// Whether work of this kind is expected to take a while: it is shown at once, and can be
+/// cancelled.
 fn is_long(kind: TaskKind) -> bool {
     matches!(
         kind,

@@ -2,8 +2,8 @@
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align, Align2, Button, Color32, ComboBox, FontId, Frame, Label, Layout, Margin, Rect, Response,
-    RichText, Role, Sense, TextWrapMode, Ui, WidgetInfo, vec2,
+    Align, Align2, Button, Color32, ComboBox, FontId, Frame, Key, Label, Layout, Margin, Rect,
+    Response, RichText, Role, Sense, TextWrapMode, Ui, WidgetInfo, vec2,
 };
 
 use super::context::Cx;
@@ -114,6 +114,12 @@ pub fn primary<'a>(ui: &Ui, text: &str) -> Button<'a> {
     Button::new(RichText::new(text).color(colour))
         .fill(Tones::of(ui).accent)
         .min_size(vec2(76.0, 0.0))
+}
+
+/// Whether Enter was pressed for a dialog or a list as a whole, and not on one of its widgets.
+pub fn is_confirmed(ui: &Ui) -> bool {
+    ui.input(|input| input.key_pressed(Key::Enter))
+        && ui.memory(|memory| memory.focused().is_none())
 }
 
 /// Lays `contents` out from right to left.

@@ -25,7 +25,8 @@ pub fn draw(ui: &Ui, cx: &Cx, rect: Rect, strip: &Strip) {
         cx.tones.text,
     );
 
-    // The components of a UV curve have long names, which need a whole line to leave room for a value.
+    // The components of a UV curve have long names, which need a whole line to leave room for a
+    // value.
     let has_long_names = strip.kind.is_uv();
     let lines_needed = 1 + strip.components.len();
     let has_line_for_each = rect.height() > lines_needed as f32 * LINE_HEIGHT;

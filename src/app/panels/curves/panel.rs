@@ -9,8 +9,8 @@ use super::{legend, plot, value_axis};
 use crate::anim::Track;
 use crate::app::commands::Command;
 use crate::app::panels::axis::Axis;
-use crate::app::panels::chains;
 use crate::app::panels::context::Cx;
+use crate::app::panels::labels::track_title;
 use crate::app::panels::widgets::{self, PADDING, command_tab, padded, right_aligned};
 use crate::app::preview::Preview;
 
@@ -32,7 +32,7 @@ impl CurvePanel {
         const NO_CURVES: &str = "Drop an animation to see its curves.";
         let state = cx.state;
         ui.take_available_space();
-        let Some(preview) = &state.preview else {
+        let Some(preview) = &state.viewer.preview else {
             widgets::placeholder(ui, NO_CURVES);
             return;
         };
@@ -100,7 +100,7 @@ impl CurvePanel {
 
 fn header(ui: &mut Ui, cx: &mut Cx, preview: &Preview, track: &Track) {
     let bound = preview.bound();
-    ui.label(chains::title(bound, track));
+    ui.label(track_title(bound, track));
     let moves_bones = bound.driven_bones().next().is_some();
     if cx.state.view.focus.is_none() && moves_bones && ui.available_width() > WIDTH_FOR_HINT {
         let hint = RichText::new("Click a bone to see its curves");

@@ -109,7 +109,8 @@ impl Selection {
         let CurveLabel { owner, role } = self
             .bound
             .describe(&self.track, self.track.curves.start + place);
-        // In a run of rotations, such as those of the fingers, it is the bone that tells them apart.
+        // In a run of rotations, such as those of the fingers, it is the bone that tells them
+        // apart.
         if self.track.curves.len() > 3 && role == "rotation" {
             owner.into()
         } else {

@@ -1,0 +1,105 @@
+//! What the panels can ask for. `update::apply` carries it out.
+
+use std::path::PathBuf;
+
+use glam::Vec2;
+
+use super::commands::Command;
+use super::preview::Overlay;
+use super::settings::Layout;
+use super::state::dialog::{ComparedArchives, PathPurpose};
+use super::state::editing::SequenceChange;
+use super::state::export_form::ExportForm;
+use super::state::listing::Order;
+use super::state::view::Focus;
+use super::tasks::TaskKind;
+use crate::anim::{ChainIndex, RootMode};
+use crate::catalog::{ArchiveId, AssetId, ClipId};
+use crate::families::{Choice, PositionScale};
+
+/// A request to change the state. Those that need no details are `Command`s.
+#[derive(Debug, Clone)]
+pub enum Action {
+    Run(Command),
+
+    // Files.
+    Open(Vec<PathBuf>),
+    CloseArchive(ArchiveId),
+    CloseAsset(AssetId),
+    ForgetDictionary(PathBuf),
+
+    // The browser.
+    /// Plays a clip, and selects it alone.
+    Play(ClipId),
+    ToggleSelected(ClipId),
+    SelectUpTo(ClipId),
+    ShowModel(AssetId),
+    Search(String),
+    ToggleTerm(String),
+    Sort(Order),
+    ToggleCollapsed(ArchiveId),
+    ShowClips,
+    ShowDisk,
+    ToggleFolder(PathBuf),
+    /// The list has scrolled to `Browser::clip_to_reveal`.
+    ClipRevealed,
+    /// The search field has taken the keyboard.
+    SearchFocused,
+
+    // Time, in seconds.
+    Scrub(f32),
+    EndScrub,
+    Speed(f32),
+    LoopRange([f32; 2]),
+    /// Zooms the time axis by `factor`, keeping the time `about` in its place.
+    ZoomTime {
+        factor: f32,
+        about: f32,
+    },
+    PanTime(f32),
+
+    // The viewport. A drag is measured in heights of the viewport.
+    Orbit(Vec2),
+    Pan(Vec2),
+    Zoom(f32),
+    ResizeViewport([f32; 2]),
+    ResizePanels(Layout),
+    Root(RootMode),
+    Pin(ClipId),
+    Unpin,
+
+    // The inspector.
+    Focus(Option<Focus>),
+    ToggleMuted(ChainIndex),
+    Mask(Option<String>),
+    ToggleMeshGroup {
+        mesh: usize,
+        group: usize,
+    },
+    /// Chooses what the clips of an archive play on.
+    Choose(ArchiveId, Choice),
+    Scale(PositionScale),
+    Layer(Option<Overlay>),
+
+    Sequence(SequenceChange),
+
+    // Dialogs and messages.
+    ChangeExport(ExportForm),
+    /// Exports as the form says. Existing files are skipped, unless they are to be replaced.
+    Export {
+        replace: bool,
+    },
+    AskForPath(PathPurpose),
+    PathChosen(PathPurpose, PathBuf),
+    Compare(ComparedArchives),
+    /// This and `DiscardEdits` answer `Dialog::Unsaved`.
+    SaveEdits,
+    DiscardEdits,
+    /// This and `SaveElsewhere` answer `Dialog::Replace`.
+    ReplaceFiles,
+    SaveElsewhere,
+    Cancel(TaskKind),
+    CloseDialog,
+    DismissAlert,
+    ClearProblems,
+}

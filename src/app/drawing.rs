@@ -1,0 +1,101 @@
+//! Puts the preview and the pinned clip into a scene, and keeps the camera on it.
+
+use super::state::State;
+use super::state::view::Framing;
+use crate::anim::PoseOptions;
+use crate::render::{ActorStyle, Camera, DrawList, Look, Selection, ViewOptions};
+use crate::scene::{ActorIndex, Bounds, Scene};
+
+/// Framing makes room for the figure at these shares of its motion, as well as for how it is now.
+const FRAMED_PHASES: [f32; 3] = [0.25, 0.5, 0.75];
+/// That room makes the framed box at most this many times the size of the figure.
+const MOST_ROOM: f32 = 2.0;
+
+/// What the viewport shows after `laps` whole loops, and how it is drawn.
+fn scene(state: &State, laps: u32) -> (Scene, ViewOptions) {
+    let view = &state.view;
+    let look = Look {
+        z_up: view.z_up,
+        ..state.settings.look
+    };
+    let mut options = ViewOptions::new(look, state.settings.palette());
+    let Some(preview) = &state.viewer.preview else {
+        return (Scene::default(), options);
+    };
+    options.selection = Selection {
+        actor: ActorIndex::MAIN,
+        chain: view.chain(preview),
+        bone: view.bone(preview),
+    };
+
+    let mut main = preview.actor.clone();
+    main.toggled_groups = view.toggled_groups.clone();
+    main.options = PoseOptions {
+        root: state.settings.root,
+        laps,
+        mirror: view.mirror,
+        points: look.points,
+        chain_weights: view.chain_weights(main.motion.figure()),
+    };
+    let mut scene = Scene::of(main);
+    if let Some(pinned) = &view.pinned {
+        let main = &scene.actors()[ActorIndex::MAIN];
+        let (actor, style) = if view.pinned_as_ghost {
+            (pinned.actor.level_with(main), ActorStyle::Ghost)
+        } else {
+            (pinned.actor.beside(main, look.mesh), ActorStyle::Tinted)
+        };
+        options.styles.insert(scene.add(actor), style);
+    }
+    (scene, options)
+}
+
+/// The picture at `time`, and the camera that would follow the figure there.
+pub fn draw_list_at(state: &State, time: f32, laps: u32) -> (DrawList, Camera) {
+    let (scene, options) = scene(state, laps);
+    let mut draw_list = DrawList::new(&scene, time, &options);
+    if let Some(editor) = state.shown_editor() {
+        for (name, place) in editor.compiled.schedule.locations_at(time.into()) {
+            draw_list.add_location(place, name);
+        }
+    }
+    let mut camera = state.view.camera;
+    if state.settings.follow {
+        camera.anchor = draw_list.root;
+    }
+    (draw_list, camera)
+}
+
+/// The picture for this frame. It also moves the camera.
+pub fn draw_list(state: &mut State) -> DrawList {
+    let (draw_list, camera) = draw_list_at(state, state.playback.time, state.playback.laps);
+    state.view.camera = camera;
+    let [_, height] = state.view.size;
+    if state.view.framing != Framing::Keep && height > 0.0 && state.viewer.preview.is_some() {
+        let reach = with_room_to_move(state, &draw_list);
+        state.view.apply_framing(draw_list.interest, reach);
+    }
+    draw_list
+}
+
+/// The figure as it is `now`, with room for how it moves, unless that makes it too small to see.
+fn with_room_to_move(state: &State, now: &DrawList) -> Bounds {
+    let timing = state.playback.timing;
+    let mut reach = now.interest;
+    if timing.is_pose() {
+        return reach;
+    }
+    let (scene, options) = scene(state, state.playback.laps);
+    for phase in FRAMED_PHASES {
+        let then = DrawList::new(&scene, phase * timing.duration, &options);
+        let mut interest = then.interest;
+        if state.settings.follow {
+            interest = interest.shifted(now.root - then.root);
+        }
+        let wider = reach.union(interest);
+        if wider.size() < MOST_ROOM * now.interest.size() {
+            reach = wider;
+        }
+    }
+    reach
+}

@@ -1,0 +1,87 @@
+//! The menu that a right click on a clip opens.
+
+use std::sync::Arc;
+
+use egui::{Button, Ui};
+
+use crate::app::action::Action;
+use crate::app::commands::Command;
+use crate::app::panels::context::Cx;
+use crate::app::panels::menu::indented;
+use crate::app::preview::Overlay;
+use crate::catalog::{ClipEntry, ClipId};
+use crate::library::Library;
+use crate::sequence::Edit;
+
+pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>) {
+    let state = cx.state;
+    let id = entry.id;
+    ui.spacing_mut().item_spacing.y = 1.0;
+    if item(ui, "Export…") {
+        run_on_selection(cx, id, Command::Export);
+    }
+    if item(ui, "Find similar motion") {
+        cx.emit(Action::Play(id));
+        cx.run(Command::FindSimilar);
+    }
+    if item(ui, "Pin to compare") {
+        cx.emit(Action::Pin(id));
+    }
+    let plays_clip = state.viewer.current_clip().is_some();
+    if item_if(plays_clip, ui, "Layer over the clip that plays") {
+        cx.emit(Action::Layer(Some(Overlay {
+            clip: id,
+            mask: None,
+        })));
+    }
+    if item(ui, "Add to the sequence") {
+        run_on_selection(cx, id, Command::Append);
+    }
+    if item(ui, "Chain start, loop and stop") {
+        cx.emit(Action::Play(id));
+        cx.run(Command::ChainSiblings);
+    }
+    let selected = state.shown_editor().and_then(|editor| editor.selected);
+    if item_if(selected.is_some(), ui, "Assign to the selected item")
+        && let Some(item) = selected
+    {
+        let clip = entry.clone();
+        cx.edit(Edit::Assign { item, clip });
+    }
+    ui.separator();
+    copy_items(ui, state.library(), entry);
+}
+
+/// Runs `command` on the whole selection if the clip is part of it, and else on the clip alone.
+fn run_on_selection(cx: &mut Cx, clip: ClipId, command: Command) {
+    if !cx.state.browser.selected.contains(&clip) {
+        cx.emit(Action::Play(clip));
+    }
+    cx.run(command);
+}
+
+fn copy_items(ui: &mut Ui, library: &Library, entry: &ClipEntry) {
+    if item(ui, "Copy the name") {
+        let name = match library.game_path(entry) {
+            Some(path) => path.into(),
+            None => library.name(entry).into_owned(),
+        };
+        ui.ctx().copy_text(name);
+    }
+    if let Some(key) = entry.key_text()
+        && item(ui, "Copy the key")
+    {
+        ui.ctx().copy_text(key);
+    }
+}
+
+/// Adds an item, and returns whether it was clicked.
+fn item(ui: &mut Ui, label: &str) -> bool {
+    item_if(true, ui, label)
+}
+
+/// Like `item`, but greyed out unless it `is_enabled`.
+fn item_if(is_enabled: bool, ui: &mut Ui, label: &str) -> bool {
+    ui.add_enabled(is_enabled, Button::new(indented(ui, label)))
+        .clicked()
+}

@@ -1,0 +1,134 @@
+//! One clip's row in the list.
+
+use std::sync::Arc;
+
+use egui::{Align, Rect, Response, Ui, vec2};
+
+use super::clip_menu;
+use super::columns::{Columns, MeasureCell};
+use crate::analysis::{Facts, Measure};
+use crate::app::action::Action;
+use crate::app::panels::context::Cx;
+use crate::app::panels::icons::{self, Icon};
+use crate::app::panels::labels::{LEAST_SPEED, LEAST_TURN};
+use crate::app::panels::widgets::{self, RowLook};
+use crate::app::theme;
+use crate::catalog::ClipEntry;
+use crate::formats::text::shortened;
+use crate::library::Library;
+
+/// What is being dragged from the list towards the timeline.
+pub struct DraggedClips {
+    pub clips: Vec<Arc<ClipEntry>>,
+}
+
+pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>) {
+    let state = cx.state;
+    let tones = cx.tones;
+    let name = state.library().name(entry);
+    let look = RowLook {
+        is_selected: state.browser.selected.contains(&entry.id),
+        is_current: state.viewer.current_clip() == Some(entry.id),
+    };
+    let response = widgets::row(ui, &name, look);
+    let columns = Columns::of(response.rect);
+
+    // A long number may run into the margin.
+    let position = columns.position.with_min_x(response.rect.left());
+    widgets::text(
+        ui,
+        position,
+        Align::Max,
+        &entry.index.to_string(),
+        theme::mono(),
+        tones.dim,
+    );
+
+    let character_width = ui.fonts_mut(|fonts| fonts.glyph_width(&theme::mono(), '0'));
+    let short_name = shortened(&name, (columns.name.width() / character_width) as usize);
+    let colour = if entry.timing.is_err() {
+        tones.error
+    } else if look.is_current {
+        tones.accent
+    } else {
+        tones.text
+    };
+    let name_cell = columns.name.expand2(vec2(1.0, 0.0));
+    widgets::text(
+        ui,
+        name_cell,
+        Align::Min,
+        &short_name,
+        theme::mono(),
+        colour,
+    );
+
+    mark(ui, cx, columns.mark, entry);
+    for MeasureCell { measure, rect } in columns.measures {
+        if let Some(text) = measure_text(state.library(), entry, measure) {
+            widgets::text(ui, rect, Align::Max, &text, theme::mono(), tones.dim);
+        }
+    }
+
+    respond(ui, cx, &response, entry);
+    if let Err(damage) = &entry.timing {
+        response.on_hover_text(damage);
+    } else if short_name != name {
+        response.on_hover_text(name);
+    }
+}
+
+/// Marks a clip that is pinned, or else one that loops.
+fn mark(ui: &Ui, cx: &Cx, cell: Rect, entry: &ClipEntry) {
+    if cx.state.view.pinned_clip() == Some(entry.id) {
+        let colour = theme::colour(cx.tones.palette.companion);
+        icons::paint(ui.painter(), Icon::Pin, cell.center(), colour);
+    } else if entry.timing.as_ref().is_ok_and(|timing| timing.loops) {
+        icons::paint(ui.painter(), Icon::Loop, cell.center(), cx.tones.dim);
+    }
+}
+
+/// The text of a cell. It is empty until the clip has been measured, or if it has next to none.
+fn measure_text(library: &Library, entry: &ClipEntry, measure: Measure) -> Option<String> {
+    match measure {
+        Measure::Duration => {
+            let timing = entry.timing.as_ref().ok()?;
+            if timing.is_pose() {
+                return Some("pose".into());
+            }
+            let decimals = if timing.duration < 100.0 { 2 } else { 0 };
+            Some(format!("{:.decimals$}", timing.duration))
+        }
+        Measure::Speed => match Facts::known(library, entry)?.speed {
+            speed if speed >= LEAST_SPEED => Some(format!("{speed:.1}")),
+            _ => None,
+        },
+        Measure::Turn => match Facts::known(library, entry)?.turn.abs() {
+            turn if turn >= LEAST_TURN => Some(format!("{turn:.0}°")),
+            _ => None,
+        },
+    }
+}
+
+fn respond(ui: &Ui, cx: &mut Cx, response: &Response, entry: &Arc<ClipEntry>) {
+    let browser = &cx.state.browser;
+    if response.drag_started() {
+        let clips = if browser.selected.contains(&entry.id) {
+            browser.selection(cx.state.library())
+        } else {
+            vec![entry.clone()]
+        };
+        response.dnd_set_drag_payload(DraggedClips { clips });
+    }
+    if response.clicked() {
+        let modifiers = ui.input(|input| input.modifiers);
+        if modifiers.shift {
+            cx.emit(Action::SelectUpTo(entry.id));
+        } else if modifiers.command {
+            cx.emit(Action::ToggleSelected(entry.id));
+        } else {
+            cx.emit(Action::Play(entry.id));
+        }
+    }
+    response.context_menu(|ui| clip_menu::draw(ui, cx, entry));
+}

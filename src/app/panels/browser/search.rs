@@ -1,0 +1,170 @@
+//! The search field, and the chips under it that type the common terms.
+
+use std::collections::HashSet;
+
+use egui::containers::menu::MenuButton;
+use egui::text::{CCursor, CCursorRange};
+use egui::{
+    Button, Key, Margin, Response, RichText, Role, ScrollArea, TextEdit, TextWrapMode, Ui, vec2,
+};
+
+use crate::analysis::Facts;
+use crate::app::action::Action;
+use crate::app::commands::Command;
+use crate::app::panels::context::Cx;
+use crate::app::panels::icons::{self, Icon};
+use crate::app::panels::widgets::{self, cut_right};
+use crate::app::shortcuts;
+use crate::app::state::listing::Order;
+use crate::library::Library;
+
+/// The label of each chip, and the search term that it stands for.
+const CHIPS: [(&str, &str); 6] = [
+    ("Loops", "is:loop"),
+    ("Forward", "is:forward"),
+    ("Fast", "speed>1.5"),
+    ("Turns", "turn>45"),
+    ("Long", "duration>2"),
+    ("Poses", "is:pose"),
+];
+
+/// The room at each end of the field, for an icon.
+const ICON_MARGIN: i8 = 26;
+/// The menu of events and motion points is made on every frame, so it looks at only so many clips.
+const MOST_CLIPS_LOOKED_AT: usize = 3000;
+const TALLEST_MENU: f32 = 380.0;
+
+pub fn draw(ui: &mut Ui, cx: &mut Cx) {
+    ui.spacing_mut().item_spacing = vec2(4.0, 5.0);
+    field(ui, cx);
+    ui.horizontal_wrapped(|ui| chips(ui, cx));
+    if let Some(complaint) = &cx.state.browser.shown.complaint {
+        ui.label(RichText::new(complaint).small().color(cx.tones.error));
+    }
+    ui.add_space(3.0);
+}
+
+fn field(ui: &mut Ui, cx: &mut Cx) {
+    let browser = &cx.state.browser;
+    let mut text = browser.listing.text.clone();
+    let field = ui.add(
+        TextEdit::singleline(&mut text)
+            .id_salt("search")
+            .hint_text("Search names, keys and content")
+            .margin(Margin::symmetric(ICON_MARGIN, 5))
+            .desired_width(f32::INFINITY),
+    );
+    widgets::describe(&field, Role::TextInput, "Search");
+    let icon_centre = field.rect.left_center() + vec2(f32::from(ICON_MARGIN) / 2.0, 0.0);
+    icons::paint(ui.painter(), Icon::Search, icon_centre, cx.tones.dim);
+    if !text.is_empty() {
+        let rect = cut_right(&mut field.rect.shrink(2.0), 22.0);
+        if widgets::icon_at(ui, rect, Icon::Close, "Clear the search").clicked() {
+            text.clear();
+        }
+    }
+
+    // The shortcut does not become a command while the field has the keyboard.
+    let is_asked_for_again = field.has_focus() && shortcuts::take(ui.ctx(), Command::Search);
+    if browser.wants_search_focus || is_asked_for_again {
+        field.request_focus();
+        select_all(ui, &field, &text);
+        cx.emit(Action::SearchFocused);
+    }
+    if is_left_for_the_list(ui, &field)
+        && let Some(first) = browser.shown.clips().next()
+    {
+        field.surrender_focus();
+        cx.emit(Action::Play(first));
+    }
+    if text != browser.listing.text {
+        cx.emit(Action::Search(text));
+    }
+}
+
+/// Selects the field's text, so that typing starts a new search.
+fn select_all(ui: &Ui, field: &Response, text: &str) {
+    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+    let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(all));
+    state.store(ui.ctx(), field.id);
+}
+
+/// Whether Enter or Down was pressed in the field.
+fn is_left_for_the_list(ui: &Ui, field: &Response) -> bool {
+    let had_keyboard = field.has_focus() || field.lost_focus();
+    had_keyboard
+        && ui.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::ArrowDown))
+}
+
+fn chips(ui: &mut Ui, cx: &mut Cx) {
+    let listing = &cx.state.browser.listing;
+    ui.spacing_mut().button_padding = vec2(7.0, 1.0);
+    ui.spacing_mut().interact_size.y = 18.0;
+    for (label, term) in CHIPS {
+        let button = chip(label).selected(listing.has_term(term));
+        if ui.add(button).on_hover_text(term).clicked() {
+            cx.emit(Action::ToggleTerm(term.into()));
+        }
+    }
+    MenuButton::from_button(chip("Has…").selected(false)).ui(ui, |ui| content_menu(ui, cx));
+
+    if let Order::SimilarTo(id) = listing.order {
+        let library = cx.state.library();
+        let name = library.entry(id).map(|entry| library.name(entry));
+        let button = chip(&format!("Like {}  ×", name.unwrap_or_default()));
+        if ui.add(button.selected(true).truncate()).clicked() {
+            cx.emit(Action::Sort(Order::Position));
+        }
+    }
+}
+
+fn chip<'a>(label: &str) -> Button<'a> {
+    Button::new(RichText::new(label).small()).corner_radius(9)
+}
+
+fn content_menu(ui: &mut Ui, cx: &mut Cx) {
+    let terms = content_terms(cx.state.library());
+    if terms.is_empty() {
+        ui.label("No open clip has events or motion points.");
+    }
+    ScrollArea::vertical()
+        .max_height(TALLEST_MENU)
+        .show(ui, |ui| {
+            for term in terms {
+                let is_on = cx.state.browser.listing.has_term(&term);
+                let button = Button::selectable(is_on, &term).wrap_mode(TextWrapMode::Extend);
+                if ui.add(button).clicked() {
+                    cx.emit(Action::ToggleTerm(term));
+                }
+            }
+        });
+}
+
+/// A search term for each event and motion point of the open clips. Those with names come first.
+fn content_terms(library: &Library) -> Vec<String> {
+    let mut events: HashSet<u32> = HashSet::new();
+    let mut points: HashSet<u32> = HashSet::new();
+    for entry in library.clips().take(MOST_CLIPS_LOOKED_AT) {
+        if let Some(facts) = Facts::known(library, entry) {
+            events.extend(&facts.events);
+            points.extend(&facts.points);
+        }
+    }
+    let names = library.names();
+    let mut named = Vec::new();
+    let mut unnamed = Vec::new();
+    for (prefix, hashes) in [("event", events), ("point", points)] {
+        for hash in hashes {
+            let term = format!("{prefix}:{}", names.word(hash));
+            if names.known(hash).is_some() {
+                named.push(term);
+            } else {
+                unnamed.push(term);
+            }
+        }
+    }
+    named.sort();
+    unnamed.sort();
+    [named, unnamed].concat()
+}

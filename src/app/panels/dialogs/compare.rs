@@ -1,0 +1,104 @@
+//! The dialog that shows what changed between two open archives.
+
+use egui::{Align, Label, RichText, Sense, Ui, vec2};
+
+use super::parts::{buttons, list};
+use crate::analysis::{ClipChange, Diff};
+use crate::app::action::Action;
+use crate::app::panels::context::Cx;
+use crate::app::panels::widgets::{self, RowLook, choice, cut_left, field, heading, hint};
+use crate::app::state::dialog::ComparedArchives;
+use crate::app::theme;
+use crate::catalog::ArchiveId;
+
+/// The height of the dialog around its list.
+const SURROUND_HEIGHT: f32 = 330.0;
+const NAME_WIDTH: f32 = 300.0;
+/// Each section lists no more rows than this.
+const MOST_LISTED: usize = 500;
+
+pub fn draw(ui: &mut Ui, cx: &mut Cx, archives: ComparedArchives, diff: Option<&Diff>) {
+    let mut chosen = archives;
+    archive_choice(ui, cx, "Original", &mut chosen.original);
+    archive_choice(ui, cx, "Changed", &mut chosen.changed);
+    if chosen != archives {
+        cx.emit(Action::Compare(chosen));
+    }
+
+    if let Some(diff) = diff {
+        ui.separator();
+        ui.label(diff.summary());
+        list(ui, SURROUND_HEIGHT, |ui| sections(ui, cx, diff));
+    } else if archives.original.is_some() && archives.changed.is_some() {
+        hint(ui, "Comparing…");
+    } else {
+        let advice =
+            "Open both archives first: drop the original and the changed one on the window.";
+        hint(ui, advice);
+    }
+    buttons(ui, cx, "Close", |_, _| ());
+}
+
+fn archive_choice(ui: &mut Ui, cx: &Cx, label: &str, chosen: &mut Option<ArchiveId>) {
+    let archives = cx.state.library().archives().iter();
+    let options = archives.map(|archive| (Some(archive.id), archive.place.clone()));
+    field(ui, label, |ui| {
+        if let Some(picked) = choice(ui, label, ui.available_width(), chosen, options) {
+            *chosen = picked;
+        }
+    });
+}
+
+fn sections(ui: &mut Ui, cx: &mut Cx, diff: &Diff) {
+    if !diff.hazards.is_empty() {
+        heading(ui, "Would break the game");
+    }
+    for hazard in diff.hazards.iter().take(MOST_LISTED) {
+        let text = RichText::new(hazard.to_string()).color(cx.tones.error);
+        ui.add(Label::new(text).wrap());
+    }
+    let changed = "Changed: click one to play it beside the original";
+    clip_section(ui, cx, changed, &diff.changed);
+    clip_section(ui, cx, "Added", &diff.added);
+    clip_section(ui, cx, "Removed", &diff.removed);
+}
+
+fn clip_section(ui: &mut Ui, cx: &mut Cx, title: &str, clips: &[ClipChange]) {
+    if clips.is_empty() {
+        return;
+    }
+    heading(ui, title);
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for clip in clips.iter().take(MOST_LISTED) {
+            row(ui, cx, clip);
+        }
+    });
+}
+
+fn row(ui: &mut Ui, cx: &mut Cx, clip: &ClipChange) {
+    let response = widgets::row(ui, &format!("Change to {}", clip.name), RowLook::default());
+    let mut rest = response.rect.shrink2(vec2(4.0, 0.0));
+    let name_cell = cut_left(&mut rest, NAME_WIDTH);
+    widgets::text(
+        ui,
+        name_cell,
+        Align::Min,
+        &clip.name,
+        theme::mono(),
+        cx.tones.text,
+    );
+    let changes = clip.changes.join(", ");
+    widgets::text(ui, rest, Align::Min, &changes, theme::small(), cx.tones.dim);
+
+    if response.interact(Sense::click()).clicked()
+        && let Some(shown) = clip.new.or(clip.old)
+    {
+        cx.emit(Action::Play(shown));
+        match clip.old {
+            Some(original) if original != shown => cx.emit(Action::Pin(original)),
+            _ => cx.emit(Action::Unpin),
+        }
+        cx.emit(Action::CloseDialog);
+    }
+}

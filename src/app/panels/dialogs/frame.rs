@@ -1,0 +1,182 @@
+//! The frame that every dialog has, and the small dialogs.
+
+use std::path::Path;
+
+use egui::{Color32, Frame, Id, Label, Modal, RichText, Role, TextEdit, Ui};
+
+use super::parts::{buttons, list};
+use super::{compare, export, help};
+use crate::app::action::Action;
+use crate::app::panels::context::Cx;
+use crate::app::panels::widgets::{self, hint, is_confirmed, primary};
+use crate::app::state::dialog::{Dialog, PathPurpose};
+use crate::problem::Problem;
+use crate::sequence::Conflict;
+
+/// Draws the dialog that is open, if one is.
+pub fn draw(ui: &mut Ui, cx: &mut Cx) {
+    let Some(dialog) = &cx.state.dialogs.open else {
+        return;
+    };
+    let modal = Modal::new(Id::unique(title(dialog)))
+        .frame(Frame::window(ui.style()))
+        .backdrop_color(Color32::from_black_alpha(110))
+        .show(ui.ctx(), |ui| {
+            ui.set_width(width(dialog));
+            ui.heading(title(dialog));
+            ui.add_space(8.0);
+            contents(ui, cx, dialog);
+        });
+    if modal.should_close() {
+        cx.emit(Action::CloseDialog);
+    }
+}
+
+fn title(dialog: &Dialog) -> &'static str {
+    match dialog {
+        Dialog::Help => "Keys and search terms",
+        Dialog::Problems => "Warnings and errors",
+        Dialog::Export(_) => "Export",
+        Dialog::Compare { .. } => "Compare two archives",
+        Dialog::Path { .. } => "Save as",
+        Dialog::Unsaved(_) => "Save the sequence?",
+        Dialog::Replace { .. } => "Replace these files?",
+    }
+}
+
+fn width(dialog: &Dialog) -> f32 {
+    match dialog {
+        Dialog::Help => 940.0,
+        Dialog::Problems => 720.0,
+        Dialog::Compare { .. } => 640.0,
+        Dialog::Path { .. } | Dialog::Replace { .. } => 520.0,
+        Dialog::Export(_) => 480.0,
+        Dialog::Unsaved(_) => 380.0,
+    }
+}
+
+fn contents(ui: &mut Ui, cx: &mut Cx, dialog: &Dialog) {
+    match dialog {
+        Dialog::Help => help::draw(ui, cx),
+        Dialog::Problems => problems(ui, cx),
+        Dialog::Export(form) => export::draw(ui, cx, form),
+        Dialog::Compare { archives, diff } => compare::draw(ui, cx, *archives, diff.as_ref()),
+        Dialog::Path {
+            purpose,
+            suggestion,
+        } => typed_path(ui, cx, *purpose, suggestion),
+        Dialog::Unsaved(_) => unsaved(ui, cx),
+        Dialog::Replace { conflicts, .. } => replace(ui, cx, conflicts),
+    }
+}
+
+fn problems(ui: &mut Ui, cx: &mut Cx) {
+    const SURROUND_HEIGHT: f32 = 240.0;
+    let problems = cx.state.messages.problems();
+    if problems.is_empty() {
+        hint(ui, "There are none.");
+    }
+    list(ui, SURROUND_HEIGHT, |ui| {
+        for problem in problems.iter().rev() {
+            problem_row(ui, cx, problem);
+        }
+    });
+    buttons(ui, cx, "Close", |ui, cx| {
+        if ui.button("Clear").clicked() {
+            cx.emit(Action::ClearProblems);
+        }
+        if ui.button("Copy").clicked() {
+            let lines = problems.iter().map(|problem| format!("{problem}\n"));
+            ui.ctx().copy_text(lines.collect());
+        }
+    });
+}
+
+fn problem_row(ui: &mut Ui, cx: &Cx, problem: &Problem) {
+    let place = match &problem.clip {
+        Some(clip) => format!("{}, clip {clip}", problem.source),
+        None => problem.source.clone(),
+    };
+    let colour = if problem.is_error {
+        cx.tones.error
+    } else {
+        cx.tones.accent
+    };
+    ui.add(Label::new(RichText::new(place).small().color(colour)).wrap());
+    ui.add(Label::new(&problem.message).wrap());
+    ui.add_space(5.0);
+}
+
+/// Asks where to save. Enter never replaces a file.
+fn typed_path(ui: &mut Ui, cx: &mut Cx, purpose: PathPurpose, suggestion: &str) {
+    let text = path_field(ui, suggestion);
+    let path = purpose.complete(Path::new(text.trim()));
+    let exists = path.exists();
+    if exists {
+        hint(ui, "There is a file of that name already.");
+    } else {
+        hint(ui, "Type where to save it.");
+    }
+    buttons(ui, cx, "Cancel", |ui, cx| {
+        let is_chosen = if exists {
+            ui.add(primary(ui, "Replace")).clicked()
+        } else {
+            ui.add(primary(ui, "Save here")).clicked() || is_confirmed(ui)
+        };
+        if is_chosen && !text.trim().is_empty() {
+            cx.emit(Action::PathChosen(purpose, path));
+        }
+    });
+}
+
+/// Adds a field that starts with `suggestion` and the keyboard, and returns its text.
+fn path_field(ui: &mut Ui, suggestion: &str) -> String {
+    let id = Id::unique(("typed path", suggestion));
+    let typed: Option<String> = ui.data(|data| data.get_temp(id));
+    let is_new = typed.is_none();
+    let mut text = typed.unwrap_or_else(|| suggestion.into());
+    let field = ui.add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY));
+    widgets::describe(&field, Role::TextInput, "Path");
+    if is_new {
+        field.request_focus();
+    }
+    ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    text
+}
+
+fn unsaved(ui: &mut Ui, cx: &mut Cx) {
+    ui.label("It has changes that will be lost otherwise.");
+    buttons(ui, cx, "Cancel", |ui, cx| {
+        if ui.add(primary(ui, "Save it")).clicked() || is_confirmed(ui) {
+            cx.emit(Action::SaveEdits);
+        }
+        if ui.button("Discard").clicked() {
+            cx.emit(Action::DiscardEdits);
+        }
+    });
+}
+
+/// Asks before a save replaces files. Enter takes the answer that loses nothing.
+fn replace(ui: &mut Ui, cx: &mut Cx, conflicts: &[Conflict]) {
+    const SURROUND_HEIGHT: f32 = 320.0;
+    ui.label("Saving here writes the sequence and its setup over these:");
+    ui.add_space(4.0);
+    list(ui, SURROUND_HEIGHT, |ui| {
+        for conflict in conflicts {
+            let name = conflict.path.file_name().unwrap_or_default();
+            let label = Label::new(RichText::new(name.to_string_lossy()).monospace()).truncate();
+            ui.add(label)
+                .on_hover_text(conflict.path.display().to_string());
+            hint(ui, &format!("It {}.", conflict.cause));
+            ui.add_space(3.0);
+        }
+    });
+    buttons(ui, cx, "Cancel", |ui, cx| {
+        if ui.add(primary(ui, "Save as…")).clicked() || is_confirmed(ui) {
+            cx.emit(Action::SaveElsewhere);
+        }
+        if ui.button("Replace").clicked() {
+            cx.emit(Action::ReplaceFiles);
+        }
+    });
+}

@@ -1,0 +1,9 @@
+//! The dialogs, which are drawn over all the panels.
+
+mod compare;
+mod export;
+mod frame;
+mod help;
+mod parts;
+
+pub use frame::draw;

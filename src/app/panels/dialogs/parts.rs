@@ -1,0 +1,38 @@
+//! The parts that dialogs are made of.
+
+use egui::{ScrollArea, Ui};
+
+use crate::app::action::Action;
+use crate::app::panels::context::Cx;
+use crate::app::panels::widgets::right_aligned;
+
+const SCROLL_BAR_WIDTH: f32 = 14.0;
+const SHORTEST_LIST: f32 = 60.0;
+
+/// Adds the row of buttons at the foot, from right to left: `others`, and then one with the label
+/// `close` that closes the dialog.
+pub fn buttons(ui: &mut Ui, cx: &mut Cx, close: &str, others: impl FnOnce(&mut Ui, &mut Cx)) {
+    ui.add_space(10.0);
+    ui.horizontal(|ui| {
+        right_aligned(ui, |ui| {
+            others(ui, cx);
+            if ui.button(close).clicked() {
+                cx.emit(Action::CloseDialog);
+            }
+        });
+    });
+}
+
+/// Adds a list that scrolls once it would leave less than `surround_height` of the window for the
+/// rest of its dialog.
+pub fn list(ui: &mut Ui, surround_height: f32, contents: impl FnOnce(&mut Ui)) {
+    let height = (ui.ctx().content_rect().height() - surround_height).max(SHORTEST_LIST);
+    ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height)
+        .auto_shrink([false, true])
+        .show(ui, |ui| {
+            ui.set_max_width(ui.available_width() - SCROLL_BAR_WIDTH);
+            contents(ui);
+        });
+}

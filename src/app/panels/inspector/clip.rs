@@ -1,0 +1,63 @@
+//! The facts of the clip that plays.
+
+use egui::{Label, RichText, Ui};
+
+use crate::app::panels::context::Cx;
+use crate::app::panels::labels::{LEAST_SPEED, LEAST_TURN};
+use crate::app::panels::widgets::{fact, heading};
+use crate::app::preview::Preview;
+use crate::app::wording::count;
+use crate::catalog::ClipEntry;
+
+pub fn draw(ui: &mut Ui, cx: &Cx, preview: &Preview, entry: &ClipEntry) {
+    let clip = &preview.bound().clip;
+    let timing = clip.timing;
+    let facts = &preview.facts;
+    file(ui, cx, entry);
+    heading(ui, "Clip");
+
+    let looping = if timing.loops { ", loop" } else { "" };
+    fact(ui, "Length", format!("{:.2} s{looping}", timing.duration));
+    if let Some(frames) = timing.frames()
+        && let Some(rate) = timing.frame_rate
+    {
+        let rate = (rate * 100.0).round() / 100.0;
+        fact(ui, "Frames", format!("{frames} at {rate} fps"));
+    }
+    let curves = count(clip.curves.len(), "curve");
+    fact(ui, "Keys", format!("{} in {curves}", clip.key_count()));
+    if facts.speed >= LEAST_SPEED {
+        let direction = direction(facts.heading);
+        fact(ui, "Travel", format!("{:.2} m/s {direction}", facts.speed));
+    }
+    if facts.turn.abs() >= LEAST_TURN {
+        let side = if facts.turn > 0.0 { "left" } else { "right" };
+        fact(ui, "Turn", format!("{:.0}° {side}", facts.turn.abs()));
+    }
+    if let Some(key) = entry.key_text() {
+        fact(ui, "Key", key);
+    }
+}
+
+fn file(ui: &mut Ui, cx: &Cx, entry: &ClipEntry) {
+    let name = RichText::new(cx.state.browser.shown.file_name(entry));
+    let path = match cx.state.library().game_path(entry) {
+        Some(path) => path.into(),
+        None => entry.source.to_string(),
+    };
+    ui.add(Label::new(name.small().color(cx.tones.dim)).truncate())
+        .on_hover_text(path);
+}
+
+/// The word for a heading, which is in degrees to the left of straight ahead.
+fn direction(heading: f32) -> &'static str {
+    if heading.abs() < 25.0 {
+        "forward"
+    } else if heading.abs() > 135.0 {
+        "backward"
+    } else if heading > 0.0 {
+        "left"
+    } else {
+        "right"
+    }
+}

@@ -1,0 +1,35 @@
+//! Arranges the sections of the inspector.
+
+use egui::{Label, RichText, ScrollArea, Ui};
+
+use super::{chains, character, clip, item, layers};
+use crate::app::panels::context::Cx;
+use crate::app::panels::widgets::{self, padded};
+use crate::app::preview::{Preview, Subject};
+
+pub fn draw(ui: &mut Ui, cx: &mut Cx) {
+    ui.take_available_space();
+    let Some(preview) = &cx.state.viewer.preview else {
+        widgets::placeholder(ui, "Open a clip to see what it plays on.");
+        return;
+    };
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        padded(ui, 8, |ui| sections(ui, cx, preview));
+        chains::draw(ui, cx, preview);
+    });
+}
+
+fn sections(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
+    ui.add(Label::new(RichText::new(&preview.title).size(15.0)).wrap());
+    if let Some(editor) = cx.state.shown_editor() {
+        item::draw(ui, cx, editor);
+    } else if let Some(entry) = &preview.entry {
+        clip::draw(ui, cx, preview, entry);
+    }
+    character::draw(ui, cx, preview);
+    character::mesh_groups(ui, cx, preview);
+    if matches!(preview.subject, Subject::Clip(_)) {
+        layers::draw(ui, cx, preview);
+    }
+}

@@ -1,0 +1,84 @@
+//! The lane of the tags or of one parameter: a diamond for each change, and then the value.
+
+use egui::{Align, Rect, Ui, vec2};
+
+use super::handle::{DraggedItem, Handle, draw_drop_marker, is_dropped};
+use crate::app::panels::axis::Axis;
+use crate::app::panels::context::Cx;
+use crate::app::panels::timeline::lane::{diamond, label, lane};
+use crate::app::panels::widgets;
+use crate::app::theme;
+use crate::sequence::{Change, Edit};
+
+pub const HEIGHT: f32 = 20.0;
+const HANDLE_WIDTH: f32 = 12.0;
+const DIAMOND_RADIUS: f32 = 4.5;
+const NARROWEST_TEXT: f32 = 14.0;
+
+pub fn draw<T>(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    axis: Axis,
+    name: &str,
+    changes: &[Change<T>],
+    text_of: impl Fn(&T) -> String,
+) {
+    let (row, response) = lane(ui, cx, axis, HEIGHT, name);
+    label(ui, row, axis, name, cx.tones.dim);
+
+    let [first_shown, last_shown] = axis.window;
+    for (index, change) in changes.iter().enumerate() {
+        let start = change.time as f32;
+        let end = match changes.get(index + 1) {
+            Some(next) => next.time as f32,
+            None => f32::MAX,
+        };
+        if end < first_shown || start > last_shown {
+            continue;
+        }
+        let span = axis.span(start, end.min(last_shown), row.y_range());
+        if span.left() >= axis.x.min - 1.0 {
+            let handle = Handle {
+                item: change.item,
+                time: change.time,
+                rect: Rect::from_center_size(span.left_center(), vec2(HANDLE_WIDTH, HEIGHT)),
+                name,
+            };
+            handle.interact(ui, cx, axis);
+            draw_diamond(ui, cx, change.item, span);
+        }
+        let room = span
+            .with_min_x(span.left().max(axis.x.min) + 2.0 * DIAMOND_RADIUS)
+            .with_max_x(span.right() - HANDLE_WIDTH / 2.0);
+        if room.width() > NARROWEST_TEXT {
+            let text = text_of(&change.value);
+            widgets::text(ui, room, Align::Min, &text, theme::mono(), cx.tones.text);
+        }
+    }
+
+    // A change can be moved only along its own lane.
+    if let Some(dragged) = response.dnd_hover_payload::<DraggedItem>()
+        && changes.iter().any(|change| change.item == dragged.item)
+        && let Some(pointer) = ui.ctx().pointer_interact_pos()
+    {
+        draw_drop_marker(ui, cx, pointer.x, row.y_range());
+        if is_dropped(ui) {
+            cx.edit(Edit::Move {
+                item: dragged.item,
+                time: (axis.time_at(pointer.x) - dragged.grip).into(),
+                lane: None,
+            });
+        }
+    }
+}
+
+fn draw_diamond(ui: &Ui, cx: &Cx, item: usize, span: Rect) {
+    let selected = cx.state.editing.editor().and_then(|editor| editor.selected);
+    let colour = if selected == Some(item) {
+        cx.tones.accent
+    } else {
+        cx.tones.dim
+    };
+    let shape = diamond(span.left_center(), DIAMOND_RADIUS, colour);
+    ui.painter().add(shape);
+}

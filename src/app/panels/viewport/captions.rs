@@ -1,0 +1,81 @@
+//! The cards in the top corner of the 3D view: the alert, a remark, and the pinned clip.
+
+use egui::{Align, Color32, Frame, Label, Layout, Margin, RichText, Ui};
+
+use crate::app::action::Action;
+use crate::app::commands::Command;
+use crate::app::panels::context::Cx;
+use crate::app::panels::icons::Icon;
+use crate::app::panels::widgets::{command_button, icon_button};
+use crate::app::state::State;
+use crate::app::theme::{self, Tones};
+use crate::app::wording::sentence;
+
+const WIDEST_CARD: f32 = 620.0;
+
+pub fn draw(ui: &mut Ui, cx: &mut Cx) {
+    let state = cx.state;
+    let tones = cx.tones;
+    ui.set_max_width(ui.available_width().min(WIDEST_CARD));
+
+    let alert = state
+        .messages
+        .alert
+        .as_ref()
+        .map(|problem| sentence(&problem.brief()));
+    if let Some(alert) = &alert {
+        card(tones, tones.error).show(ui, |ui| alert_contents(ui, cx, alert));
+    }
+    if let Some(remark) = remark(state)
+        && Some(&remark) != alert.as_ref()
+    {
+        card(tones, tones.rule).show(ui, |ui| ui.add(Label::new(remark).wrap()));
+    }
+    if let Some(pinned) = &state.view.pinned {
+        card(tones, tones.rule).show(ui, |ui| pinned_contents(ui, cx, &pinned.title));
+    }
+}
+
+fn card(tones: Tones, outline: Color32) -> Frame {
+    Frame::new()
+        .fill(tones.panel.gamma_multiply(0.94))
+        .stroke((1.0, outline))
+        .corner_radius(6)
+        .inner_margin(Margin::symmetric(10, 6))
+}
+
+/// Why there is less to see than there might be.
+fn remark(state: &State) -> Option<String> {
+    match &state.viewer.preview {
+        Some(preview) => preview.remark.as_deref().map(sentence),
+        // The preview is on its way.
+        None if state.viewer.subject().is_some() => None,
+        None if state.browser.shown.total > 0 => {
+            Some("Click a clip in the list to play it.".into())
+        }
+        None => Some("Drop a .mtar here to see its clips.".into()),
+    }
+}
+
+fn alert_contents(ui: &mut Ui, cx: &mut Cx, text: &str) {
+    ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+        if icon_button(ui, Icon::Close, "Dismiss").clicked() {
+            cx.emit(Action::DismissAlert);
+        }
+        ui.vertical(|ui| ui.add(Label::new(text).wrap()));
+    });
+}
+
+fn pinned_contents(ui: &mut Ui, cx: &mut Cx, title: &str) {
+    ui.horizontal(|ui| {
+        let colour = theme::colour(cx.tones.palette.companion);
+        ui.label(RichText::new(title).monospace().color(colour));
+        command_button(ui, cx, "Ghost", Command::Ghost);
+        if icon_button(ui, Icon::Close, "Unpin")
+            .on_hover_text("Unpin")
+            .clicked()
+        {
+            cx.emit(Action::Unpin);
+        }
+    });
+}

@@ -1,0 +1,143 @@
+//! The dialogs, and what each holds while it is open.
+
+use std::path::{Path, PathBuf};
+
+use super::export_form::ExportForm;
+use crate::analysis::Diff;
+use crate::catalog::ArchiveId;
+use crate::sequence::Conflict;
+
+/// The dialog that is open, and what waits on its answer.
+pub struct Dialogs {
+    /// At most one is open at a time.
+    pub open: Option<Dialog>,
+    /// What the user set out to do before agreeing to save the sequence first.
+    pub after_save: Option<Departure>,
+    /// Whether to ask for paths with the system's file dialog. Tests have none.
+    pub uses_system_dialogs: bool,
+}
+
+impl Default for Dialogs {
+    fn default() -> Self {
+        Self {
+            open: None,
+            after_save: None,
+            uses_system_dialogs: true,
+        }
+    }
+}
+
+impl Dialogs {
+    pub fn show(&mut self, dialog: Dialog) {
+        self.open = Some(dialog);
+    }
+
+    /// Closes the dialog unanswered, and gives up what waited on it.
+    pub fn cancel(&mut self) {
+        self.open = None;
+        self.after_save = None;
+    }
+
+    /// The form of the export dialog, while that is open.
+    pub fn export_form(&mut self) -> Option<&mut ExportForm> {
+        match &mut self.open {
+            Some(Dialog::Export(form)) => Some(form),
+            _ => None,
+        }
+    }
+}
+
+/// A dialog, with its contents.
+pub enum Dialog {
+    Help,
+    Problems,
+    Export(ExportForm),
+    Compare {
+        archives: ComparedArchives,
+        /// The difference, once it has been worked out.
+        diff: Option<Diff>,
+    },
+    /// Asks for a path to be typed, where the system has no file dialog.
+    Path {
+        purpose: PathPurpose,
+        suggestion: String,
+    },
+    /// Asks whether to save the sequence before it is closed.
+    Unsaved(Departure),
+    /// Asks before saving the sequence at `path` replaces files that are not its own.
+    Replace {
+        path: PathBuf,
+        conflicts: Vec<Conflict>,
+    },
+}
+
+/// The two archives of a comparison, as far as they have been chosen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ComparedArchives {
+    pub original: Option<ArchiveId>,
+    pub changed: Option<ArchiveId>,
+}
+
+/// A way of leaving the open sequence, which would lose any edits that have not been saved.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Departure {
+    OpenSequence(PathBuf),
+    NewSequence,
+    CloseAll,
+    Quit,
+}
+
+/// What the user is asked to choose a path for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PathPurpose {
+    Open,
+    OpenFolder,
+    ExportFolder,
+    Picture,
+    Gif,
+    Sequence,
+}
+
+impl PathPurpose {
+    /// The extension of the file that is to be saved, if one is.
+    pub fn extension(self) -> Option<&'static str> {
+        match self {
+            Self::Picture => Some("png"),
+            Self::Gif => Some("gif"),
+            Self::Sequence => Some("xml"),
+            Self::Open | Self::OpenFolder | Self::ExportFolder => None,
+        }
+    }
+
+    /// `path`, with the extension that the user may have left off.
+    pub fn complete(self, path: &Path) -> PathBuf {
+        let own = path.extension().unwrap_or_default();
+        match self.extension() {
+            Some(wanted) if !own.eq_ignore_ascii_case(wanted) => path.with_added_extension(wanted),
+            _ => path.into(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_gets_the_extension_that_it_lacks() {
+        let complete = |path: &str| PathPurpose::Gif.complete(Path::new(path));
+        assert_eq!(complete("walk"), Path::new("walk.gif"));
+        assert_eq!(complete("walk.v2"), Path::new("walk.v2.gif"));
+        assert_eq!(complete("walk.GIF"), Path::new("walk.GIF"));
+    }
+
+    #[test]
+    fn cancelling_gives_up_what_waited_for_the_save() {
+        let mut dialogs = Dialogs {
+            after_save: Some(Departure::Quit),
+            ..Dialogs::default()
+        };
+        dialogs.cancel();
+        assert_eq!(dialogs.after_save, None);
+    }
+}

@@ -1,0 +1,58 @@
+//! The library, and what has yet to catch up with its last change.
+
+use std::sync::Arc;
+
+use crate::app::watcher::Watcher;
+use crate::library::Library;
+
+/// The files that are open in the window.
+pub struct OpenFiles {
+    library: Arc<Library>,
+    watcher: Watcher,
+    /// Whether the browser's rows were made before the last change.
+    pub needs_listing: bool,
+    /// Whether there may be clips that have not been measured, and files that are not watched.
+    pub needs_measuring: bool,
+}
+
+impl OpenFiles {
+    pub fn new(watcher: Watcher) -> Self {
+        Self {
+            library: Arc::default(),
+            watcher,
+            needs_listing: false,
+            needs_measuring: false,
+        }
+    }
+
+    pub fn library(&self) -> &Arc<Library> {
+        &self.library
+    }
+
+    /// The library, to be changed. Background work keeps the snapshot that it has.
+    pub fn library_mut(&mut self) -> &mut Library {
+        self.needs_listing = true;
+        self.needs_measuring = true;
+        Arc::make_mut(&mut self.library)
+    }
+
+    /// Has the files that are open now watched for changes, in place of those before.
+    pub fn watch(&self) {
+        self.watcher.watch(self.library.clone());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_change_leaves_a_snapshot_alone_and_is_noted() {
+        let mut files = OpenFiles::new(Watcher::start(|_| ()));
+        let snapshot = files.library().clone();
+        files.library_mut().add_demo();
+        assert_eq!(snapshot.clips().count(), 0);
+        assert_eq!(files.library().clips().count(), 6);
+        assert!(files.needs_listing && files.needs_measuring);
+    }
+}

@@ -1,0 +1,329 @@
+//! The clock: time, speed, looping, and the stretch of time that is in view.
+
+use crate::anim::Timing;
+
+/// The speeds that the user can choose from.
+pub const SPEEDS: [f32; 8] = [0.05, 0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 4.0];
+/// After a stall the clock moves on by no more than this, in seconds.
+const LONGEST_STEP: f32 = 0.25;
+/// The count of laps starts again here, as a figure that walked on for ever would lose precision.
+const MOST_LAPS: u32 = 500;
+const FEWEST_FRAMES_IN_VIEW: f32 = 4.0;
+/// A time this near to a whole frame, in frames, counts as on it.
+const FRAME_TOLERANCE: f32 = 0.01;
+
+/// The clock of the viewport. All times are in seconds.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Playback {
+    pub timing: Timing,
+    pub time: f32,
+    pub playing: bool,
+    pub looping: bool,
+    pub speed: f32,
+    /// The start and end of the part that the user has confined playback to.
+    pub range: Option<[f32; 2]>,
+    /// How many times a looping clip has come round, which carries its root onwards.
+    pub laps: u32,
+    /// The times at the left and right edge of the timeline and the plot.
+    pub window: [f32; 2],
+    scrubbing: bool,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self {
+            timing: Timing::default(),
+            time: 0.0,
+            playing: true,
+            looping: true,
+            speed: 1.0,
+            range: None,
+            laps: 0,
+            window: [0.0, 1.0],
+            scrubbing: false,
+        }
+    }
+}
+
+impl Playback {
+    /// Plays a new motion from its start. The speed, and whether to loop, stay as they are.
+    pub fn start(&mut self, timing: Timing) {
+        *self = Self {
+            timing,
+            looping: self.looping,
+            speed: self.speed,
+            ..Self::default()
+        };
+        self.show_all();
+    }
+
+    /// Changes to a new version of the same motion. The time and the view stay as far as they can.
+    pub fn retime(&mut self, timing: Timing) {
+        let showed_all = self.window == [0.0, self.length()];
+        self.timing = timing;
+        self.time = self.time.min(timing.duration);
+        self.range.take_if(|[_, end]| *end > timing.duration);
+        if showed_all {
+            self.show_all();
+        } else {
+            self.set_window(self.window[0], self.window_width());
+        }
+    }
+
+    /// Whether time is passing.
+    pub fn is_running(&self) -> bool {
+        self.playing && !self.scrubbing && !self.timing.is_pose()
+    }
+
+    pub fn is_scrubbing(&self) -> bool {
+        self.scrubbing
+    }
+
+    /// The start and end of what is played: the range, or else the whole motion.
+    pub fn span(&self) -> [f32; 2] {
+        self.range.unwrap_or([0.0, self.timing.duration])
+    }
+
+    /// The time in frames. It falls between whole frames in slow motion.
+    pub fn frame(&self) -> f32 {
+        self.time * self.timing.rate()
+    }
+
+    /// Lets `seconds` of real time pass.
+    pub fn advance(&mut self, seconds: f32) {
+        if !self.is_running() {
+            return;
+        }
+        let [start, end] = self.span();
+        self.time = self.time.max(start) + seconds.min(LONGEST_STEP) * self.speed;
+        if self.time >= end {
+            if self.looping {
+                self.wrap_around();
+            } else {
+                self.time = end;
+                self.playing = false;
+            }
+        }
+        self.keep_playhead_in_view();
+    }
+
+    fn wrap_around(&mut self) {
+        let [start, end] = self.span();
+        let played = self.time - start;
+        let length = end - start;
+        self.time = start + played % length;
+        if self.timing.loops && self.range.is_none() {
+            self.laps = (self.laps + (played / length) as u32) % MOST_LAPS;
+        }
+    }
+
+    /// Plays or pauses. Playing from the end starts again.
+    pub fn toggle(&mut self) {
+        let [start, end] = self.span();
+        self.playing = !self.playing;
+        if self.playing && self.time >= end {
+            self.seek(start);
+        }
+    }
+
+    fn seek(&mut self, time: f32) {
+        self.time = time.clamp(0.0, self.timing.duration);
+    }
+
+    /// Goes to `time`, and holds the clock there until `end_scrub`.
+    pub fn scrub(&mut self, time: f32) {
+        self.scrubbing = true;
+        self.seek(time);
+    }
+
+    pub fn end_scrub(&mut self) {
+        self.scrubbing = false;
+    }
+
+    /// Pauses on the whole frame that is `frames` on, or back if that is negative.
+    pub fn step(&mut self, frames: i32) {
+        let from = if frames > 0 {
+            (self.frame() + FRAME_TOLERANCE).floor()
+        } else {
+            (self.frame() - FRAME_TOLERANCE).ceil()
+        };
+        self.pause_at(self.timing.time_of(from + frames as f32));
+    }
+
+    pub fn pause_at_start(&mut self) {
+        let [start, _] = self.span();
+        self.pause_at(start);
+    }
+
+    pub fn pause_at_end(&mut self) {
+        let [_, end] = self.span();
+        self.pause_at(end);
+    }
+
+    fn pause_at(&mut self, time: f32) {
+        self.playing = false;
+        self.seek(time);
+        self.keep_playhead_in_view();
+    }
+
+    pub fn speed_up(&mut self) {
+        if let Some(speed) = SPEEDS.into_iter().find(|speed| *speed > self.speed) {
+            self.speed = speed;
+        }
+    }
+
+    pub fn slow_down(&mut self) {
+        if let Some(speed) = SPEEDS.into_iter().rfind(|speed| *speed < self.speed) {
+            self.speed = speed;
+        }
+    }
+
+    /// The ends may come in either order, and snap to frames. Less than a frame is no range.
+    pub fn set_range(&mut self, [a, b]: [f32; 2]) {
+        let start = self.nearest_frame_time(a.min(b));
+        let end = self.nearest_frame_time(a.max(b));
+        self.range = if end > start {
+            Some([start, end])
+        } else {
+            None
+        };
+    }
+
+    /// Starts the range at the playhead. It keeps its end, if that is still ahead.
+    pub fn start_range_here(&mut self) {
+        let [_, mut end] = self.span();
+        if end <= self.time {
+            end = f32::MAX;
+        }
+        self.set_range([self.time, end]);
+    }
+
+    /// Ends the range at the playhead. It keeps its start, if that is still behind.
+    pub fn end_range_here(&mut self) {
+        let [mut start, _] = self.span();
+        if start >= self.time {
+            start = 0.0;
+        }
+        self.set_range([start, self.time]);
+    }
+
+    fn nearest_frame_time(&self, time: f32) -> f32 {
+        let frame = (time * self.timing.rate()).round();
+        self.timing.time_of(frame).clamp(0.0, self.timing.duration)
+    }
+
+    /// The length of the timeline, on which even a single pose takes up one frame.
+    fn length(&self) -> f32 {
+        self.timing.duration.max(self.timing.time_of(1.0))
+    }
+
+    fn window_width(&self) -> f32 {
+        self.window[1] - self.window[0]
+    }
+
+    /// Shows `width` seconds from `start`, or the nearest to that which lies inside the motion.
+    fn set_window(&mut self, start: f32, width: f32) {
+        let width = width.min(self.length());
+        let start = start.clamp(0.0, self.length() - width);
+        self.window = [start, start + width];
+    }
+
+    fn show_all(&mut self) {
+        self.set_window(0.0, self.length());
+    }
+
+    /// Magnifies the timeline by `factor`, keeping the time `about` where it is on screen.
+    pub fn zoom(&mut self, factor: f32, about: f32) {
+        let narrowest = self.timing.time_of(FEWEST_FRAMES_IN_VIEW);
+        let width = (self.window_width() / factor).max(narrowest);
+        let share_to_the_left = (about - self.window[0]) / self.window_width();
+        self.set_window(about - share_to_the_left * width, width);
+    }
+
+    pub fn pan(&mut self, seconds: f32) {
+        self.set_window(self.window[0] + seconds, self.window_width());
+    }
+
+    fn keep_playhead_in_view(&mut self) {
+        let [start, end] = self.window;
+        if !(start..=end).contains(&self.time) {
+            self.set_window(self.time, self.window_width());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn playing(loops: bool) -> Playback {
+        let mut playback = Playback::default();
+        playback.start(Timing::of_frames(10, 20.0, loops));
+        playback
+    }
+
+    #[test]
+    fn a_loop_wraps_and_counts_its_laps() {
+        let mut playback = playing(true);
+        for _ in 0..3 {
+            playback.advance(0.2);
+        }
+        assert!((playback.time - 0.1).abs() < 1e-6 && playback.laps == 1);
+    }
+
+    #[test]
+    fn without_looping_it_stops_at_the_end_and_starts_again_from_the_top() {
+        let mut playback = Playback {
+            looping: false,
+            ..playing(false)
+        };
+        for _ in 0..3 {
+            playback.advance(0.2);
+        }
+        assert_eq!((playback.time, playback.playing), (0.5, false));
+        playback.toggle();
+        assert_eq!((playback.time, playback.playing), (0.0, true));
+    }
+
+    #[test]
+    fn slow_motion_falls_between_frames_and_steps_land_on_them() {
+        let mut playback = Playback {
+            speed: 0.25,
+            ..playing(true)
+        };
+        playback.advance(0.1);
+        assert_eq!(playback.frame(), 0.5);
+        playback.step(1);
+        assert_eq!((playback.frame(), playback.playing), (1.0, false));
+    }
+
+    #[test]
+    fn scrubbing_holds_the_clock_and_playback_resumes() {
+        let mut playback = playing(true);
+        playback.scrub(0.25);
+        playback.advance(0.1);
+        assert_eq!(playback.time, 0.25);
+        playback.end_scrub();
+        assert!(playback.is_running());
+    }
+
+    #[test]
+    fn a_range_confines_playback() {
+        let mut playback = playing(true);
+        playback.set_range([0.31, 0.19]);
+        assert_eq!(playback.range, Some([0.2, 0.3]));
+        for _ in 0..20 {
+            playback.advance(0.07);
+            assert!((0.2..=0.3).contains(&playback.time));
+        }
+    }
+
+    #[test]
+    fn zooming_keeps_its_centre_and_stays_inside_the_clip() {
+        let mut playback = playing(true);
+        playback.zoom(2.0, 0.5);
+        assert_eq!(playback.window, [0.25, 0.5]);
+        playback.zoom(0.01, 0.3);
+        assert_eq!(playback.window, [0.0, 0.5]);
+    }
+}

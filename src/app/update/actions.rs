@@ -1,0 +1,114 @@
+//! What each action does.
+
+use super::{
+    background, commands, comparing, departing, editing, exporting, opening, paths, previewing,
+    saving_sequence,
+};
+use crate::app::action::Action;
+use crate::app::preview::Subject;
+use crate::app::state::State;
+use crate::app::state::dialog::{Dialog, PathPurpose};
+
+/// Carries out `action`, and starts any background work that it calls for.
+pub fn apply(state: &mut State, action: Action) {
+    let listing_before = state.browser.listing.clone();
+    change_state(state, action);
+    if state.browser.listing != listing_before {
+        background::list_clips(state);
+    }
+    background::start_due_work(state);
+}
+
+fn change_state(state: &mut State, action: Action) {
+    match action {
+        Action::Run(command) => commands::run(state, command),
+
+        Action::Open(paths) => opening::open(state, paths),
+        Action::CloseArchive(id) => {
+            state.files.library_mut().close_archive(id);
+            editing::library_changed(state);
+        }
+        Action::CloseAsset(id) => {
+            state.files.library_mut().close_asset(id);
+            editing::library_changed(state);
+        }
+        Action::ForgetDictionary(path) => state.settings.forget_dictionary(&path),
+
+        Action::Play(id) => previewing::play(state, id),
+        Action::ToggleSelected(id) => state.browser.toggle(id),
+        Action::SelectUpTo(id) => state.browser.select_up_to(id),
+        Action::ShowModel(id) => previewing::show(state, Subject::Model(id)),
+        Action::Search(text) => state.browser.listing.text = text,
+        Action::ToggleTerm(term) => state.browser.listing.toggle_term(&term),
+        Action::Sort(order) => state.browser.listing.sort_by(order),
+        Action::ToggleCollapsed(id) => state.browser.listing.toggle_collapsed(id),
+        Action::ShowClips => state.browser.disk = None,
+        Action::ShowDisk => paths::show_disk(state),
+        Action::ToggleFolder(path) => {
+            if let Some(tree) = &mut state.browser.disk {
+                tree.toggle(&path);
+            }
+        }
+        Action::ClipRevealed => state.browser.clip_to_reveal = None,
+        Action::SearchFocused => state.browser.wants_search_focus = false,
+
+        Action::Scrub(time) => state.playback.scrub(time),
+        Action::EndScrub => state.playback.end_scrub(),
+        Action::Speed(speed) => state.playback.speed = speed,
+        Action::LoopRange(range) => state.playback.set_range(range),
+        Action::ZoomTime { factor, about } => state.playback.zoom(factor, about),
+        Action::PanTime(seconds) => state.playback.pan(seconds),
+
+        Action::Orbit(drag) => state.view.camera.orbit(drag),
+        Action::Pan(drag) => state.view.camera.pan(drag),
+        Action::Zoom(factor) => state.view.camera.zoom(factor),
+        Action::ResizeViewport(size) => state.view.resize(size),
+        Action::ResizePanels(layout) => state.settings.layout = layout,
+        Action::Root(mode) => previewing::set_root_mode(state, mode),
+        Action::Pin(id) => previewing::pin(state, id),
+        Action::Unpin => previewing::unpin(state),
+
+        Action::Focus(focus) => state.view.focus = focus,
+        Action::ToggleMuted(chain) => state.view.toggle_muted(chain),
+        Action::Mask(mask) => state.view.mask = mask,
+        Action::ToggleMeshGroup { mesh, group } => state.view.toggle_mesh_group(mesh, group),
+        Action::Choose(archive, choice) => previewing::choose(state, archive, choice),
+        Action::Scale(scale) => {
+            state.files.library_mut().set_position_scale(scale);
+            editing::library_changed(state);
+        }
+        Action::Layer(overlay) => previewing::layer(state, overlay),
+
+        Action::Sequence(change) => editing::change(state, change),
+
+        Action::ChangeExport(form) => state.dialogs.show(Dialog::Export(form)),
+        Action::Export { replace } => exporting::export(state, replace),
+        Action::AskForPath(purpose) => paths::ask(state, purpose),
+        Action::PathChosen(purpose, path) => paths::use_path(state, purpose, &path),
+        Action::Compare(archives) => comparing::compare(state, archives),
+        Action::SaveEdits => {
+            if let Some(Dialog::Unsaved(departure)) = state.dialogs.open.take() {
+                state.dialogs.after_save = Some(departure);
+                paths::save_sequence(state);
+            }
+        }
+        Action::DiscardEdits => {
+            if let Some(Dialog::Unsaved(departure)) = state.dialogs.open.take() {
+                departing::carry_out(state, departure);
+            }
+        }
+        Action::ReplaceFiles => {
+            if let Some(Dialog::Replace { path, conflicts }) = state.dialogs.open.take() {
+                saving_sequence::save(state, &path, |conflict| conflicts.contains(conflict));
+            }
+        }
+        Action::SaveElsewhere => {
+            state.dialogs.open = None;
+            paths::ask(state, PathPurpose::Sequence);
+        }
+        Action::Cancel(kind) => state.tasks.cancel(kind),
+        Action::CloseDialog => state.dialogs.cancel(),
+        Action::DismissAlert => state.messages.alert = None,
+        Action::ClearProblems => state.messages.clear_problems(),
+    }
+}

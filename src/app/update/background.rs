@@ -1,0 +1,55 @@
+//! Collects the results of background work, and starts the work that has become due.
+
+use super::editing;
+use crate::analysis::gather_facts;
+use crate::app::state::State;
+use crate::app::tasks::{Outcome, TaskKind};
+
+/// Takes in what background work has finished. It is called at the start of every frame.
+pub fn receive(state: &mut State) {
+    while let Some(outcome) = state.tasks.next_outcome() {
+        match outcome {
+            Outcome::Update(update) => update(state),
+            Outcome::Failure(problem) => state.messages.report(problem),
+        }
+    }
+    start_due_work(state);
+}
+
+pub fn start_due_work(state: &mut State) {
+    // A search is left to finish: restarting it for each file that arrives would never show any
+    // rows.
+    if state.files.needs_listing && !state.tasks.is_running(TaskKind::Search) {
+        list_clips(state);
+    }
+    if state.files.needs_measuring && !state.tasks.is_running(TaskKind::Open) {
+        state.files.watch();
+        measure_clips(state);
+    }
+    if !state.tasks.is_running(TaskKind::Edit) {
+        editing::start_batch(state);
+    }
+}
+
+/// Makes the browser's rows again, in place of any search that is under way.
+pub fn list_clips(state: &mut State) {
+    state.files.needs_listing = false;
+    let library = state.library().clone();
+    let listing = state.browser.listing.clone();
+    state.tasks.replace(
+        TaskKind::Search,
+        move |progress| listing.rows(&library, progress),
+        |state, rows| state.browser.shown = rows,
+    );
+}
+
+/// Works out the speed and turn of each clip. The library keeps them, and the list reads them
+/// there.
+fn measure_clips(state: &mut State) {
+    state.files.needs_measuring = false;
+    let library = state.library().clone();
+    state.tasks.cancel(TaskKind::Measure);
+    state.tasks.spawn(TaskKind::Measure, move |progress, _| {
+        gather_facts(&library, library.clips(), progress)
+    });
+}

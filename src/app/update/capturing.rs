@@ -1,0 +1,84 @@
+//! Saves the viewport as a picture or a GIF.
+//!
+//! The frames are drawn a few at a time on the UI thread, which owns the GPU, and are encoded off
+//! it.
+
+use std::path::PathBuf;
+
+use crate::app::drawing;
+use crate::app::state::State;
+use crate::app::state::capture::{Capture, PictureFormat};
+use crate::app::tasks::TaskKind;
+use crate::export::picture;
+use crate::problem::Problem;
+use crate::render::Renderer;
+
+const FRAMES_AT_A_TIME: usize = 3;
+
+pub fn start(state: &mut State, path: PathBuf, format: PictureFormat) {
+    let times = match format {
+        PictureFormat::Png => vec![state.playback.time],
+        PictureFormat::Gif => gif_times(state),
+    };
+    state.viewer.capture = Some(Capture {
+        path,
+        format,
+        times,
+        frames: Vec::new(),
+    });
+}
+
+/// A GIF covers the loop range, or else the whole motion.
+fn gif_times(state: &State) -> Vec<f32> {
+    let end = match &state.viewer.preview {
+        Some(preview) => preview.actor.motion.end(),
+        None => 0.0,
+    };
+    let range = state.playback.range.unwrap_or([0.0, end]);
+    picture::gif_times(state.playback.timing, range)
+}
+
+/// Draws the next few frames of the capture, if there is one, and writes it after the last.
+pub fn continue_capture(state: &mut State, renderer: Option<&mut Renderer>, pixels_per_point: f32) {
+    let Some(mut capture) = state.viewer.capture.take() else {
+        return;
+    };
+    let Some(renderer) = renderer else {
+        let message = "pictures need OpenGL 3.3, which is not available";
+        state
+            .messages
+            .report(Problem::error(capture.path.display(), message));
+        return;
+    };
+    let scale = capture.scale(state.view.size, pixels_per_point);
+    let size = capture.frame_size(state.view.size, scale);
+    for _ in 0..FRAMES_AT_A_TIME {
+        let Some(time) = capture.next_time() else {
+            write(state, capture);
+            return;
+        };
+        let (draw_list, camera) = drawing::draw_list_at(state, time, state.playback.laps);
+        capture
+            .frames
+            .push(renderer.picture(&draw_list, &camera, size, scale));
+    }
+    state.viewer.capture = Some(capture);
+}
+
+fn write(state: &mut State, capture: Capture) {
+    state
+        .tasks
+        .spawn(TaskKind::Write, move |progress, reporter| {
+            let path = capture.path.display();
+            match capture.write(progress) {
+                Ok(()) => {
+                    let status = format!("Saved {path}.");
+                    reporter.send(|state| state.messages.status = status);
+                }
+                Err(error) => {
+                    let problem = Problem::error(path, error);
+                    reporter.send(|state| state.messages.report(problem));
+                }
+            }
+        });
+}

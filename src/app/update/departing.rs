@@ -1,0 +1,38 @@
+//! Leaves the open sequence, and asks first if that would lose edits.
+
+use super::{editing, opening, previewing};
+use crate::app::preview::Subject;
+use crate::app::state::State;
+use crate::app::state::dialog::{Departure, Dialog};
+
+/// Carries out `departure`, or asks first if the sequence has not been saved.
+pub fn request(state: &mut State, departure: Departure) {
+    if state.editing.is_modified() {
+        state.dialogs.show(Dialog::Unsaved(departure));
+    } else {
+        carry_out(state, departure);
+    }
+}
+
+/// Carries out `departure` without asking.
+pub fn carry_out(state: &mut State, departure: Departure) {
+    match departure {
+        Departure::OpenSequence(path) => opening::open_sequence(state, &path),
+        Departure::NewSequence => {
+            editing::start_empty_sequence(state);
+            previewing::show(state, Subject::Sequence);
+        }
+        Departure::CloseAll => close_all(state),
+        Departure::Quit => state.is_quitting = true,
+    }
+}
+
+fn close_all(state: &mut State) {
+    state.editing.replace(None);
+    previewing::unpin(state);
+    state.view.overlay = None;
+    state.viewer.last_clip = None;
+    state.messages.clear_problems();
+    state.files.library_mut().close_all();
+    editing::library_changed(state);
+}

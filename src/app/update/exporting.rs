@@ -1,0 +1,120 @@
+//! Fills in the export dialog, and exports in the background.
+
+use std::sync::Arc;
+
+use super::opening::save_settings;
+use crate::app::preview::Subject;
+use crate::app::state::State;
+use crate::app::state::dialog::Dialog;
+use crate::app::state::export_form::ExportForm;
+use crate::app::tasks::TaskKind;
+use crate::app::wording::count;
+use crate::export::{self, Format, Options, Report, Selection};
+use crate::problem::Problem;
+
+/// The sequence or the layered pair that the viewport shows, or else the selected clips.
+fn selection(state: &State) -> Selection {
+    if let Some(preview) = &state.viewer.preview {
+        let is_layered_pair = preview.overlay.is_some() && state.browser.selected.len() <= 1;
+        if preview.subject == Subject::Sequence || is_layered_pair {
+            return Selection::Motion(export::Subject {
+                name: preview.title.clone(),
+                motion: preview.actor.motion.clone(),
+                resolved: preview.resolved.clone(),
+            });
+        }
+    }
+    Selection::Clips(state.browser.selection(state.library()))
+}
+
+/// Opens the dialog with the options of the last export, and the root mode and mirror of the view.
+pub fn show_dialog(state: &mut State) {
+    let selection = selection(state);
+    let formats: Vec<Format> = Format::ALL
+        .into_iter()
+        .filter(|format| format.can_hold(&selection))
+        .collect();
+    let mut options = Options {
+        root: state.settings.root,
+        mirror: state.view.mirror,
+        ..state.settings.export.clone()
+    };
+    if !formats.contains(&options.format) {
+        options.format = Format::default();
+    }
+
+    let what;
+    let name;
+    let mut is_many = false;
+    match selection {
+        Selection::Motion(subject) => {
+            what = format!("{}, baked as it plays", subject.name);
+            name = subject.name;
+        }
+        Selection::Clips(clips) if clips.len() == 1 => {
+            name = state.library().name(&clips[0]).into_owned();
+            what = name.clone();
+        }
+        Selection::Clips(clips) => {
+            what = count(clips.len(), "clip");
+            name = "clips".into();
+            is_many = true;
+        }
+    }
+    state.dialogs.show(Dialog::Export(ExportForm {
+        what,
+        is_many,
+        formats,
+        options,
+        one_file: state.settings.export_one_file,
+        folder: state.settings.folder_to_save_in().display().to_string(),
+        name,
+        report: None,
+    }));
+}
+
+/// Exports as the dialog says, and remembers its options for the next time.
+pub fn export(state: &mut State, replace: bool) {
+    let Some(form) = state.dialogs.export_form() else {
+        return;
+    };
+    form.report = None;
+    let destination = form.destination();
+    let options = Options {
+        force: replace,
+        ..form.options.clone()
+    };
+
+    // A range suits only the clip that it was chosen for.
+    state.settings.export = Options {
+        range: None,
+        ..form.options.clone()
+    };
+    state.settings.export_one_file = form.one_file;
+    state.settings.export_folder = Some(form.folder_path());
+    save_settings(state);
+
+    let selection = selection(state);
+    let library = state.library().clone();
+    state
+        .tasks
+        .spawn(TaskKind::Write, move |progress, reporter| {
+            let report = export::export(&library, &selection, &destination, &options, progress);
+            reporter.send(|state| finish(state, report));
+        });
+}
+
+/// Shows the report in the dialog. If that has been closed, what was skipped is listed as errors.
+fn finish(state: &mut State, report: Report) {
+    state.messages.status = report.summary();
+    if let Some(form) = state.dialogs.export_form() {
+        form.report = Some(Arc::new(report));
+        return;
+    }
+    for skipped in &report.skipped {
+        let source = format!("Skipped {}", skipped.clip);
+        state
+            .messages
+            .report(Problem::error(source, &skipped.reason));
+    }
+}

@@ -1,0 +1,22 @@
+//! Changes the state: for an action of the user's, or for background work that has finished.
+//!
+//! Each file is one flow that spans several parts of the state. `actions` is the way in.
+
+mod actions;
+mod background;
+mod capturing;
+mod commands;
+mod comparing;
+mod departing;
+mod editing;
+mod exporting;
+mod open_summary;
+mod opening;
+mod paths;
+mod previewing;
+mod saving_sequence;
+
+pub use actions::apply;
+pub use background::receive;
+pub use capturing::continue_capture;
+pub use opening::{save_settings, start};

@@ -1,0 +1,106 @@
+//! Keeps note of what a scan finds, to decide at its end what to show and what to say.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::catalog::{AssetId, DocumentKind, Found};
+use crate::library::{Request, opened_in_place_of};
+
+/// What a scan has found so far.
+#[derive(Debug, Default)]
+pub struct OpenSummary {
+    pub has_clips: bool,
+    /// Whether there is a Mannequin file other than a sequence.
+    pub has_setup: bool,
+    has_problems: bool,
+    /// The first sequence.
+    pub sequence: Option<PathBuf>,
+    /// The first model or skeleton.
+    pub model: Option<AssetId>,
+    /// The name and summary of the last asset that cannot be shown by itself, such as a rig.
+    pub unshown_asset: Option<String>,
+    pub dictionaries: Vec<PathBuf>,
+    /// Every Mannequin file.
+    pub documents: Vec<PathBuf>,
+    /// The files that held something of use, as opposed to those that were refused.
+    useful_files: HashSet<PathBuf>,
+}
+
+impl OpenSummary {
+    pub fn note(&mut self, found: &Found) {
+        if let Some(file) = useful_file(found) {
+            self.useful_files.insert(file.into());
+        }
+        match found {
+            Found::Archive(archive) => self.has_clips |= !archive.clips.is_empty(),
+            Found::Asset(asset) if asset.can_be_shown() => {
+                self.model.get_or_insert(asset.id);
+            }
+            Found::Asset(asset) => {
+                self.unshown_asset = Some(format!("{} ({})", asset.name(), asset.summary))
+            }
+            Found::Document(document) => {
+                self.documents.push(document.path.clone());
+                if document.kind != DocumentKind::Sequence {
+                    self.has_setup = true;
+                } else if self.sequence.is_none() {
+                    self.sequence = Some(document.path.clone());
+                }
+            }
+            Found::Dictionary(dictionary) => {
+                if let Some(path) = dictionary.source.own_path() {
+                    self.dictionaries.push(path.into());
+                }
+            }
+            Found::File { .. } | Found::Folder(_) => {}
+            Found::Problem(_) => self.has_problems = true,
+        }
+    }
+
+    /// Whether the scan found nothing to show, and nothing to complain of either.
+    pub fn is_empty(&self) -> bool {
+        !self.has_clips
+            && !self.has_setup
+            && !self.has_problems
+            && self.model.is_none()
+            && self.sequence.is_none()
+    }
+
+    /// Whether the file or folder at `path` held anything of use.
+    pub fn was_useful(&self, path: &Path) -> bool {
+        let path = opened_in_place_of(path);
+        if path.is_dir() {
+            self.useful_files.iter().any(|file| file.starts_with(&path))
+        } else {
+            self.useful_files.contains(&path)
+        }
+    }
+
+    /// What the status bar says once the files of `requests` have been read again.
+    pub fn reload_status(&self, requests: &[Request]) -> String {
+        let mut status = String::new();
+        for request in requests {
+            let name = request.path.file_name().unwrap_or_default().display();
+            if !self.was_useful(&request.path) {
+                return format!("{name} has changed, and could not be reloaded.");
+            }
+            status = format!("Reloaded {name}.");
+        }
+        status
+    }
+}
+
+/// The file on disk that `found` came from, unless it is of no use.
+fn useful_file(found: &Found) -> Option<&Path> {
+    let source = match found {
+        Found::Archive(archive) => {
+            let playable = archive.clips.iter().find(|entry| entry.timing.is_ok())?;
+            &playable.source
+        }
+        Found::Asset(asset) => &asset.source,
+        Found::Dictionary(dictionary) => &dictionary.source,
+        Found::Document(document) => return Some(&document.path),
+        Found::File { .. } | Found::Folder(_) | Found::Problem(_) => return None,
+    };
+    Some(&source.file()?.path)
+}

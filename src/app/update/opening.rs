@@ -1,0 +1,348 @@
+//! Opens files in the background, decides what to show of them, and reloads those that change.
+
+use std::path::{Path, PathBuf};
+
+use super::open_summary::OpenSummary;
+use super::{editing, previewing};
+use crate::app::preview::Subject;
+use crate::app::settings::Settings;
+use crate::app::state::State;
+use crate::app::state::dialog::{Departure, Dialog};
+use crate::app::state::editor::Editor;
+use crate::app::state::listing::Listing;
+use crate::app::state::open_files::OpenFiles;
+use crate::app::tasks::{TaskKind, Tasks};
+use crate::app::watcher::Watcher;
+use crate::catalog::{ClipId, Found};
+use crate::library::{self, Request};
+use crate::problem::Problem;
+use crate::sequence::Sequence;
+
+/// The clip of the demo that plays in a new window.
+const FIRST_DEMO_CLIP: &str = "demo_walk_lp";
+
+/// Why files are being opened.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Cause {
+    /// The user chose them, and expects to see what they hold.
+    User,
+    /// They are open already, and have changed on disk.
+    FileChanged,
+    /// The settings or a sequence refer to them.
+    Needed,
+}
+
+/// The state of a new window, which has begun to open `paths`, or the demo if there are none.
+/// Background work calls `wake` when it has something to show.
+pub fn start(
+    mut settings: Settings,
+    paths: Vec<PathBuf>,
+    wake: impl Fn() + Send + Sync + 'static,
+) -> State {
+    let tasks = Tasks::new(wake);
+    let reporter = tasks.reporter();
+    let watcher = Watcher::start(move |changed| reporter.send(|state| reload(state, changed)));
+    let warning = settings.warning.take();
+    let mut state = State::new(settings, OpenFiles::new(watcher), tasks);
+    if let Some(warning) = warning {
+        state
+            .messages
+            .report(Problem::warning("settings.json", warning));
+    }
+    open_known_dictionaries(&mut state);
+    if paths.is_empty() {
+        open_demo(&mut state);
+    } else {
+        open(&mut state, paths);
+    }
+    state
+}
+
+/// Opens the dictionaries that the settings remember, and those beside the program.
+fn open_known_dictionaries(state: &mut State) {
+    let remembered = state.settings.dictionaries.iter();
+    let mut requests: Vec<Request> = remembered
+        .filter(|path| path.is_file())
+        .map(Request::named)
+        .collect();
+    if let Ok(program) = std::env::current_exe()
+        && let Some(folder) = program.parent()
+    {
+        requests.extend(library::dictionaries_in(folder));
+    }
+    scan(state, requests, Cause::Needed);
+}
+
+pub fn open_demo(state: &mut State) {
+    state.files.library_mut().add_demo();
+    let library = state.library().clone();
+    if state.editing.editor().is_none() {
+        state.editing.replace(Editor::demo(&library).ok());
+    }
+    let first = library
+        .clips()
+        .find(|entry| library.name(entry) == FIRST_DEMO_CLIP);
+    if let Some(entry) = first {
+        previewing::play(state, entry.id);
+    }
+}
+
+/// The demo makes way for real files, unless the user's own sequence may be built on it.
+fn close_demo(state: &mut State) {
+    if state.editing.is_users_own() {
+        return;
+    }
+    let archives = state.library().archives();
+    if let Some(demo) = archives.iter().find(|archive| archive.is_demo()) {
+        let id = demo.id;
+        state.editing.replace(None);
+        state.files.library_mut().close_archive(id);
+    }
+}
+
+/// Opens the files and folders that the user chose.
+pub fn open(state: &mut State, paths: Vec<PathBuf>) {
+    state.messages.alert = None;
+    state.browser.disk = None;
+    let requests = paths.into_iter().map(Request::named).collect();
+    scan(state, requests, Cause::User);
+}
+
+fn reload(state: &mut State, changed: Vec<Request>) {
+    for request in &changed {
+        let path = request.path.display().to_string();
+        state
+            .messages
+            .retract(|problem| problem.source.starts_with(&path));
+    }
+    scan(state, changed, Cause::FileChanged);
+}
+
+/// Reads `requests` in the background. The library grows batch by batch, so that the first clip can
+/// play while the rest load.
+fn scan(state: &mut State, requests: Vec<Request>, cause: Cause) {
+    if requests.is_empty() {
+        return;
+    }
+    state
+        .tasks
+        .spawn(TaskKind::Open, move |progress, reporter| {
+            let mut summary = OpenSummary::default();
+            library::scan(&requests, progress, &mut |batch| {
+                let mut clip_to_show = None;
+                if cause == Cause::User && !summary.has_clips {
+                    clip_to_show = first_clip(&batch);
+                }
+                for found in &batch {
+                    summary.note(found);
+                }
+                reporter.send(move |state| add_batch(state, batch, clip_to_show));
+            });
+            reporter.send(move |state| match cause {
+                Cause::User => finish_opening(state, summary, &requests),
+                Cause::FileChanged => {
+                    state.messages.status = summary.reload_status(&requests);
+                    finish_refresh(state, &summary);
+                }
+                Cause::Needed => finish_refresh(state, &summary),
+            });
+        });
+}
+
+/// The first clip of `batch` that can be played, or else its first clip.
+fn first_clip(batch: &[Found]) -> Option<ClipId> {
+    let mut clips = Vec::new();
+    for found in batch {
+        if let Found::Archive(archive) = found {
+            clips.extend(&archive.clips);
+        }
+    }
+    let playable = clips.iter().find(|entry| entry.timing.is_ok());
+    Some(playable.or(clips.first())?.id)
+}
+
+fn add_batch(state: &mut State, batch: Vec<Found>, clip_to_show: Option<ClipId>) {
+    let problems = state.files.library_mut().add(batch);
+    state.messages.report_all(problems);
+    let Some(id) = clip_to_show else {
+        return;
+    };
+    // A search that was typed for other clips would hide these.
+    state.tasks.cancel(TaskKind::Search);
+    state.browser.listing = Listing::default();
+    state.browser.clip_to_reveal = Some(id);
+    // Clips that are dropped on a sequence are for that sequence, so it stays in view.
+    if state.shown_editor().is_none() || !state.editing.is_users_own() {
+        close_demo(state);
+        previewing::play(state, id);
+    }
+}
+
+/// Remembers what the user opened, says what came of it, and shows its sequence or its model.
+fn finish_opening(state: &mut State, summary: OpenSummary, requests: &[Request]) {
+    let mut dictionaries = Vec::new();
+    for request in requests {
+        if summary.was_useful(&request.path) {
+            state.settings.add_recent(&request.path);
+        }
+        // A dictionary that was only found beside the clips will be found there again.
+        if summary.dictionaries.contains(&request.path) {
+            state.settings.add_dictionary(&request.path);
+            dictionaries.push(&request.path);
+        }
+    }
+    let is_remembered = save_settings(state);
+    state.messages.status = if dictionaries.is_empty() {
+        opening_status(state, &summary)
+    } else {
+        dictionary_status(state, &dictionaries, is_remembered).into()
+    };
+    editing::library_changed(state);
+
+    if let Some(path) = sequence_to_open(state, &summary) {
+        if state.editing.is_modified() {
+            state
+                .dialogs
+                .show(Dialog::Unsaved(Departure::OpenSequence(path)));
+        } else {
+            open_sequence(state, &path);
+        }
+    } else if let Some(model) = summary.model
+        && !summary.has_clips
+    {
+        if state.viewer.subject().is_some() {
+            state.viewer.dropped_model = Some(model);
+        } else {
+            previewing::show(state, Subject::Model(model));
+        }
+    }
+}
+
+/// Saves the settings, and returns whether they are now on disk.
+pub fn save_settings(state: &mut State) -> bool {
+    match state.settings.save() {
+        Ok(is_saved) => is_saved,
+        Err(error) => {
+            state
+                .messages
+                .report(Problem::warning("settings.json", error));
+            false
+        }
+    }
+}
+
+/// Warns of each of `dictionaries` that names no open clip, and returns what the status bar says.
+fn dictionary_status(
+    state: &mut State,
+    dictionaries: &[&PathBuf],
+    is_remembered: bool,
+) -> &'static str {
+    let mut has_idle_dictionary = false;
+    for path in dictionaries {
+        if let Some(warning) = state.library().idle_dictionary(path) {
+            state.messages.report(warning);
+            has_idle_dictionary = true;
+        }
+    }
+    if has_idle_dictionary {
+        "The dictionary is loaded, but it names none of the open clips."
+    } else if is_remembered {
+        "The dictionary is loaded, and will be next time too."
+    } else {
+        "The dictionary is loaded for now: the settings are not saved."
+    }
+}
+
+/// What the status bar says of files whose opening would otherwise show no sign.
+fn opening_status(state: &State, summary: &OpenSummary) -> String {
+    let has_sequence = summary.sequence.is_some();
+    if let Some(asset) = &summary.unshown_asset
+        && !summary.has_clips
+    {
+        format!("Opened {asset}.")
+    } else if summary.has_setup && !has_sequence && state.editing.path().is_none() {
+        "Opened a Mannequin setup. Drop a sequence to replay with it.".into()
+    } else if summary.is_empty() {
+        "There is no clip, model or sequence in that.".into()
+    } else if summary.has_clips && !has_sequence && state.shown_editor().is_some() {
+        "The new clips are in the list. Drag them onto a lane.".into()
+    } else {
+        String::new()
+    }
+}
+
+/// The sequence that the user opened, or the one that is open if they brought a setup for it.
+fn sequence_to_open(state: &mut State, summary: &OpenSummary) -> Option<PathBuf> {
+    let open = state.editing.path();
+    let Some(found) = &summary.sequence else {
+        return if summary.has_setup {
+            open.map(Path::to_owned)
+        } else {
+            None
+        };
+    };
+    if open.is_some_and(|open| open != found) {
+        // The setup that is open came for the other sequence.
+        state
+            .files
+            .library_mut()
+            .set_documents_aside(&summary.documents);
+    }
+    Some(found.clone())
+}
+
+/// Updates what is shown after files were read that the user did not just choose.
+fn finish_refresh(state: &mut State, summary: &OpenSummary) {
+    if let Some(path) = state.editing.path().map(Path::to_owned)
+        && !state.editing.is_modified()
+        && (summary.has_setup || summary.sequence.as_ref() == Some(&path))
+        && let Err(problem) = load_sequence(state, &path)
+    {
+        state.messages.report(problem);
+    }
+    // A clip that was lost with a half-written file plays again once it is back.
+    if state.viewer.subject().is_none()
+        && let Some(id) = state.viewer.last_clip
+        && state.library().entry(id).is_some()
+    {
+        previewing::play(state, id);
+    }
+    editing::library_changed(state);
+}
+
+/// Opens a sequence in place of the present one, whether or not that is saved, and plays it.
+pub fn open_sequence(state: &mut State, path: &Path) {
+    match load_sequence(state, path) {
+        Ok(()) => {
+            previewing::show(state, Subject::Sequence);
+            state.playback.start(state.playback.timing);
+        }
+        Err(problem) => state.messages.report(problem),
+    }
+}
+
+/// Puts the sequence at `path` in the editor, and begins to open the files that it refers to.
+fn load_sequence(state: &mut State, path: &Path) -> Result<(), Problem> {
+    let (sequence, mut problems) = Sequence::open(path, state.library().documents())?;
+    let (files, missing) = sequence.files_to_open(state.library());
+    problems.extend(missing);
+    let requests = files.into_iter().map(Request::named).collect();
+    scan(state, requests, Cause::Needed);
+    if sequence.uses_demo() {
+        state.files.library_mut().add_demo();
+    } else {
+        close_demo(state);
+    }
+
+    let mut editor = Editor::new(sequence, state.library())?;
+    editor.opening_problems = problems.clone();
+    if let Some(old) = state.editing.replace(Some(editor)) {
+        let label = old.sequence.label();
+        state
+            .messages
+            .retract(|problem| problem.source == label || old.opening_problems.contains(problem));
+    }
+    editing::sequence_changed(state);
+    state.messages.report_all(problems);
+    Ok(())
+}

@@ -1,0 +1,165 @@
+//! Puts a clip, a model or the sequence in the viewport.
+
+use std::sync::Arc;
+
+use crate::anim::{RootMode, Timing};
+use crate::app::preview::{Overlay, Preview, PreviewRequest, Subject};
+use crate::app::state::State;
+use crate::app::state::view::{Framing, View};
+use crate::app::tasks::TaskKind;
+use crate::catalog::{ArchiveId, AssetId, ClipId};
+use crate::families::Choice;
+
+/// Plays a clip, and selects it alone.
+pub fn play(state: &mut State, id: ClipId) {
+    state.browser.select_only(id);
+    show(state, Subject::Clip(id));
+}
+
+pub fn show(state: &mut State, subject: Subject) {
+    state.viewer.set_subject(subject);
+    rebuild(state);
+}
+
+/// Builds the preview again in the background. The time and the camera stay as they are, unless the
+/// subject has changed.
+pub fn rebuild(state: &mut State) {
+    let Some(subject) = state.viewer.subject() else {
+        return;
+    };
+    let request = request(state, subject);
+    state
+        .tasks
+        .replace(TaskKind::Preview, move |_| request.build(), finish);
+}
+
+fn request(state: &State, subject: Subject) -> PreviewRequest {
+    let editor = state.editing.editor();
+    PreviewRequest {
+        library: state.library().clone(),
+        subject,
+        overlay: state.view.overlay.clone(),
+        sequence: editor.map(|editor| (editor.sequence.name(), editor.compiled.clone())),
+        previous: state.viewer.preview.clone(),
+    }
+}
+
+/// Takes in the preview that has been built. There is none if its subject is no longer open.
+fn finish(state: &mut State, preview: Option<Preview>) {
+    let Some(mut preview) = preview else {
+        state.viewer.clear();
+        state.playback.start(Timing::default());
+        return;
+    };
+    let old = state.viewer.preview.take();
+    let is_same_subject = match &old {
+        Some(old) => old.subject == preview.subject && old.actor.motion.timing().duration > 0.0,
+        None => false,
+    };
+    let timing = preview.actor.motion.timing();
+    if is_same_subject {
+        state.playback.retime(timing);
+    } else {
+        state.playback.start(timing);
+    }
+
+    let is_same_figure = old
+        .as_ref()
+        .is_some_and(|old| Arc::ptr_eq(&old.bound().figure, &preview.bound().figure));
+    if !is_same_figure {
+        change_figure(&mut state.view, old.as_ref(), &preview);
+    } else if !is_same_subject {
+        state.view.frame_if_lost();
+    }
+
+    if state.view.overlay.is_some() && preview.overlay.is_none() && preview.entry.is_some() {
+        state.view.overlay = None;
+        let reason = "The layered clip moves none of this figure's bones. \
+                      A face needs a model that has its bones.";
+        state.messages.status = reason.into();
+    }
+    state
+        .messages
+        .report_all(std::mem::take(&mut preview.problems));
+    state.viewer.preview = Some(preview);
+    if let Some(model) = state.viewer.dropped_model.take() {
+        show_dropped_model(state, model);
+    }
+}
+
+/// Adapts the view to the figure of `new`. The camera stays if that is the same kind of body.
+fn change_figure(view: &mut View, old: Option<&Preview>, new: &Preview) {
+    let figure = &new.bound().figure;
+    let root = figure.skeleton.root_hash();
+    let is_same_body = old.is_some_and(|old| {
+        let old = &old.bound().figure;
+        root.is_some()
+            && old.skeleton.root_hash() == root
+            && old.chains.len() == figure.chains.len()
+    });
+    if is_same_body {
+        view.frame_if_lost();
+    } else {
+        view.framing = Framing::Now;
+    }
+    if root.is_some() {
+        view.z_up = false;
+    }
+    view.forget_figure();
+}
+
+/// Makes sure that a dropped model is seen: under the clip that plays if it suits, or else alone.
+fn show_dropped_model(state: &mut State, model: AssetId) {
+    let Some(preview) = &state.viewer.preview else {
+        return;
+    };
+    if preview.uses(model) {
+        return;
+    }
+    let choice = Choice::File(model);
+    let suits_clip = preview
+        .alternatives
+        .iter()
+        .any(|alternative| alternative.choice() == choice);
+    match &preview.entry {
+        Some(entry) if suits_clip => choose(state, entry.id.archive, choice),
+        _ => show(state, Subject::Model(model)),
+    }
+}
+
+/// Chooses what the clips of `archive` play on.
+pub fn choose(state: &mut State, archive: ArchiveId, choice: Choice) {
+    state.files.library_mut().choose(archive, choice);
+    rebuild(state);
+}
+
+/// Layers a clip over the one that plays, or takes the layer off.
+pub fn layer(state: &mut State, overlay: Option<Overlay>) {
+    state.view.overlay = overlay;
+    rebuild(state);
+}
+
+/// Keeps a clip in the viewport beside whatever plays.
+pub fn pin(state: &mut State, id: ClipId) {
+    let mut request = request(state, Subject::Clip(id));
+    request.overlay = None;
+    state
+        .tasks
+        .replace(TaskKind::Pin, move |_| request.build(), set_pinned);
+}
+
+pub fn unpin(state: &mut State) {
+    state.tasks.cancel(TaskKind::Pin);
+    set_pinned(state, None);
+}
+
+fn set_pinned(state: &mut State, pinned: Option<Preview>) {
+    state.view.pinned = pinned;
+    state.view.framing = Framing::Now;
+}
+
+pub fn set_root_mode(state: &mut State, mode: RootMode) {
+    state.settings.root = mode;
+    state.playback.laps = 0;
+    state.view.framing = Framing::IfLost;
+}

@@ -1,0 +1,65 @@
+//! Saves the sequence, and asks first wherever that would replace something.
+
+use std::path::Path;
+
+use super::{departing, editing};
+use crate::app::state::State;
+use crate::app::state::dialog::Dialog;
+use crate::problem::Problem;
+use crate::sequence::{Conflict, SavePlan, SequenceMotion};
+use crate::storage::atomic;
+
+/// Saves at `path` if the user `has_agreed` to every conflict, and asks otherwise.
+pub fn save(state: &mut State, path: &Path, has_agreed: impl Fn(&Conflict) -> bool) {
+    editing::catch_up(state);
+    let Some(editor) = state.editing.editor() else {
+        return;
+    };
+    // The preview has already reported the problems with the clips.
+    let motion = SequenceMotion::new(editor.compiled.clone(), state.library(), &mut Vec::new());
+    let character = motion.map(|motion| motion.lead.character);
+    match editor
+        .sequence
+        .plan_save(path, &editor.compiled, character.as_deref())
+    {
+        Ok(plan) if plan.conflicts.iter().all(has_agreed) => write(state, plan, path),
+        Ok(plan) => state.dialogs.show(Dialog::Replace {
+            path: path.into(),
+            conflicts: plan.conflicts,
+        }),
+        Err(problem) => fail(state, problem),
+    }
+}
+
+/// Writes the files, and then does whatever was waiting for the save.
+fn write(state: &mut State, plan: SavePlan, path: &Path) {
+    if let Err(error) = atomic::write_all(&plan.files, true) {
+        fail(state, Problem::error("The sequence was not saved", error));
+        return;
+    }
+    // What was wrong with the old files is over.
+    let written: Vec<String> = plan
+        .files
+        .iter()
+        .map(|(file, _)| file.display().to_string())
+        .collect();
+    state
+        .messages
+        .retract(|problem| written.contains(&problem.source));
+    state.messages.status = format!("Saved {}, with its setup beside it.", path.display());
+    state.editing.mark_saved(plan);
+    state.settings.add_recent(path);
+    // The watcher would take this save for a change from outside, and reload it.
+    state.files.library_mut().close_documents();
+    editing::sequence_changed(state);
+    if let Some(departure) = state.dialogs.after_save.take() {
+        departing::carry_out(state, departure);
+    }
+}
+
+/// Shows the problem in place of any earlier alert, and drops whatever was waiting for the save.
+fn fail(state: &mut State, problem: Problem) {
+    state.dialogs.after_save = None;
+    state.messages.alert = None;
+    state.messages.report(problem);
+}

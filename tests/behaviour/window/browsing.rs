@@ -1,0 +1,79 @@
+//! Finding clips in the list, and telling their files apart.
+
+use egui::Key;
+use egui_kittest::kittest::Queryable;
+
+use crate::support::window::{ARCHIVE, Window};
+
+#[test]
+fn typing_searches_and_fires_no_shortcut() {
+    let mut window = Window::new();
+    window.ctrl(Key::F);
+    window.type_text("walk is:loop");
+    window.key(Key::M);
+    assert_eq!(window.state().browser.shown.matches, 1);
+    assert!(!window.state().view.mirror);
+}
+
+#[test]
+fn a_new_search_replaces_the_old_and_similar_ranks_every_clip() {
+    let mut window = Window::new();
+    let search = |window: &mut Window, text: &str| {
+        window.ctrl(Key::F);
+        window.type_text(text);
+        assert_eq!(window.state().browser.listing.text, text);
+    };
+    // The second search starts while the field has the keyboard, and the third after it has left.
+    search(&mut window, "wave");
+    search(&mut window, "idle");
+    window.key(Key::Enter);
+    search(&mut window, "#2");
+    window.key(Key::Enter);
+    window.key(Key::S);
+    assert_eq!(window.state().browser.shown.matches, 6);
+}
+
+#[test]
+fn the_list_scrolls_to_clips_that_are_dropped() {
+    let mut window = Window::new();
+    for number in 0..8 {
+        let name = format!("archive {number}");
+        window.drop_new_file(&format!("{name}.mtar"), ARCHIVE);
+        assert!(window.has_exact_label(&name), "{name}");
+    }
+    assert!(!window.has_exact_label("archive 0"));
+}
+
+#[test]
+fn archives_of_one_name_are_told_apart_by_their_folders() {
+    let mut window = Window::new();
+    window.drop_new_file("orig/motion/X.mtar", ARCHIVE);
+    window.drop_new_file("mod/motion/X.mtar", ARCHIVE);
+    assert!(window.has_exact_label("orig/motion/X"));
+    assert!(window.has_exact_label("mod/motion/X"));
+}
+
+#[test]
+fn files_of_one_name_are_told_apart_in_the_inspector_and_in_open_recent() {
+    let mut window = Window::new();
+    window.drop_new_file("orig/X.mtar", ARCHIVE);
+    window.drop_new_file("mod/X.mtar", ARCHIVE);
+    assert!(window.has_label("mod/X.mtar") && !window.has_label("orig/X.mtar"));
+
+    window.button("File");
+    window.harness.get_by_label_contains("Open recent").click();
+    window.settle();
+    window.button("orig/X.mtar");
+    assert!(window.has_label("orig/X.mtar") && !window.has_label("mod/X.mtar"));
+}
+
+#[test]
+fn a_comparison_starts_from_the_two_latest_archives() {
+    let mut window = Window::with_archive();
+    window.ctrl(Key::K);
+    assert!(window.has_label("Open both archives first"));
+    window.button("Close");
+    window.drop_new_file("other.mtar", ARCHIVE);
+    window.ctrl(Key::K);
+    assert!(!window.has_label("Open both archives first") && !window.has_label("Comparing"));
+}
