@@ -65,8 +65,9 @@ pub fn subject(session: &mut Session) -> Result<Subject, Failure> {
 
 /// Opens the sequence among the session's files, and the archives that it was saved with.
 fn open_sequence(session: &mut Session) -> Result<Sequence, Failure> {
-    let path = sequence_path(session)
-        .ok_or("none of the files is a Mannequin sequence (an XML file whose root is <History>)")?;
+    let Some(path) = sequence_path(session) else {
+        return Err(why_no_sequence(session).into());
+    };
     let (sequence, problems) = Sequence::open(&path, session.library.documents())?;
     session.problems.extend(problems);
 
@@ -77,6 +78,17 @@ fn open_sequence(session: &mut Session) -> Result<Sequence, Failure> {
         session.library.add_demo();
     }
     Ok(sequence)
+}
+
+/// Words the lack of a sequence. An XML file that failed to open may well have been one.
+fn why_no_sequence(session: &Session) -> &'static str {
+    let is_xml_error =
+        |problem: &Problem| problem.is_error && problem.source.to_lowercase().ends_with(".xml");
+    if session.problems.iter().any(is_xml_error) {
+        "no sequence could be read: see the error above"
+    } else {
+        "none of the files is a Mannequin sequence (an XML file whose root is <History>)"
+    }
 }
 
 /// The path of the first open sequence. One that the user named comes before one in a folder.

@@ -98,6 +98,20 @@ fn a_diff_pairs_archives_by_path_and_sees_damage_in_an_added_clip() {
     assert_eq!(counts("old/b", "renamed.mtar"), [1, 1, 0, 1]);
 }
 
+#[test]
+fn a_malformed_sequence_is_not_said_to_be_missing() {
+    let scratch = Scratch::new();
+    let malformed = scratch.write("a.xml", "<History><Item Time=");
+    let run = cli("sequence", &[malformed]).flags("--time 0").run();
+    assert_eq!(run.status, 1);
+    assert!(run.errors.contains("a.xml"), "{run:?}");
+    assert!(!run.errors.contains("none of the files"), "{run:?}");
+
+    let run = cli("sequence", &[DEMO]).flags("--time 0").run();
+    assert_eq!(run.status, 1);
+    assert!(run.errors.contains("none of the files"), "{run:?}");
+}
+
 #[cfg(feature = "gui")]
 mod render {
     use ganiview::internals::fixtures::renderware::{holding, uv};
