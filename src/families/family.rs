@@ -50,6 +50,11 @@ pub trait Family: Sync {
         None
     }
 
+    /// Returns the key of a clip of this name, if the engine can make one without its folder.
+    fn key_of_clip_name(&self, _name: &str) -> Option<u64> {
+        None
+    }
+
     /// Returns the path in the game that `names` has for a clip's key.
     fn path_of_key<'a>(&self, _names: &'a Names, _key: u64) -> Option<&'a str> {
         None

@@ -11,7 +11,7 @@ use crate::families::character::{AssetRef, Binding, Character, Choice, LoadedMes
 use crate::families::context::Context;
 use crate::families::family::{ClipVersion, Family, Hazard};
 use crate::families::indexing::{FileHead, IndexRequest, Indexed, Recognition};
-use crate::formats::fox::hash::str_code32;
+use crate::formats::fox::hash::{KeyScheme, str_code32};
 use crate::storage::ReadError;
 
 /// The family of Fox Engine's files.
@@ -58,6 +58,11 @@ impl Family for Fox {
 
     fn hash_of_word(&self, word: &str) -> Option<u32> {
         Some(str_code32(word))
+    }
+
+    fn key_of_clip_name(&self, name: &str) -> Option<u64> {
+        // The other games hash the whole path.
+        Some(KeyScheme::Pes.key(name))
     }
 
     fn path_of_key<'a>(&self, names: &'a Names, key: u64) -> Option<&'a str> {

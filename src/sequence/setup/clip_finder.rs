@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::anim::Timing;
 use crate::catalog::ClipEntry;
-use crate::formats::fox::hash::KeyScheme;
+use crate::families::FAMILIES;
 use crate::formats::mannequin::database::Animation;
 use crate::formats::mannequin::extra;
 use crate::formats::xml::Element;
@@ -94,7 +94,10 @@ impl ClipFinder {
         {
             return Some(clips);
         }
-        self.by_key.get(&KeyScheme::Pes.key(name))
+        FAMILIES
+            .iter()
+            .filter_map(|family| family.key_of_clip_name(name))
+            .find_map(|key| self.by_key.get(&key))
     }
 }
 
