@@ -17,8 +17,6 @@ pub use document::{Compiled, Sequence};
 pub use edit::{Edit, SavePlan, siblings};
 pub use motion::SequenceMotion;
 pub use replay::bar::Bar;
-use replay::instant::INSTANT;
-use replay::layer;
 pub use replay::schedule::{Change, Lane, Playing, Schedule, is_motion_parameter};
 pub use setup::known_files::Conflict;
 

@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::document::Compiled;
+use super::events;
+use super::replay::instant::INSTANT;
 use super::root_path::{BoundClips, RootPath};
-use super::{Compiled, INSTANT, events};
 use crate::anim::{BoundClip, Event, Figure, Mixer, Motion, PerChain, Timing, Transform};
 use crate::formats::limits;
 use crate::library::{Library, ResolvedClip};

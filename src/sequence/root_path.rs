@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use glam::{Quat, Vec3A, Vec4};
 
-use super::layer::{Active, Layer};
+use super::replay::layer::{Active, Layer};
 use crate::anim::{BoundClip, Motion, Transform};
 use crate::formats::mannequin::database::Flags;
 
@@ -21,11 +21,11 @@ pub struct RootPath(Vec<(f64, Transform)>);
 
 impl RootPath {
     pub fn new(layer: &Layer, bound_clips: &BoundClips) -> Self {
-        let fades = layer.change_times().flat_map(|(start, fade)| {
-            let count = (fade * KNOTS_PER_SECOND)
+        let fades = layer.change_times().flat_map(|fade| {
+            let count = (fade.duration * KNOTS_PER_SECOND)
                 .ceil()
                 .clamp(1.0, MOST_KNOTS_PER_FADE);
-            (0..=count as usize).map(move |knot| start + fade * knot as f64 / count)
+            (0..=count as usize).map(move |knot| fade.start + fade.duration * knot as f64 / count)
         });
         let mut times: Vec<f64> = fades.collect();
         times.sort_by(f64::total_cmp);
@@ -57,12 +57,13 @@ impl RootPath {
 fn step(layer: &Layer, bound_clips: &BoundClips, from: f64, to: f64) -> Transform {
     let own_step = |active: &Active| {
         let bound = bound_clips.get(&active.play.clip)?;
-        let [(first_lap, start), (last_lap, end)] =
-            [from, to].map(|time| active.play.wrap(layer.advance(active.index, time)));
+        let start = active.play.wrap(layer.advance(active.index, from));
+        let end = active.play.wrap(layer.advance(active.index, to));
         let lap = bound.root_at(bound.timing().duration) * bound.root_at(0.0).inverse();
         Some(
-            (lap.repeated(last_lap.saturating_sub(first_lap)) * bound.root_at(end as f32))
-                .relative_to(bound.root_at(start as f32)),
+            (lap.repeated(end.rounds.saturating_sub(start.rounds))
+                * bound.root_at(end.time as f32))
+            .relative_to(bound.root_at(start.time as f32)),
         )
     };
     let active = layer.active((from + to) / 2.0);

@@ -40,6 +40,13 @@ pub struct Active<'a> {
     pub weight: f64,
 }
 
+/// When a fade happens, in seconds.
+#[derive(Debug, Clone, Copy)]
+pub struct FadeTime {
+    pub start: f64,
+    pub duration: f64,
+}
+
 impl Layer {
     pub fn new(number: u32) -> Self {
         Self {
@@ -153,9 +160,12 @@ impl Layer {
         })
     }
 
-    /// The start and the duration of each fade, in or out.
-    pub fn change_times(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.fades.iter().map(|fade| (fade.start, fade.duration))
+    /// Lists when each fade happens, in or out.
+    pub fn change_times(&self) -> impl Iterator<Item = FadeTime> {
+        self.fades.iter().map(|fade| FadeTime {
+            start: fade.start,
+            duration: fade.duration,
+        })
     }
 
     /// The phase of the newest clip at `time`.
@@ -181,7 +191,7 @@ impl Layer {
     /// The time at which to sample the clip of `active`.
     pub fn clip_time(&self, active: &Active, time: f64) -> f64 {
         let play = active.play;
-        let (_, clip_time) = play.wrap(self.advance(active.index, time));
+        let clip_time = play.wrap(self.advance(active.index, time)).time;
         if play.flags.has(Flags::SAMPLE_30_HZ) {
             let sample = (clip_time * COARSE_SAMPLE_RATE).round();
             (sample / COARSE_SAMPLE_RATE).min(play.duration)

@@ -37,6 +37,15 @@ pub struct Phase {
     pub rate: f64,
 }
 
+/// Where a play has got to in its clip.
+#[derive(Debug, Clone, Copy)]
+pub struct ClipPosition {
+    /// How many times it has looped.
+    pub rounds: u32,
+    /// The seconds from the start of the clip.
+    pub time: f64,
+}
+
 impl Play {
     /// The clip seconds that it has advanced by its own clock, counted through every round.
     pub(super) fn advance(&self, time: f64) -> f64 {
@@ -57,11 +66,17 @@ impl Play {
     }
 
     /// Splits the clip seconds `advanced` into whole rounds and a time within the clip.
-    pub fn wrap(&self, advanced: f64) -> (u32, f64) {
+    pub fn wrap(&self, advanced: f64) -> ClipPosition {
         if self.flags.has(Flags::LOOP) && self.duration > 0.0 {
-            ((advanced / self.duration) as u32, advanced % self.duration)
+            ClipPosition {
+                rounds: (advanced / self.duration) as u32,
+                time: advanced % self.duration,
+            }
         } else {
-            (0, advanced.min(self.duration))
+            ClipPosition {
+                rounds: 0,
+                time: advanced.min(self.duration),
+            }
         }
     }
 
@@ -70,7 +85,7 @@ impl Play {
         if self.duration <= 0.0 {
             return None;
         }
-        let (_, clip_time) = self.wrap(self.advance(time));
+        let clip_time = self.wrap(self.advance(time)).time;
         let fraction = clip_time / self.duration;
         let rate = if fraction < 1.0 {
             self.phase_rate()
