@@ -8,12 +8,12 @@ use crate::families::DEMO_FOLDER;
 use crate::families::fox::built_in::HUMAN;
 use crate::fixtures::bytes;
 use crate::fixtures::fox::{UnitSpec, event_set, headerless_body, track_table};
-use crate::formats::fox::events::StoredEvent;
+use crate::formats::fox::events::{Section, StoredEvent};
 use crate::formats::fox::hash::{KeyScheme, str_code32};
 use crate::formats::fox::keys::Keys;
-use crate::formats::fox::layout::{LAYOUT_NODE, Layout, POINT_PARENTS_NODE};
+use crate::formats::fox::layout::{LAYOUT_NODE, Layout, LayoutNode, POINT_PARENTS_NODE, Parts};
 use crate::formats::fox::mtar::{Header, PHANTOM_PAIN_VERSION, TYPE_2};
-use crate::formats::fox::mtar_write::{Frame, PackedClip, write};
+use crate::formats::fox::mtar_write::{ArchiveHead, ArchiveType, PackedClip, write};
 use crate::formats::fox::tracks::{LOOPS, STATIC, SegmentKind, TrackTable};
 
 const HAND_POINT: &str = "MTP_RHAND_A";
@@ -122,10 +122,13 @@ pub fn archive(clips: impl Iterator<Item = (&'static str, DemoClip)>) -> Vec<u8>
         } else {
             Vec::new()
         };
-        let event = |(category, name, section): &(&str, String, [i32; 2])| StoredEvent {
+        let event = |(category, name, [start, end]): &(&str, String, [i32; 2])| StoredEvent {
             category: str_code32(category),
             name: str_code32(name),
-            sections: vec![*section],
+            sections: vec![Section {
+                start: *start,
+                end: *end,
+            }],
             ..StoredEvent::default()
         };
         let events = if clip.events.is_empty() {
@@ -135,15 +138,12 @@ pub fn archive(clips: impl Iterator<Item = (&'static str, DemoClip)>) -> Vec<u8>
         };
         shape = units(&clip);
         let key = KeyScheme::PhantomPain.key(&format!("{DEMO_FOLDER}{name}"));
-        packed.push(
-            PackedClip::from_parts(
-                key,
-                [&headerless_body(&shape, frames), &points, &events],
-                true,
-                source,
-            )
-            .unwrap(),
-        );
+        let parts = Parts {
+            body: &headerless_body(&shape, frames),
+            points: &points,
+            events: &events,
+        };
+        packed.push(PackedClip::from_parts(key, parts, ArchiveType::Type2, source).unwrap());
     }
     packed.sort_by_key(|clip| clip.entry.key);
 
@@ -156,7 +156,16 @@ pub fn archive(clips: impl Iterator<Item = (&'static str, DemoClip)>) -> Vec<u8>
     let layout = Layout {
         table: TrackTable::read(&table, 0).unwrap(),
         point_parents: Vec::new(),
-        nodes: vec![(LAYOUT_NODE, table), (POINT_PARENTS_NODE, parents)],
+        nodes: vec![
+            LayoutNode {
+                name: LAYOUT_NODE,
+                payload: table,
+            },
+            LayoutNode {
+                name: POINT_PARENTS_NODE,
+                payload: parents,
+            },
+        ],
     };
     let header = Header {
         version: PHANTOM_PAIN_VERSION,
@@ -166,5 +175,9 @@ pub fn archive(clips: impl Iterator<Item = (&'static str, DemoClip)>) -> Vec<u8>
         flags: TYPE_2,
         ..Header::default()
     };
-    write(&Frame::new(header, layout.node_bytes().concat()), &packed).unwrap()
+    write(
+        &ArchiveHead::new(header, layout.node_bytes().concat()),
+        &packed,
+    )
+    .unwrap()
 }

@@ -34,11 +34,11 @@ pub fn add_clip(files: &mut FileSet, clip: &OriginalClip, stem: &Path) {
 pub fn add_layout(files: &mut FileSet, layout: &Layout, stem: &Path) {
     let mut tracks = Vec::new();
     let mut chunk = Vec::new();
-    for ((name, payload), bytes) in layout.nodes.iter().zip(layout.node_bytes()) {
-        if *name == LAYOUT_NODE {
+    for (node, bytes) in layout.nodes.iter().zip(layout.node_bytes()) {
+        if node.name == LAYOUT_NODE {
             tracks = bytes;
             // MtarTool leaves out the padding.
-            tracks.truncate(NODE_HEADER_SIZE + payload.len());
+            tracks.truncate(NODE_HEADER_SIZE + node.payload.len());
         } else {
             chunk.extend(bytes);
         }

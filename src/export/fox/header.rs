@@ -83,7 +83,7 @@ pub fn for_one_clip(layout: Option<&Layout>, body: &[u8], points: &[u8]) -> Outc
     if let Some(layout) = layout {
         count_tracks(&mut header, &layout.table);
         header.flags = TYPE_2;
-        if layout.nodes.iter().any(|(name, _)| *name == SKELETON_NODE) {
+        if layout.nodes.iter().any(|node| node.name == SKELETON_NODE) {
             header.flags |= HAS_SKELETON_LIST;
         }
     } else {

@@ -11,9 +11,9 @@ use crate::export::exporter::{Exporter, Item};
 use crate::export::outcome::Outcome;
 use crate::formats::fox::clip_name;
 use crate::formats::fox::hash::KeyScheme;
-use crate::formats::fox::layout::Layout;
+use crate::formats::fox::layout::{Layout, Parts};
 use crate::formats::fox::mtar::Header;
-use crate::formats::fox::mtar_write::{self, Frame, PackedClip};
+use crate::formats::fox::mtar_write::{self, ArchiveHead, ArchiveType, PackedClip};
 use crate::formats::limits;
 
 /// Gathers clips, and writes them as one archive. The clips come from sources, which are numbered
@@ -21,7 +21,7 @@ use crate::formats::limits;
 #[derive(Default)]
 pub struct Packer {
     /// The header and the shared data, which suit every source so far.
-    frame: Option<Frame>,
+    head: Option<ArchiveHead>,
     kind: ArchiveKind,
     layout: Option<Layout>,
     source_count: usize,
@@ -39,10 +39,10 @@ struct ChosenClip {
     packed: PackedClip<'static>,
 }
 
-/// A clip that is ready for an archive, and the frame of an archive that would suit it.
+/// A clip that is ready for an archive, and the head of an archive that would suit it.
 struct Packed {
     clip: PackedClip<'static>,
-    frame: Frame,
+    head: ArchiveHead,
 }
 
 impl Exporter for Packer {
@@ -73,7 +73,7 @@ impl Exporter for Packer {
         self.byte_count = limits::FILE_BYTES.check(self.byte_count + stored.byte_count())?;
 
         if is_new_source {
-            self.add_source(&stored, packed.frame);
+            self.add_source(&stored, packed.head);
         }
         self.source_of_key.insert(key, source);
         self.most_points = self.most_points.max(stored.point_count());
@@ -85,18 +85,18 @@ impl Exporter for Packer {
     }
 
     fn finish(mut self: Box<Self>, file: &mut dyn Write) -> Outcome<()> {
-        let mut frame = self.frame.ok_or("there is no clip to write")?;
-        header::raise_point_count(&mut frame.header, self.most_points);
+        let mut head = self.head.ok_or("there is no clip to write")?;
+        header::raise_point_count(&mut head.header, self.most_points);
         self.clips.sort_by_key(|clip| clip.position);
         let mut clips: Vec<PackedClip> = self.clips.into_iter().map(|clip| clip.packed).collect();
         let bytes = if self.source_count == 1 {
-            mtar_write::write(&frame, &clips)?
+            mtar_write::write(&head, &clips)?
         } else {
             // The game finds a clip by binary search, so it would only ever play one of two with
             // the same key.
             let mut keys = HashSet::new();
             clips.retain(|clip| keys.insert(clip.entry.key));
-            mtar_write::write_merged(&frame, clips)?
+            mtar_write::write_merged(&head, clips)?
         };
         Ok(file.write_all(&bytes)?)
     }
@@ -114,8 +114,8 @@ impl Packer {
         self.kind.agrees_with(clip.kind())
     }
 
-    /// Numbers the source of `clip`, and makes the frame suit it too.
-    fn add_source(&mut self, clip: &OriginalClip, source_frame: Frame) {
+    /// Numbers the source of `clip`, and makes the head suit it too.
+    fn add_source(&mut self, clip: &OriginalClip, source_head: ArchiveHead) {
         if clip.stored.table.is_some() {
             self.source_of_archive
                 .insert(clip.entry.id.archive, self.source_count);
@@ -123,28 +123,28 @@ impl Packer {
         self.source_count += 1;
         self.kind.learn_from(clip.kind());
 
-        let Some(frame) = self.frame.take() else {
-            self.frame = Some(source_frame);
+        let Some(head) = self.head.take() else {
+            self.head = Some(source_head);
             self.layout = clip.stored.layout().cloned();
             return;
         };
-        let mut header = frame.header;
-        header::raise_track_counts(&mut header, &source_frame.header);
-        let source_points = source_frame.header.most_motion_points;
+        let mut header = head.header;
+        header::raise_track_counts(&mut header, &source_head.header);
+        let source_points = source_head.header.most_motion_points;
         header.most_motion_points = header.most_motion_points.max(source_points);
         if let Some(own) = &mut self.layout
             && let Some(other) = clip.stored.layout()
         {
             own.adopt_points(other);
         }
-        self.frame = Some(new_frame(header, self.layout.as_ref()));
+        self.head = Some(new_head(header, self.layout.as_ref()));
     }
 }
 
-fn new_frame(header: Header, layout: Option<&Layout>) -> Frame {
+fn new_head(header: Header, layout: Option<&Layout>) -> ArchiveHead {
     match layout {
-        Some(layout) => Frame::new(header, layout.node_bytes().concat()),
-        None => Frame::new(header, Vec::new()),
+        Some(layout) => ArchiveHead::new(header, layout.node_bytes().concat()),
+        None => ArchiveHead::new(header, Vec::new()),
     }
 }
 
@@ -155,11 +155,11 @@ fn pack(clip: &OriginalClip, source: usize) -> Outcome<Packed> {
     let data = clip.entry.source.read()?;
     Ok(Packed {
         clip: PackedClip::from_archive(archive, &data, clip.entry.index, source)?.into_owned(),
-        frame: Frame::of(archive, &data)?,
+        head: ArchiveHead::of(archive, &data)?,
     })
 }
 
-/// Packs a clip that is a file of its own, and makes up the frame of an archive for it.
+/// Packs a clip that is a file of its own, and makes up the head of an archive for it.
 fn pack_loose(clip: &OriginalClip, source: usize) -> Outcome<Packed> {
     let mut header = clip.header()?;
     let key = loose_key(clip).ok_or(
@@ -167,10 +167,18 @@ fn pack_loose(clip: &OriginalClip, source: usize) -> Outcome<Packed> {
     )?;
     header.version = header::version_of(KeyScheme::of(key));
     let stored = &clip.stored;
-    let parts = [&*stored.body, &*stored.points, &*stored.events];
+    let parts = Parts {
+        body: &stored.body,
+        points: &stored.points,
+        events: &stored.events,
+    };
+    let archive_type = match stored.layout() {
+        Some(_) => ArchiveType::Type2,
+        None => ArchiveType::Type1,
+    };
     Ok(Packed {
-        clip: PackedClip::from_parts(key, parts, clip.stored.layout().is_some(), source)?,
-        frame: new_frame(header, clip.stored.layout()),
+        clip: PackedClip::from_parts(key, parts, archive_type, source)?,
+        head: new_head(header, clip.stored.layout()),
     })
 }
 

@@ -33,8 +33,8 @@ pub fn read_help_rules(source: &Source) -> Result<Vec<Driver>, ReadError> {
 
 pub fn read_mesh_pose(source: &Source) -> Result<MeshPose, ReadError> {
     let mut pose = MeshPose::new();
-    for (hash, position) in skl::read(&source.read()?)? {
-        pose.insert(hash, position.into());
+    for bone in skl::read(&source.read()?)? {
+        pose.insert(bone.hash, bone.position.into());
     }
     Ok(pose)
 }

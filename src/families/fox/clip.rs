@@ -11,16 +11,8 @@ use crate::catalog::Names;
 use crate::families::context::PositionScale;
 use crate::formats::Result;
 use crate::formats::fox::gani::Gani;
-use crate::formats::fox::layout::Layout;
+use crate::formats::fox::layout::{Layout, Parts};
 use crate::formats::fox::tracks::TrackTable;
-
-/// The stored bytes of a headerless clip. Parts that it lacks are empty.
-#[derive(Debug, Clone, Copy)]
-pub struct Parts<'a> {
-    pub body: &'a [u8],
-    pub points: &'a [u8],
-    pub events: &'a [u8],
-}
 
 fn game_of(gani: &Gani) -> Game {
     if gani.is_pes() { Game::Pes } else { Game::Mgsv }
@@ -36,19 +28,21 @@ pub fn peek_gani(data: &[u8]) -> Result<Timing> {
 
 /// Reads the timing of a headerless clip, and none of its keys.
 pub fn peek_headerless(layout: &Layout, body: &[u8]) -> Result<Timing> {
-    let (frames, loops) = layout.peek(body)?;
-    timing(frames, layout.table.ticks_per_frame, Game::Mgsv, loops)
+    let summary = layout.peek(body)?;
+    let ticks_per_frame = layout.table.ticks_per_frame;
+    timing(summary.frames, ticks_per_frame, Game::Mgsv, summary.loops)
 }
 
 /// Decodes a self-contained clip. Only damage to its body is an error.
 pub fn from_gani(data: &[u8], names: &Names, scale: PositionScale) -> Result<Clip> {
     let gani = Gani::read(data)?;
     let body = gani.body()?;
+    let spelled_names = gani.spelled_names().into_iter();
     let settings = Settings {
         game: game_of(&gani),
         scale,
         names,
-        spelled_names: gani.spelled_names().into_iter().collect(),
+        spelled_names: spelled_names.map(|name| (name.hash, name.text)).collect(),
         byte_count: data.len(),
     };
     let mut decoder = Decoder::new(&body, data, settings)?;
@@ -57,8 +51,8 @@ pub fn from_gani(data: &[u8], names: &Names, scale: PositionScale) -> Result<Cli
     });
     decoder.read_extra("shader tracks", |decoder| {
         for track in gani.shader_tracks() {
-            let (name, table) = track?;
-            decoder.add_shader_track(name, &table, data)?;
+            let track = track?;
+            decoder.add_shader_track(track.name, &track.table, data)?;
         }
         Ok(())
     });
@@ -108,7 +102,7 @@ fn add_headerless_points(decoder: &mut Decoder, layout: &Layout, data: &[u8]) ->
     let table = TrackTable::read(data, 0)?;
     decoder.add_points(&table, data, |_, name| {
         let mut pairs = layout.point_parents.iter();
-        let [_, parent] = pairs.find(|[point, _]| *point == name)?;
-        Some(*parent)
+        let pair = pairs.find(|pair| pair.point == name)?;
+        Some(pair.parent)
     })
 }

@@ -56,14 +56,14 @@ fn archive(source: &Arc<Source>, rank: Rank) -> Result<Archive, ReadError> {
     let reader = source.open()?;
     let table = read_table(&reader)?;
     let mut entries = Vec::with_capacity(table.entries.len());
-    for ((stored, _), extents) in table.entries.iter().zip(table.extents()) {
+    for (row, extents) in table.entries.iter().zip(table.extents()) {
         let body = file_range(&extents.body);
         let timing = match reader.part(body.clone(), "clip") {
             Ok(body) => read_timing(&table, &body),
             Err(error) => Err(error.into()),
         };
         entries.push(ClipEntry {
-            key: Some(stored.key),
+            key: Some(row.entry.key),
             body,
             ..ClipEntry::new(source, tags::MTAR, timing)
         });

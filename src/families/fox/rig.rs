@@ -42,10 +42,13 @@ pub fn rig(stored: Frig) -> Result<Rig> {
     let parts = RigParts {
         name: stored.name,
         units,
-        joints: stored.joints.iter().map(|[_, hash]| *hash).collect(),
+        joints: stored.joints.iter().map(|joint| joint.bone_hash).collect(),
         segment_count: stored.segment_count,
         masks: masks
-            .map(|(name, weights)| Mask { name, weights })
+            .map(|mask| Mask {
+                name: mask.name,
+                weights: mask.weights,
+            })
             .collect(),
         ..RigParts::default()
     };
@@ -55,8 +58,8 @@ pub fn rig(stored: Frig) -> Result<Rig> {
 /// The fields of a unit of unknown type cannot be read, but the joint list says what it drives.
 fn unsolved_drives(rig: &Frig, unit_position: usize, unit_type: u32) -> Vec<Drive> {
     let mut drives = Vec::new();
-    for (joint, [unit, _]) in rig.joints.iter().enumerate() {
-        if *unit as usize == unit_position {
+    for (joint, stored) in rig.joints.iter().enumerate() {
+        if stored.unit as usize == unit_position {
             drives.push(Drive::Unsolved { joint, unit_type });
         }
     }

@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::clip::{self, Parts};
+use super::clip;
 use super::{tags, unpacked};
 use crate::anim::Clip;
 use crate::catalog::ClipEntry;
 use crate::families::context::Context;
 use crate::formats::fox::gani::Gani;
-use crate::formats::fox::layout::Layout;
+use crate::formats::fox::layout::{Layout, Parts};
 use crate::formats::fox::mtar::Mtar;
 use crate::storage::{Bytes, RangeReader, ReadError};
 

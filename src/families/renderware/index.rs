@@ -6,7 +6,7 @@ use super::{clip, model, tags};
 use crate::catalog::{Archive, Asset, BoneLayout, ClipEntry, Role};
 use crate::families::indexing::{IndexRequest, Indexed};
 use crate::formats::renderware::animation::{Animation, Kind};
-use crate::formats::renderware::{Contents, Placed};
+use crate::formats::renderware::{AnimationEntry, Contents};
 use crate::problem::Problem;
 use crate::storage::{ReadError, Source};
 
@@ -53,12 +53,12 @@ fn index_stream(request: &IndexRequest) -> Result<Indexed, ReadError> {
         }
     }
     let mut entries = Vec::new();
-    for (position, placed) in contents.animations.iter().enumerate() {
+    for (position, stored) in contents.animations.iter().enumerate() {
         let fallback_name = match contents.animations.len() {
             1 => source.stem().into(),
             _ => format!("{}_{position}", source.stem()),
         };
-        entries.push(entry(source, placed, fallback_name));
+        entries.push(entry(source, stored, fallback_name));
     }
     if !entries.is_empty() {
         indexed.archive = Some(Archive::of_file(source, request.rank, entries));
@@ -67,13 +67,13 @@ fn index_stream(request: &IndexRequest) -> Result<Indexed, ReadError> {
 }
 
 /// Describes one animation. Only a UV animation stores a name; the others get `fallback_name`.
-fn entry(source: &Arc<Source>, placed: &Placed, fallback_name: String) -> ClipEntry {
-    let timing = placed.animation.as_ref().map(clip::timing);
+fn entry(source: &Arc<Source>, stored: &AnimationEntry, fallback_name: String) -> ClipEntry {
+    let timing = stored.animation.as_ref().map(clip::timing);
     let mut entry = ClipEntry::new(source, tags::STREAM, timing);
-    entry.body = placed.body.start as u64..placed.body.end as u64;
-    entry.model_before = placed.clumps_before.checked_sub(1);
+    entry.body = stored.body.start as u64..stored.body.end as u64;
+    entry.model_before = stored.clumps_before.checked_sub(1);
     entry.own_name = Some(fallback_name);
-    if let Ok(animation) = &placed.animation
+    if let Ok(animation) = &stored.animation
         && let Kind::Uv { name, .. } = &animation.kind
     {
         entry.moves_bones = false;

@@ -23,16 +23,22 @@ pub struct StoredEvent {
     pub name: u32,
     #[br(temp)]
     counts: Counts,
-    /// The start and end frame of each time that it happens. An end of -1 marks an instant, and one
-    /// below the start wraps round the loop.
     #[br(parse_with = read_sections, args(counts.form(), counts.sections()))]
-    pub sections: Vec<[i32; 2]>,
+    pub sections: Vec<Section>,
     #[br(pad_before = counts.padding(), count = counts.integers)]
     pub integers: Vec<u32>,
     #[br(count = counts.floats)]
     pub floats: Vec<f32>,
     #[br(count = counts.strings)]
     pub strings: Vec<u64>,
+}
+
+/// The frames of one time that an event happens.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Section {
+    pub start: i32,
+    /// An end of -1 marks an instant, and one below the start wraps round the loop.
+    pub end: i32,
 }
 
 /// The start of the set.
@@ -131,8 +137,8 @@ pub fn read(data: &[u8]) -> Result<Vec<StoredEvent>> {
 
 /// Reads sections of any form, and widens their frames to 32 bits.
 #[binrw::parser(reader, endian)]
-fn read_sections(form: Form, section_count: usize) -> BinResult<Vec<[i32; 2]>> {
-    Ok(match form {
+fn read_sections(form: Form, section_count: usize) -> BinResult<Vec<Section>> {
+    let pairs: Vec<[i32; 2]> = match form {
         Form::FourBytes => {
             let stored: Vec<[i32; 2]> = count(section_count)(reader, endian, ())?;
             stored.iter().map(|ends| ends.map(without_flag)).collect()
@@ -146,7 +152,9 @@ fn read_sections(form: Form, section_count: usize) -> BinResult<Vec<[i32; 2]>> {
             stored.iter().map(|ends| ends.map(i32::from)).collect()
         }
         Form::Always => vec![[0, i32::MAX]],
-    })
+    };
+    let sections = pairs.into_iter().map(|[start, end]| Section { start, end });
+    Ok(sections.collect())
 }
 
 fn without_flag(frame: i32) -> i32 {
@@ -162,12 +170,16 @@ mod tests {
     use super::*;
     use crate::fixtures::fox::event_set;
 
+    fn section(start: i32, end: i32) -> Section {
+        Section { start, end }
+    }
+
     #[test]
     fn sections_and_arguments_read_back() {
         let event = StoredEvent {
             category: 7,
             name: 9,
-            sections: vec![[3, -1], [300, 2]],
+            sections: vec![section(3, -1), section(300, 2)],
             integers: vec![5],
             floats: vec![0.5],
             strings: vec![1 << 40],
@@ -186,9 +198,9 @@ mod tests {
     #[test]
     fn sections_of_every_form_give_plain_frames() {
         let flagged = event(&[1, 0, 0, 0, 5, 0, 0, 0x40, 0xFF, 0xFF, 0xFF, 0xFF]);
-        assert_eq!(flagged.sections, [[5, -1]]);
-        assert_eq!(event(&[0x81, 0, 0, 0, 5, 0xFF]).sections, [[5, -1]]);
-        assert_eq!(event(&[0xC0, 0, 0, 0]).sections, [[0, i32::MAX]]);
+        assert_eq!(flagged.sections, [section(5, -1)]);
+        assert_eq!(event(&[0x81, 0, 0, 0, 5, 0xFF]).sections, [section(5, -1)]);
+        assert_eq!(event(&[0xC0, 0, 0, 0]).sections, [section(0, i32::MAX)]);
     }
 
     #[test]

@@ -21,10 +21,16 @@ pub struct Frig {
     pub segment_count: usize,
     /// Unit i of the rig explains unit i of a clip.
     pub units: Vec<Unit>,
-    /// The unit that drives each joint, and the hash of its bone's name.
-    pub joints: Vec<[u32; 2]>,
-    /// Each mask's name, and its weight for each unit.
-    pub masks: Vec<(String, Vec<f32>)>,
+    pub joints: Vec<Joint>,
+    pub masks: Vec<Mask>,
+}
+
+/// A bone that the rig moves.
+#[derive(Debug, Clone, Copy, PartialEq, BinRead)]
+pub struct Joint {
+    /// The position in `Frig::units` of the unit that drives it.
+    pub unit: u32,
+    pub bone_hash: u32,
 }
 
 /// One bone, limb or run of bones, and the segments that drive it.
@@ -121,7 +127,7 @@ struct JointList {
     #[br(temp, try_map = |count: u32| limits::BONES.check(count))]
     joint_count: usize,
     #[br(count = joint_count)]
-    joints: Vec<[u32; 2]>,
+    joints: Vec<Joint>,
 }
 
 /// The masks. Their offsets count from the start of this list.
@@ -141,13 +147,13 @@ struct MaskList {
 }
 
 /// How much a layer affects each unit.
-#[derive(BinRead)]
+#[derive(Debug, Clone, PartialEq, BinRead)]
 #[br(import(unit_count: usize))]
-struct Mask {
+pub struct Mask {
     #[br(pad_before = 4, parse_with = fields::text, args(MASK_NAME_SIZE))]
-    name: String,
+    pub name: String,
     #[br(count = unit_count, try_map = fields::sane)]
-    weights: Vec<f32>,
+    pub weights: Vec<f32>,
 }
 
 impl Frig {
@@ -171,13 +177,12 @@ impl Frig {
         }
         limits::CURVES.check(curve_count)?;
 
-        let masks = file.mask_list.masks.into_iter();
         Ok(Self {
             name: file.name,
             segment_count: file.segment_count,
             units: file.units,
             joints: file.joint_list.joints,
-            masks: masks.map(|mask| (mask.name, mask.weights)).collect(),
+            masks: file.mask_list.masks,
         })
     }
 }

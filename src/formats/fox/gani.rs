@@ -88,6 +88,21 @@ struct PendingNode {
     parent_name: Option<u32>,
 }
 
+/// The tracks of one animated material value.
+#[derive(Debug)]
+pub struct ShaderTrack {
+    /// The hash of the value's name.
+    pub name: u32,
+    pub table: TrackTable,
+}
+
+/// The name of a bone or a motion point that a clip stores as text, beside its hash.
+#[derive(Debug)]
+pub struct SpelledName {
+    pub hash: u32,
+    pub text: String,
+}
+
 /// A clip whose tree has been walked. Each payload is read when it is asked for.
 #[derive(Debug)]
 pub struct Gani<'a> {
@@ -142,24 +157,30 @@ impl<'a> Gani<'a> {
         Some(self.data.get(offset..).unwrap_or_default())
     }
 
-    /// Reads each animated material value in turn: the hash of its name, and its tracks.
-    pub fn shader_tracks(&self) -> impl Iterator<Item = Result<(u32, TrackTable)>> {
+    /// Reads each animated material value in turn.
+    pub fn shader_tracks(&self) -> impl Iterator<Item = Result<ShaderTrack>> {
         self.nodes.iter().filter_map(|node| {
             if node.parent_name != Some(SHADER) || node.payload_kind != TRACK_TABLE_PAYLOAD {
                 return None;
             }
             let table = TrackTable::read(self.data, node.payload?);
-            Some(table.map(|table| (node.name, table)))
+            Some(table.map(|table| ShaderTrack {
+                name: node.name,
+                table,
+            }))
         })
     }
 
-    /// The hash and the text of each name that the clip spells out. A damaged list gives none.
-    pub fn spelled_names(&self) -> Vec<(u32, String)> {
+    /// Lists the names that the clip spells out. A damaged list gives none.
+    pub fn spelled_names(&self) -> Vec<SpelledName> {
         let mut spelled = Vec::new();
         for list in [BONE_NAMES, POINT_NAMES] {
             for name in self.name_list(list).unwrap_or_default() {
                 if !name.text.is_empty() {
-                    spelled.push((name.hash, name.text));
+                    spelled.push(SpelledName {
+                        hash: name.hash,
+                        text: name.text,
+                    });
                 }
             }
         }

@@ -31,10 +31,40 @@ pub struct Layout {
     /// Only its names, segment types, rig flag and ticks count. The rest is left over from some
     /// clip.
     pub table: TrackTable,
-    /// The hashes of each motion point and of its parent bone.
-    pub point_parents: Vec<[u32; 2]>,
-    /// The name and the payload of every node, as stored.
-    pub nodes: Vec<(u32, Vec<u8>)>,
+    pub point_parents: Vec<PointParent>,
+    /// Every node, as stored.
+    pub nodes: Vec<LayoutNode>,
+}
+
+/// A motion point and the bone that it hangs from, each as the hash of its name.
+#[binrw]
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct PointParent {
+    pub point: u32,
+    pub parent: u32,
+}
+
+/// A node of the common info, without its link to the next.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LayoutNode {
+    /// The hash of its name.
+    pub name: u32,
+    pub payload: Vec<u8>,
+}
+
+/// The stored bytes of a clip. Parts that it lacks are empty.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Parts<'a> {
+    pub body: &'a [u8],
+    pub points: &'a [u8],
+    pub events: &'a [u8],
+}
+
+/// What the start of a body tells about its clip.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct BodySummary {
+    pub frames: u32,
+    pub loops: bool,
 }
 
 /// A node of the common info, which is a linked list.
@@ -59,7 +89,7 @@ struct PointParents {
     #[bw(calc = pairs.len() as u32)]
     pair_count: u32,
     #[br(count = pair_count)]
-    pairs: Vec<[u32; 2]>,
+    pairs: Vec<PointParent>,
 }
 
 /// The part of a body that can be read without the layout. The parameters are skipped.
@@ -123,7 +153,10 @@ impl Layout {
             let list: PointParents = Reader::new(&node.payload, 0, "motion point list").read()?;
             point_parents = list.pairs;
         }
-        let nodes = nodes.into_iter().map(|node| (node.name, node.payload));
+        let nodes = nodes.into_iter().map(|node| LayoutNode {
+            name: node.name,
+            payload: node.payload,
+        });
         Ok(Self {
             table,
             point_parents,
@@ -134,41 +167,50 @@ impl Layout {
     /// Adds the motion points that only `other` knows.
     pub fn adopt_points(&mut self, other: &Self) {
         let mut pairs = self.point_parents.clone();
-        for &[point, parent] in &other.point_parents {
-            let is_known = self.point_parents.iter().any(|&[known, _]| known == point);
+        for pair in &other.point_parents {
+            let is_known = self
+                .point_parents
+                .iter()
+                .any(|known| known.point == pair.point);
             if !is_known {
-                pairs.push([point, parent]);
+                pairs.push(*pair);
             }
         }
         if pairs.len() == self.point_parents.len() {
             return;
         }
         let list = PointParents { pairs };
-        self.nodes.retain(|(name, _)| *name != POINT_PARENTS_NODE);
-        self.nodes.push((POINT_PARENTS_NODE, to_bytes(&list)));
+        self.nodes.retain(|node| node.name != POINT_PARENTS_NODE);
+        self.nodes.push(LayoutNode {
+            name: POINT_PARENTS_NODE,
+            payload: to_bytes(&list),
+        });
         self.point_parents = list.pairs;
     }
 
     /// Writes each node by itself. Joined in order, they are the common info of an archive.
     pub fn node_bytes(&self) -> Vec<Vec<u8>> {
         let mut written = Vec::new();
-        for (index, (name, payload)) in self.nodes.iter().enumerate() {
+        for (index, node) in self.nodes.iter().enumerate() {
             let is_last = index + 1 == self.nodes.len();
-            let length = (NODE_HEADER_SIZE + payload.len()).next_multiple_of(NODE_ALIGNMENT);
+            let length = (NODE_HEADER_SIZE + node.payload.len()).next_multiple_of(NODE_ALIGNMENT);
             written.push(to_bytes(&Node {
-                name: *name,
+                name: node.name,
                 next: if is_last { 0 } else { length as u32 },
-                payload: payload.clone(),
+                payload: node.payload.clone(),
             }));
         }
         written
     }
 
     /// Reads a body's frame count and whether it loops, without building its table.
-    pub fn peek(&self, body: &[u8]) -> Result<(u32, bool)> {
+    pub fn peek(&self, body: &[u8]) -> Result<BodySummary> {
         let start = self.body_start(body)?;
         let first_flags = start.unit_flags.first().unwrap_or(&0);
-        Ok((start.frames, first_flags & LOOPS != 0))
+        Ok(BodySummary {
+            frames: start.frames,
+            loops: first_flags & LOOPS != 0,
+        })
     }
 
     /// The layout's table, with the length, flags, bit sizes and streams of one clip.

@@ -80,9 +80,9 @@ pub(super) struct ClipTable {
 }
 
 /// The row of one clip in the table.
-#[derive(BinRead, BinWrite)]
+#[derive(Debug, Clone, Copy, PartialEq, BinRead, BinWrite)]
 #[brw(import(is_type_2: bool))]
-pub(super) struct Row {
+pub struct Row {
     pub entry: Entry,
     #[brw(if(is_type_2))]
     pub tail: EntryTail,
@@ -93,7 +93,7 @@ pub(super) struct Row {
 pub struct Mtar {
     pub header: Header,
     /// In type 1, each tail is all zeros.
-    pub entries: Vec<(Entry, EntryTail)>,
+    pub entries: Vec<Row>,
     /// The common info of a type 2 archive, whose clips have no header of their own.
     pub layout: Option<Layout>,
     /// Where each body and event set starts, and where the file ends, in rising order.
@@ -153,7 +153,7 @@ impl Mtar {
         let archive = Self {
             header,
             boundaries: boundaries(&table, file_length),
-            entries: table.rows.iter().map(|row| (row.entry, row.tail)).collect(),
+            entries: table.rows,
             layout,
         };
         archive.limit_overlap(file_length)?;
@@ -178,11 +178,12 @@ impl Mtar {
 
     /// Where the parts of each clip lie, in the order of the table.
     pub fn extents(&self) -> impl Iterator<Item = Extents> {
-        self.entries.iter().map(|entry| self.extents_of(entry))
+        self.entries.iter().map(|row| self.extents_of(row))
     }
 
     /// Where the parts of one of `entries` lie.
-    pub fn extents_of(&self, (entry, tail): &(Entry, EntryTail)) -> Extents {
+    pub fn extents_of(&self, row: &Row) -> Extents {
+        let Row { entry, tail } = row;
         let start = entry.offset as usize;
         if !self.header.is_type_2() {
             return Extents {
@@ -221,7 +222,7 @@ impl Mtar {
 
     /// Whether the keys are in rising order, as the game's binary search needs them.
     pub fn is_sorted(&self) -> bool {
-        self.entries.is_sorted_by_key(|(entry, _)| entry.key)
+        self.entries.is_sorted_by_key(|row| row.entry.key)
     }
 }
 

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::layout::Parts;
 use super::mtar::{BLOCK_SIZE, ClipTable, Entry, EntryTail, Header, Mtar, Row, slice};
 use crate::formats::writer::to_bytes;
 use crate::formats::{Damage, FormatError, Result, limits};
@@ -36,16 +37,25 @@ pub struct PackedClip<'a> {
     pub events: Option<Piece<'a>>,
 }
 
+/// How the archive that a loose clip is packed for stores its clips.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum ArchiveType {
+    /// Each clip is self-contained.
+    Type1,
+    /// The clips are headerless, and share a layout.
+    Type2,
+}
+
 /// The parts of an archive that belong to no clip.
 #[derive(Debug, Clone)]
-pub struct Frame {
+pub struct ArchiveHead {
     pub header: Header,
     /// Everything between the table and the first clip.
     pub shared: Vec<u8>,
 }
 
-impl Frame {
-    /// Copies the frame of `archive`, whose bytes are `data`.
+impl ArchiveHead {
+    /// Copies the head of `archive`, whose bytes are `data`.
     pub fn of(archive: &Mtar, data: &[u8]) -> Result<Self> {
         let header = archive.header.clone();
         let table_end = header.table_end();
@@ -60,7 +70,7 @@ impl Frame {
         Ok(Self { header, shared })
     }
 
-    /// Makes a frame with `common_info` straight after the table. In type 1, that is empty.
+    /// Makes a head with `common_info` straight after the table. In type 1, that is empty.
     pub fn new(mut header: Header, common_info: Vec<u8>) -> Self {
         header.common_info = if header.is_type_2() {
             header.table_end() as u32
@@ -119,7 +129,7 @@ impl<'a> PackedClip<'a> {
         index: usize,
         source: usize,
     ) -> Result<Self> {
-        let Some(&(entry, tail)) = archive.entries.get(index) else {
+        let Some(row) = archive.entries.get(index) else {
             return Err(FormatError::Invalid {
                 what: "clip table",
                 offset: 0,
@@ -130,7 +140,7 @@ impl<'a> PackedClip<'a> {
                 },
             });
         };
-        let extents = archive.extents_of(&(entry, tail));
+        let extents = archive.extents_of(row);
         let points = extents.points.unwrap_or_default();
         let padded_end = archive.boundary_from(extents.body.end.max(points.end));
         let body = Piece::borrow(data, extents.body.start..padded_end, source, "clip")?;
@@ -139,19 +149,26 @@ impl<'a> PackedClip<'a> {
             None => None,
         };
         Ok(Self {
-            entry,
-            tail,
+            entry: row.entry,
+            tail: row.tail,
             body,
             events,
         })
     }
 
     /// Packs a loose clip, whose number `source` no other clip has.
-    ///
-    /// `parts` are the body, the motion points and the events. The last two may be empty.
-    pub fn from_parts(key: u64, parts: [&[u8]; 3], type_2: bool, source: usize) -> Result<Self> {
-        let [body, points, events] = parts;
-        let size = if !type_2 {
+    pub fn from_parts(
+        key: u64,
+        parts: Parts,
+        archive_type: ArchiveType,
+        source: usize,
+    ) -> Result<Self> {
+        let Parts {
+            body,
+            points,
+            events,
+        } = parts;
+        let size = if archive_type == ArchiveType::Type1 {
             body.len() as u32
         } else if points.is_empty() {
             u32::from(block_count(body)?)
@@ -218,7 +235,7 @@ fn block_count(bytes: &[u8]) -> Result<u16> {
 
 /// Writes an archive of clips from several sources, laid out as retail ones are: the table sorted
 /// by key, then the bodies, then the event sets, each on a multiple of 16 bytes.
-pub fn write_merged(frame: &Frame, mut clips: Vec<PackedClip>) -> Result<Vec<u8>> {
+pub fn write_merged(head: &ArchiveHead, mut clips: Vec<PackedClip>) -> Result<Vec<u8>> {
     let sources = clips.iter().map(|clip| clip.body.origin.source);
     let source_count = sources.max().unwrap_or(0) + 1;
     for clip in &mut clips {
@@ -230,7 +247,7 @@ pub fn write_merged(frame: &Frame, mut clips: Vec<PackedClip>) -> Result<Vec<u8>
         }
     }
     clips.sort_by_key(|clip| clip.entry.key);
-    let mut bytes = write(frame, &clips)?;
+    let mut bytes = write(head, &clips)?;
     bytes.resize(bytes.len().next_multiple_of(BLOCK_SIZE), 0);
     Ok(bytes)
 }
@@ -240,11 +257,11 @@ pub fn write_merged(frame: &Frame, mut clips: Vec<PackedClip>) -> Result<Vec<u8>
     clippy::indexing_slicing,
     reason = "room is made for the table, and every piece is given an offset"
 )]
-pub fn write(frame: &Frame, clips: &[PackedClip]) -> Result<Vec<u8>> {
-    let header = frame.header_for(clips.len());
+pub fn write(head: &ArchiveHead, clips: &[PackedClip]) -> Result<Vec<u8>> {
+    let header = head.header_for(clips.len());
     let table_end = header.table_end();
     let mut bytes = vec![0; table_end];
-    bytes.extend(&frame.shared);
+    bytes.extend(&head.shared);
     let offsets = append_pieces(&mut bytes, clips)?;
 
     let mut rows = Vec::with_capacity(clips.len());
@@ -305,7 +322,7 @@ mod tests {
         for index in chosen {
             clips.push(PackedClip::from_archive(&archive, data, index, 0).unwrap());
         }
-        write(&Frame::of(&archive, data).unwrap(), &clips).unwrap()
+        write(&ArchiveHead::of(&archive, data).unwrap(), &clips).unwrap()
     }
 
     /// The bytes of each part of each clip.
@@ -343,11 +360,12 @@ mod tests {
                 // The bodies lie in the opposite order to the table.
                 let source = bodies.len() - index;
                 let key = index as u64;
-                let mut clip = PackedClip::from_parts(key, [body, &[], &[]], false, source)?;
+                let loose = Parts { body, ..Parts::default() };
+                let mut clip = PackedClip::from_parts(key, loose, ArchiveType::Type1, source)?;
                 clip.body.bytes.to_mut()[body.len()..].fill(0xA7);
                 clips.push(clip);
             }
-            let data = write(&Frame::new(Header::default(), Vec::new()), &clips)?;
+            let data = write(&ArchiveHead::new(Header::default(), Vec::new()), &clips)?;
             prop_assert_eq!(parts(&data).concat(), bodies.clone());
             prop_assert_eq!(repack(&data, 0..bodies.len()), data);
         }

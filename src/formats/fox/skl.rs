@@ -35,11 +35,21 @@ struct Record {
     position: [f32; 3],
 }
 
-/// Reads the hash of each bone's name, and its position in model space.
-pub fn read(data: &[u8]) -> Result<Vec<(u32, [f32; 3])>> {
+/// Where a bone of the mesh is at rest.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct RestBone {
+    /// The hash of its name.
+    pub hash: u32,
+    /// This is in model space.
+    pub position: [f32; 3],
+}
+
+/// Reads a whole file.
+pub fn read(data: &[u8]) -> Result<Vec<RestBone>> {
     let file: Skl = Reader::new(data, 0, "mesh skeleton").read()?;
-    let bones = file.bones.iter();
-    Ok(bones
-        .map(|bone| (str_code32(&bone.name), bone.position))
-        .collect())
+    let bones = file.bones.iter().map(|bone| RestBone {
+        hash: str_code32(&bone.name),
+        position: bone.position,
+    });
+    Ok(bones.collect())
 }

@@ -6,12 +6,14 @@ use glam::{Vec3, Vec4};
 
 use super::fmdl::Fmdl;
 use super::frdv::Driver;
-use super::frig::{Fields, Frig};
+use super::frig::{Fields, Frig, Joint, Mask};
 use super::gani::Gani;
 use super::hash::str_code32;
-use super::layout::{LAYOUT_NODE, Layout, POINT_PARENTS_NODE};
+use super::layout::{
+    BodySummary, LAYOUT_NODE, Layout, LayoutNode, POINT_PARENTS_NODE, Parts, PointParent,
+};
 use super::mtar::{Header, Mtar, TYPE_2};
-use super::mtar_write::{self, Frame, PackedClip};
+use super::mtar_write::{self, ArchiveHead, ArchiveType, PackedClip};
 use super::tracks::{SegmentKind, TrackTable};
 use super::{ask, events, fpk, frdv, skl, wesys};
 use crate::fixtures::bytes;
@@ -47,12 +49,25 @@ fn units() -> [UnitSpec; 1] {
 /// A layout whose motion points all hang from bone 1.
 fn layout(points: &[u32]) -> Layout {
     let table = build::track_table(&units(), 9, false, false);
-    let point_parents: Vec<[u32; 2]> = points.iter().map(|point| [*point, 1]).collect();
-    let list = [bytes(&[points.len() as u32]), bytes(&point_parents)].concat();
+    let mut point_parents = Vec::new();
+    let mut list = bytes(&[points.len() as u32]);
+    for &point in points {
+        point_parents.push(PointParent { point, parent: 1 });
+        list.extend(bytes(&[point, 1]));
+    }
     Layout {
         table: TrackTable::read(&table, 0).unwrap(),
         point_parents,
-        nodes: vec![(LAYOUT_NODE, table), (POINT_PARENTS_NODE, list)],
+        nodes: vec![
+            LayoutNode {
+                name: LAYOUT_NODE,
+                payload: table,
+            },
+            LayoutNode {
+                name: POINT_PARENTS_NODE,
+                payload: list,
+            },
+        ],
     }
 }
 
@@ -69,9 +84,13 @@ fn a_type_1_table_is_written_as_it_is_read() {
 
     let archive = Mtar::read(&data).unwrap();
     assert_eq!(archive.extents().next().unwrap().body, 48..51);
-    let clip = PackedClip::from_parts(0x22_0000_0011, [&[7, 8, 9], &[], &[]], false, 0).unwrap();
-    let frame = Frame::new(archive.header, Vec::new());
-    assert_eq!(mtar_write::write(&frame, &[clip]).unwrap(), data);
+    let parts = Parts {
+        body: &[7, 8, 9],
+        ..Parts::default()
+    };
+    let clip = PackedClip::from_parts(0x22_0000_0011, parts, ArchiveType::Type1, 0).unwrap();
+    let head = ArchiveHead::new(archive.header, Vec::new());
+    assert_eq!(mtar_write::write(&head, &[clip]).unwrap(), data);
     assert_eq!(
         bytes_needed(&data, |start| Mtar::read_start(start, data.len())),
         48
@@ -84,10 +103,14 @@ fn a_type_2_archive_is_listed_without_its_clips() {
         flags: TYPE_2,
         ..Header::default()
     };
-    let frame = Frame::new(header, layout(&[7]).node_bytes().concat());
-    let parts: [&[u8]; 3] = [&[1; 20], &[2; 5], &[3; 16]];
-    let clip = PackedClip::from_parts(1, parts, true, 0).unwrap();
-    let data = mtar_write::write(&frame, &[clip]).unwrap();
+    let head = ArchiveHead::new(header, layout(&[7]).node_bytes().concat());
+    let parts = Parts {
+        body: &[1; 20],
+        points: &[2; 5],
+        events: &[3; 16],
+    };
+    let clip = PackedClip::from_parts(1, parts, ArchiveType::Type2, 0).unwrap();
+    let data = mtar_write::write(&head, &[clip]).unwrap();
 
     let archive = Mtar::read(&data).unwrap();
     assert_eq!(archive.layout, Some(layout(&[7])));
@@ -122,7 +145,13 @@ fn a_headerless_body_is_read_past_its_parameters() {
     let segment_word = 20 << 8 | 16;
     let body = bytes(&[9u32, one_parameter, 0xAAAA, 0xBBBB, looping, segment_word]);
 
-    assert_eq!(layout.peek(&body).unwrap(), (9, true));
+    assert_eq!(
+        layout.peek(&body).unwrap(),
+        BodySummary {
+            frames: 9,
+            loops: true
+        }
+    );
     let segment = layout.table_of(&body).unwrap().units[0].segments[0];
     assert_eq!(segment.bits, 16);
     assert_eq!(segment.stream, Some(40));
@@ -181,8 +210,20 @@ fn a_rig_gives_its_units_joints_and_masks() {
         position: 3,
     };
     assert_eq!(rig.units[0].fields, expected);
-    assert_eq!(rig.joints, [[0, str_code32("hip")]]);
-    assert_eq!(rig.masks, [("Upper".into(), vec![0.5])]);
+    assert_eq!(
+        rig.joints,
+        [Joint {
+            unit: 0,
+            bone_hash: str_code32("hip")
+        }]
+    );
+    assert_eq!(
+        rig.masks,
+        [Mask {
+            name: "Upper".into(),
+            weights: vec![0.5]
+        }]
+    );
     for length in 0..data.len() {
         let cut = Frig::read(&data[..length]);
         assert!(matches!(cut, Err(FormatError::Truncated { .. })));
@@ -219,7 +260,10 @@ fn help_bones_and_pes_skeletons_read_back() {
     }
     assert_eq!(
         skl::read(&build::skl(&[("hip", Vec3::Y)])).unwrap(),
-        [(str_code32("hip"), [0.0, 1.0, 0.0])]
+        [skl::RestBone {
+            hash: str_code32("hip"),
+            position: [0.0, 1.0, 0.0]
+        }]
     );
 }
 

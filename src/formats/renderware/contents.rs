@@ -29,13 +29,13 @@ const NO_SKELETON_IN_2D: &str =
 /// What a file holds, in file order. Its models are read when they are asked for.
 #[derive(Debug, Default)]
 pub struct Contents<'a> {
-    pub animations: Vec<Placed>,
+    pub animations: Vec<AnimationEntry>,
     clumps: Vec<Chunk<'a>>,
 }
 
 /// An animation and where it lies. One that cannot be read does not hide the rest.
 #[derive(Debug)]
-pub struct Placed {
+pub struct AnimationEntry {
     /// How many models come before it in the file.
     pub clumps_before: usize,
     /// The bytes from which `Animation::read` reads it again.
@@ -144,7 +144,7 @@ impl<'a> Contents<'a> {
     }
 
     fn push(&mut self, body: Range<usize>, animation: Result<Animation>) {
-        self.animations.push(Placed {
+        self.animations.push(AnimationEntry {
             clumps_before: self.clumps.len(),
             body,
             animation,

@@ -14,4 +14,4 @@ mod skin;
 #[cfg(test)]
 mod tests;
 
-pub use contents::{Contents, Placed, recognises};
+pub use contents::{AnimationEntry, Contents, recognises};

@@ -2,7 +2,7 @@
 
 use crate::anim::{Event, Side, Span, Timing};
 use crate::catalog::Names;
-use crate::formats::fox::events::StoredEvent;
+use crate::formats::fox::events::{Section, StoredEvent};
 
 /// A section that ends on this frame is an instant.
 const NO_END: i32 = -1;
@@ -34,10 +34,10 @@ fn footfall(name: &str) -> Option<Side> {
     }
 }
 
-fn spans(sections: &[[i32; 2]], timing: Timing) -> Vec<Span> {
+fn spans(sections: &[Section], timing: Timing) -> Vec<Span> {
     let time = |frame: i32| timing.time_of(frame as f32).clamp(0.0, timing.duration);
     let mut spans = Vec::with_capacity(sections.len());
-    for &[start, end] in sections {
+    for &Section { start, end } in sections {
         if end == NO_END {
             spans.push(Span::Instant(time(start)));
         } else if end < start {
