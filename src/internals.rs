@@ -28,6 +28,7 @@ fn demo_library() -> Library {
     library
 }
 
+/// Poses `motion` part of the way through, and panics if a bone is not finite.
 fn assert_finite(motion: &dyn Motion) {
     let options = PoseOptions {
         mirror: true,
@@ -35,12 +36,10 @@ fn assert_finite(motion: &dyn Motion) {
         ..PoseOptions::default()
     };
     let pose = Pose::of(motion, motion.timing().duration * 0.4, &options);
-    assert!(
-        pose.bones
-            .iter()
-            .all(|bone| bone.translation.is_finite() && bone.rotation.is_finite()),
-        "a pose is not finite"
-    );
+    for bone in &pose.bones {
+        let is_finite = bone.translation.is_finite() && bone.rotation.is_finite();
+        assert!(is_finite, "a pose is not finite");
+    }
 }
 
 /// Opens `files`, each a name and its content, then poses the first clips and models and loads
@@ -53,7 +52,9 @@ pub fn exercise_files(files: &[(&str, &[u8])]) {
     }
     let mut subjects = Vec::new();
     for entry in library.clips().take(MOST_TRIED) {
-        subjects.extend(library.resolve(entry));
+        if let Ok(resolved) = library.resolve(entry) {
+            subjects.push(resolved);
+        }
     }
     let models = library.assets().iter().filter(|asset| asset.can_be_shown());
     for model in models.take(MOST_TRIED) {
@@ -71,34 +72,30 @@ pub fn exercise_files(files: &[(&str, &[u8])]) {
 
 /// Reads the pieces that MtarTool unpacks: `.trk`, `.chnk`, the body, motion points and events.
 pub fn exercise_unpacked([trk, chnk, body, points, events]: [&[u8]; 5]) {
-    if let Ok(layout) = Layout::read_unpacked(trk, chnk) {
-        layout.fits(body);
-        fox_clip::from_headerless(
-            &layout,
-            Parts {
-                body,
-                points,
-                events,
-            },
-            &Names::default(),
-            PositionScale::Auto,
-        )
-        .ok();
-    }
+    let Ok(layout) = Layout::read_unpacked(trk, chnk) else {
+        return;
+    };
+    // Any answer will do, as long as it is not a panic.
+    layout.fits(body);
+    let parts = Parts {
+        body,
+        points,
+        events,
+    };
+    let _ = fox_clip::from_headerless(&layout, parts, &Names::default(), PositionScale::Auto);
 }
 
 /// Compiles a sequence over the demo's clips, poses it, and returns how many bars it has.
 pub fn exercise_sequence(history: &[u8], setup: &[(&str, &[u8])]) -> Option<usize> {
-    let parts = setup
-        .iter()
-        .filter_map(|(name, bytes)| Some((*name, Element::parse(bytes).ok()?)))
-        .collect();
+    let mut parts = Vec::new();
+    for (name, bytes) in setup {
+        if let Ok(root) = Element::parse(bytes) {
+            parts.push((*name, root));
+        }
+    }
+    let sequence = Sequence::from_parts(Element::parse(history).ok()?, parts);
     let library = demo_library();
-    let compiled = Arc::new(
-        Sequence::from_parts(Element::parse(history).ok()?, parts)
-            .compile(&library)
-            .ok()?,
-    );
+    let compiled = Arc::new(sequence.compile(&library).ok()?);
     compiled.schedule.playing_at(compiled.schedule.length / 2.0);
     if let Some(motion) = SequenceMotion::new(compiled.clone(), &library, &mut Vec::new()) {
         assert_finite(&motion);
@@ -115,13 +112,8 @@ pub fn check(path: PathBuf) -> u64 {
 /// Exports every clip under `path` as glTF, and returns how many files that made.
 pub fn export(path: PathBuf, out: &Path) -> usize {
     let (library, _) = Library::open(&[path], &Progress::default());
-    crate::export::export(
-        &library,
-        &Selection::Clips(library.clips().cloned().collect()),
-        out,
-        &Options::default(),
-        &Progress::default(),
-    )
-    .written
-    .len()
+    let progress = Progress::default();
+    let selection = Selection::Clips(library.clips().cloned().collect());
+    let report = crate::export::export(&library, &selection, out, &Options::default(), &progress);
+    report.written.len()
 }

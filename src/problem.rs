@@ -1,17 +1,22 @@
+//! The errors and warnings that reach the user.
+
 use std::fmt;
 
 /// Something to tell the user: which file, which clip, why, and where possible what to do.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Problem {
+    /// The path of the file, or the name of whatever else is at fault.
     pub source: String,
+    /// The name of the clip, if the problem is with only one.
     pub clip: Option<String>,
     pub message: String,
-    /// Bad input, as opposed to advice.
+    /// Whether the input is bad. If not, the message is only advice.
     #[serde(rename = "damage")]
     pub is_error: bool,
 }
 
 impl Problem {
+    /// Reports bad input, which makes the command line exit with status 1.
     pub fn error(source: impl fmt::Display, message: impl ToString) -> Self {
         Self {
             source: source.to_string(),
@@ -21,6 +26,7 @@ impl Problem {
         }
     }
 
+    /// Reports something that leaves the exit status as it is.
     pub fn warning(source: impl fmt::Display, message: impl ToString) -> Self {
         Self::error(source, message).into_warning()
     }
@@ -32,18 +38,13 @@ impl Problem {
         }
     }
 
-    /// Without the folders, for where space is short.
+    /// Words the problem without the folders of its file, for where space is short.
     pub fn brief(&self) -> String {
-        Self {
-            source: self
-                .source
-                .rsplit(['/', '\\'])
-                .next()
-                .unwrap_or_default()
-                .into(),
-            ..self.clone()
+        let mut brief = self.clone();
+        if let Some((_, file_name)) = self.source.rsplit_once(['/', '\\']) {
+            brief.source = file_name.into();
         }
-        .to_string()
+        brief.to_string()
     }
 }
 

@@ -1,7 +1,9 @@
+//! How far slow work has got, and whether it should stop.
+
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-/// Shared between slow work and whoever watches it, who may also cancel it.
+/// A counter that slow work shares with whoever watches it, who may also cancel the work.
 #[derive(Debug, Default)]
 pub struct Progress {
     done: AtomicUsize,
@@ -10,21 +12,23 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// A total of 0 means that it is not known.
+    /// Starts counting again, towards `total` steps. A total of 0 means that it is not known.
     pub fn start(&self, total: usize) {
         self.total.store(total, Relaxed);
         self.done.store(0, Relaxed);
     }
 
+    /// Counts one more step as done.
     pub fn advance(&self) {
         self.done.fetch_add(1, Relaxed);
     }
 
-    /// Steps done, and the total.
+    /// Returns the steps that are done, and then the total.
     pub fn counts(&self) -> (usize, usize) {
         (self.done.load(Relaxed), self.total.load(Relaxed))
     }
 
+    /// Asks the work to stop, which it does when it next looks at `is_cancelled`.
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }

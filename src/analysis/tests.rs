@@ -5,7 +5,7 @@ use glam::Vec4;
 use super::check::check_clip;
 use super::*;
 use crate::families::DEMO_ARCHIVE;
-use crate::fixtures::fox::{UnitSpec, gani};
+use crate::fixtures::fox::{ClipKind, UnitSpec, gani};
 use crate::fixtures::scenes::{FRAMES, lid_clip, root_unit};
 use crate::fixtures::{Scratch, demo_library, diff_of, entry, open_sound};
 use crate::formats::fox::tracks::SegmentKind::RootRotation;
@@ -69,7 +69,7 @@ fn turn_and_pose_terms_find_their_clips() {
     let root = UnitSpec::ramp("RIG_ROOT", 1, &[(RootRotation, Vec4::W, Vec4::W)]);
     let library = open_sound(&[
         scratch.write("turning.gani", lid_clip()),
-        scratch.write("still.gani", gani(&[root], 1, false, false)),
+        scratch.write("still.gani", gani(&[root], 1, ClipKind::MgsvBones)),
     ]);
     assert_eq!(hits(&library, "turn>45"), "turning");
     assert_eq!(hits(&library, "turn>60"), "");
@@ -131,7 +131,7 @@ fn a_diff_flags_a_loose_clip_whose_tracks_changed() {
     let scratch = Scratch::new();
     let library = open_sound(&[
         scratch.write("a.gani", lid_clip()),
-        scratch.write("b.gani", gani(&[root_unit()], FRAMES, false, false)),
+        scratch.write("b.gani", gani(&[root_unit()], FRAMES, ClipKind::MgsvBones)),
     ]);
     assert_eq!(hazard_kinds(&diff_of(&library, 0, 1)), ["layout"]);
 }

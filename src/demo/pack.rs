@@ -7,7 +7,9 @@ use crate::anim::{BoneIndex, Drive};
 use crate::families::DEMO_FOLDER;
 use crate::families::fox::built_in::HUMAN;
 use crate::fixtures::bytes;
-use crate::fixtures::fox::{UnitSpec, event_set, headerless_body, track_table};
+use crate::fixtures::fox::{
+    ClipKind, SegmentSpec, UnitSpec, event_set, headerless_body, track_table,
+};
 use crate::formats::fox::events::{Section, StoredEvent};
 use crate::formats::fox::hash::{KeyScheme, str_code32};
 use crate::formats::fox::keys::Keys;
@@ -75,16 +77,32 @@ fn units(clip: &DemoClip) -> Vec<UnitSpec> {
                 reduce(&values)
             };
             match segment {
-                0 => (SegmentKind::RootRotation, 15, keys),
-                1 => (SegmentKind::RootPosition, 32, keys),
+                0 => SegmentSpec {
+                    kind: SegmentKind::RootRotation,
+                    bits: 15,
+                    keys,
+                },
+                1 => SegmentSpec {
+                    kind: SegmentKind::RootPosition,
+                    bits: 32,
+                    keys,
+                },
                 _ if unit
                     .drives
                     .iter()
                     .any(|drive| drive.position_segment() == Some(segment)) =>
                 {
-                    (SegmentKind::Position, 32, keys)
+                    SegmentSpec {
+                        kind: SegmentKind::Position,
+                        bits: 32,
+                        keys,
+                    }
                 }
-                _ => (SegmentKind::Rotation, 12, keys),
+                _ => SegmentSpec {
+                    kind: SegmentKind::Rotation,
+                    bits: 12,
+                    keys,
+                },
             }
         };
         let bone = unit
@@ -103,12 +121,11 @@ fn units(clip: &DemoClip) -> Vec<UnitSpec> {
 }
 
 pub fn archive(clips: impl Iterator<Item = (&'static str, DemoClip)>) -> Vec<u8> {
-    let (mut packed, mut shape) = (Vec::new(), Vec::new());
+    let mut packed = Vec::new();
+    let mut shape = Vec::new();
     for (source, (name, clip)) in clips.enumerate() {
-        let (frames, grip) = (
-            clip.bodies.len() as u32 - 1,
-            Vec4::new(-0.09, -0.03, 0.0, 0.0),
-        );
+        let frames = clip.bodies.len() as u32 - 1;
+        let grip = Vec4::new(-0.09, -0.03, 0.0, 0.0);
         let point = UnitSpec::ramp(
             HAND_POINT,
             frames,
@@ -118,7 +135,7 @@ pub fn archive(clips: impl Iterator<Item = (&'static str, DemoClip)>) -> Vec<u8>
             ],
         );
         let points = if clip.has_hand_point {
-            track_table(&[point], frames, false, false)
+            track_table(&[point], frames, ClipKind::MgsvBones)
         } else {
             Vec::new()
         };
@@ -147,11 +164,12 @@ pub fn archive(clips: impl Iterator<Item = (&'static str, DemoClip)>) -> Vec<u8>
     }
     packed.sort_by_key(|clip| clip.entry.key);
 
-    shape
-        .iter_mut()
-        .flat_map(|unit| &mut unit.segments)
-        .for_each(|segment| segment.2 = Keys::default());
-    let table = track_table(&shape, 0, true, false);
+    for unit in &mut shape {
+        for segment in &mut unit.segments {
+            segment.keys = Keys::default();
+        }
+    }
+    let table = track_table(&shape, 0, ClipKind::MgsvRig);
     let parents = bytes(&[1, str_code32(HAND_POINT), str_code32("SKL_023_RHAND")]);
     let layout = Layout {
         table: TrackTable::read(&table, 0).unwrap(),

@@ -17,7 +17,7 @@ use super::mtar_write::{self, ArchiveHead, ArchiveType, PackedClip};
 use super::tracks::{SegmentKind, TrackTable};
 use super::{ask, events, fpk, frdv, skl, wesys};
 use crate::fixtures::bytes;
-use crate::fixtures::fox::{self as build, UnitSpec};
+use crate::fixtures::fox::{self as build, ClipKind, UnitSpec};
 use crate::formats::{Damage, FormatError, Result};
 
 /// Finds how few bytes of `data` are enough for `read`. Each shorter start must fail as truncated,
@@ -48,7 +48,7 @@ fn units() -> [UnitSpec; 1] {
 
 /// A layout whose motion points all hang from bone 1.
 fn layout(points: &[u32]) -> Layout {
-    let table = build::track_table(&units(), 9, false, false);
+    let table = build::track_table(&units(), 9, ClipKind::MgsvBones);
     let mut point_parents = Vec::new();
     let mut list = bytes(&[points.len() as u32]);
     for &point in points {
@@ -291,7 +291,7 @@ fn a_bad_count_is_reported_with_its_offset() {
 
 #[test]
 fn a_bad_value_is_reported_with_its_offset() {
-    let mut table = build::track_table(&units(), 9, false, false);
+    let mut table = build::track_table(&units(), 9, ClipKind::MgsvBones);
     table[0x26] = 0x89;
     assert_eq!(
         TrackTable::read(&table, 0).unwrap_err().to_string(),
@@ -301,7 +301,7 @@ fn a_bad_value_is_reported_with_its_offset() {
 
 #[test]
 fn nodes_that_form_a_loop_are_refused() {
-    let mut data = build::gani(&units(), 9, false, true);
+    let mut data = build::gani(&units(), 9, ClipKind::PesBones);
     assert_eq!(Gani::read(&data).unwrap().body().unwrap().frames, 9);
     // This makes the first node the next sibling of the second.
     data[0x70..0x74].copy_from_slice(&(-0x30i32).to_le_bytes());

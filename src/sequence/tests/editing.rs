@@ -2,7 +2,7 @@
 
 use super::support::{add_clip, edit, history, open, save};
 use crate::anim::Motion;
-use crate::fixtures::fox::gani;
+use crate::fixtures::fox::{ClipKind, gani};
 use crate::fixtures::{Scratch, demo_clip, demo_library, entry, open_sound};
 use crate::sequence::{Edit, Sequence, siblings};
 
@@ -21,7 +21,7 @@ fn a_start_a_loop_and_a_stop_are_found_from_any_of_them() {
     let others = ["wlk_ed_f_r", "wlk_ed_b", "chk_p", "chk_idl_q2s", "alone_st"];
     let scratch = Scratch::new();
     for name in movements.concat().into_iter().chain(others) {
-        scratch.write(&format!("{name}.gani"), gani(&[], 10, false, false));
+        scratch.write(&format!("{name}.gani"), gani(&[], 10, ClipKind::MgsvBones));
     }
     let library = open_sound(&[scratch.path().into()]);
     let chain = |name: &str| -> Vec<String> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ganiview::internals::fixtures::SegmentKind;
-use ganiview::internals::fixtures::fox::{UnitSpec, gani};
+use ganiview::internals::fixtures::fox::{ClipKind, UnitSpec, gani};
 use glam::Vec4;
 
 use crate::support::cli::export;
@@ -51,7 +51,11 @@ impl Game {
         let units: Vec<UnitSpec> = (0..unit_count)
             .map(|unit| UnitSpec::ramp(&format!("bone{unit}"), 10, &still))
             .collect();
-        let clip = gani(&units, 10, false, self == Self::Pes);
+        let kind = match self {
+            Self::PhantomPain | Self::GroundZeroes => ClipKind::MgsvBones,
+            Self::Pes => ClipKind::PesBones,
+        };
+        let clip = gani(&units, 10, kind);
         let version = match self {
             Self::PhantomPain => PHANTOM_PAIN_VERSION,
             Self::GroundZeroes | Self::Pes => GROUND_ZEROES_VERSION,

@@ -1,7 +1,7 @@
 //! What BVH and SMD files hold.
 
 use ganiview::internals::fixtures::SegmentKind;
-use ganiview::internals::fixtures::fox::{UnitSpec, fmdl, gani};
+use ganiview::internals::fixtures::fox::{ClipKind, UnitSpec, fmdl, gani};
 use ganiview::internals::fixtures::renderware::{ClumpSpec, holding};
 use glam::{Affine3A, Quat, Vec3, Vec4};
 use serde_json::{Value, from_value};
@@ -90,7 +90,7 @@ fn a_bone_named_root_keeps_its_name() {
     let scratch = Scratch::new();
     let unit = UnitSpec::ramp("Root", 10, &[(SegmentKind::Rotation, Vec4::W, Vec4::W)]);
     let inputs = [
-        scratch.write("a.gani", gani(&[unit], 10, false, false)),
+        scratch.write("a.gani", gani(&[unit], 10, ClipKind::MgsvBones)),
         scratch.write("a.fmdl", fmdl(&[("Root".into(), -1, Vec3::ZERO)])),
     ];
     let smd = exported_text(&inputs, "--all", "smd");

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use crate::families::fox::built_in::HUMAN;
 use crate::families::{Choice, DEMO_ARCHIVE};
-use crate::fixtures::fox::{BoneSpec, UnitSpec, bones_of, fmdl, fpk, gani};
+use crate::fixtures::fox::{BoneSpec, ClipKind, UnitSpec, bones_of, fmdl, fpk, gani};
 use crate::fixtures::scenes::{
     FRAMES, box_model, chain_of, first_clip, human_model, lid_clip, root_unit, skeleton_name,
 };
@@ -21,7 +21,7 @@ fn clip_moving(bones: &[&str]) -> Vec<u8> {
             &[(Rotation, Vec4::W, Vec4::W)],
         ));
     }
-    gani(&units, FRAMES, false, false)
+    gani(&units, FRAMES, ClipKind::MgsvBones)
 }
 
 #[test]

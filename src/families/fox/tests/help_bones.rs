@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3, Vec3A, Vec4};
 
 use crate::anim::Transform;
-use crate::fixtures::fox::{UnitSpec, fmdl, frdv, gani};
+use crate::fixtures::fox::{ClipKind, UnitSpec, fmdl, frdv, gani};
 use crate::fixtures::scenes::{FRAMES, last_place, root_unit};
 use crate::fixtures::{Scratch, is_near, open_sound};
 use crate::formats::fox::frdv::Driver;
@@ -69,7 +69,10 @@ fn assert_helper(driver: Driver, arm: Quat, rotation: Quat, slide: f32) {
     scratch.write("a.fmdl", fmdl(&bones));
     scratch.write("a.frdv", frdv(&[driver]));
     let arm = UnitSpec::ramp("arm", FRAMES, &[(Rotation, Vec4::W, arm.into())]);
-    let clip = scratch.write("a.gani", gani(&[root_unit(), arm], FRAMES, false, false));
+    let clip = scratch.write(
+        "a.gani",
+        gani(&[root_unit(), arm], FRAMES, ClipKind::MgsvBones),
+    );
 
     let helper = last_place(&open_sound(&[clip]), 2);
     let expected = Transform::new(rotation, HELPER_OFFSET + Vec3A::Z * slide);

@@ -6,7 +6,7 @@ use crate::anim::{BoneIndex, Pose, PoseOptions, RootMode};
 use crate::families::DEMO_ARCHIVE;
 use crate::families::fox::assets::read_rig;
 use crate::families::fox::built_in::{HUMAN, PES};
-use crate::fixtures::fox::{UnitSpec, fmdl, frig, gani, with_hidden_group};
+use crate::fixtures::fox::{ClipKind, UnitSpec, fmdl, frig, gani, with_hidden_group};
 use crate::fixtures::scenes::{FRAMES, box_model, first_clip, first_vertex, last_place};
 use crate::fixtures::{Scratch, bytes, open_sound, sample};
 use crate::formats::fox::fmdl::Fmdl;
@@ -82,7 +82,7 @@ fn an_animal_leg_reaches_and_an_unknown_unit_warns() {
 
     let scratch = Scratch::new();
     let library = open_sound(&[
-        scratch.write("a.gani", gani(&units, FRAMES, true, false)),
+        scratch.write("a.gani", gani(&units, FRAMES, ClipKind::MgsvRig)),
         scratch.write("a.frig", rig),
         scratch.write("a.fmdl", model),
     ]);
@@ -116,7 +116,7 @@ fn a_one_frame_clip_is_its_frame_0_at_any_time() {
         UnitSpec::ramp("lid", 1, &[(Position, Vec4::ZERO, wild)]),
     ];
     let library = open_sound(&[
-        scratch.write("a.gani", gani(&units, 1, false, false)),
+        scratch.write("a.gani", gani(&units, 1, ClipKind::MgsvBones)),
         scratch.write("a.fmdl", box_model()),
     ]);
     let bound = first_clip(&library).bound;
