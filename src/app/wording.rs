@@ -1,15 +1,6 @@
-//! Puts numbers, messages and file names into words for the window.
+//! Puts messages and file names into words for the window.
 
 use std::collections::HashMap;
-
-/// A number with its noun, which takes an s unless there is one: "1 bone", "2 bones".
-pub fn count(number: usize, noun: &str) -> String {
-    if number == 1 {
-        format!("1 {noun}")
-    } else {
-        format!("{number} {noun}s")
-    }
-}
 
 /// `message` with a capital and a full stop. A message that starts with the name of a file or a
 /// clip keeps that name as it is spelt.
@@ -73,13 +64,6 @@ pub fn distinct_file_names(paths: &[String]) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn one_of_a_thing_is_singular() {
-        assert_eq!(count(0, "bone"), "0 bones");
-        assert_eq!(count(1, "bone"), "1 bone");
-        assert_eq!(count(2, "bone"), "2 bones");
-    }
 
     #[test]
     fn a_sentence_has_a_capital_and_one_full_stop() {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bone_layout::BoneLayout;
 use super::tags::{FamilyId, Format, Rank};
+use crate::formats::text::counted;
 use crate::storage::{Source, extend_digest};
 
 /// Stands for an asset. It is made from the asset's path, so it survives a reload.
@@ -65,10 +66,7 @@ impl Asset {
 
     /// Gives the asset its bones, and a summary that counts them.
     pub fn with_bones(mut self, bones: Arc<BoneLayout>) -> Self {
-        self.summary = match bones.bone_count() {
-            1 => "1 bone".into(),
-            count => format!("{count} bones"),
-        };
+        self.summary = counted(bones.bone_count(), "bone");
         self.bones = Some(bones);
         self
     }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::error::Error;
 use std::path::PathBuf;
 
+use crate::formats::text::counted;
 use crate::problem::Problem;
 use crate::storage::atomic::WriteError;
 
@@ -78,14 +79,6 @@ impl Report {
     pub(super) fn drop_repeated_warnings(&mut self) {
         let mut seen = HashSet::new();
         self.warnings.retain(|warning| seen.insert(warning.clone()));
-    }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    if count == 1 {
-        format!("1 {noun}")
-    } else {
-        format!("{count} {noun}s")
     }
 }
 

@@ -41,6 +41,15 @@ pub fn shortened(text: &str, length: usize) -> String {
     format!("{head}…{tail}")
 }
 
+/// A number with its noun, which takes an s unless there is one: "1 bone", "2 bones".
+pub fn counted(number: usize, noun: &str) -> String {
+    if number == 1 {
+        format!("1 {noun}")
+    } else {
+        format!("{number} {noun}s")
+    }
+}
+
 #[cfg(test)]
 pub mod tests {
     use super::*;
@@ -60,6 +69,13 @@ pub mod tests {
             big(text),
             ansi,
         ]
+    }
+
+    #[test]
+    fn one_of_a_thing_is_singular() {
+        assert_eq!(counted(0, "bone"), "0 bones");
+        assert_eq!(counted(1, "bone"), "1 bone");
+        assert_eq!(counted(2, "bone"), "2 bones");
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::widgets::{left_aligned, right_aligned};
 use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::tasks::{Task, TaskKind};
-use crate::app::wording::count;
+use crate::formats::text::counted;
 
 const HINT: &str =
     "Drop archives, models, packages, sequences or folders anywhere. F1 lists the keys.";
@@ -37,7 +37,7 @@ fn problem_count(ui: &mut Ui, cx: &mut Cx, number: usize, noun: &str, colour: Co
     if number == 0 {
         return;
     }
-    let text = RichText::new(count(number, noun)).small().color(colour);
+    let text = RichText::new(counted(number, noun)).small().color(colour);
     let response = ui
         .add(Button::new(text).frame_when_inactive(false))
         .on_hover_text(Command::Problems.tooltip(ui.ctx()));
@@ -108,7 +108,7 @@ pub fn task_progress(ui: &mut Ui, cx: &Cx, task: &Task) {
     if total > 0 {
         progress_bar(ui, cx, done, total);
     } else if is_long(task.kind) {
-        numbers(ui, cx, count(done, "file"));
+        numbers(ui, cx, counted(done, "file"));
     } else {
         numbers(
             ui,

@@ -8,8 +8,8 @@ use crate::app::state::State;
 use crate::app::state::dialog::Dialog;
 use crate::app::state::export_form::ExportForm;
 use crate::app::tasks::TaskKind;
-use crate::app::wording::count;
 use crate::export::{self, Format, Options, Report, Selection};
+use crate::formats::text::counted;
 use crate::problem::Problem;
 
 /// The sequence or the layered pair that the viewport shows, or else the selected clips.
@@ -56,7 +56,7 @@ pub fn show_dialog(state: &mut State) {
             what = name.clone();
         }
         Selection::Clips(clips) => {
-            what = count(clips.len(), "clip");
+            what = counted(clips.len(), "clip");
             name = "clips".into();
             is_many = true;
         }

@@ -10,6 +10,7 @@ use crate::families::indexing::{IndexRequest, Indexed};
 use crate::formats::fox::gani::Gani;
 use crate::formats::fox::mtar::Mtar;
 use crate::formats::fox::{fpk, wesys};
+use crate::formats::text::counted;
 use crate::storage::{Member, Members, RangeReader, ReadError, Source};
 
 pub fn index(request: &IndexRequest) -> Result<Indexed, ReadError> {
@@ -93,8 +94,8 @@ fn asset(source: &Arc<Source>, format: Format, rank: Rank) -> Result<Asset, Read
     let describe = |role: Role, summary: &str| Asset::new(source, format, role, rank, summary);
     match format {
         tags::FRIG => {
-            let chains = assets::read_rig(source)?.units.len();
-            Ok(describe(Role::Rig, &format!("rig, {chains} chains")))
+            let chains = counted(assets::read_rig(source)?.units.len(), "chain");
+            Ok(describe(Role::Rig, &format!("rig, {chains}")))
         }
         tags::FRDV => {
             assets::read_help_rules(source)?;

@@ -7,6 +7,7 @@ use crate::anim::{Branch, Clip};
 use crate::catalog::{Asset, ClipEntry, LayoutGroup, Rank, Role};
 use crate::families::character::{AssetRef, Binding, Choice};
 use crate::families::context::{AssetSearch, Context};
+use crate::formats::text::counted;
 
 /// Equal node counts happen by chance, so a model that nothing else ties to the clip must have
 /// about the clip's bone lengths too.
@@ -241,16 +242,18 @@ impl Search<'_> {
             }
             (Some(model), None) => {
                 binding.need = Some(format!(
-                    "this animation has {nodes} nodes, but the skeleton of {} has {}. \
+                    "this animation has {}, but the skeleton of {} has {}. \
                      Drop the .dff that it was made for",
+                    counted(nodes, "node"),
                     model.name(),
                     bone_count(model)
                 ));
             }
             (None, None) => {
                 binding.need = Some(format!(
-                    "this animation has {nodes} nodes and no skeleton of its own. \
-                     Drop the .dff that it was made for"
+                    "this animation has {} and no skeleton of its own. \
+                     Drop the .dff that it was made for",
+                    counted(nodes, "node")
                 ));
             }
         }

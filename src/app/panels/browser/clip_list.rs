@@ -13,7 +13,7 @@ use crate::app::panels::widgets::{self, PADDING, RowLook, cut_left, cut_right};
 use crate::app::state::listing::{Heading, Row};
 use crate::app::tasks::TaskKind;
 use crate::app::theme::{self, ROW_HEIGHT};
-use crate::app::wording::count;
+use crate::formats::text::counted;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     let shown = &cx.state.browser.shown;
@@ -100,7 +100,7 @@ fn dragged_clips_label(ui: &Ui, cx: &Cx) {
     };
     let text = match dragged.clips.as_slice() {
         [only] => cx.state.library().name(only).into_owned(),
-        many => count(many.len(), "clip"),
+        many => counted(many.len(), "clip"),
     };
     let id = Id::unique("dragged");
     Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), id, PopupAnchor::Pointer)

@@ -7,7 +7,7 @@ use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, PADDING, hint, left_aligned, padded, right_aligned, tab};
-use crate::app::wording::count;
+use crate::formats::text::counted;
 
 /// The left panel.
 #[derive(Default)]
@@ -66,7 +66,7 @@ fn footer(ui: &mut Ui, cx: &mut Cx) {
         hint(ui, "For names, drop MtarTool's mtar_dictionary.txt here.");
         ui.add_space(5.0);
     }
-    let mut listed = count(browser.shown.total, "clip");
+    let mut listed = counted(browser.shown.total, "clip");
     if browser.shown.matches != browser.shown.total {
         listed = format!("{} of {listed}", browser.shown.matches);
     }

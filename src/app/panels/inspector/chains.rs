@@ -12,7 +12,7 @@ use crate::app::panels::widgets::{self, PADDING, RowLook, cut_left, cut_right, p
 use crate::app::preview::Preview;
 use crate::app::state::view::Focus;
 use crate::app::theme::{self, ROW_HEIGHT};
-use crate::app::wording::count;
+use crate::formats::text::counted;
 
 const BONE_INDENT: f32 = 37.0;
 const CURVE_INDENT: f32 = 49.0;
@@ -173,7 +173,7 @@ fn curve_rows(
         }
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), CURVE_ROW_HEIGHT));
         let rect = indented(row, CURVE_INDENT);
-        let keys = count(bound.clip.curves[index].times.len(), "key");
+        let keys = counted(bound.clip.curves[index].times.len(), "key");
         widgets::text(ui, rect, Align::Min, role, theme::small(), cx.tones.dim);
         widgets::text(ui, rect, Align::Max, &keys, theme::small(), cx.tones.dim);
     }

@@ -6,8 +6,8 @@ use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, choice, fact, field, heading};
 use crate::app::preview::{Preview, Subject};
-use crate::app::wording::count;
 use crate::families::{Choice, PositionScale};
+use crate::formats::text::counted;
 
 const SCALES: [(PositionScale, &str); 4] = [
     (PositionScale::Auto, "As the clip says"),
@@ -110,7 +110,7 @@ fn fit(ui: &mut Ui, preview: &Preview) {
         format!("{} of {} driven", fit.bones_driven, figure.skeleton.len()),
     );
     if fit.curves_unused > 0 {
-        fact(ui, "Unused", count(fit.curves_unused, "curve"));
+        fact(ui, "Unused", counted(fit.curves_unused, "curve"));
     }
     let has_limbs = figure.chains.iter().any(|chain| chain.limb.is_some());
     if !has_limbs || figure.skeleton.is_empty() {
@@ -155,7 +155,7 @@ pub fn mesh_groups(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     if rows.is_empty() {
         return;
     }
-    CollapsingHeader::new(count(rows.len(), "mesh group"))
+    CollapsingHeader::new(counted(rows.len(), "mesh group"))
         .id_salt("groups")
         .icon(widgets::twisty)
         .show_unindented(ui, |ui| {

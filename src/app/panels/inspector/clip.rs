@@ -6,8 +6,8 @@ use crate::app::panels::context::Cx;
 use crate::app::panels::labels::{LEAST_SPEED, LEAST_TURN};
 use crate::app::panels::widgets::{fact, heading};
 use crate::app::preview::Preview;
-use crate::app::wording::count;
 use crate::catalog::ClipEntry;
+use crate::formats::text::counted;
 
 pub fn draw(ui: &mut Ui, cx: &Cx, preview: &Preview, entry: &ClipEntry) {
     let clip = &preview.bound().clip;
@@ -24,7 +24,7 @@ pub fn draw(ui: &mut Ui, cx: &Cx, preview: &Preview, entry: &ClipEntry) {
         let rate = (rate * 100.0).round() / 100.0;
         fact(ui, "Frames", format!("{frames} at {rate} fps"));
     }
-    let curves = count(clip.curves.len(), "curve");
+    let curves = counted(clip.curves.len(), "curve");
     fact(ui, "Keys", format!("{} in {curves}", clip.key_count()));
     if facts.speed >= LEAST_SPEED {
         let direction = direction(facts.heading);

@@ -15,6 +15,7 @@ use crate::families::context::{AssetSearch, Context};
 use crate::families::fox::assets::{self, LoadedRig, Origin, layout_of};
 use crate::families::fox::built_in;
 use crate::families::fox::character::character;
+use crate::formats::text::counted;
 
 /// A model with this share of the best one's bones fits as well as that one.
 const NEARLY_AS_MANY: f32 = 0.9;
@@ -224,11 +225,11 @@ fn with_named_body(context: &Context, skeleton: Origin) -> Origin {
 
 fn describe_poor_fit(candidate: &Candidate) -> String {
     format!(
-        "{} is a poor fit: it has {} of the {} bones that these clips move. \
+        "{} is a poor fit: it has {} of the {} that these clips move. \
          Drop the model that they were made for",
         candidate.skeleton.to_asset_ref().name(),
         candidate.matched,
-        candidate.demand.bones.len()
+        counted(candidate.demand.bones.len(), "bone")
     )
 }
 
@@ -242,10 +243,10 @@ fn describe_need(clip: &Clip, rig: Option<&LoadedRig>) -> String {
     }
     if let Some(segments) = &clip.rig_segments {
         return format!(
-            "these clips need a rig with {} chains and {} curves. \
+            "these clips need a rig with {} and {}. \
              Drop its .frig and its model, or the .fpk that holds them",
-            clip.body_tracks().count(),
-            segments.len()
+            counted(clip.body_tracks().count(), "chain"),
+            counted(segments.len(), "curve")
         );
     }
     let mut bone_names = Vec::new();
