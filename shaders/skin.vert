@@ -1,31 +1,50 @@
-// Skins a vertex with up to four joints. Each joint is four texels: three rows of its matrix, and a tint.
+// Skins a vertex with up to four joints, which three-d's own meshes cannot do.
+// The outputs have the names that three-d's materials expect, but for `tint`.
 uniform mat4 viewProjection;
+// It takes root space to the space that is drawn.
+uniform mat4 modelMatrix;
+// Each joint is four texels: three rows of its matrix, and a tint.
 uniform sampler2D joints;
-uniform mat3 uvMatrix;
+
 in vec3 position;
 in vec3 normal;
+in vec4 tangent;
 in vec2 uv;
-in vec4 colour;
+in vec3 colour;
 in uvec4 jointIndices;
 in vec4 weights;
-out vec3 worldPosition;
-out vec3 worldNormal;
-out vec2 textureUv;
-out vec3 shade;
+
+out vec3 pos;
+out vec3 nor;
+out vec3 tang;
+out vec3 bitang;
+out vec2 uvs;
+out vec4 col;
 out vec4 tint;
 
-vec4 blended(int row) {
-    ivec4 texels = ivec4(jointIndices) * 4 + row;
-    return weights.x * texelFetch(joints, ivec2(texels.x, 0), 0) + weights.y * texelFetch(joints, ivec2(texels.y, 0), 0)
-         + weights.z * texelFetch(joints, ivec2(texels.z, 0), 0) + weights.w * texelFetch(joints, ivec2(texels.w, 0), 0);
+// The weighted sum of one of the four texels of this vertex's joints.
+vec4 blendedTexel(int texel) {
+    ivec4 columns = ivec4(jointIndices) * 4 + texel;
+    return weights.x * texelFetch(joints, ivec2(columns.x, 0), 0)
+         + weights.y * texelFetch(joints, ivec2(columns.y, 0), 0)
+         + weights.z * texelFetch(joints, ivec2(columns.z, 0), 0)
+         + weights.w * texelFetch(joints, ivec2(columns.w, 0), 0);
+}
+
+// Unlike `normalize`, this leaves a zero vector as it is.
+vec3 unit(vec3 vector) {
+    return vector * inversesqrt(max(dot(vector, vector), 1e-20));
 }
 
 void main() {
-    mat3x4 rows = mat3x4(blended(0), blended(1), blended(2));
-    worldPosition = vec4(position, 1.0) * rows;
-    worldNormal = vec4(normal, 0.0) * rows;
-    textureUv = (uvMatrix * vec3(uv, 1.0)).xy;
-    shade = colour.rgb;
-    tint = blended(3);
-    gl_Position = viewProjection * vec4(worldPosition, 1.0);
+    mat3x4 rows = mat3x4(blendedTexel(0), blendedTexel(1), blendedTexel(2));
+    vec4 placed = modelMatrix * vec4(vec4(position, 1.0) * rows, 1.0);
+    gl_Position = viewProjection * placed;
+    pos = placed.xyz;
+    nor = unit(mat3(modelMatrix) * (vec4(normal, 0.0) * rows));
+    tang = unit(mat3(modelMatrix) * (vec4(tangent.xyz, 0.0) * rows));
+    bitang = cross(nor, tang) * tangent.w;
+    uvs = uv;
+    col = vec4(colour, 1.0);
+    tint = blendedTexel(3);
 }

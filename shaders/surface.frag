@@ -1,32 +1,70 @@
-// Studio lighting that turns with the camera, so that a figure reads well from every side.
-uniform vec3 eye;
-uniform vec3 keyLight;
+// The colour of a surface, lit by three-d's lights.
+// It follows three-d's own source, which supplies `calculate_lighting` and `color_mapping`.
+uniform vec3 cameraPosition;
+// Colours and colour textures are in sRGB.
 uniform vec4 baseColour;
-uniform sampler2D image;
-// 0 lights the surface fully; 1 shows it flat, as suits a texture under study.
+uniform sampler2D colourTexture;
+uniform mat3 uvMatrix;
+uniform int hasNormalMap;
+uniform sampler2D normalMap;
+// If it is above 0, texels whose alpha is below it are cut out, and the rest are opaque.
+uniform float alphaCutoff;
+// 0 lights the surface fully, and 1 shows its colour as it is.
 uniform float flatness;
-in vec3 worldPosition;
-in vec3 worldNormal;
-in vec2 textureUv;
-in vec3 shade;
+
+in vec3 pos;
+in vec3 nor;
+in vec3 tang;
+in vec3 bitang;
+in vec2 uvs;
+in vec4 col;
 in vec4 tint;
-out vec4 outColour;
+
+layout (location = 0) out vec4 outColour;
+
+const float METALLIC = 0.0;
+const float ROUGHNESS = 0.24;
+const float UNOCCLUDED = 1.0;
+// A fragment that is fainter than this must not hide what is behind it.
+const float FAINTEST = 0.02;
+// A normal that points away from the eye by more than this is that of the other side.
+const float FACING_AWAY = -0.25;
+// A cool edge sets a figure off from the backdrop.
+const vec3 RIM_COLOUR = vec3(0.055, 0.07, 0.1);
+
+vec3 toLinear(vec3 srgb) {
+    vec3 curved = pow((srgb + 0.055) / 1.055, vec3(2.4));
+    return mix(srgb / 12.92, curved, step(0.04045, srgb));
+}
+
+vec3 shadingNormal(vec2 uv, vec3 toEye) {
+    vec3 normal = nor * inversesqrt(max(dot(nor, nor), 1e-20));
+    // The winding cannot tell the side, as the normals of some models disagree with it.
+    float side = dot(normal, toEye) < FACING_AWAY ? -1.0 : 1.0;
+    if (hasNormalMap != 0) {
+        vec3 bump = texture(normalMap, uv).xyz * 2.0 - 1.0;
+        normal = normalize(tang * bump.x + bitang * bump.y + normal * max(bump.z, 0.01));
+    }
+    return normal * side;
+}
 
 void main() {
-    // Images are uploaded bottom row first, and v = 0 is the top.
-    vec4 surface = baseColour * texture(image, vec2(textureUv.x, 1.0 - textureUv.y));
-    if (surface.a < 0.02) discard;
-    vec3 albedo = mix(surface.rgb, tint.rgb, tint.a) * shade;
+    vec2 uv = (uvMatrix * vec3(uvs, 1.0)).xy;
+    vec4 texel = texture(colourTexture, uv);
+    vec3 toEye = normalize(cameraPosition - pos);
+    vec3 normal = shadingNormal(uv, toEye);
+    if (alphaCutoff > 0.0) {
+        texel.a = step(alphaCutoff, texel.a);
+    }
+    vec4 surface = baseColour * texel;
+    if (surface.a < FAINTEST) {
+        discard;
+    }
 
-    vec3 toEye = normalize(eye - worldPosition);
-    vec3 normal = worldNormal * inversesqrt(max(dot(worldNormal, worldNormal), 1e-20));
-    // Both sides are drawn, and some models' normals disagree with their winding.
-    normal = dot(normal, toEye) < -0.25 ? -normal : normal;
-    float facing = max(dot(normal, toEye), 0.0);
-    float key = max(dot(normal, keyLight) * 0.85 + 0.15, 0.0);
-    vec3 light = mix(vec3(0.07, 0.065, 0.06), vec3(0.17, 0.19, 0.23), normal.y * 0.5 + 0.5) + vec3(0.86, 0.82, 0.76) * key + 0.1 * facing;
-    float rim = (1.0 - facing) * (1.0 - facing) * (1.0 - facing);
-    float gloss = pow(max(dot(normal, normalize(keyLight + toEye)), 0.0), 36.0);
-    vec3 lit = sqrt(albedo * albedo * light + vec3(0.07, 0.09, 0.12) * rim + 0.07 * gloss);
-    outColour = vec4(mix(lit, albedo, flatness), surface.a);
+    vec3 albedo = mix(surface.rgb, tint.rgb, tint.a) * col.rgb;
+    vec3 lit = calculate_lighting(
+        cameraPosition, toLinear(albedo), pos, normal, METALLIC, ROUGHNESS, UNOCCLUDED);
+    float edge = 1.0 - max(dot(normal, toEye), 0.0);
+    lit += RIM_COLOUR * edge * edge * edge;
+    outColour = vec4(mix(color_mapping(lit), albedo, flatness), surface.a);
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 /// What a texture does outside the unit square.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Wrap {
     #[default]
     Repeat,
@@ -11,7 +11,7 @@ pub enum Wrap {
     Clamp,
 }
 
-/// Pixels in sRGB with alpha. The rows run from the top, where v = 0.
+/// Pixels with alpha, in sRGB if they are colours. The rows run from the top, where v = 0.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Image {
     pub width: u32,
@@ -65,7 +65,15 @@ pub struct SecondPass {
 pub struct Material {
     /// Without a colour, the viewer picks a neutral one.
     pub colour: Option<[u8; 4]>,
+    /// The base colour.
     pub texture: Option<Texture>,
+    /// Normals in tangent space, as in glTF: red is along the tangent, and green is up the image.
+    pub normal_map: Option<Texture>,
+    /// If it is set, texels whose alpha is below it are cut out, and the rest are opaque. Otherwise
+    /// the alpha blends.
+    pub alpha_cutoff: Option<f32>,
+    /// Whether its triangles are invisible from behind.
+    pub is_one_sided: bool,
     pub second: Option<SecondPass>,
     /// The names by which the tracks of a clip can move its texture coordinates.
     pub uv_bindings: Vec<String>,

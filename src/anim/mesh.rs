@@ -19,6 +19,9 @@ const ONLY_FIRST_JOINT: [f32; 4] = [1.0, 0.0, 0.0, 0.0];
 pub struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
+    /// The direction of rising u, then the sign of the bitangent, as in glTF. Only a normal map
+    /// needs it, and without one it is zero.
+    pub tangent: [f32; 4],
     /// The coordinates in the base texture, and in that of the second pass.
     pub uvs: [Vec2; 2],
     pub colour: [u8; 4],
@@ -66,8 +69,8 @@ pub struct MeshParts {
 
 /// A mesh for one skeleton, safe for a GPU and valid in glTF.
 ///
-/// Every index in it is in range, and no surface is empty. Normals have unit length and UVs are
-/// finite. The weights of a vertex sum to 1, and name each bone at most once.
+/// Every index in it is in range, and no surface is empty. Normals have unit length, and tangents
+/// and UVs are finite. The weights of a vertex sum to 1, and name each bone at most once.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Mesh(MeshParts);
 
@@ -86,6 +89,7 @@ impl Vertex {
         Self {
             position,
             normal,
+            tangent: [0.0; 4],
             uvs: [Vec2::ZERO; 2],
             colour: [u8::MAX; 4],
             joints: [joint, 0, 0, 0],
@@ -202,6 +206,9 @@ impl MeshParts {
                 Some(normal) => normal,
                 None => face_normal.normalize_or(Vec3::Y),
             };
+            if !vertex.tangent.into_iter().all(f32::is_finite) {
+                vertex.tangent = [0.0; 4];
+            }
             for uv in &mut vertex.uvs {
                 if !uv.is_finite() {
                     *uv = Vec2::ZERO;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{FloatExt, Vec3};
 
 use super::guides::{Guides, add_axes};
 use super::instance::MeshInstance;
@@ -25,6 +25,10 @@ const MANY_BONES: usize = 40;
 const SMALL_PART: Range<f32> = 0.02..0.3;
 /// The room round such a part, as a share of its size.
 const SMALL_PART_MARGIN: f32 = 0.25;
+
+/// While the root climbs or falls through these heights, the ground goes from where it started to
+/// under the root. They are shares of the size of the figure.
+const GROUND_CATCHES_UP: Range<f32> = 0.75..1.5;
 
 /// All that one picture shows, in world space, where y is up.
 #[derive(Debug, Clone)]
@@ -109,12 +113,16 @@ impl DrawList {
     }
 
     fn fit_ground_to(&mut self, main: &Actor, view: &ViewOptions) {
-        let start = main.bounds_at_start(view.look.upright(), view.look.mesh);
-        self.scale = start.size();
+        let at_start = main.bounds_at_start(view.look.upright(), view.look.mesh);
+        self.scale = at_start.size();
         // Rig-driven clips stand on y = 0. Anything else is put on the ground by its lowest point.
         if main.motion.figure().rig.is_none() {
-            self.floor = start.min.y.min(0.0);
+            self.floor = at_start.min.y.min(0.0);
         }
+        // A sequence of climbs or falls would leave the ground out of sight, so it comes along.
+        let Range { start, end } = GROUND_CATCHES_UP;
+        let progress = f32::inverse_lerp(start, end, self.root.y.abs() / self.scale);
+        self.floor += self.root.y * progress.clamp(0.0, 1.0);
     }
 
     fn measure_instances(&self) -> Bounds {

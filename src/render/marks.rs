@@ -1,79 +1,67 @@
-//! Lines and dots whose size is in pixels.
+//! Lines and dots that lie in world space, and whose size is in points on the screen.
 
-use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{Vec3, Vec4};
 
+/// The hole of a ring, as a share of its radius.
+const RING_HOLE: f32 = 0.7;
+
+/// What a mark looks like, and where it is.
 #[derive(Debug, Clone, Copy)]
-enum Shape {
-    Line(Vec3, Vec3),
-    /// With the share of its radius that is a hole.
-    Dot(Vec3, f32),
+pub enum Shape {
+    Line {
+        from: Vec3,
+        to: Vec3,
+    },
+    Dot {
+        centre: Vec3,
+        /// The share of its radius that is empty.
+        hole: f32,
+    },
 }
 
+/// One line, dot or ring.
+#[derive(Debug, Clone, Copy)]
+pub struct Mark {
+    pub shape: Shape,
+    /// For a line, this is half its width.
+    pub radius: f32,
+    pub colour: Vec4,
+}
+
+/// Marks in the order that they are drawn.
 #[derive(Debug, Clone, Default)]
-pub struct Marks(Vec<(Shape, f32, Vec4)>);
-
-/// Triangle corners for `marks.vert`.
-#[derive(Debug, Default)]
-pub struct Corners {
-    pub positions: Vec<[f32; 4]>,
-    pub colours: Vec<[f32; 4]>,
-    pub shapes: Vec<[f32; 3]>,
-}
+pub struct Marks(Vec<Mark>);
 
 impl Marks {
     pub fn line(&mut self, from: Vec3, to: Vec3, width: f32, colour: Vec4) {
-        self.0.push((Shape::Line(from, to), width / 2.0, colour));
+        self.add(Shape::Line { from, to }, width / 2.0, colour);
     }
 
+    /// Adds a line from each of `points` to the next.
     pub fn path(&mut self, points: &[Vec3], width: f32, colour: Vec4) {
-        points
-            .array_windows()
-            .for_each(|[from, to]| self.line(*from, *to, width, colour));
-    }
-
-    pub fn dot(&mut self, at: Vec3, radius: f32, colour: Vec4) {
-        self.0.push((Shape::Dot(at, 0.0), radius, colour));
-    }
-
-    pub fn ring(&mut self, at: Vec3, radius: f32, colour: Vec4) {
-        self.0.push((Shape::Dot(at, 0.7), radius, colour));
-    }
-
-    /// `size` is the viewport's, in pixels, of which `scale` make a point.
-    pub fn corners(&self, view_projection: Mat4, size: Vec2, scale: f32) -> Corners {
-        let clip = |point: Vec3| {
-            Some(view_projection * point.extend(1.0))
-                .filter(|clip| clip.is_finite() && clip.w > 0.0)
-        };
-        let mut corners = Corners::default();
-        for &(shape, radius, colour) in &self.0 {
-            let (from, to, hole) = match shape {
-                Shape::Line(from, to) => (from, to, 0.0),
-                Shape::Dot(at, hole) => (at, at, hole),
-            };
-            let (Some(from), Some(to)) = (clip(from), clip(to)) else {
-                continue;
-            };
-            let along = ((to.xy() / to.w - from.xy() / from.w) * size).normalize_or(Vec2::X);
-            let reach = f32::from(matches!(shape, Shape::Dot(..)));
-            for (end, x, y) in [
-                (from, -1.0, -1.0),
-                (to, 1.0, -1.0),
-                (to, 1.0, 1.0),
-                (from, -1.0, -1.0),
-                (to, 1.0, 1.0),
-                (from, -1.0, 1.0),
-            ] {
-                // Half a pixel more, which the soft edge takes back.
-                let shift =
-                    (along * x * reach + along.perp() * y) * (radius * scale + 0.5) * 2.0 / size;
-                corners
-                    .positions
-                    .push((end + (shift * end.w).extend(0.0).extend(0.0)).to_array());
-                corners.colours.push(colour.to_array());
-                corners.shapes.push([x * reach, y, hole]);
-            }
+        for [from, to] in points.array_windows() {
+            self.line(*from, *to, width, colour);
         }
-        corners
+    }
+
+    pub fn dot(&mut self, centre: Vec3, radius: f32, colour: Vec4) {
+        self.add(Shape::Dot { centre, hole: 0.0 }, radius, colour);
+    }
+
+    pub fn ring(&mut self, centre: Vec3, radius: f32, colour: Vec4) {
+        let hole = RING_HOLE;
+        self.add(Shape::Dot { centre, hole }, radius, colour);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Mark> {
+        self.0.iter()
+    }
+
+    fn add(&mut self, shape: Shape, radius: f32, colour: Vec4) {
+        self.0.push(Mark {
+            shape,
+            radius,
+            colour,
+        });
     }
 }

@@ -5,20 +5,18 @@
 
 mod camera;
 mod draw_list;
+mod gpu;
 mod guides;
-pub mod headless;
 mod instance;
 mod marks;
 mod palette;
-mod renderer;
 mod root_path;
-mod upload;
 mod view_options;
 
 pub use camera::Camera;
 pub use draw_list::DrawList;
+pub use gpu::{Renderer, headless};
 pub use palette::{Colour, Palette};
-pub use renderer::Renderer;
 pub use view_options::{ActorStyle, Look, Selection, ViewOptions};
 
 #[cfg(test)]

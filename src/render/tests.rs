@@ -1,7 +1,11 @@
+mod materials;
+
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::*;
-use crate::anim::{Image, Motion};
+use crate::anim::{Image, Motion, Transform};
 use crate::fixtures::demo_clip;
 use crate::scene::{Actor, Bounds, CharacterMeshes, Scene};
 
@@ -50,6 +54,59 @@ fn the_figure_is_drawn_and_moves() {
     // The head is grey and at the top; the limbs below it are coloured.
     let top = first.pixels.iter().find(|pixel| pixel[1] > 150).unwrap();
     assert!(top[0].abs_diff(top[2]) < 25, "{top:?}");
+}
+
+/// The runner at `place`, drawn by a camera that follows it.
+fn runner_at(renderer: &mut Renderer, place: Vec3) -> Image {
+    let mut actor = runner();
+    actor.placement = Transform::at(place);
+    let list = draw_list(&Scene::of(actor), 0.0);
+    let camera = Camera {
+        anchor: list.root,
+        ..Camera::default()
+    };
+    renderer.picture(&list, &camera, SIZE, 1.0)
+}
+
+#[test]
+fn the_ground_and_the_figure_look_the_same_however_far_it_has_travelled() {
+    // Each is on a crossing of the grid, and out of sight of the world's axes.
+    let near = Vec3::new(50.0, 0.0, 50.0);
+    let far_places = [
+        Vec3::new(50.0, 40.0, 50.0),
+        Vec3::new(50.0, -40.0, 50.0),
+        Vec3::new(200_000.0, 0.0, -300_000.0),
+    ];
+    headless::with_renderer(|renderer| {
+        let expected = runner_at(renderer, near);
+        for place in far_places {
+            let wrong = differing(&runner_at(renderer, place), &expected, 4);
+            assert!(wrong < 20, "{wrong} pixels differ at {place}");
+        }
+    })
+    .unwrap();
+}
+
+#[test]
+fn the_ground_stays_put_under_a_figure_that_climbs_a_little() {
+    let mut actor = runner();
+    actor.placement = Transform::at(Vec3::Y);
+    assert_eq!(draw_list(&Scene::of(actor), 0.0).floor, 0.0);
+}
+
+#[test]
+fn actors_that_share_a_mesh_keep_their_own_poses() {
+    let main = runner();
+    let mut both = Scene::of(main.clone());
+    both.add(main.beside(&main, true));
+    let lists = [draw_list(&Scene::of(main), 0.0), draw_list(&both, 0.0)];
+    let [one, two] = headless::with_renderer(|renderer| {
+        lists.map(|list| renderer.picture(&list, &Camera::default(), SIZE, 1.0))
+    })
+    .unwrap();
+    let is_figure = |pixel: &&[u8; 4]| pixel[1] > 110;
+    let area = |image: &Image| image.pixels.iter().filter(is_figure).count();
+    assert!(2 * area(&two) > 3 * area(&one));
 }
 
 #[test]

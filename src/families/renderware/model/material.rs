@@ -9,6 +9,7 @@ pub fn material(stored: &stored::Material) -> Material {
         texture: stored.texture.as_ref().map(texture),
         second: stored.dual.as_ref().map(second_pass),
         uv_bindings: stored.uv_animations.clone(),
+        ..Material::default()
     }
 }
 
