@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use super::body::Body;
-use crate::anim::{BoneIndex, Drive};
+use crate::anim::{BoneIndex, RigUnit};
 use crate::families::DEMO_FOLDER;
 use crate::families::fox::built_in::HUMAN;
 use crate::fixtures::bytes;
@@ -19,159 +19,116 @@ use crate::formats::fox::mtar_write::{ArchiveHead, ArchiveType, PackedClip, writ
 use crate::formats::fox::tracks::{LOOPS, STATIC, SegmentKind, TrackTable};
 
 const HAND_POINT: &str = "MTP_RHAND_A";
+const HAND_BONE: &str = "SKL_023_RHAND";
+/// Where the hand's point is, from the wrist.
+const GRIP: Vec4 = Vec4::new(-0.09, -0.03, 0.0, 0.0);
+
 /// How far a curve may stray from the poses, in metres or quaternion units.
 const TOLERANCE: f32 = 0.0006;
+/// The file stores the frames from one key to the next in a byte.
+const LONGEST_GAP: usize = 255;
+/// Values are rounded to one part in this, which keeps the last bits of each platform's sine out.
+const PRECISION: f32 = 8192.0;
 
+// The bits of each component of a key.
+const ROOT_ROTATION_BITS: u8 = 15;
+const ROTATION_BITS: u8 = 12;
+const POSITION_BITS: u8 = 32;
+
+/// A clip as a pose for each frame.
 pub struct DemoClip {
     pub bodies: Vec<Body>,
     pub loops: bool,
-    /// Category, name and section.
-    pub events: Vec<(&'static str, String, [i32; 2])>,
+    pub events: Vec<DemoEvent>,
     pub has_hand_point: bool,
 }
 
-/// Keeps only the keys that a straight line would miss.
-fn reduce(values: &[Vec4]) -> Keys {
-    let mut frames = vec![0];
-    for end in 2..values.len() {
-        let start = frames[frames.len() - 1];
-        let strays = |frame: usize| {
-            !values[start]
-                .lerp(values[end], (frame - start) as f32 / (end - start) as f32)
-                .abs_diff_eq(values[frame], TOLERANCE)
-        };
-        if end - start > 255 || (start..end).any(strays) {
-            frames.push(end - 1);
+/// An event, by its names. Events are stored in the order that this sorts in.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct DemoEvent {
+    pub category: &'static str,
+    pub name: String,
+    /// Its first and last frame. An instant has -1 for its last.
+    pub section: [i32; 2],
+}
+
+impl DemoEvent {
+    pub fn instant(name: String, frame: i32) -> Self {
+        Self {
+            category: "Normal",
+            name,
+            section: [frame, -1],
         }
     }
-    frames.push(values.len() - 1);
-    Keys {
-        values: frames.iter().map(|frame| values[*frame]).collect(),
-        frames: frames.into_iter().map(|frame| frame as u32).collect(),
-        ..Keys::default()
+
+    fn stored(&self) -> StoredEvent {
+        let [start, end] = self.section;
+        StoredEvent {
+            category: str_code32(self.category),
+            name: str_code32(&self.name),
+            sections: vec![Section { start, end }],
+            ..StoredEvent::default()
+        }
     }
 }
 
-fn units(clip: &DemoClip) -> Vec<UnitSpec> {
-    // Rounding keeps the last bits of each platform's sine out of the file.
-    let rounded = |value: Vec4| (value * 8192.0).round() / 8192.0 + Vec4::ZERO;
-    let poses: Vec<Vec<Vec4>> = clip
-        .bodies
-        .iter()
-        .map(|body| body.segments().into_iter().map(rounded).collect())
-        .collect();
-    let specs = HUMAN.rig.units.iter().map(|unit| {
-        let is_static = unit
-            .segments
-            .clone()
-            .all(|segment| poses.iter().all(|pose| pose[segment] == poses[0][segment]));
-        let segment = |segment: usize| {
-            let values: Vec<Vec4> = poses.iter().map(|pose| pose[segment]).collect();
-            let keys = if is_static {
-                Keys {
-                    frames: vec![0],
-                    values: vec![values[0]],
-                    ..Keys::default()
-                }
-            } else {
-                reduce(&values)
-            };
-            match segment {
-                0 => SegmentSpec {
-                    kind: SegmentKind::RootRotation,
-                    bits: 15,
-                    keys,
-                },
-                1 => SegmentSpec {
-                    kind: SegmentKind::RootPosition,
-                    bits: 32,
-                    keys,
-                },
-                _ if unit
-                    .drives
-                    .iter()
-                    .any(|drive| drive.position_segment() == Some(segment)) =>
-                {
-                    SegmentSpec {
-                        kind: SegmentKind::Position,
-                        bits: 32,
-                        keys,
-                    }
-                }
-                _ => SegmentSpec {
-                    kind: SegmentKind::Rotation,
-                    bits: 12,
-                    keys,
-                },
-            }
-        };
-        let bone = unit
-            .drives
-            .iter()
-            .flat_map(Drive::joints)
-            .next()
-            .map_or("ROOT", |joint| HUMAN.skeleton.name(BoneIndex(*joint)));
-        UnitSpec {
-            name: format!("RIG_{bone}"),
-            flags: u8::from(clip.loops) * LOOPS + u8::from(is_static) * STATIC,
-            segments: unit.segments.clone().map(segment).collect(),
-        }
-    });
-    specs.collect()
-}
-
+/// The bytes of an archive of these named clips.
 pub fn archive(clips: impl Iterator<Item = (&'static str, DemoClip)>) -> Vec<u8> {
     let mut packed = Vec::new();
-    let mut shape = Vec::new();
-    for (source, (name, clip)) in clips.enumerate() {
-        let frames = clip.bodies.len() as u32 - 1;
-        let grip = Vec4::new(-0.09, -0.03, 0.0, 0.0);
-        let point = UnitSpec::ramp(
-            HAND_POINT,
-            frames,
-            &[
-                (SegmentKind::Rotation, Vec4::W, Vec4::W),
-                (SegmentKind::Position, grip, grip),
-            ],
-        );
-        let points = if clip.has_hand_point {
-            track_table(&[point], frames, ClipKind::MgsvBones)
-        } else {
-            Vec::new()
-        };
-        let event = |(category, name, [start, end]): &(&str, String, [i32; 2])| StoredEvent {
-            category: str_code32(category),
-            name: str_code32(name),
-            sections: vec![Section {
-                start: *start,
-                end: *end,
-            }],
-            ..StoredEvent::default()
-        };
-        let events = if clip.events.is_empty() {
-            Vec::new()
-        } else {
-            event_set(&clip.events.iter().map(event).collect::<Vec<_>>())
-        };
-        shape = units(&clip);
-        let key = KeyScheme::PhantomPain.key(&format!("{DEMO_FOLDER}{name}"));
-        let parts = Parts {
-            body: &headerless_body(&shape, frames),
-            points: &points,
-            events: &events,
-        };
-        packed.push(PackedClip::from_parts(key, parts, ArchiveType::Type2, source).unwrap());
+    let mut last_units = Vec::new();
+    for (position, (name, clip)) in clips.enumerate() {
+        last_units = units(&clip);
+        packed.push(pack(name, &clip, &last_units, position));
     }
     packed.sort_by_key(|clip| clip.entry.key);
+    let header = Header {
+        version: PHANTOM_PAIN_VERSION,
+        unit_count: 18,
+        segment_count: 56,
+        most_motion_points: 1,
+        flags: TYPE_2,
+        ..Header::default()
+    };
+    let layout_bytes = layout(last_units).node_bytes().concat();
+    write(&ArchiveHead::new(header, layout_bytes), &packed).unwrap()
+}
 
-    for unit in &mut shape {
+fn pack(name: &str, clip: &DemoClip, units: &[UnitSpec], position: usize) -> PackedClip<'static> {
+    let frames = clip.bodies.len() as u32 - 1;
+    let body = headerless_body(units, frames);
+    let mut points = Vec::new();
+    if clip.has_hand_point {
+        let segments = [
+            (SegmentKind::Rotation, Vec4::W, Vec4::W),
+            (SegmentKind::Position, GRIP, GRIP),
+        ];
+        let point = UnitSpec::ramp(HAND_POINT, frames, &segments);
+        points = track_table(&[point], frames, ClipKind::MgsvBones);
+    }
+    let mut events = Vec::new();
+    if !clip.events.is_empty() {
+        let stored: Vec<_> = clip.events.iter().map(DemoEvent::stored).collect();
+        events = event_set(&stored);
+    }
+    let key = KeyScheme::PhantomPain.key(&format!("{DEMO_FOLDER}{name}"));
+    let parts = Parts {
+        body: &body,
+        points: &points,
+        events: &events,
+    };
+    PackedClip::from_parts(key, parts, ArchiveType::Type2, position).unwrap()
+}
+
+/// The header that all the clips share: the `units` of any one of them, without their keys.
+fn layout(mut units: Vec<UnitSpec>) -> Layout {
+    for unit in &mut units {
         for segment in &mut unit.segments {
             segment.keys = Keys::default();
         }
     }
-    let table = track_table(&shape, 0, ClipKind::MgsvRig);
-    let parents = bytes(&[1, str_code32(HAND_POINT), str_code32("SKL_023_RHAND")]);
-    let layout = Layout {
+    let table = track_table(&units, 0, ClipKind::MgsvRig);
+    let parents = bytes(&[1, str_code32(HAND_POINT), str_code32(HAND_BONE)]);
+    Layout {
         table: TrackTable::read(&table, 0).unwrap(),
         point_parents: Vec::new(),
         nodes: vec![
@@ -184,18 +141,83 @@ pub fn archive(clips: impl Iterator<Item = (&'static str, DemoClip)>) -> Vec<u8>
                 payload: parents,
             },
         ],
+    }
+}
+
+fn units(clip: &DemoClip) -> Vec<UnitSpec> {
+    let mut curves = vec![Vec::new(); HUMAN.rig.segment_count];
+    for body in &clip.bodies {
+        for (curve, value) in curves.iter_mut().zip(body.segments()) {
+            // Adding zero turns a negative zero into a plain one.
+            curve.push((value * PRECISION).round() / PRECISION + Vec4::ZERO);
+        }
+    }
+    let rig_units = HUMAN.rig.units.iter();
+    rig_units
+        .map(|unit| unit_spec(unit, &curves, clip.loops))
+        .collect()
+}
+
+/// The keys of `unit`. `curves` holds each segment's value at every frame.
+fn unit_spec(unit: &RigUnit, curves: &[Vec<Vec4>], loops: bool) -> UnitSpec {
+    let is_constant = |curve: &Vec<Vec4>| curve.iter().all(|value| *value == curve[0]);
+    let is_static = curves[unit.segments.clone()].iter().all(is_constant);
+    let mut segments = Vec::new();
+    for segment in unit.segments.clone() {
+        let curve = &curves[segment];
+        let frames = if is_static {
+            vec![0]
+        } else {
+            key_frames(curve)
+        };
+        let keys = Keys {
+            values: frames.iter().map(|frame| curve[*frame]).collect(),
+            frames: frames.iter().map(|frame| *frame as u32).collect(),
+            ..Keys::default()
+        };
+        let mut drives = unit.drives.iter();
+        let is_position = drives.any(|drive| drive.position_segment() == Some(segment));
+        let (kind, bits) = match segment {
+            0 => (SegmentKind::RootRotation, ROOT_ROTATION_BITS),
+            1 => (SegmentKind::RootPosition, POSITION_BITS),
+            _ if is_position => (SegmentKind::Position, POSITION_BITS),
+            _ => (SegmentKind::Rotation, ROTATION_BITS),
+        };
+        segments.push(SegmentSpec { kind, bits, keys });
+    }
+    let bone = match unit.drives.first() {
+        Some(drive) => HUMAN.skeleton.name(BoneIndex(drive.joints()[0])),
+        None => "ROOT",
     };
-    let header = Header {
-        version: PHANTOM_PAIN_VERSION,
-        unit_count: 18,
-        segment_count: 56,
-        most_motion_points: 1,
-        flags: TYPE_2,
-        ..Header::default()
-    };
-    write(
-        &ArchiveHead::new(header, layout.node_bytes().concat()),
-        &packed,
-    )
-    .unwrap()
+    let mut flags = 0;
+    if loops {
+        flags |= LOOPS;
+    }
+    if is_static {
+        flags |= STATIC;
+    }
+    UnitSpec {
+        name: format!("RIG_{bone}"),
+        flags,
+        segments,
+    }
+}
+
+/// The frames that need a key, because a straight line past them would miss some of `values`.
+fn key_frames(values: &[Vec4]) -> Vec<usize> {
+    let mut frames = vec![0];
+    let mut start = 0;
+    for end in 2..values.len() {
+        let strays = |frame: usize| {
+            let share = (frame - start) as f32 / (end - start) as f32;
+            let on_line = values[start].lerp(values[end], share);
+            !on_line.abs_diff_eq(values[frame], TOLERANCE)
+        };
+        if end - start > LONGEST_GAP || (start..end).any(strays) {
+            start = end - 1;
+            frames.push(start);
+        }
+    }
+    frames.push(values.len() - 1);
+    frames
 }

@@ -8,19 +8,97 @@ use crate::formats::mannequin::database::Flags;
 
 /// A short loop that plays for hours would otherwise have events without end.
 const MOST_SPANS: usize = 200_000;
-/// Enough to find a moment of a day to within a microsecond.
+/// So many halvings find a moment of a day to within a microsecond.
 const HALVINGS: usize = 40;
 
 /// The stretch of time in which one play is the newest on its layer.
 struct Stretch<'a> {
     layer: &'a Layer,
+    /// The position of the play on the layer.
     play: usize,
     start: f64,
     end: f64,
 }
 
+/// The events of every play on `layers`, up to `sequence_end`.
+pub fn gather<'a>(
+    layers: impl Iterator<Item = &'a Layer>,
+    bound_clips: &BoundClips,
+    sequence_end: f64,
+) -> Vec<Event> {
+    let mut events = Vec::new();
+    let mut room = MOST_SPANS;
+    for layer in layers {
+        for (position, (play, end)) in layer.plays().iter().zip(layer.play_ends()).enumerate() {
+            let stretch = Stretch {
+                layer,
+                play: position,
+                start: play.start,
+                end: end.min(sequence_end),
+            };
+            if stretch.end > stretch.start
+                && let Some(bound) = bound_clips.get(&play.clip)
+            {
+                for event in &bound.clip.events {
+                    events.extend(stretch.place_event(event, &mut room));
+                }
+            }
+        }
+    }
+    events
+}
+
 impl Stretch<'_> {
-    /// The clip seconds that the play has advanced by `time`, counted through every round of a loop.
+    /// The clip's `event` on the sequence's clock, if the stretch reaches it.
+    ///
+    /// The spans that it looks at are taken off `room`, and it stops when that runs out.
+    fn place_event(&self, event: &Event, room: &mut usize) -> Option<Event> {
+        let laps = self.lap_count().min(room.checked_div(event.spans.len())?);
+        *room -= laps * event.spans.len();
+        let lap_length = self.layer.plays()[self.play].duration;
+        let mut spans = Vec::new();
+        for lap in 0..laps {
+            for span in &event.spans {
+                spans.extend(self.place_span(*span, lap as f64 * lap_length));
+            }
+        }
+        if spans.is_empty() {
+            return None;
+        }
+        Some(Event {
+            spans,
+            ..event.clone()
+        })
+    }
+
+    /// How many laps of its clip the play has begun by the end of the stretch.
+    fn lap_count(&self) -> usize {
+        let play = &self.layer.plays()[self.play];
+        if play.flags.has(Flags::LOOP) && play.duration > 0.0 {
+            ((self.advance(self.end) - INSTANT) / play.duration).ceil() as usize
+        } else {
+            1
+        }
+    }
+
+    /// The clip's `span` in the lap that starts at `lap_start`, if the stretch reaches it.
+    fn place_span(&self, span: Span, lap_start: f64) -> Option<Span> {
+        let first = self.advance(self.start) - INSTANT;
+        let last = self.advance(self.end) + INSTANT;
+        let start = lap_start + f64::from(span.start());
+        match span {
+            Span::Instant(_) if (first..last).contains(&start) => {
+                Some(Span::Instant(self.time_of(start)))
+            }
+            Span::Range(_, end) if start < last && lap_start + f64::from(end) > first => {
+                let end = lap_start + f64::from(end);
+                Some(Span::Range(self.time_of(start), self.time_of(end)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The clip seconds that the play has advanced by `time`, counted through every lap of a loop.
     fn advance(&self, time: f64) -> f64 {
         self.layer.advance(self.play, time)
     }
@@ -39,77 +117,4 @@ impl Stretch<'_> {
         }
         late as f32
     }
-
-    /// `span` in the round of the clip that starts at `round_start`, if the stretch reaches it.
-    fn place(&self, span: Span, round_start: f64) -> Option<Span> {
-        let first = self.advance(self.start) - INSTANT;
-        let last = self.advance(self.end) + INSTANT;
-        let start = round_start + f64::from(span.start());
-        match span {
-            Span::Instant(_) => (first..last)
-                .contains(&start)
-                .then(|| Span::Instant(self.time_of(start))),
-            Span::Range(_, end) => {
-                let end = round_start + f64::from(end);
-                (start < last && end > first)
-                    .then(|| Span::Range(self.time_of(start), self.time_of(end)))
-            }
-        }
-    }
-}
-
-/// The events of every play on `layers`, up to `sequence_end`.
-pub fn gather<'a>(
-    layers: impl Iterator<Item = &'a Layer>,
-    bound_clips: &BoundClips,
-    sequence_end: f64,
-) -> Vec<Event> {
-    let mut events = Vec::new();
-    let mut room = MOST_SPANS;
-    for layer in layers {
-        for (index, (play, end)) in layer.plays().iter().zip(layer.play_ends()).enumerate() {
-            let stretch = Stretch {
-                layer,
-                play: index,
-                start: play.start,
-                end: end.min(sequence_end),
-            };
-            let Some(bound) = bound_clips
-                .get(&play.clip)
-                .filter(|_| stretch.end > stretch.start)
-            else {
-                continue;
-            };
-            let rounds = if play.flags.has(Flags::LOOP) && play.duration > 0.0 {
-                ((stretch.advance(stretch.end) - INSTANT) / play.duration).ceil() as usize
-            } else {
-                1
-            };
-            for event in bound
-                .clip
-                .events
-                .iter()
-                .filter(|event| !event.spans.is_empty())
-            {
-                let rounds = rounds.min(room / event.spans.len());
-                room -= rounds * event.spans.len();
-                let mut spans = Vec::new();
-                for round in 0..rounds {
-                    spans.extend(
-                        event
-                            .spans
-                            .iter()
-                            .filter_map(|span| stretch.place(*span, round as f64 * play.duration)),
-                    );
-                }
-                if !spans.is_empty() {
-                    events.push(Event {
-                        spans,
-                        ..event.clone()
-                    });
-                }
-            }
-        }
-    }
-    events
 }

@@ -1,93 +1,58 @@
 //! A schedule on a figure: something that gives a pose at a time, like a single clip.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::document::Compiled;
 use super::events;
 use super::replay::instant::INSTANT;
+use super::replay::layer::Layer;
+use super::replay::schedule::Schedule;
 use super::root_path::{BoundClips, RootPath};
 use crate::anim::{BoundClip, Event, Figure, Mixer, Motion, PerChain, Timing, Transform};
 use crate::formats::limits;
 use crate::library::{Library, ResolvedClip};
 use crate::problem::Problem;
 
+/// A clip that ends with the sequence has left its layer at the end itself, so the last pose is
+/// taken this much earlier.
+const BEFORE_THE_END: f64 = 5.0 * INSTANT;
+
+/// The main character of a compiled sequence, with its clips decoded and bound.
 #[derive(Debug)]
 pub struct SequenceMotion {
     pub compiled: Arc<Compiled>,
     /// The first clip of the lowest layer. The whole sequence plays on its figure.
     pub lead: ResolvedClip,
     bound_clips: BoundClips,
-    /// For each scope, a weight per chain.
+    /// For each lane, the weight of each chain, unless it moves the whole body.
     masks: Vec<Option<PerChain<f32>>>,
     root_path: RootPath,
 }
 
 impl SequenceMotion {
-    /// None if the sequence plays no open clip. A clip that cannot be read or does not suit the figure is a problem.
+    /// Returns `None` if the sequence plays no open clip.
+    ///
+    /// A clip that cannot be read, or does not suit the figure, is added to `problems`.
     pub fn new(
         compiled: Arc<Compiled>,
         library: &Library,
         problems: &mut Vec<Problem>,
     ) -> Option<Self> {
-        let schedule = &compiled.schedule;
-        let mut seen = BTreeSet::new();
-        let used = schedule
-            .main_layers()
-            .flat_map(|layer| layer.plays())
-            .map(|play| play.clip)
-            .filter(|clip| seen.insert(*clip));
-        let (mut lead, mut bound_clips) = (None, BoundClips::new());
-        let mut keys = limits::SEQUENCE_KEYS.budget();
-        for (number, entry) in
-            used.filter_map(|number| Some((number, compiled.clip_finder.entries.get(number)?)))
-        {
-            match library.clip(entry) {
-                Ok(clip) => {
-                    if let Err(error) = keys.spend(clip.key_count()) {
-                        problems.push(library.problem(
-                            entry,
-                            format_args!("it and the clips after it are left out: {error}"),
-                        ));
-                        break;
-                    }
-                    let figure = &lead
-                        .get_or_insert_with(|| library.bind(entry, clip.clone()))
-                        .character
-                        .figure;
-                    let bound = BoundClip::new(clip, figure.clone());
-                    if bound.driven_bones().next().is_none() && !figure.skeleton.is_empty() {
-                        problems.push(
-                            library
-                                .problem(
-                                    entry,
-                                    "it is made for another rig than the sequence's first clip, and moves nothing",
-                                )
-                                .into_warning(),
-                        );
-                    }
-                    bound_clips.insert(number, bound);
-                }
-                Err(problem) => problems.push(problem),
-            }
+        let (lead, bound_clips) = bind_clips(&compiled, library, problems)?;
+        let mut masks = Vec::new();
+        for lane in &compiled.schedule.lanes {
+            masks.push(if lane.is_base {
+                None
+            } else {
+                lead.bound.figure.mask(&lane.mask)
+            });
         }
-        let lead: ResolvedClip = lead?;
-        let masks = schedule
-            .lanes
-            .iter()
-            .map(|lane| {
-                lead.character
-                    .figure
-                    .mask(&lane.mask)
-                    .filter(|_| !lane.is_base)
-            })
-            .collect();
-        let root_path = schedule
-            .main_layers()
-            .find(|layer| layer.number == 0)
-            .map(|layer| RootPath::new(layer, &bound_clips))
-            .unwrap_or_default();
+        let root_path = match base_layer(&compiled.schedule) {
+            Some(layer) => RootPath::new(layer, &bound_clips),
+            None => RootPath::default(),
+        };
         Some(Self {
             compiled,
             lead,
@@ -98,9 +63,62 @@ impl SequenceMotion {
     }
 }
 
+/// Layer 0 of the main character, which alone moves the root.
+fn base_layer(schedule: &Schedule) -> Option<&Layer> {
+    schedule.main_layers().find(|layer| layer.number == 0)
+}
+
+/// The numbers of the clips that the main character plays, each once, from the lowest layer up.
+fn played_clips(schedule: &Schedule) -> Vec<usize> {
+    let mut seen = HashSet::new();
+    schedule
+        .main_layers()
+        .flat_map(Layer::plays)
+        .map(|play| play.clip)
+        .filter(|clip| seen.insert(*clip))
+        .collect()
+}
+
+/// Resolves the first clip that can be read, and binds every clip to the figure of that one.
+fn bind_clips(
+    compiled: &Compiled,
+    library: &Library,
+    problems: &mut Vec<Problem>,
+) -> Option<(ResolvedClip, BoundClips)> {
+    let mut lead = None;
+    let mut bound_clips = BoundClips::new();
+    let mut key_budget = limits::SEQUENCE_KEYS.budget();
+    for number in played_clips(&compiled.schedule) {
+        let Some(entry) = compiled.clip_finder.entries.get(number) else {
+            continue;
+        };
+        let clip = match library.clip(entry) {
+            Ok(clip) => clip,
+            Err(problem) => {
+                problems.push(problem);
+                continue;
+            }
+        };
+        if let Err(error) = key_budget.spend(clip.key_count()) {
+            let message = format!("it and the clips after it are left out: {error}");
+            problems.push(library.problem(entry, message));
+            break;
+        }
+        let lead = lead.get_or_insert_with(|| library.bind(entry, clip.clone()));
+        let bound = BoundClip::new(clip, lead.bound.figure.clone());
+        if bound.driven_bones().next().is_none() && !bound.figure.skeleton.is_empty() {
+            let message =
+                "it is made for another rig than the sequence's first clip, and moves nothing";
+            problems.push(library.problem(entry, message).into_warning());
+        }
+        bound_clips.insert(number, bound);
+    }
+    Some((lead?, bound_clips))
+}
+
 impl Motion for SequenceMotion {
     fn figure(&self) -> &Arc<Figure> {
-        &self.lead.character.figure
+        &self.lead.bound.figure
     }
 
     fn timing(&self) -> Timing {
@@ -112,24 +130,18 @@ impl Motion for SequenceMotion {
     }
 
     fn root_at(&self, time: f32) -> Transform {
-        let base = self
-            .compiled
-            .schedule
-            .main_layers()
-            .next()
-            .filter(|layer| layer.number == 0);
-        base.map_or(Transform::IDENTITY, |layer| {
-            self.root_path.at(layer, &self.bound_clips, time.into())
-        })
+        match base_layer(&self.compiled.schedule) {
+            Some(layer) => self.root_path.at(layer, &self.bound_clips, time.into()),
+            None => Transform::IDENTITY,
+        }
     }
 
     fn bound(&self) -> Option<&BoundClip> {
         None
     }
 
-    /// A moment early, as a clip that ends with the sequence has left its layer at the end itself.
     fn end(&self) -> f32 {
-        (self.compiled.schedule.end - 5.0 * INSTANT).max(0.0) as f32
+        (self.compiled.schedule.end - BEFORE_THE_END).max(0.0) as f32
     }
 
     fn events(&self) -> Cow<'_, [Event]> {
@@ -144,12 +156,8 @@ impl Motion for SequenceMotion {
             for active in schedule.effective(schedule.main_context, layer, time.into()) {
                 if let Some(bound) = self.bound_clips.get(&active.play.clip) {
                     let clip_time = layer.clip_time(&active, time.into()) as f32;
-                    mixer.add(
-                        bound,
-                        clip_time,
-                        active.weight as f32,
-                        self.masks.get(active.play.scope).and_then(Option::as_ref),
-                    );
+                    let mask = self.masks[active.play.scope].as_ref();
+                    mixer.add(bound, clip_time, active.weight as f32, mask);
                 }
             }
             mixer.finish_layer(self.figure());

@@ -1,7 +1,7 @@
-//! Where a sequence takes the root: layer 0's weighted steps, summed once.
+//! Where a sequence takes the root: the weighted steps of layer 0, summed once.
 //!
-//! The sum is stored at each change on the layer and through each fade. From such a knot to any later time before the
-//! next, a single step is exact, however many loops it spans.
+//! The sum is stored at each change on the layer, and through each fade. From such a *knot* to any
+//! later time before the next, a single step is exact, however many loops it spans.
 
 use std::collections::HashMap;
 
@@ -14,74 +14,94 @@ use crate::formats::mannequin::database::Flags;
 const KNOTS_PER_SECOND: f64 = 120.0;
 const MOST_KNOTS_PER_FADE: f64 = 48.0;
 
+/// The clips of a sequence that could be read, by the number that its plays know them by.
 pub type BoundClips = HashMap<usize, BoundClip>;
 
+/// The way that the root of a sequence takes. Any moment of it is as quick to find as the first.
 #[derive(Debug, Default)]
-pub struct RootPath(Vec<(f64, Transform)>);
+pub struct RootPath {
+    knots: Vec<Knot>,
+}
+
+/// Where the root is at one time.
+#[derive(Debug, Clone, Copy, Default)]
+struct Knot {
+    time: f64,
+    root: Transform,
+}
 
 impl RootPath {
     pub fn new(layer: &Layer, bound_clips: &BoundClips) -> Self {
-        let fades = layer.change_times().flat_map(|fade| {
-            let count = (fade.duration * KNOTS_PER_SECOND)
-                .ceil()
-                .clamp(1.0, MOST_KNOTS_PER_FADE);
-            (0..=count as usize).map(move |knot| fade.start + fade.duration * knot as f64 / count)
-        });
-        let mut times: Vec<f64> = fades.collect();
-        times.sort_by(f64::total_cmp);
-        times.dedup();
-        let knots = times
-            .into_iter()
-            .scan((0.0, Transform::IDENTITY), |knot, time| {
-                *knot = (
-                    time,
-                    (knot.1 * step(layer, bound_clips, knot.0, time)).normalised(),
-                );
-                Some(*knot)
-            });
-        Self(knots.collect())
+        let mut knots = Vec::new();
+        let mut last = Knot::default();
+        for time in knot_times(layer) {
+            let root = last.root * step(layer, bound_clips, last.time, time);
+            last = Knot {
+                time,
+                root: root.normalised(),
+            };
+            knots.push(last);
+        }
+        Self { knots }
     }
 
+    /// Where the root is at `time`. `layer` and `bound_clips` must be those that it was made from.
     pub fn at(&self, layer: &Layer, bound_clips: &BoundClips, time: f64) -> Transform {
-        let knot = self
-            .0
-            .partition_point(|knot| knot.0 <= time)
-            .checked_sub(1)
-            .and_then(|index| self.0.get(index));
-        knot.map_or(Transform::IDENTITY, |(start, root)| {
-            *root * step(layer, bound_clips, *start, time)
-        })
+        let passed = self.knots.partition_point(|knot| knot.time <= time);
+        match self.knots[..passed].last() {
+            Some(knot) => knot.root * step(layer, bound_clips, knot.time, time),
+            None => Transform::IDENTITY,
+        }
     }
 }
 
-fn step(layer: &Layer, bound_clips: &BoundClips, from: f64, to: f64) -> Transform {
-    let own_step = |active: &Active| {
-        let bound = bound_clips.get(&active.play.clip)?;
-        let start = active.play.wrap(layer.advance(active.index, from));
-        let end = active.play.wrap(layer.advance(active.index, to));
-        let lap = bound.root_at(bound.timing().duration) * bound.root_at(0.0).inverse();
-        Some(
-            (lap.repeated(end.rounds.saturating_sub(start.rounds))
-                * bound.root_at(end.time as f32))
-            .relative_to(bound.root_at(start.time as f32)),
-        )
-    };
-    let active = layer.active((from + to) / 2.0);
-    if let Some(leader) = active
-        .clone()
-        .find(|active| active.play.flags.has(Flags::FULL_ROOT_PRIORITY))
-    {
-        return own_step(&leader).unwrap_or_default();
+/// The time of each change on `layer`, and even steps through its fade, in rising order.
+fn knot_times(layer: &Layer) -> Vec<f64> {
+    let mut times = Vec::new();
+    for fade in layer.change_times() {
+        let steps = (fade.duration * KNOTS_PER_SECOND)
+            .ceil()
+            .clamp(1.0, MOST_KNOTS_PER_FADE);
+        for step in 0..=steps as usize {
+            times.push(fade.start + fade.duration * step as f64 / steps);
+        }
     }
-    let (rotation, translation) = active.fold(
-        (Vec4::ZERO, Vec3A::ZERO),
-        |(rotation, translation), active| {
-            let (own, weight) = (own_step(&active).unwrap_or_default(), active.weight as f32);
-            (
-                rotation + Vec4::from(own.rotation) * weight.copysign(own.rotation.w),
-                translation + own.translation * weight,
-            )
-        },
-    );
+    times.sort_by(f64::total_cmp);
+    times.dedup();
+    times
+}
+
+/// How the root moves between two times, by the weights that the plays have halfway.
+fn step(layer: &Layer, bound_clips: &BoundClips, from: f64, to: f64) -> Transform {
+    let mut rotation = Vec4::ZERO;
+    let mut translation = Vec3A::ZERO;
+    for active in layer.active((from + to) / 2.0) {
+        let own = match bound_clips.get(&active.play.clip) {
+            Some(bound) => step_of_play(layer, &active, bound, from, to),
+            None => Transform::IDENTITY,
+        };
+        if active.play.flags.has(Flags::FULL_ROOT_PRIORITY) {
+            return own;
+        }
+        let weight = active.weight as f32;
+        // The sign makes every rotation count the short way round.
+        rotation += Vec4::from(own.rotation) * weight.copysign(own.rotation.w);
+        translation += own.translation * weight;
+    }
     Transform::new(Quat::from_vec4(rotation.normalize_or(Vec4::W)), translation)
+}
+
+/// How one play would move the root between two times, through any number of loops.
+fn step_of_play(
+    layer: &Layer,
+    active: &Active,
+    bound: &BoundClip,
+    from: f64,
+    to: f64,
+) -> Transform {
+    let start = active.play.wrap(layer.advance(active.index, from));
+    let end = active.play.wrap(layer.advance(active.index, to));
+    let lap = bound.root_at(bound.timing().duration) * bound.root_at(0.0).inverse();
+    let whole_laps = lap.repeated(end.rounds.saturating_sub(start.rounds));
+    (whole_laps * bound.root_at(end.time as f32)).relative_to(bound.root_at(start.time as f32))
 }
