@@ -10,13 +10,13 @@ use crate::render::camera::Camera;
 const TOWARDS_KEY: Vec3 = Vec3::new(-0.5, 0.62, 0.6);
 const TOWARDS_FILL: Vec3 = Vec3::new(0.1, 0.0, 1.0);
 
-const WARM: Srgba = Srgba::new_opaque(255, 250, 242);
+const WARM: Srgba = Srgba::new_opaque(255, 251, 246);
 const COOL: Srgba = Srgba::new_opaque(205, 224, 255);
 
 // three-d spreads a directional light over pi, so about 3.3 of it makes a white surface white.
-const KEY_INTENSITY: f32 = 2.6;
-const FILL_INTENSITY: f32 = 0.5;
-const SKY_INTENSITY: f32 = 0.35;
+const KEY_INTENSITY: f32 = 2.8;
+const FILL_INTENSITY: f32 = 0.45;
+const SKY_INTENSITY: f32 = 0.45;
 const AMBIENT_INTENSITY: f32 = 0.09;
 
 /// The lights of every picture.
