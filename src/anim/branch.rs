@@ -24,8 +24,8 @@ pub struct Branch {
 }
 
 impl Branch {
-    /// The whole of `skeleton` if it has a bone for each node, or else the branch of that size whose
-    /// offsets match best.
+    /// The whole of `skeleton` if it has a bone for each node, or else the branch of that size
+    /// whose offsets match best.
     pub fn find(skeleton: &Skeleton, clip: &Clip) -> Option<Self> {
         let offsets: Vec<Vec3A> = clip
             .tracks

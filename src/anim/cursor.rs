@@ -66,7 +66,8 @@ impl Interval {
         })
     }
 
-    /// Searches the whole curve. Outside its keys, the interval has no length and holds the nearest.
+    /// Searches the whole curve. Outside its keys, the interval has no length and holds the
+    /// nearest.
     #[inline(always)]
     fn search(curve: &Curve, time: f32) -> Self {
         let key = curve.key_at(time);
@@ -135,7 +136,8 @@ impl Cursor {
             Interpolation::Hermite(_) => self.path = Path::Hermite,
             Interpolation::Spherical => {
                 let cosine = from.dot_into_vec(to);
-                // A quaternion and its negative are one rotation, and the nearer gives the short arc.
+                // A quaternion and its negative are one rotation, and the nearer gives the short
+                // arc.
                 self.change = to * Vec4::ONE.copysign(cosine) - from;
                 self.evening = (1.0 - cosine.x.abs()) * (1.0 / 3.0);
                 self.path = if cosine.x.abs() >= SMALL_ARC {
@@ -179,7 +181,8 @@ pub struct Cursors {
 }
 
 impl Cursors {
-    /// The `count` cursors of the clip numbered `owner`. They are new if another clip had them last.
+    /// The `count` cursors of the clip numbered `owner`. They are new if another clip had them
+    /// last.
     pub fn of(&mut self, owner: u64, count: usize) -> &mut [Cursor] {
         if self.owner != Some(owner) {
             self.owner = Some(owner);

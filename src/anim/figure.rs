@@ -35,7 +35,8 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// Joints of the rig that the skeleton lacks are left out, and bones that the rig lacks are loose.
+    /// Joints of the rig that the skeleton lacks are left out, and bones that the rig lacks are
+    /// loose.
     pub fn new(skeleton: Skeleton, rig: Option<Arc<Rig>>) -> Self {
         let layout = Layout::new(&skeleton, rig.as_deref());
         Self {

@@ -63,7 +63,8 @@ impl Limb {
         self.upper.length + self.lower.length
     }
 
-    /// Bends the limb so that its tip is at `span` from its start, and its joint points along `pole`.
+    /// Bends the limb so that its tip is at `span` from its start, and its joint points along
+    /// `pole`.
     ///
     /// Everything is in root space. A target out of reach leaves the limb straight and short of it,
     /// and one on the start leaves both bones turned like the `parent`.
@@ -83,7 +84,8 @@ impl Limb {
         };
         let along = self.joint_along(distance);
         let across = (self.upper.length * self.upper.length - along * along).sqrt();
-        // Both bones lie in the plane of `towards` and `bend`, so each is that frame turned about y.
+        // Both bones lie in the plane of `towards` and `bend`, so each is that frame turned about
+        // y.
         let plane = frame(towards, bend.cross(towards)).normalize();
         LimbRotations {
             upper: plane * about_hinge(along, across) * self.upper.to_axes,

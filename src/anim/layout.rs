@@ -152,7 +152,8 @@ impl<'a> Builder<'a> {
         self.add_chain(chain);
     }
 
-    /// Assigns the channels of `drive`, whose first joint is `bone`, and returns what sets that bone.
+    /// Assigns the channels of `drive`, whose first joint is `bone`, and returns what sets that
+    /// bone.
     fn add_drive(&mut self, drive: &Drive, bone: Option<BoneIndex>) -> Option<Action> {
         match *drive {
             Drive::Absolute {

@@ -63,7 +63,8 @@ impl LimbStep {
         let to_carrier = self.carrier(bones).inverse();
         let target = to_carrier.point(channels.vector(self.target));
         channels.set_vector(self.target, target);
-        // A pole's twist about its own direction means nothing, and blending it would flip the joint.
+        // A pole's twist about its own direction means nothing, and blending it would flip the
+        // joint.
         let pole = to_carrier.rotation * channels.rotation(self.pole) * self.pole_axis();
         channels.set_vector(self.pole, pole);
     }

@@ -220,7 +220,8 @@ impl MeshParts {
 }
 
 impl Mesh {
-    /// Checks the indices of `parts`, and repairs its vertices. A zero normal is made from the faces.
+    /// Checks the indices of `parts`, and repairs its vertices. A zero normal is made from the
+    /// faces.
     ///
     /// The mesh may only be posed by `skeleton`.
     pub fn new(mut parts: MeshParts, skeleton: &Skeleton) -> Result<Self, MeshError> {

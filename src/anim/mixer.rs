@@ -1,7 +1,7 @@
 //! Blends clips channel by channel, before the solve, so that IK limbs stay whole.
 //!
-//! A mix starts with [`Mixer::begin`]. Each layer is then any number of calls to [`Mixer::add`], and
-//! one to [`Mixer::finish_layer`].
+//! A mix starts with [`Mixer::begin`]. Each layer is then any number of calls to [`Mixer::add`],
+//! and one to [`Mixer::finish_layer`].
 
 use glam::{Quat, Vec3A, Vec4};
 
@@ -93,7 +93,8 @@ impl Mixer {
         );
     }
 
-    /// Adds a clip to the layer being built. It must be bound to the figure that the mix began with.
+    /// Adds a clip to the layer being built. It must be bound to the figure that the mix began
+    /// with.
     pub fn add(&mut self, bound: &BoundClip, time: f32, weight: f32, mask: Option<&PerChain<f32>>) {
         let figure = &bound.figure;
         bound.sample(time, &mut self.sampled, &mut self.cursors);

@@ -44,7 +44,8 @@ impl Curve {
             return [0.0; 6];
         };
         let mut to = keys.get(key + 1).copied().unwrap_or(from);
-        // The angle goes the short way. It is corrected only once, so a key can still ask for a spin.
+        // The angle goes the short way. It is corrected only once, so a key can still ask for a
+        // spin.
         let turn = to[0].x - from[0].x;
         if self.kind == CurveKind::UvParameters && turn.abs() > PI {
             to[0].x -= TAU.copysign(turn);

@@ -110,7 +110,8 @@ impl Solver {
         }
     }
 
-    /// Makes IK targets relative, so that a limb taken from one clip stays with the body of another.
+    /// Makes IK targets relative, so that a limb taken from one clip stays with the body of
+    /// another.
     ///
     /// `bones` and `goals` are only room to work in.
     pub fn make_targets_relative(

@@ -106,7 +106,8 @@ impl Footsteps {
         }
     }
 
-    /// The length of the step to the landing at `position`, in strides. It is 0 if there is no such step.
+    /// The length of the step to the landing at `position`, in strides. It is 0 if there is no such
+    /// step.
     fn step_size(&self, position: usize) -> f32 {
         if position == 0 || position >= self.landings.len() {
             return 0.0;

@@ -12,7 +12,8 @@ const FIELD_OF_VIEW: f32 = 0.56;
 // The nearest and the farthest that is drawn, as multiples of the distance to the target.
 const NEAR_PLANE: f32 = 0.02;
 const FAR_PLANE: f32 = 400.0;
-/// A projection needs a viewport. Where there is none, one this high gives the aspect finely enough.
+/// A projection needs a viewport. Where there is none, one this high gives the aspect finely
+/// enough.
 const NOMINAL_HEIGHT: u32 = 4096;
 
 /// The radians that a drag across the height of the viewport turns the camera by.

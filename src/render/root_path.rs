@@ -1,4 +1,5 @@
-//! What is drawn on the ground: the path of an actor's root, and its footfalls. Sizes are in points.
+//! What is drawn on the ground: the path of an actor's root, and its footfalls. Sizes are in
+//! points.
 
 use std::f32::consts::TAU;
 

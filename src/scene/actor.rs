@@ -20,7 +20,8 @@ pub struct Actor {
     pub options: PoseOptions,
     /// Where its own origin is: in the scene, or relative to what holds it.
     pub placement: Transform,
-    /// Whether a looping motion goes round again when the scene outlasts it. Otherwise it holds its end.
+    /// Whether a looping motion goes round again when the scene outlasts it. Otherwise it holds its
+    /// end.
     pub repeats: bool,
     /// The groups that are hidden though they start shown, or the reverse. Each is the position of
     /// a mesh, and of the group in it.
@@ -50,7 +51,8 @@ impl Actor {
 
     /// This actor, set up to be compared with `main` in the same place.
     ///
-    /// Each of the main actor's laps starts the two level, or they would drift out of sight of each other.
+    /// Each of the main actor's laps starts the two level, or they would drift out of sight of each
+    /// other.
     pub fn level_with(&self, main: &Self) -> Self {
         let mut actor = Self::new(self.motion.clone(), self.meshes.clone());
         actor.options.root = main.options.root;

@@ -15,7 +15,8 @@ const SAMPLED_VERTICES: usize = 300;
 pub struct PosedMesh {
     pub mesh: Arc<Mesh>,
     pub is_stand_in: bool,
-    /// Where the actor's root is. Apart from the joints, it costs them no precision when it is far off.
+    /// Where the actor's root is. Apart from the joints, it costs them no precision when it is far
+    /// off.
     pub root: Transform,
     /// For each joint, the matrix that takes its vertices into root space.
     pub skin_matrices: Vec<Mat4>,

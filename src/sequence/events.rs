@@ -103,7 +103,8 @@ impl Stretch<'_> {
         self.layer.advance(self.play, time)
     }
 
-    /// When the play has advanced so far. Time warping bends its clock, so the moment is searched for.
+    /// When the play has advanced so far. Time warping bends its clock, so the moment is searched
+    /// for.
     fn time_of(&self, advance: f64) -> f32 {
         let mut early = self.start;
         let mut late = self.end;

@@ -51,7 +51,8 @@ pub fn is_pes_mesh(bones: &Skeleton) -> bool {
 
 /// Builds one mesh of the whole `model`, to be posed by `skeleton`.
 ///
-/// `rest_positions` override those of the model's bones, by hash. PES has the true ones in a `.skl`.
+/// `rest_positions` override those of the model's bones, by hash. PES has the true ones in a
+/// `.skl`.
 pub fn mesh(
     model: &Fmdl,
     name: &str,
@@ -131,7 +132,8 @@ fn add_triangles(parts: &mut MeshParts, stored: &StoredMesh, group: usize, origi
     }
 }
 
-/// The game shows the groups of some models from a script. Left hidden, they would be nothing to see.
+/// The game shows the groups of some models from a script. Left hidden, they would be nothing to
+/// see.
 fn show_all_if_all_hidden(parts: &mut MeshParts) {
     let is_visible = |surface: &Surface| {
         let group = parts.groups.get(surface.group);

@@ -7,7 +7,8 @@ use glam::Vec4;
 use crate::anim::{Blend, Clip, Curve, CurveKind, Target, Timing, UvTarget};
 use crate::formats::renderware::animation::{Animation, Key, Kind};
 
-/// A quaternion whose length is this far from 1 is no rotation, and would spread NaN through a pose.
+/// A quaternion whose length is this far from 1 is no rotation, and would spread NaN through a
+/// pose.
 const LARGEST_LENGTH_ERROR: f32 = 0.5;
 /// The file has channels for only its first eight nodes. Any further node gets this one.
 const NO_CHANNEL: u32 = u32::MAX;

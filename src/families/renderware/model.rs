@@ -1,6 +1,7 @@
 //! RenderWare models.
 //!
-//! The bones are the rows of the node table. Other frames, and all scale, are baked into the meshes.
+//! The bones are the rows of the node table. Other frames, and all scale, are baked into the
+//! meshes.
 
 mod frames;
 mod material;

@@ -1,8 +1,8 @@
 //! Draws a draw list with three-d.
 //!
 //! Models go through three-d's camera, lights and traits for geometry and materials. The GLSL in
-//! `shaders/` adds what it lacks: skinning, a surface with tints and cut-outs, the ground, and lines
-//! of a fixed width.
+//! `shaders/` adds what it lacks: skinning, a surface with tints and cut-outs, the ground, and
+//! lines of a fixed width.
 //!
 //! Everything is drawn relative to the camera's target. In world space, a figure that has travelled
 //! far would leave too few digits to draw it with.

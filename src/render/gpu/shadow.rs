@@ -1,7 +1,7 @@
 //! The shadow that the actors cast on the ground.
 //!
-//! It is their silhouette as the sun sees it. Unlike one of three-d's depth maps, that can be blurred
-//! cheaply, and needs no new texture for each frame.
+//! It is their silhouette as the sun sees it. Unlike one of three-d's depth maps, that can be
+//! blurred cheaply, and needs no new texture for each frame.
 
 use std::convert::Infallible;
 

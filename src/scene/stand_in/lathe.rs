@@ -8,7 +8,8 @@ use crate::anim::{
     BoneIndex, Joint, Material, Mesh, MeshGroup, MeshParts, Skeleton, Surface, Vertex,
 };
 
-/// The points of an outline. Each is how far along the shape it is, from 0 to 1, and the radius there.
+/// The points of an outline. Each is how far along the shape it is, from 0 to 1, and the radius
+/// there.
 pub type Outline = &'static [[f32; 2]];
 
 pub const BALL: Outline = &[
@@ -47,7 +48,8 @@ const FORWARD: f32 = 0.8;
 #[derive(Debug, Clone, Copy)]
 pub struct Shape {
     outline: Outline,
-    /// The first is across the body. The second is front to back, or up for a shape that points forward.
+    /// The first is across the body. The second is front to back, or up for a shape that points
+    /// forward.
     radii: Vec2,
     shade: u8,
 }
@@ -107,7 +109,8 @@ impl<'a> Lathe<'a> {
         );
     }
 
-    /// Adds `shape` on `bone`, from `start` to `end` in the rest pose. If those are equal it is left out.
+    /// Adds `shape` on `bone`, from `start` to `end` in the rest pose. If those are equal it is
+    /// left out.
     pub fn add(&mut self, bone: BoneIndex, start: Vec3, end: Vec3, shape: Shape) {
         let Some(axis) = (end - start).try_normalize() else {
             return;

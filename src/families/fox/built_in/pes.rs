@@ -130,7 +130,8 @@ pub fn build(legs_version: Legs) -> BuiltIn {
     builder.finish("Built-in PES player", "HumanBody", &MASKS, humanoid)
 }
 
-/// Adds `rows`, each under the one before and the first under `parent`, and returns the first joint.
+/// Adds `rows`, each under the one before and the first under `parent`, and returns the first
+/// joint.
 fn add_chain(
     builder: &mut Builder,
     rows: &[Row],

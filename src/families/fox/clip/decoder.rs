@@ -79,7 +79,8 @@ impl<'a> Decoder<'a> {
         self.clip
     }
 
-    /// Runs `read`. Damage to an extra leaves the pose whole, so it is noted and the clip still plays.
+    /// Runs `read`. Damage to an extra leaves the pose whole, so it is noted and the clip still
+    /// plays.
     pub fn read_extra(&mut self, what: &str, read: impl FnOnce(&mut Self) -> Result<()>) {
         if let Err(error) = read(self) {
             let damage = format!("its {what} cannot be read: {error}");

@@ -15,7 +15,8 @@ const TWIST_AND_SLIDE: i16 = 12;
 const CROSS_SWING_AND_SLIDE: i16 = 13;
 const MIRROR: i16 = 22;
 
-/// The drivers whose operation is known, or `None` if they do not suit a model of `bone_count` bones.
+/// The drivers whose operation is known, or `None` if they do not suit a model of `bone_count`
+/// bones.
 pub fn help_bones(drivers: &[Driver], bone_count: usize) -> Option<Vec<HelpBone>> {
     let mut help_bones = Vec::new();
     for driver in drivers {
