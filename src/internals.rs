@@ -117,3 +117,9 @@ pub fn export(path: PathBuf, out: &Path) -> usize {
     let report = crate::export::export(&library, &selection, out, &Options::default(), &progress);
     report.written.len()
 }
+
+/// Makes a model that MGSV's human clips play on, with its bones `scale` times their usual length.
+pub fn human_model(scale: f32) -> Vec<u8> {
+    let skeleton = &crate::families::fox::built_in::HUMAN.skeleton;
+    fixtures::fox::fmdl(&fixtures::fox::bones_of(skeleton, scale))
+}

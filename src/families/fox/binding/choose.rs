@@ -19,6 +19,8 @@ use crate::formats::text::counted;
 
 /// A model with this share of the best one's bones fits as well as that one.
 const NEARLY_AS_MANY: f32 = 0.9;
+/// Measuring reach means reading a skeleton and posing it some fifty times.
+const MOST_COMPARED_BY_REACH: usize = 16;
 
 /// The best that one search has found.
 enum Verdict {
@@ -200,11 +202,20 @@ impl Chooser<'_> {
         if candidates.len() == 1 {
             return candidates.pop();
         }
-        candidates.into_iter().min_by_key(|candidate| {
+        candidates.sort_by_key(|candidate| {
             let model = candidate.skeleton.asset();
-            let is_beside = model.is_some_and(|model| model.source.place() == self.clues.place());
-            (self.judge.shortfall(candidate), Reverse(is_beside))
-        })
+            Reverse(model.is_some_and(|model| model.source.place() == self.clues.place()))
+        });
+        // The built-in skeleton stays in the running however many models there are.
+        let mut compared = Vec::new();
+        for candidate in candidates {
+            if compared.len() < MOST_COMPARED_BY_REACH || candidate.skeleton.asset().is_none() {
+                compared.push(candidate);
+            }
+        }
+        compared
+            .into_iter()
+            .min_by_key(|candidate| self.judge.shortfall(candidate))
     }
 }
 

@@ -1,0 +1,73 @@
+//! What the window's user waits for. The frames are laid out, and not rasterised.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use ganiview::internals::Driver;
+
+use crate::measure::{median, milliseconds};
+
+const FRAMES: usize = 500;
+const KEYSTROKES: usize = 40;
+const CLICKED_ARCHIVES: usize = 60;
+
+/// Opens `paths` in the window, uses it, and prints the times.
+pub fn measure(paths: Vec<PathBuf>) {
+    let mut driver = Driver::open(paths);
+    let until_first_clip = milliseconds(|| run_until(&mut driver, Driver::is_playing));
+    let until_idle = until_first_clip + milliseconds(|| run_until(&mut driver, Driver::is_idle));
+    println!(
+        "window, {} clips and {} models",
+        driver.clip_count(),
+        driver.model_count()
+    );
+    println!("  until the first clip plays: {until_first_clip:.0} ms");
+    println!("  until every clip is measured: {until_idle:.0} ms");
+
+    let frames = (0..FRAMES).map(|_| milliseconds(|| driver.frame()));
+    println!("  a frame: {:.2} ms", median(frames.collect()));
+    measure_clicks(&mut driver);
+    measure_keystrokes(&mut driver);
+}
+
+/// The first click in an archive has to choose a model. Later ones find that done.
+fn measure_clicks(driver: &mut Driver) {
+    let mut first_clicks = Vec::new();
+    let mut later_clicks = Vec::new();
+    // The first archive is playing already.
+    for archive in 1..driver.archive_count().min(CLICKED_ARCHIVES) {
+        first_clicks.push(milliseconds(|| driver.click_and_wait(archive, 0)));
+        later_clicks.push(milliseconds(|| driver.click_and_wait(archive, 1)));
+    }
+    println!(
+        "  the first click in an archive: {:.2} ms",
+        median(first_clicks)
+    );
+    println!("  a later click: {:.2} ms", median(later_clicks));
+}
+
+fn measure_keystrokes(driver: &mut Driver) {
+    let mut on_ui_thread = Vec::new();
+    let mut until_listed = Vec::new();
+    for stroke in 0..KEYSTROKES {
+        let typing = milliseconds(|| driver.type_search(&format!("{:x}", stroke % 16)));
+        on_ui_thread.push(typing);
+        until_listed.push(typing + milliseconds(|| driver.wait_until_idle()));
+    }
+    println!(
+        "  a keystroke, on the UI thread: {:.2} ms",
+        median(on_ui_thread)
+    );
+    println!(
+        "  a keystroke, until its rows: {:.1} ms",
+        median(until_listed)
+    );
+}
+
+fn run_until(driver: &mut Driver, is_done: fn(&Driver) -> bool) {
+    driver.frame();
+    while !is_done(driver) {
+        std::thread::sleep(Duration::from_millis(2));
+        driver.frame();
+    }
+}
