@@ -1,10 +1,17 @@
-//! Cancelling, which the command line cannot ask for. `tests/behaviour` checks the files.
+//! Cancelling and scaled bones, which the command line cannot ask for. `tests/behaviour` checks the
+//! other files.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use glam::Vec4;
+use serde_json::{Value, json};
+
 use super::{Format, Options, Selection, Subject, export};
-use crate::anim::{BoundClip, Figure, Mixer, Motion, Timing, Transform};
+use crate::anim::{
+    Blend, Bone, BoundClip, Clip, Curve, CurveKind, Figure, Mixer, Motion, Skeleton, Target,
+    Timing, Transform,
+};
 use crate::fixtures::{Scratch, demo_library, entry};
 use crate::progress::Progress;
 
@@ -96,4 +103,53 @@ fn a_cancel_in_the_middle_stops_at_once_and_leaves_the_old_file() {
         assert_eq!(std::fs::read(path).unwrap(), b"old");
         assert_eq!(scratch.path().read_dir().unwrap().count(), 1);
     }
+}
+
+/// A clip that grows the only bone of its figure, which is twice its size at rest.
+fn growing_bone() -> BoundClip {
+    let rest = Transform {
+        scale: 2.0,
+        ..Transform::IDENTITY
+    };
+    let skeleton = Skeleton::new(vec![Bone::new("bone".into(), None, None, rest)]).unwrap();
+    let mut clip = Clip {
+        timing: Timing::of_frames(30, 30.0, false),
+        ..Clip::default()
+    };
+    let growth = Curve::new(
+        CurveKind::Scale,
+        vec![0.0, 1.0],
+        vec![Vec4::X, Vec4::X * 3.0],
+    );
+    clip.add_track("bone".into(), Target::Node(0), Blend::AddToRest, [growth]);
+    BoundClip::new(Arc::new(clip), Arc::new(Figure::new(skeleton, None)))
+}
+
+#[test]
+fn gltf_holds_the_scale_of_a_bone_at_rest_and_in_motion() {
+    const JSON_OFFSET: usize = 20;
+    let scratch = Scratch::new();
+    let library = demo_library();
+    let selection = Selection::Motion(Subject {
+        name: "a".into(),
+        motion: Arc::new(growing_bone()),
+        resolved: library.resolve(&entry(&library, "demo_idle")).unwrap(),
+    });
+    let out = scratch.path().join("a.glb");
+    export(
+        &library,
+        &selection,
+        &out,
+        &Options::default(),
+        &Progress::default(),
+    );
+
+    let file = std::fs::read(out).unwrap();
+    let mut values = serde_json::Deserializer::from_slice(&file[JSON_OFFSET..]).into_iter();
+    let gltf: Value = values.next().unwrap().unwrap();
+    assert_eq!(gltf["nodes"][1]["scale"], json!([2.0, 2.0, 2.0]));
+    assert_eq!(
+        gltf["animations"][0]["channels"][1]["target"],
+        json!({ "node": 1, "path": "scale" })
+    );
 }

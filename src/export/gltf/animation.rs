@@ -22,6 +22,7 @@ impl ChannelTarget {
     pub fn of(channel: &Channel) -> Self {
         let property = match channel.target.path {
             Valid(json::Property::Rotation) => Property::Rotation,
+            Valid(json::Property::Scale) => Property::Scale,
             _ => Property::Translation,
         };
         Self {
@@ -52,6 +53,7 @@ pub fn node_animation(
         let values = match channel.property {
             Property::Translation => builder.add_keys(&channel.translation_keys(baked)),
             Property::Rotation => builder.add_keys(&channel.rotation_keys(baked)),
+            Property::Scale => builder.add_keys(&channel.scale_keys(baked)),
         };
         let key_count = builder.root.accessors[values.value()].count.0;
         let times = *times_by_count
@@ -99,6 +101,7 @@ fn add_rest_key(builder: &mut Builder, target: ChannelTarget) -> Index<Accessor>
     match target.property {
         Property::Translation => builder.add_keys(&[node.translation.unwrap_or_default()]),
         Property::Rotation => builder.add_keys(&[node.rotation.unwrap_or_default().0]),
+        Property::Scale => builder.add_keys(&[node.scale.unwrap_or([1.0; 3])]),
     }
 }
 
@@ -127,6 +130,7 @@ fn add_channel(
     let path = match target.property {
         Property::Translation => json::Property::Translation,
         Property::Rotation => json::Property::Rotation,
+        Property::Scale => json::Property::Scale,
     };
     let sampler = add_sampler(animation, times, values);
     animation.channels.push(Channel {

@@ -92,5 +92,8 @@ fn add_node(builder: &mut Builder, name: &str, rest: Transform) -> Index<Node> {
     if rest.rotation != Quat::IDENTITY {
         node.rotation = Some(UnitQuaternion(rest.rotation.normalize().to_array()));
     }
+    if rest.scale != 1.0 {
+        node.scale = Some([rest.scale; 3]);
+    }
     builder.root.push(node)
 }

@@ -14,6 +14,7 @@ const NOISE: f32 = 4e-6;
 pub enum Property {
     Translation,
     Rotation,
+    Scale,
 }
 
 /// A channel that an animation needs.
@@ -55,6 +56,14 @@ pub fn needed_channels(
                 rest,
             });
         }
+        if !stays_scaled(track, rest.scale) {
+            channels.push(NeededChannel {
+                joint,
+                property: Property::Scale,
+                is_constant: stays_scaled(track, first.scale),
+                rest,
+            });
+        }
     }
     channels
 }
@@ -87,6 +96,11 @@ impl NeededChannel {
         keys
     }
 
+    pub fn scale_keys(&self, baked: &Baked) -> Vec<[f32; 3]> {
+        let track = self.keyed_transforms(baked);
+        track.iter().map(|key| [key.scale; 3]).collect()
+    }
+
     fn keyed_transforms<'a>(&self, baked: &'a Baked) -> &'a [Transform] {
         let track = baked.track(self.joint);
         if self.is_constant { &track[..1] } else { track }
@@ -106,6 +120,13 @@ fn stays_at(track: &[Transform], translation: Vec3A, tolerance: f32) -> bool {
     track
         .iter()
         .all(|key| key.translation.abs_diff_eq(translation, tolerance))
+}
+
+fn stays_scaled(track: &[Transform], scale: f32) -> bool {
+    let tolerance = NOISE * scale.abs();
+    track
+        .iter()
+        .all(|key| (key.scale - scale).abs() <= tolerance)
 }
 
 /// A quaternion and its negative are the same rotation.
