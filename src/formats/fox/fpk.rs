@@ -29,9 +29,9 @@ struct Entry {
     size: u64,
     #[br(temp)]
     path_offset: u64,
-    // The padding is the MD5 of the path.
-    #[br(temp, pad_after = 16)]
+    #[br(temp)]
     path_length: u64,
+    path_digest: [u8; 16],
     #[br(seek_before = SeekFrom::Start(path_offset), restore_position)]
     #[br(parse_with = fields::text, args(path_length.min(LONGEST_PATH)))]
     path: String,
@@ -42,6 +42,8 @@ struct Entry {
 pub struct Member {
     /// Its game path, which is untrusted, and in Ground Zeroes perhaps scrambled.
     pub path: String,
+    /// The MD5 of its true path.
+    pub path_digest: [u8; 16],
     /// Where its bytes are, or an error if that is outside the package.
     pub extent: Result<Range<usize>>,
 }
@@ -73,6 +75,7 @@ pub fn read_start(data: &[u8], file_length: usize) -> Result<Vec<Member>> {
         }
         members.push(Member {
             path: entry.path,
+            path_digest: entry.path_digest,
             extent,
         });
     }

@@ -63,7 +63,7 @@ pub fn str_code64(text: &str) -> u64 {
 }
 
 /// The engine's hash of a path. Its seed is the last eight bytes, last first.
-fn path_code(text: &str) -> u64 {
+pub(super) fn path_code(text: &str) -> u64 {
     let mut seed = [0; 8];
     for (slot, byte) in seed.iter_mut().zip(text.bytes().rev()) {
         *slot = byte;
