@@ -19,6 +19,8 @@ pub struct Archive {
     pub rank: Rank,
     /// Whether it gathers loose clips, which arrive one by one.
     pub is_folder: bool,
+    /// The other packages of its game that hold a copy of it.
+    pub also_in: Box<[Arc<Source>]>,
     pub clips: Vec<Arc<ClipEntry>>,
     positions: HashMap<ClipId, usize>,
 }
@@ -32,6 +34,7 @@ impl Archive {
             place: source.to_string(),
             rank,
             is_folder: false,
+            also_in: Box::default(),
             clips: Vec::with_capacity(entries.len()),
             positions: HashMap::with_capacity(entries.len()),
         };
@@ -49,6 +52,7 @@ impl Archive {
             place: folder.display().to_string(),
             rank,
             is_folder: true,
+            also_in: Box::default(),
             clips: Vec::new(),
             positions: HashMap::new(),
         };
@@ -102,6 +106,20 @@ impl Archive {
     pub fn clip(&self, id: ClipId) -> Option<&Arc<ClipEntry>> {
         let position = *self.positions.get(&id)?;
         Some(&self.clips[position])
+    }
+
+    /// Returns the file that holds its clips, unless it is a folder or empty.
+    pub fn source(&self) -> Option<&Arc<Source>> {
+        match self.clips.first() {
+            Some(first) if !self.is_folder => Some(&first.source),
+            _ => None,
+        }
+    }
+
+    /// Lists the packages that hold it, starting with the one that it is read from.
+    pub fn packages(&self) -> impl Iterator<Item = &Arc<Source>> {
+        let own = self.source().and_then(|source| source.package());
+        own.into_iter().chain(&self.also_in)
     }
 
     /// Lists the clips whose length could not be read.

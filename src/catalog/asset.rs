@@ -31,12 +31,14 @@ pub struct Asset {
     pub format: Format,
     pub role: Role,
     pub source: Arc<Source>,
+    /// The other packages of its game that hold a copy of it.
+    pub also_in: Box<[Arc<Source>]>,
     /// Which of its file's models it is, from 0.
     pub part: usize,
     pub rank: Rank,
     /// A few words for lists, such as "53 bones".
     pub summary: String,
-    /// Its bones, if clips can play on them.
+    /// Its bones, if clips can play on them. A model of a game lacks them until it has been read.
     pub bones: Option<Arc<BoneLayout>>,
     /// The names of the UV animations that its materials ask for.
     pub uv_animations: Vec<String>,
@@ -56,6 +58,7 @@ impl Asset {
             format,
             role,
             source: source.clone(),
+            also_in: Box::default(),
             part: 0,
             rank,
             summary: summary.into(),
@@ -96,6 +99,17 @@ impl Asset {
 
     pub fn can_be_shown(&self) -> bool {
         matches!(self.role, Role::Model | Role::Skeleton)
+    }
+
+    /// Lists the packages that hold it, starting with the one that it is read from.
+    pub fn packages(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.source.package().into_iter().chain(&self.also_in)
+    }
+
+    /// Tells whether its package stores it under `path`, in any letter case.
+    pub fn is_at_game_path(&self, path: &str) -> bool {
+        let own = self.source.game_file();
+        own.is_some_and(|own| own.eq_ignore_ascii_case(path))
     }
 
     pub fn has_stem(&self, stem: &str) -> bool {

@@ -81,6 +81,12 @@ impl AssetIndex {
         self.by_role.entry(asset.role).or_default().push(position);
         let place = asset.source.place();
         self.by_place.entry(place).or_default().push(position);
+        for package in &asset.also_in {
+            self.by_place
+                .entry(package.identity())
+                .or_default()
+                .push(position);
+        }
         let stem = asset.source.stem().to_ascii_lowercase();
         self.by_stem.entry(stem).or_default().push(position);
         for name in &asset.uv_animations {
@@ -154,6 +160,16 @@ impl AssetIndex {
     /// Returns the assets whose file has this stem, in any letter case.
     pub fn with_stem<'a>(&'a self, stem: &str) -> impl Iterator<Item = &'a Arc<Asset>> + use<'a> {
         self.latest_first(self.by_stem.get(&stem.to_ascii_lowercase()))
+    }
+
+    /// Returns the assets that a package stores under `path`.
+    pub fn at_game_path<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a Arc<Asset>> {
+        let file_name = path.rsplit('/').next().unwrap_or(path);
+        let stem = file_name
+            .rsplit_once('.')
+            .map_or(file_name, |(stem, _)| stem);
+        self.with_stem(stem)
+            .filter(|asset| asset.is_at_game_path(path))
     }
 
     /// Returns the assets whose stem starts with `prefix`, in the order of their stems.

@@ -10,6 +10,7 @@ use super::asset_index::AssetIndex;
 use super::clip_entry::{ArchiveId, ClipEntry, ClipId};
 use super::document::Document;
 use super::found::Found;
+use super::install::Install;
 use super::names::{Dictionary, Names};
 use super::tags::Rank;
 use crate::problem::Problem;
@@ -23,6 +24,7 @@ pub struct Catalog {
     /// The first clip of each key. It is built when it is first needed after a change.
     clip_by_key: OnceLock<HashMap<u64, ClipId>>,
     assets: Arc<AssetIndex>,
+    installs: Vec<Install>,
     documents: Vec<Document>,
     dictionaries: Vec<Dictionary>,
     names: Names,
@@ -70,6 +72,7 @@ impl Catalog {
                 Found::Folder(path) => {
                     self.folders.insert(path);
                 }
+                Found::Install(install) => changes.affects_bindings |= self.add_install(install),
                 Found::Archive(archive) => changes.affects_bindings |= self.add_archive(archive),
                 Found::Asset(asset) => assets.push(asset),
                 Found::Dictionary(dictionary) => {
@@ -108,6 +111,30 @@ impl Catalog {
         file.source = source;
         file.rank = rank;
         is_new_version
+    }
+
+    /// Returns whether an earlier version of the install was closed.
+    ///
+    /// A change to one container can override files of any other, so nothing of that is kept.
+    fn add_install(&mut self, install: Install) -> bool {
+        let old = self
+            .installs
+            .iter()
+            .position(|open| open.path == install.path);
+        let old = old.map(|position| self.installs.remove(position));
+        let outdated = old.filter(|old| !old.is_same_version(&install));
+        self.installs.push(install);
+        let Some(outdated) = outdated else {
+            return false;
+        };
+        self.archives.retain(|archive| {
+            !archive
+                .source()
+                .is_some_and(|source| outdated.holds(source))
+        });
+        self.index_archives();
+        Arc::make_mut(&mut self.assets).retain(|asset| !outdated.holds(&asset.source));
+        true
     }
 
     /// Returns whether the archive replaced one that was open.
@@ -253,6 +280,15 @@ impl Catalog {
 
     pub fn assets(&self) -> &Arc<AssetIndex> {
         &self.assets
+    }
+
+    pub fn installs(&self) -> &[Install] {
+        &self.installs
+    }
+
+    /// Returns the game that `source` is in.
+    pub fn install_of(&self, source: &Source) -> Option<&Install> {
+        self.installs.iter().find(|install| install.holds(source))
     }
 
     pub fn documents(&self) -> &[Document] {

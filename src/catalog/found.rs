@@ -4,6 +4,7 @@ use std::sync::Arc;
 use super::archive::Archive;
 use super::asset::Asset;
 use super::document::Document;
+use super::install::Install;
 use super::names::Dictionary;
 use super::tags::Rank;
 use crate::problem::Problem;
@@ -19,6 +20,8 @@ pub enum Found {
     },
     /// A folder whose files have all been reported, at every depth. The path is absolute.
     Folder(PathBuf),
+    /// A game. What it holds follows in later batches.
+    Install(Install),
     Archive(Archive),
     Asset(Asset),
     Dictionary(Dictionary),

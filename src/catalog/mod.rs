@@ -11,6 +11,7 @@ mod clip_entry;
 mod contents;
 mod document;
 mod found;
+mod install;
 mod names;
 mod tags;
 
@@ -22,6 +23,7 @@ pub use clip_entry::{ArchiveId, ClipEntry, ClipId};
 pub use contents::Catalog;
 pub use document::{Document, DocumentKind};
 pub use found::Found;
+pub use install::Install;
 pub use names::{Dictionary, Names};
 pub use tags::{FamilyId, Format, Rank};
 

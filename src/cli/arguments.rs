@@ -9,10 +9,17 @@ const LATEST_MOMENT: f32 = 1e7;
 
 #[derive(Debug, clap::Args)]
 pub struct Inputs {
-    /// Archives, clips, rigs, models, packages, dictionaries, Mannequin or RenderWare files, and
-    /// folders
+    /// Archives, clips, rigs, models, packages, dictionaries, Mannequin or RenderWare files,
+    /// folders, and installed games
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct ModelFlag {
+    /// Play on this model, whatever the fit: a name or a file, as `models` prints them
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
 }
 
 /// A parser for a number within bounds. NaN is within none.

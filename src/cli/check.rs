@@ -7,12 +7,13 @@ use super::progress_bar::with_progress;
 use super::session::{Failure, Session};
 use crate::analysis::check;
 use crate::catalog::DocumentKind;
+use crate::families::Depth;
 use crate::library::Library;
 use crate::problem::Problem;
 use crate::sequence::Sequence;
 
 pub fn run(session: &mut Session, inputs: &Inputs) -> Result<(), Failure> {
-    session.open(&inputs.paths);
+    session.open(&inputs.paths, Depth::Bones);
     let library = &session.library;
     let mut report = with_progress("Checking", |progress| check(library, progress));
 

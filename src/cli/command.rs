@@ -8,7 +8,7 @@ use clap::{Parser, Subcommand};
 
 use super::arguments::Inputs;
 use super::session::Session;
-use super::{check, curves, diff, export, list, pose, sequence};
+use super::{check, curves, diff, export, list, models, pose, sequence};
 use crate::families::PositionScale;
 
 const EXAMPLES: &str = "\
@@ -25,6 +25,10 @@ const LIST_EXAMPLES: &str = "\
 Example:
   ganiview-cli list player2_resident.mtar --filter \"is:loop is:forward speed<2 \
   -event:rattle_weapon\"";
+
+const MODELS_EXAMPLES: &str = "\
+Example:
+  ganiview-cli models steamapps/common/MGS_TPP";
 
 const CURVES_EXAMPLES: &str = "\
 Example:
@@ -83,6 +87,9 @@ enum Command {
     /// List clips
     #[command(after_help = LIST_EXAMPLES)]
     List(list::Arguments),
+    /// List models
+    #[command(after_help = MODELS_EXAMPLES)]
+    Models(Inputs),
     /// Print the stored keys of a clip
     #[command(after_help = CURVES_EXAMPLES)]
     Curves(curves::Arguments),
@@ -113,6 +120,7 @@ pub fn run() -> ExitCode {
     let mut session = Session::new(command_line.json, command_line.position_scale);
     let outcome = match command_line.command {
         Command::List(arguments) => list::run(&mut session, &arguments),
+        Command::Models(inputs) => models::run(&mut session, &inputs),
         Command::Curves(arguments) => curves::run(&mut session, &arguments),
         Command::Pose(arguments) => pose::run(&mut session, &arguments),
         Command::Sequence(arguments) => sequence::run(&mut session, &arguments),

@@ -7,6 +7,7 @@ use super::session::{Failure, Session};
 use super::table::{numbers, table};
 use crate::analysis;
 use crate::anim::{BoundClip, Curve, CurveLabel, Target, Timing, Track, UvTarget};
+use crate::families::Depth;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -35,7 +36,7 @@ struct Row<'a> {
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
-    session.open(&arguments.inputs.paths);
+    session.open(&arguments.inputs.paths, Depth::Clips);
     let entry = session.find_clip(&arguments.clip)?;
     let bound = session.library.resolve(&entry)?.bound;
     let flaws = analysis::flaws(&session.library, &entry, &bound.clip);

@@ -8,6 +8,7 @@ use super::session::{Failure, Session};
 use super::table::table;
 use crate::analysis::{self, ClipChange, Diff, Side, pair_archives};
 use crate::catalog::Found;
+use crate::families::Depth;
 use crate::library::{Request, scan};
 
 #[derive(Debug, clap::Args)]
@@ -25,7 +26,7 @@ pub struct Arguments {
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
-    session.open(&arguments.dictionaries);
+    session.open(&arguments.dictionaries, Depth::Clips);
     let old = open_side(session, &arguments.old);
     let new = open_side(session, &arguments.new);
     let is_one_empty = old.archives.is_empty() || new.archives.is_empty();
@@ -41,9 +42,10 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
 
 /// Opens `path`, and notes which archives it holds.
 fn open_side<'a>(session: &mut Session, path: &'a Path) -> Side<'a> {
+    let options = session.scan_options(Depth::Clips);
     let mut ids = HashSet::new();
     with_progress("Opening", |progress| {
-        scan(&[Request::named(path)], progress, &mut |found| {
+        scan(&[Request::named(path)], &options, progress, &mut |found| {
             for item in &found {
                 if let Found::Archive(archive) = item {
                     ids.insert(archive.id);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::arguments::{Inputs, exit_for_bad_usage, moment, number};
+use super::arguments::{Inputs, ModelFlag, exit_for_bad_usage, moment, number};
 use super::progress_bar::with_progress;
 use super::session::{Failure, Session};
 use crate::analysis::Query;
@@ -21,6 +21,8 @@ const LONGEST_EXTENSION: usize = 6;
 pub struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
+    #[command(flatten)]
+    model: ModelFlag,
     /// Positions in the list, keys in hexadecimal, or names
     #[arg(long, group = "what", num_args = 1..)]
     clip: Vec<String>,
@@ -84,7 +86,7 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         Ok(options) => options,
         Err(complaint) => exit_for_bad_usage(&complaint),
     };
-    session.open(&arguments.inputs.paths);
+    session.open_to_play(&arguments.inputs.paths, &arguments.model)?;
     let selection = select(session, arguments)?;
     let library = &session.library;
     let report = with_progress("Exporting", |progress| {

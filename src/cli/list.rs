@@ -10,6 +10,7 @@ use super::session::{Failure, Session};
 use super::table::table;
 use crate::analysis::Query;
 use crate::catalog::{ClipEntry, ClipId};
+use crate::families::Depth;
 use crate::library::Library;
 
 const HEADER: [&str; 6] = [">clip", "name", ">frames", ">seconds", "loop", "file"];
@@ -32,6 +33,8 @@ struct Output<'a> {
 #[derive(Serialize)]
 struct Row<'a> {
     source: String,
+    /// The path of the clip's file inside its package, if it is in one.
+    game_file: Option<&'a str>,
     /// The clip's position in its own archive.
     index: usize,
     key: Option<String>,
@@ -46,7 +49,7 @@ struct Row<'a> {
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
-    session.open(&arguments.inputs.paths);
+    session.open(&arguments.inputs.paths, Depth::Clips);
     let library = &session.library;
     let wanted: HashSet<ClipId> = match &arguments.filter {
         Some(query) => session.search(query).iter().map(|entry| entry.id).collect(),
@@ -65,6 +68,7 @@ fn row<'a>(library: &'a Library, entry: &'a ClipEntry, position: usize) -> Row<'
     let timing = entry.timing.as_ref().ok();
     Row {
         source: entry.source.to_string(),
+        game_file: entry.source.game_file(),
         index: entry.index,
         key: entry.key_text(),
         name: library.name(entry),

@@ -10,6 +10,7 @@ mod curves;
 mod diff;
 mod export;
 mod list;
+mod models;
 mod pose;
 mod progress_bar;
 #[cfg(feature = "gui")]

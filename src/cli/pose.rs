@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::arguments::{Inputs, moment};
+use super::arguments::{Inputs, ModelFlag, moment};
 use super::session::{Failure, Session};
 use super::table::{numbers, table};
 use crate::analysis;
@@ -16,6 +16,8 @@ const HEADER: [&str; 3] = ["bone", ">position", ">rotation"];
 pub struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
+    #[command(flatten)]
+    model: ModelFlag,
     /// A position in the list, a key in hexadecimal, or a name
     #[arg(long)]
     clip: String,
@@ -52,7 +54,7 @@ struct Row<'a> {
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
-    session.open(&arguments.inputs.paths);
+    session.open_to_play(&arguments.inputs.paths, &arguments.model)?;
     let entry = session.find_clip(&arguments.clip)?;
     let resolved = session.library.resolve(&entry)?;
     if let Some(need) = &resolved.need {

@@ -28,7 +28,7 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         WriteError::Exists(_) => format!("{error}. Use --force to replace it"),
         WriteError::Failed { .. } => error.to_string(),
     })?;
-    session.open(&arguments.inputs.paths);
+    session.open_to_play(&arguments.inputs.paths, &arguments.model)?;
     if arguments.sheet {
         let image = sheet::draw(session, arguments)?;
         file.write_all(&picture::png(&image)?)?;

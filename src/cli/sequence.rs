@@ -11,6 +11,7 @@ use super::session::{Failure, Session};
 use super::table::{numbers, table};
 use crate::catalog::DocumentKind;
 use crate::export::Subject;
+use crate::families::Depth;
 use crate::problem::Problem;
 use crate::sequence::{Compiled, Playing, Sequence, SequenceMotion};
 
@@ -33,7 +34,7 @@ struct Report<'a> {
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
-    session.open(&arguments.inputs.paths);
+    session.open(&arguments.inputs.paths, Depth::Clips);
     let sequence = open_sequence(session)?;
     let schedule = compile(session, &sequence)?.schedule;
     let time = f64::from(arguments.time);
@@ -73,7 +74,7 @@ fn open_sequence(session: &mut Session) -> Result<Sequence, Failure> {
 
     let (files, missing) = sequence.files_to_open(&session.library);
     session.problems.extend(missing);
-    session.open(&files);
+    session.open(&files, Depth::Clips);
     if sequence.uses_demo() {
         session.library.add_demo();
     }

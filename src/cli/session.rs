@@ -1,18 +1,20 @@
 //! What every command shares: opening files, finding clips, output and the exit status.
 
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::arguments::ModelFlag;
 use super::progress_bar::with_progress;
 use crate::analysis::{Query, search};
-use crate::catalog::ClipEntry;
-use crate::families::PositionScale;
-use crate::library::{Library, Request, scan};
+use crate::catalog::{Asset, ClipEntry};
+use crate::families::{Choice, Depth, PositionScale, ScanOptions};
+use crate::library::{Library, Request, index_folder, scan};
 use crate::problem::Problem;
+use crate::storage::identity_of;
 
 /// Why a command could not finish.
 pub type Failure = Box<dyn std::error::Error>;
@@ -51,17 +53,71 @@ impl Session {
     }
 
     /// Adds `paths` to the library. A bad file becomes a problem, and does not stop the rest.
-    pub fn open(&mut self, paths: &[PathBuf]) {
+    pub fn open(&mut self, paths: &[PathBuf], depth: Depth) {
         let requests: Vec<Request> = paths.iter().map(Request::named).collect();
+        let options = self.scan_options(depth);
         with_progress("Opening", |progress| {
-            scan(&requests, progress, &mut |found| {
+            scan(&requests, &options, progress, &mut |found| {
                 self.problems.extend(self.library.add(found));
             });
         });
+        self.library.attach_named_files();
         for path in paths {
             if let Some(problem) = self.library.idle_dictionary(path) {
                 self.problems.push(problem);
             }
+        }
+    }
+
+    pub fn scan_options(&self, depth: Depth) -> ScanOptions {
+        ScanOptions {
+            depth,
+            names: self.library.names().clone(),
+            index_folder: index_folder(),
+            is_watched: false,
+        }
+    }
+
+    /// Opens `paths` for playing, and returns the model that `--model` asks for, if it asks.
+    pub fn open_to_play(
+        &mut self,
+        paths: &[PathBuf],
+        flag: &ModelFlag,
+    ) -> Result<Option<Arc<Asset>>, Failure> {
+        let Some(wanted) = &flag.model else {
+            self.open(paths, Depth::Bones);
+            return Ok(None);
+        };
+        self.open(paths, Depth::Clips);
+        let model = self.find_model(wanted)?;
+        self.library.common_preference_mut().choice = Choice::Forced(model.id);
+        Ok(Some(model))
+    }
+
+    /// Finds a model by its path in the game or on disk, its file's name, or its stem.
+    fn find_model(&self, wanted: &str) -> Result<Arc<Asset>, Failure> {
+        let models = || {
+            self.library
+                .assets()
+                .iter()
+                .filter(|asset| asset.can_be_shown())
+        };
+        let file = identity_of(Path::new(wanted));
+        let by_path = models().find(|model| {
+            model.is_at_game_path(wanted)
+                || model.source.identity() == file
+                || model.source.to_string() == wanted
+        });
+        let by_name = || {
+            models()
+                .find(|model| model.has_stem(wanted) || model.name().eq_ignore_ascii_case(wanted))
+        };
+        match by_path.or_else(by_name) {
+            Some(model) => Ok(model.clone()),
+            None => Err(format!(
+                "there is no model {wanted} among the files. Give a name or a file, as `models` prints them"
+            )
+            .into()),
         }
     }
 

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 
+use serde::{Deserialize, Serialize};
+
 use crate::anim::{Figure, Mesh, Skeleton};
 use crate::cache::lock;
 use crate::catalog::{Asset, AssetId, FamilyId};
@@ -17,12 +19,23 @@ pub enum AssetRef {
 }
 
 /// The user's own pick of skeleton for an archive.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Choice {
     #[default]
     Automatic,
     BuiltIn,
+    /// This model, for those clips of the archive that suit it.
     File(AssetId),
+    /// This model, however poorly a clip suits it.
+    Forced(AssetId),
+}
+
+/// What the user wants an archive's clips to play on.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Preference {
+    pub choice: Choice,
+    /// The heads, arms and hair to add. Any that does not attach to the body is left out.
+    pub parts: Vec<AssetId>,
 }
 
 impl AssetRef {
@@ -143,5 +156,7 @@ impl Binding {
 #[derive(Debug, Default)]
 pub struct LoadedMeshes {
     pub meshes: Vec<Mesh>,
+    /// The parts of a body that no mesh covers, such as "head". Other models may supply them.
+    pub missing_parts: Vec<&'static str>,
     pub problems: Vec<Problem>,
 }

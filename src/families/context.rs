@@ -54,7 +54,10 @@ impl<'a> Context<'a> {
     /// Returns the assets that are open, and those in the folder of `source`.
     pub fn assets_beside(&self, source: &Source) -> AssetSearch {
         let mut search = self.open_assets();
-        if let Some(file) = source.file() {
+        // Nothing but the game's other containers lies beside one of them.
+        if let Some(file) = source.file()
+            && self.catalog.install_of(source).is_none()
+        {
             self.add_folder(&mut search, folder_of(&file.path), 1);
         }
         search
@@ -102,6 +105,12 @@ impl AssetSearch {
         self.indexes
             .iter()
             .flat_map(move |index| index.with_stem(stem))
+    }
+
+    pub fn at_game_path<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a Arc<Asset>> {
+        self.indexes
+            .iter()
+            .flat_map(move |index| index.at_game_path(path))
     }
 
     pub fn with_prefix(&self, prefix: &str) -> impl Iterator<Item = &Arc<Asset>> {

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::character::{AssetRef, Binding, Character, Choice, LoadedMeshes};
+use super::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
 use super::context::Context;
-use super::indexing::{FileHead, IndexRequest, Indexed, Recognition};
+use super::indexing::{FileHead, IndexRequest, Indexed, Recognition, ScanOptions};
 use crate::anim::Clip;
-use crate::catalog::{Archive, Asset, ClipEntry, FamilyId, Names};
+use crate::catalog::{Archive, Asset, AssetId, ClipEntry, FamilyId, Found, Install, Names};
+use crate::progress::Progress;
 use crate::storage::ReadError;
 
 /// All that one engine knows. The methods stand in the order in which a dropped file meets them.
@@ -27,6 +28,26 @@ pub trait Family: Sync {
     /// Returns the folder to open in place of `path`, if that file only describes the folder.
     fn folder_described_by(&self, _path: &Path) -> Option<PathBuf> {
         None
+    }
+
+    /// Returns the game that is installed in `folder`. Its loose files are then not opened.
+    fn install_in(&self, _folder: &Path) -> Option<Install> {
+        None
+    }
+
+    /// Returns the install that `file` belongs to, if the file is one of a game's containers.
+    fn install_of(&self, _file: &Path) -> Option<Install> {
+        None
+    }
+
+    /// Hands what an install holds to `report`, batch by batch.
+    fn open_install(
+        &self,
+        _install: &Install,
+        _options: &ScanOptions,
+        _progress: &Progress,
+        _report: &mut dyn FnMut(Vec<Found>),
+    ) {
     }
 
     /// Tells a file by its first bytes.
@@ -70,20 +91,30 @@ pub trait Family: Sync {
     /// Returns a number that is equal for those clips of an archive that must get the same binding.
     fn binding_key(&self, entry: &ClipEntry, clip: &Clip) -> u64;
 
-    /// Chooses what the clip plays on. The user's `choice` holds if the clip can play on it.
+    /// Chooses what the clip plays on. The user's `preference` holds where the clip allows.
     fn bind(
         &self,
         context: &Context,
         entry: &ClipEntry,
         clip: &Arc<Clip>,
-        choice: Choice,
+        preference: &Preference,
     ) -> Binding;
 
     /// Lists everything that the clip would move a fair part of, for the user to choose from.
     fn alternatives(&self, context: &Context, entry: &ClipEntry, clip: &Clip) -> Vec<AssetRef>;
 
+    /// Lists the heads, arms and other models that could be added to `character`.
+    fn attachable_parts(&self, _context: &Context, _character: &Character) -> Vec<Arc<Asset>> {
+        Vec::new()
+    }
+
     /// Makes a character of a model or a skeleton, to be shown with no clip.
-    fn character_at_rest(&self, context: &Context, asset: &Arc<Asset>) -> Arc<Character>;
+    fn character_at_rest(
+        &self,
+        context: &Context,
+        asset: &Arc<Asset>,
+        parts: &[AssetId],
+    ) -> Arc<Character>;
 
     /// Tells the user what to drop on a model that is at rest.
     fn hint_at_rest(&self, asset: &Asset) -> String;
@@ -92,7 +123,7 @@ pub trait Family: Sync {
     fn load_meshes(&self, context: &Context, character: &Character, clip: &Clip) -> LoadedMeshes;
 
     /// Reads all of a model, only to find damage.
-    fn check_model(&self, context: &Context, model: &Asset) -> Result<(), ReadError>;
+    fn check_model(&self, context: &Context, model: &Arc<Asset>) -> Result<(), ReadError>;
 
     /// Lists what the game could not cope with in an archive, or in its change from `old`.
     fn archive_hazards(

@@ -4,9 +4,33 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::cache::AnyCache;
-use crate::catalog::{Archive, Asset, Format, Rank};
+use crate::catalog::{Archive, Asset, Format, Names, Rank};
 use crate::problem::Problem;
 use crate::storage::Source;
+
+/// How much of an installed game is read. Loose files are always read in full.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Depth {
+    /// Only which files it has, which is enough to list the models.
+    Files,
+    /// The clips too. Each finds its model by package and by name.
+    Clips,
+    /// Every model's bones too, by which a clip can find a model anywhere in the game.
+    #[default]
+    Bones,
+}
+
+/// What a scan is asked for, beyond its paths.
+#[derive(Debug, Clone, Default)]
+pub struct ScanOptions {
+    pub depth: Depth,
+    /// The names that are known so far. Some packages store their members' paths only as hashes.
+    pub names: Names,
+    /// Where the index of a game is kept between runs, if anywhere.
+    pub index_folder: Option<PathBuf>,
+    /// Whether someone sees each batch as it comes, so that clips matter more than their order.
+    pub is_watched: bool,
+}
 
 /// What a file is told by.
 #[derive(Debug, Clone, Copy)]
@@ -48,6 +72,7 @@ pub struct IndexRequest<'a> {
     pub rank: Rank,
     /// The paths that the user named together with this one.
     pub named_paths: &'a [PathBuf],
+    pub names: &'a Names,
     /// A cache that the files of one scan share.
     pub cache: &'a AnyCache,
 }

@@ -17,11 +17,13 @@ mod indexing;
 mod registry;
 pub mod renderware;
 
-pub use character::{AssetRef, Binding, Character, CharacterCache, Choice, LoadedMeshes};
+pub use character::{
+    AssetRef, Binding, Character, CharacterCache, Choice, LoadedMeshes, Preference,
+};
 pub use context::{Context, NearbyAssets, PositionScale};
 #[cfg(test)]
 pub use demo::DEMO_FOLDER;
 pub use demo::{DEMO_ARCHIVE, DEMO_CLIPS};
 pub use family::{ClipVersion, Hazard};
-pub use indexing::{FileHead, IndexRequest, Recognition};
+pub use indexing::{Depth, FileHead, IndexRequest, Recognition, ScanOptions};
 pub use registry::{FAMILIES, built_in_names, family, names_of};

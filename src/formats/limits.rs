@@ -27,6 +27,14 @@ pub const PACKAGE_DEPTH: Limit = Limit {
     what: "depth of packages inside packages",
     most: 6,
 };
+pub const ARCHIVE_ENTRIES: Limit = Limit {
+    what: "count of entries",
+    most: 1_000_000,
+};
+pub const ENTITY_FIELDS: Limit = Limit {
+    what: "count of entities, properties and letters",
+    most: 1_000_000,
+};
 pub const FRAMES: Limit = Limit {
     what: "frame count",
     most: 65_535,

@@ -11,7 +11,7 @@ mod watch;
 
 pub use recognise::opened_extensions;
 pub use resolved_clip::ResolvedClip;
-pub use scan::{Request, dictionaries_in, opened_in_place_of, scan};
+pub use scan::{Request, dictionaries_in, index_folder, install_in, opened_in_place_of, scan};
 pub use snapshot::Library;
 pub use watch::watchlist_of;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::recognise::{Kind, UNKNOWN, is_dictionary_name, is_family_extension, recognise};
 use crate::cache::AnyCache;
-use crate::catalog::{Archive, Dictionary, Document, DocumentKind, Format, Found, Rank};
+use crate::catalog::{Archive, Dictionary, Document, DocumentKind, Format, Found, Names, Rank};
 use crate::families::{self, FileHead, IndexRequest};
 use crate::formats::limits::{self, Budget, Limit};
 use crate::formats::xml::Element;
@@ -23,6 +23,8 @@ const MANNEQUIN_ROOTS: [&str; 4] = ["<History", "<MannequinPreview", "<AnimDB", 
 pub struct Opener<'a> {
     /// The paths that the user named.
     named_paths: Vec<PathBuf>,
+    /// The names that are known so far.
+    pub names: Names,
     cache: AnyCache,
     progress: &'a Progress,
 }
@@ -31,6 +33,7 @@ impl<'a> Opener<'a> {
     pub fn new(named_paths: Vec<PathBuf>, progress: &'a Progress) -> Self {
         Self {
             named_paths,
+            names: Names::default(),
             cache: AnyCache::new(CACHED_VALUES),
             progress,
         }
@@ -147,6 +150,7 @@ impl Visit<'_> {
             format,
             rank: self.rank,
             named_paths: &self.opener.named_paths,
+            names: &self.opener.names,
             cache: &self.opener.cache,
         })?;
         self.found

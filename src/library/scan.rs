@@ -1,18 +1,18 @@
 //! Walks what the user named, and reports what is in it batch by batch, so that the first clip
 //! need not wait for the last.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use super::open_file::Opener;
 use super::recognise::is_dictionary_name;
-use crate::catalog::{Found, Rank};
-use crate::families::FAMILIES;
+use crate::catalog::{Found, Install, Rank};
+use crate::families::{FAMILIES, ScanOptions, family};
 use crate::problem::Problem;
 use crate::progress::Progress;
-use crate::storage::{ANY_DEPTH, folder_of, walk};
+use crate::storage::{ANY_DEPTH, Source, folder_of, has_extension, identity_of, walk};
 
 /// The first batch is one file, and each is twice the last, up to this size.
 const LARGEST_BATCH: usize = 512;
@@ -37,30 +37,76 @@ impl Request {
 }
 
 /// Opens `requests` and the dictionaries beside them, and hands each batch of finds to `report`.
-pub fn scan(requests: &[Request], progress: &Progress, report: &mut dyn FnMut(Vec<Found>)) {
+pub fn scan(
+    requests: &[Request],
+    options: &ScanOptions,
+    progress: &Progress,
+    report: &mut dyn FnMut(Vec<Found>),
+) {
     progress.start(0);
     let paths = requests.iter().map(|request| request.path.clone());
     let mut batches = Batches {
         opener: Opener::new(paths.collect(), progress),
+        options,
         progress,
         report,
         waiting: Vec::new(),
         size: 1,
+        opened_installs: HashSet::new(),
     };
+    batches.opener.names = options.names.clone();
 
+    // Dictionaries come first, since some packages need one to tell their members' paths.
+    let (text_files, others): (Vec<_>, Vec<_>) = requests
+        .iter()
+        .partition(|request| has_extension(&request.path, &["txt"]) && request.path.is_file());
     let folders: BTreeSet<&Path> = requests.iter().map(|each| folder_of(&each.path)).collect();
-    for dictionary in folders.into_iter().flat_map(dictionaries_in) {
+    let beside = folders.into_iter().flat_map(dictionaries_in);
+    for dictionary in beside.chain(text_files.into_iter().cloned()) {
         batches.add(Ok(dictionary));
     }
-    for request in requests {
+    batches.flush();
+
+    for request in others {
         let path = opened_in_place_of(&request.path);
         if path.is_dir() {
             batches.add_folder(&path);
+        } else if let Some(install) = install_of_named_container(&path) {
+            batches.open_install(install);
         } else {
             batches.add(Ok(request.clone()));
         }
     }
     batches.flush();
+}
+
+/// Returns the game that is installed in `folder`, if there is one.
+pub fn install_in(folder: &Path) -> Option<Install> {
+    FAMILIES.iter().find_map(|family| family.install_in(folder))
+}
+
+fn install_of(file: &Path) -> Option<Install> {
+    FAMILIES.iter().find_map(|family| family.install_of(file))
+}
+
+/// Returns an install that lists only the container at `path`, and finds textures in all its game.
+fn install_of_named_container(path: &Path) -> Option<Install> {
+    let mut install = install_of(path)?;
+    let container = Source::disk(path).ok()?;
+    install.path = path.into();
+    install.only_listed = Some(container.identity());
+    // The user wants this container's own files, even where the game would take another's.
+    install
+        .containers
+        .retain(|other| other.identity() != container.identity());
+    install.containers.insert(0, container);
+    Some(install)
+}
+
+/// Returns where the indexes of installed games are kept: in the user's cache folder.
+pub fn index_folder() -> Option<PathBuf> {
+    let folders = directories::ProjectDirs::from("", "", "Ganiview")?;
+    Some(folders.cache_dir().into())
 }
 
 /// Returns what is opened when the user names `path`: itself, or the folder that it describes.
@@ -91,12 +137,15 @@ pub fn dictionaries_in(folder: &Path) -> Vec<Request> {
 /// Gathers files into batches, and opens each batch on every core.
 struct Batches<'a> {
     opener: Opener<'a>,
+    options: &'a ScanOptions,
     progress: &'a Progress,
     report: &'a mut dyn FnMut(Vec<Found>),
     /// The files of the next batch, and in their order the places that could not be walked.
     waiting: Vec<Result<Request, Problem>>,
     /// How many files make the next batch.
     size: usize,
+    /// The identities of the games that have been opened. A walk meets each of their containers.
+    opened_installs: HashSet<u64>,
 }
 
 impl Batches<'_> {
@@ -109,19 +158,45 @@ impl Batches<'_> {
     }
 
     fn add_folder(&mut self, folder: &Path) {
+        if let Some(install) = install_in(folder) {
+            for dictionary in dictionaries_in(&install.path) {
+                self.add(Ok(dictionary));
+            }
+            return self.open_install(install);
+        }
+        // This comes first, or the first clip would read the folder again in search of its model.
+        if let Ok(folder) = std::path::absolute(folder) {
+            (self.report)(vec![Found::Folder(folder)]);
+        }
         for path in walk(folder, ANY_DEPTH) {
             if self.progress.is_cancelled() {
                 return;
             }
-            let rank = Rank::Open;
-            self.add(path.map(|path| Request { path, rank }));
+            match path {
+                Ok(path) => match install_of(&path) {
+                    Some(install) => self.open_install(install),
+                    None => self.add(Ok(Request {
+                        path,
+                        rank: Rank::Open,
+                    })),
+                },
+                Err(problem) => self.add(Err(problem)),
+            }
+        }
+    }
+
+    fn open_install(&mut self, install: Install) {
+        if !self.opened_installs.insert(identity_of(&install.path)) {
+            return;
         }
         self.flush();
-        if let Ok(folder) = std::path::absolute(folder)
-            && !self.progress.is_cancelled()
-        {
-            (self.report)(vec![Found::Folder(folder)]);
-        }
+        let options = ScanOptions {
+            names: self.opener.names.clone(),
+            ..self.options.clone()
+        };
+        (self.report)(vec![Found::Install(install.clone())]);
+        family(install.family).open_install(&install, &options, self.progress, self.report);
+        self.progress.start(0);
     }
 
     fn flush(&mut self) {
@@ -136,11 +211,16 @@ impl Batches<'_> {
                 Err(problem) => vec![Found::Problem(problem)],
             }
         };
-        let found = if files.len() < SMALLEST_PARALLEL_BATCH {
+        let found: Vec<Found> = if files.len() < SMALLEST_PARALLEL_BATCH {
             files.into_iter().flat_map(open).collect()
         } else {
             files.into_par_iter().flat_map_iter(open).collect()
         };
+        for item in &found {
+            if let Found::Dictionary(dictionary) = item {
+                self.opener.names.merge(&dictionary.names);
+            }
+        }
         (self.report)(found);
     }
 }

@@ -13,10 +13,11 @@ use crate::anim::{Clip, Target};
 use crate::cache::{key_of, lock};
 use crate::catalog::{
     Archive, ArchiveId, Asset, AssetId, Catalog, ClipEntry, ClipId, Document, Found, Names, Rank,
+    Role,
 };
 use crate::families::{
-    self, AssetRef, Binding, Character, Choice, Context, DEMO_ARCHIVE, LoadedMeshes, PositionScale,
-    family,
+    self, AssetRef, Binding, Character, Context, DEMO_ARCHIVE, LoadedMeshes, PositionScale,
+    Preference, family,
 };
 use crate::problem::Problem;
 use crate::progress::Progress;
@@ -26,7 +27,9 @@ use crate::storage::{Bytes, Source, identity_of};
 #[derive(Debug, Clone)]
 pub struct Library {
     catalog: Arc<Catalog>,
-    choices: HashMap<ArchiveId, Choice>,
+    preferences: HashMap<ArchiveId, Preference>,
+    /// What holds for the archives that have no preference of their own, and for models at rest.
+    common_preference: Preference,
     position_scale: PositionScale,
     caches: Caches,
 }
@@ -35,7 +38,8 @@ impl Default for Library {
     fn default() -> Self {
         Self {
             catalog: Arc::new(Catalog::new(families::built_in_names())),
-            choices: HashMap::new(),
+            preferences: HashMap::new(),
+            common_preference: Preference::default(),
             position_scale: PositionScale::default(),
             caches: Caches::default(),
         }
@@ -49,9 +53,10 @@ impl Library {
         let requests: Vec<_> = paths.iter().map(super::scan::Request::named).collect();
         let mut library = Self::default();
         let mut problems = Vec::new();
-        super::scan::scan(&requests, progress, &mut |found| {
+        super::scan::scan(&requests, &Default::default(), progress, &mut |found| {
             problems.extend(library.add(found));
         });
+        library.attach_named_files();
         (library, problems)
     }
 
@@ -108,13 +113,34 @@ impl Library {
         Arc::make_mut(&mut self.catalog)
     }
 
-    pub fn choice(&self, archive: ArchiveId) -> Choice {
-        self.choices.get(&archive).copied().unwrap_or_default()
+    pub fn preference(&self, archive: ArchiveId) -> &Preference {
+        let own = self.preferences.get(&archive);
+        own.unwrap_or(&self.common_preference)
     }
 
-    pub fn choose(&mut self, archive: ArchiveId, choice: Choice) {
-        self.choices.insert(archive, choice);
+    /// Returns the preference of `archive`, to be changed.
+    pub fn preference_mut(&mut self, archive: ArchiveId) -> &mut Preference {
         self.caches.choice_changed();
+        let common = || self.common_preference.clone();
+        self.preferences.entry(archive).or_insert_with(common)
+    }
+
+    /// Returns the preference of all the archives that have none of their own, to be changed.
+    pub fn common_preference_mut(&mut self) -> &mut Preference {
+        self.caches.choice_changed();
+        &mut self.common_preference
+    }
+
+    /// Asks for each model whose own file the user named to be added wherever it attaches.
+    pub fn attach_named_files(&mut self) {
+        let mut parts = Vec::new();
+        for asset in self.catalog.assets().named() {
+            if asset.role == Role::Model && asset.source.own_path().is_some() {
+                parts.push(asset.id);
+            }
+        }
+        parts.reverse();
+        self.common_preference_mut().parts = parts;
     }
 
     pub fn position_scale(&self) -> PositionScale {
@@ -271,8 +297,8 @@ impl Library {
                 let empty = || Character::empty(None);
                 return Binding::to(context.characters.get(key_of("empty"), empty));
             }
-            let choice = self.choice(entry.id.archive);
-            family(entry.family()).bind(&context, entry, &clip, choice)
+            let preference = self.preference(entry.id.archive);
+            family(entry.family()).bind(&context, entry, &clip, preference)
         });
         ResolvedClip::new(clip, binding)
     }
@@ -284,6 +310,14 @@ impl Library {
         self.caches.assets.alternatives.get(key, || find().into())
     }
 
+    /// Lists the open heads, arms and other models that could be added to `character`.
+    pub fn attachable_parts(&self, character: &Character) -> Vec<Arc<Asset>> {
+        match character.family {
+            Some(id) => family(id).attachable_parts(&self.context(), character),
+            None => Vec::new(),
+        }
+    }
+
     /// Tells whether the clip's unit of length is in doubt, so that the user may choose it.
     pub fn offers_position_scale(&self, entry: &ClipEntry) -> bool {
         family(entry.family()).offers_position_scale(&self.context(), entry)
@@ -292,9 +326,10 @@ impl Library {
     /// Shows a model or a skeleton in its rest pose.
     pub fn at_rest(&self, asset: &Arc<Asset>) -> ResolvedClip {
         let family = family(asset.family());
+        let parts = &self.common_preference.parts;
         let binding = Binding {
             hint: Some(family.hint_at_rest(asset)),
-            ..Binding::to(family.character_at_rest(&self.context(), asset))
+            ..Binding::to(family.character_at_rest(&self.context(), asset, parts))
         };
         ResolvedClip::new(Arc::default(), binding)
     }

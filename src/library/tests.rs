@@ -56,8 +56,8 @@ fn files_that_cannot_be_played_say_what_to_do() {
     let cases: [(&str, &[u8], &str); 10] = [
         ("a.mtar", b"\x0C\x01\x2B\x72", "PC version"),
         ("a.mog", b"FOXMOTIONGRAPH\0", ".mtar of the same name"),
-        ("chunk0.dat", b"SQAR", "GzsTool"),
-        ("dt13.cpk", b"CPK ", "CPK tool"),
+        ("chunk0.dat", b"SQAR", "cut short"),
+        ("e2f.dat", b"\x30\x26\xB2\x75", "a movie"),
         ("a.anm", b"r3d2anmd", "other engines"),
         ("a.gani", &[9, 0, 0, 0, 0, 0, 0, 0], ".trk"),
         ("a.mtar", b"", "is empty"),
@@ -127,9 +127,14 @@ fn changes(library: &Library) -> Vec<Request> {
 /// Opens again whatever has changed, and returns the problems.
 fn reload(library: &mut Library) -> Vec<Problem> {
     let mut problems = Vec::new();
-    scan(&changes(library), &Progress::default(), &mut |found| {
-        problems.extend(library.add(found));
-    });
+    scan(
+        &changes(library),
+        &Default::default(),
+        &Progress::default(),
+        &mut |found| {
+            problems.extend(library.add(found));
+        },
+    );
     problems
 }
 

@@ -7,7 +7,16 @@ use crate::storage::{Source, Watchlist};
 /// Lists every file that `catalog` depends on.
 pub fn watchlist_of(catalog: &Catalog) -> Watchlist<Request> {
     let mut list = Watchlist::default();
+    for install in catalog.installs() {
+        for file in install.containers.iter().filter_map(|each| each.file()) {
+            list.add(file, Request::named(&install.path));
+        }
+    }
+    let is_in_game = |source: &Source| catalog.install_of(source).is_some();
     for archive in catalog.archives() {
+        if archive.source().is_some_and(|source| is_in_game(source)) {
+            continue;
+        }
         for entry in &archive.clips {
             watch(&mut list, &entry.source, &entry.source, archive.rank);
             for sidecar in &entry.sidecars {
@@ -20,7 +29,9 @@ pub fn watchlist_of(catalog: &Catalog) -> Watchlist<Request> {
         }
     }
     for asset in catalog.assets().all() {
-        watch(&mut list, &asset.source, &asset.source, asset.rank);
+        if !is_in_game(&asset.source) {
+            watch(&mut list, &asset.source, &asset.source, asset.rank);
+        }
     }
     for dictionary in catalog.dictionaries() {
         watch(

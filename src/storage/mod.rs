@@ -16,6 +16,7 @@ pub use bytes::Bytes;
 pub use error::ReadError;
 pub use identity::{digest, extend_digest, identity_of};
 pub use members::Members;
+pub use packing::Packing;
 pub use range_reader::RangeReader;
 pub use source::{Member, Source, read_file};
 pub use walk::{ANY_DEPTH, files_with_extension, folder_of, has_extension, walk};

@@ -3,20 +3,26 @@
 // This file reads untrusted bytes, so no index may be taken on trust.
 #![warn(clippy::indexing_slicing)]
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use flate2::read::DeflateDecoder;
+use flate2::bufread::{DeflateDecoder, ZlibDecoder};
 use serde::{Deserialize, Serialize};
 
 use super::error::ReadError;
-use super::range_reader::RangeReader;
+use super::range_reader::{Mask, RangeReader};
+use crate::formats::fox::cipher::{self, Cipher};
+use crate::formats::fox::cpk::crilayla;
+use crate::formats::fox::qar::DataMask;
 use crate::formats::fox::wesys;
 use crate::formats::limits;
+
+/// How many stored bytes are fetched at a time when a whole member is unpacked.
+const LARGE_BUFFER: usize = 128 << 10;
 
 /// How a member's stored bytes differ from its content.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Packing {
-    /// They do not, so any range can be read in place.
+    /// They do not.
     Plain,
     Zip {
         is_deflated: bool,
@@ -24,39 +30,107 @@ pub enum Packing {
     },
     /// PES's wrapper, which covers a whole file.
     Wesys,
+    /// An entry of a `.dat`: masked, perhaps ciphered under that, and perhaps compressed under that.
+    Qar {
+        mask: DataMask,
+        is_compressed: bool,
+    },
+    /// An entry of a `.g0s`: masked by its `position` in the archive, and perhaps ciphered.
+    GroundZeroes {
+        position: u64,
+    },
+    /// A compressed entry of a `.cpk`.
+    Crilayla,
 }
 
 impl Packing {
-    /// Returns the content of a member, which its container says is `length` bytes long.
-    pub(super) fn unpack(&self, stored: RangeReader, length: u64) -> Result<Vec<u8>, ReadError> {
-        match *self {
-            Self::Plain => Ok(stored.read_all()?.into()),
-            Self::Wesys => Ok(wesys::inflate(&stored.read_all()?)?),
-            Self::Zip { checksum, .. } => {
-                let length = limits::INFLATED_BYTES.check(length)?;
-                // Asking for one byte more shows up a false length.
-                let content = read_up_to(self.stream(stored)?, length as u64 + 1)?;
-                if content.len() != length {
-                    let cause = "it does not unpack to the size that it declares";
-                    return Err(ReadError::explained(cause));
-                }
-                let mut sum = flate2::Crc::new();
-                sum.update(&content);
-                if sum.sum() != checksum {
-                    return Err(ReadError::explained("it is damaged: its checksum is wrong"));
-                }
-                Ok(content)
-            }
+    /// Tells whether the content can only be had by unpacking it from its start.
+    pub(super) fn is_sequential(&self) -> bool {
+        match self {
+            Self::Plain | Self::GroundZeroes { .. } => false,
+            Self::Qar { is_compressed, .. } => *is_compressed,
+            Self::Zip { .. } | Self::Wesys | Self::Crilayla => true,
         }
     }
 
+    /// Opens a member that is not sequential, so that any range of it can be read where it lies.
+    pub(super) fn open_in_place(&self, stored: RangeReader) -> Result<RangeReader, ReadError> {
+        let unmasked = self.unmasked(stored);
+        // Only small files are ciphered, so such a one is read whole.
+        if let Some(cipher) = self.cipher()
+            && cipher::recognises(&unmasked.read_start(4)?)
+        {
+            let content = cipher.remove(&unmasked.read_all()?)?;
+            return Ok(RangeReader::of_bytes(content.into()));
+        }
+        Ok(unmasked)
+    }
+
+    /// Returns the content of a member, which its container says is `length` bytes long.
+    pub(super) fn unpack(&self, stored: RangeReader, length: u64) -> Result<Vec<u8>, ReadError> {
+        let length = limits::INFLATED_BYTES.check(length)?;
+        // Asking for one byte more shows up a false length, and reaches a stream's checksum.
+        let content = read_up_to(self.stream(stored, LARGE_BUFFER)?, length as u64 + 1)?;
+        // A `.dat` gives only a bound on the length.
+        let may_be_shorter = matches!(self, Self::Qar { .. });
+        if content.len() > length || (content.len() < length && !may_be_shorter) {
+            let cause = "it does not unpack to the size that it declares";
+            return Err(ReadError::explained(cause));
+        }
+        if let Self::Zip { checksum, .. } = *self {
+            let mut sum = flate2::Crc::new();
+            sum.update(&content);
+            if sum.sum() != checksum {
+                return Err(ReadError::explained("it is damaged: its checksum is wrong"));
+            }
+        }
+        Ok(content)
+    }
+
     /// Returns the content from its start, unpacked only as far as it is read where that can be.
-    pub(super) fn stream(&self, stored: RangeReader) -> Result<Box<dyn Read>, ReadError> {
+    ///
+    /// The stored bytes are fetched `buffer_size` at a time.
+    pub(super) fn stream(
+        &self,
+        stored: RangeReader,
+        buffer_size: usize,
+    ) -> Result<Box<dyn Read>, ReadError> {
+        let unmasked = self.unmasked(stored);
+        let mut buffered: Box<dyn BufRead> =
+            Box::new(BufReader::with_capacity(buffer_size, unmasked.clone()));
+        if let Some(cipher) = self.cipher()
+            && cipher::recognises(buffered.fill_buf()?)
+        {
+            buffered = Box::new(Cursor::new(cipher.remove(&unmasked.read_all()?)?));
+        }
         Ok(match *self {
-            Self::Zip { is_deflated, .. } if is_deflated => Box::new(DeflateDecoder::new(stored)),
-            Self::Plain | Self::Zip { .. } => Box::new(stored),
-            Self::Wesys => Box::new(io::Cursor::new(wesys::inflate(&stored.read_all()?)?)),
+            Self::Zip { is_deflated, .. } if is_deflated => Box::new(DeflateDecoder::new(buffered)),
+            Self::Qar { is_compressed, .. } if is_compressed => {
+                Box::new(ZlibDecoder::new(buffered))
+            }
+            Self::Wesys => Box::new(Cursor::new(wesys::inflate(&unmasked.read_all()?)?)),
+            Self::Crilayla => Box::new(Cursor::new(crilayla::decompress(&unmasked.read_all()?)?)),
+            Self::Plain | Self::Zip { .. } | Self::Qar { .. } | Self::GroundZeroes { .. } => {
+                buffered
+            }
         })
+    }
+
+    fn unmasked(&self, stored: RangeReader) -> RangeReader {
+        match *self {
+            Self::Qar { mask, .. } => stored.with_mask(Mask::Qar(mask), 0),
+            Self::GroundZeroes { position } => stored.with_mask(Mask::GroundZeroes, position),
+            _ => stored,
+        }
+    }
+
+    /// Returns the cipher that the member may be under.
+    fn cipher(&self) -> Option<Cipher> {
+        match self {
+            Self::Qar { .. } => Some(Cipher::PhantomPain),
+            Self::GroundZeroes { .. } => Some(Cipher::GroundZeroes),
+            _ => None,
+        }
     }
 }
 

@@ -11,6 +11,8 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 use super::error::ReadError;
+use crate::formats::fox::g0s;
+use crate::formats::fox::qar::DataMask;
 use crate::formats::{self, FormatError, limits};
 
 /// Most tables lie within this many bytes of their file's start.
@@ -25,6 +27,17 @@ pub struct RangeReader {
     length: u64,
     /// Where [`Read`] goes on from.
     position: u64,
+    mask: Mask,
+    /// The place in the mask at which the run starts.
+    mask_start: u64,
+}
+
+/// What a game archive has combined its bytes with. Any range can be unmasked by itself.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Mask {
+    None,
+    Qar(DataMask),
+    GroundZeroes,
 }
 
 #[derive(Debug, Clone)]
@@ -44,6 +57,8 @@ impl RangeReader {
             backing: Backing::File { file, start: 0 },
             length,
             position: 0,
+            mask: Mask::None,
+            mask_start: 0,
         }
     }
 
@@ -52,6 +67,17 @@ impl RangeReader {
             length: bytes.len() as u64,
             backing: Backing::Memory(bytes),
             position: 0,
+            mask: Mask::None,
+            mask_start: 0,
+        }
+    }
+
+    /// Has what is read unmasked, where the run's first byte is at `mask_start` in the mask.
+    pub(super) fn with_mask(self, mask: Mask, mask_start: u64) -> Self {
+        Self {
+            mask,
+            mask_start,
+            ..self
         }
     }
 
@@ -81,13 +107,15 @@ impl RangeReader {
             backing,
             length: range.end - range.start,
             position: 0,
+            mask: self.mask,
+            mask_start: self.mask_start + range.start,
         })
     }
 
     pub fn read_all(&self) -> Result<Bytes, ReadError> {
         match &self.backing {
-            Backing::Memory(bytes) => Ok(bytes.clone()),
-            Backing::File { .. } => {
+            Backing::Memory(bytes) if self.mask == Mask::None => Ok(bytes.clone()),
+            _ => {
                 let length = limits::FILE_BYTES.check(self.length)?;
                 let mut bytes = Vec::new();
                 bytes.try_reserve_exact(length).map_err(io::Error::from)?;
@@ -141,6 +169,12 @@ impl Read for RangeReader {
                 rest.read(buffer)?
             }
         };
+        let (filled, _) = buffer.split_at_mut(count);
+        match self.mask {
+            Mask::None => {}
+            Mask::Qar(mask) => mask.apply(filled, self.mask_start + self.position),
+            Mask::GroundZeroes => g0s::apply_mask(filled, self.mask_start + self.position),
+        }
         self.position += count as u64;
         Ok(count)
     }

@@ -18,6 +18,12 @@ use super::identity::{Stamp, digest, extend_digest, identity_of};
 use super::packing::{Packing, read_up_to};
 use super::range_reader::RangeReader;
 use super::unpacked::Unpacked;
+use crate::formats::{self, FormatError, limits};
+
+/// Half of a game's packages have a table that is shorter than this.
+const FIRST_UNPACKED_READ: usize = 384;
+/// How many stored bytes are fetched at a time when only a member's start is wanted.
+const SMALL_BUFFER: usize = 1024;
 
 /// The address of some bytes, in one version of their file.
 #[derive(Debug, Serialize, Deserialize)]
@@ -55,7 +61,7 @@ pub struct DiskFile {
 }
 
 /// What a container's table says of one member.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Member {
     /// Its path in the container. The text is untrusted.
     pub path: String,
@@ -209,6 +215,17 @@ impl Source {
         }
     }
 
+    /// Returns its path in the game, if it is in a package that stores that.
+    pub fn game_file(&self) -> Option<&str> {
+        match &self.with_wrapper().origin {
+            Origin::Member {
+                packing: Packing::Plain | Packing::Crilayla,
+                ..
+            } => Some(&self.name),
+            _ => None,
+        }
+    }
+
     /// Returns its path inside its file, through every package. A file's own is empty.
     pub fn member_path(&self) -> String {
         match self.package() {
@@ -264,18 +281,15 @@ impl Source {
             Origin::Member {
                 container,
                 stored,
-                packing: Packing::Plain,
-            } => Ok(container.open()?.part(stored.clone(), "member")?),
-            Origin::Member {
-                container,
-                stored,
                 packing,
             } => {
-                let content = self.unpacked.get_or_unpack(|| {
-                    let stored = container.open()?.part(stored.clone(), "member")?;
-                    packing.unpack(stored, self.length)
-                })?;
-                Ok(RangeReader::of_bytes(content))
+                let open_stored =
+                    || Ok::<_, ReadError>(container.open()?.part(stored.clone(), "member")?);
+                if !packing.is_sequential() {
+                    return packing.open_in_place(open_stored()?);
+                }
+                let unpack = || packing.unpack(open_stored()?, self.length);
+                Ok(RangeReader::of_bytes(self.unpacked.get_or_unpack(unpack)?))
             }
         }
     }
@@ -287,17 +301,44 @@ impl Source {
 
     /// Reads up to `count` bytes from its start, and unpacks no more than that takes.
     pub fn read_head(&self, count: u64) -> Result<Vec<u8>, ReadError> {
-        let stream: Box<dyn Read> = match &self.origin {
+        Ok(read_up_to(self.stream()?, count)?)
+    }
+
+    /// Parses a table near its start, and unpacks little more than that needs: while `parse` finds
+    /// its bytes cut short, it is given more.
+    pub fn parse_start<T>(
+        &self,
+        parse: impl Fn(&[u8]) -> formats::Result<T>,
+    ) -> Result<T, ReadError> {
+        let mut stream = self.stream()?;
+        let mut start = Vec::with_capacity(FIRST_UNPACKED_READ);
+        loop {
+            let wanted = limits::TEXT_BYTES.check(FIRST_UNPACKED_READ.max(2 * start.len()))?;
+            let count = stream
+                .by_ref()
+                .take(wanted as u64)
+                .read_to_end(&mut start)?;
+            match parse(&start) {
+                Err(FormatError::Truncated { .. }) if count == wanted => {}
+                outcome => return Ok(outcome?),
+            }
+        }
+    }
+
+    /// Returns its content from the start, to be read in small amounts.
+    fn stream(&self) -> Result<Box<dyn Read>, ReadError> {
+        match &self.origin {
+            // The other packings cannot be undone in part, so those members may as well be kept.
             Origin::Member {
                 container,
                 stored,
-                packing,
-            } if *packing != Packing::Wesys => {
-                packing.stream(container.open()?.part(stored.clone(), "member")?)?
+                packing: packing @ (Packing::Zip { .. } | Packing::Qar { .. }),
+            } => {
+                let stored = container.open()?.part(stored.clone(), "member")?;
+                packing.stream(stored, SMALL_BUFFER)
             }
-            _ => Box::new(self.open()?),
-        };
-        Ok(read_up_to(stream, count)?)
+            _ => Ok(Box::new(self.open()?)),
+        }
     }
 }
 

@@ -75,6 +75,8 @@ impl<T: Clone + PartialEq> Watchlist<T> {
                 changed.extend_from_slice(&file.dependents);
             }
         }
+        // Several files of one dependent often change together.
+        changed.dedup();
         self.next = (self.next + FILES_PER_POLL) % count.max(1);
         changed
     }

@@ -52,7 +52,7 @@ impl OpenSummary {
                     self.dictionaries.push(path.into());
                 }
             }
-            Found::File { .. } | Found::Folder(_) => {}
+            Found::File { .. } | Found::Folder(_) | Found::Install(_) => {}
             Found::Problem(_) => self.has_problems = true,
         }
     }
@@ -100,7 +100,9 @@ fn useful_file(found: &Found) -> Option<&Path> {
         Found::Asset(asset) => &asset.source,
         Found::Dictionary(dictionary) => &dictionary.source,
         Found::Document(document) => return Some(&document.path),
-        Found::File { .. } | Found::Folder(_) | Found::Problem(_) => return None,
+        Found::File { .. } | Found::Folder(_) | Found::Install(_) | Found::Problem(_) => {
+            return None;
+        }
     };
     Some(&source.file()?.path)
 }

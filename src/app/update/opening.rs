@@ -14,6 +14,7 @@ use crate::app::state::open_files::OpenFiles;
 use crate::app::tasks::{TaskKind, Tasks};
 use crate::app::watcher::Watcher;
 use crate::catalog::{ClipId, Found};
+use crate::families::{Depth, ScanOptions};
 use crate::library::{self, Request};
 use crate::problem::Problem;
 use crate::sequence::Sequence;
@@ -124,11 +125,17 @@ fn scan(state: &mut State, requests: Vec<Request>, cause: Cause) {
     if requests.is_empty() {
         return;
     }
+    let options = ScanOptions {
+        depth: Depth::Bones,
+        names: state.library().names().clone(),
+        index_folder: library::index_folder(),
+        is_watched: true,
+    };
     state
         .tasks
         .spawn(TaskKind::Open, move |progress, reporter| {
             let mut summary = OpenSummary::default();
-            library::scan(&requests, progress, &mut |batch| {
+            library::scan(&requests, &options, progress, &mut |batch| {
                 let mut clip_to_show = None;
                 if cause == Cause::User && !summary.has_clips {
                     clip_to_show = first_clip(&batch);
@@ -197,6 +204,7 @@ fn finish_opening(state: &mut State, summary: OpenSummary, requests: &[Request])
     } else {
         dictionary_status(state, &dictionaries, is_remembered).into()
     };
+    state.files.library_mut().attach_named_files();
     editing::library_changed(state);
 
     if let Some(path) = sequence_to_open(state, &summary) {

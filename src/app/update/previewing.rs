@@ -129,7 +129,7 @@ fn show_dropped_model(state: &mut State, model: AssetId) {
 
 /// Chooses what the clips of `archive` play on.
 pub fn choose(state: &mut State, archive: ArchiveId, choice: Choice) {
-    state.files.library_mut().choose(archive, choice);
+    state.files.library_mut().preference_mut(archive).choice = choice;
     rebuild(state);
 }
 

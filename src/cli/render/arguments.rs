@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::analysis::Query;
 use crate::anim::{RootMode, Timing};
-use crate::cli::arguments::{Inputs, moment, number};
+use crate::cli::arguments::{Inputs, ModelFlag, moment, number};
 use crate::render::Palette;
 
 /// The pixels that a side of a picture may have.
@@ -16,6 +16,8 @@ const SIDES: RangeInclusive<u32> = 16..=4096;
 pub struct Arguments {
     #[command(flatten)]
     pub inputs: Inputs,
+    #[command(flatten)]
+    pub model: ModelFlag,
     /// A position in the list, a key in hexadecimal, or a name
     #[arg(long, group = "what")]
     pub clip: Option<String>,

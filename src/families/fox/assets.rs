@@ -153,6 +153,9 @@ pub fn beside(context: &Context, source: &Source) -> AssetSearch {
 /// Returns the assets of [`beside`], and all those in the `Assets` tree that `source` is in.
 pub fn in_tree(context: &Context, source: &Source) -> AssetSearch {
     let mut search = beside(context, source);
+    if context.catalog.install_of(source).is_some() {
+        return search;
+    }
     let Some(Ok(path)) = source.file().map(|file| std::path::absolute(&file.path)) else {
         return search;
     };

@@ -4,10 +4,11 @@
 use std::sync::Arc;
 
 use super::assets::{self, LoadedRig, Origin};
-use super::{built_in, rig, tags};
+use super::install::read_asset;
+use super::{built_in, descriptions, rig, tags};
 use crate::anim::{Bone, BoneIndex, Drive, Figure, HelpBone, Rig, Skeleton};
 use crate::cache::key_of;
-use crate::catalog::{Asset, BoneLayout, Rank, Role};
+use crate::catalog::{Asset, AssetId, BoneLayout, Rank, Role};
 use crate::families::character::Character;
 use crate::families::context::{AssetSearch, Context};
 use crate::formats::limits;
@@ -15,33 +16,87 @@ use crate::formats::limits;
 /// A body with a head, hair and an arm needs four.
 const MOST_MODELS: usize = 12;
 
-pub fn at_rest(context: &Context, asset: &Arc<Asset>) -> Arc<Character> {
-    let skeleton = match asset.format {
-        tags::PES_MESH => Origin::BuiltIn(&built_in::PES),
-        _ => Origin::File(asset.clone()),
+/// What a character is assembled from.
+#[derive(Clone, Copy)]
+pub struct Recipe<'a> {
+    pub rig: Option<&'a LoadedRig>,
+    pub skeleton: Option<&'a Origin>,
+    /// The models to add, as far as they attach to the skeleton.
+    pub parts: &'a [AssetId],
+}
+
+pub fn at_rest(context: &Context, asset: &Arc<Asset>, parts: &[AssetId]) -> Arc<Character> {
+    // If the model cannot be read, assembling it says so.
+    let asset = read_asset(context, asset).unwrap_or_else(|_| asset.clone());
+    let mut parts = parts.to_vec();
+    let skeleton = if asset.format == tags::PES_MESH {
+        parts.insert(0, asset.id);
+        Origin::BuiltIn(&built_in::PES)
+    } else {
+        Origin::File(asset)
     };
-    character(context, None, Some(&skeleton))
+    let recipe = Recipe {
+        rig: None,
+        skeleton: Some(&skeleton),
+        parts: &parts,
+    };
+    character(context, recipe)
 }
 
-/// Returns the character of a rig and a skeleton, through the cache.
-pub fn character(
-    context: &Context,
-    rig: Option<&LoadedRig>,
-    skeleton: Option<&Origin>,
-) -> Arc<Character> {
-    let rig_key = rig.map(|rig| rig.origin.key());
-    let key = key_of((tags::FOX, rig_key, skeleton.map(Origin::key)));
-    context
-        .characters
-        .get(key, || assemble(context, rig, skeleton))
+/// Returns the character of `recipe`, through the cache.
+pub fn character(context: &Context, recipe: Recipe) -> Arc<Character> {
+    let rig_key = recipe.rig.map(|rig| rig.origin.key());
+    let key = key_of((
+        tags::FOX,
+        rig_key,
+        recipe.skeleton.map(Origin::key),
+        recipe.parts,
+    ));
+    context.characters.get(key, || assemble(context, recipe))
 }
 
-fn assemble(context: &Context, rig: Option<&LoadedRig>, origin: Option<&Origin>) -> Character {
+/// Lists the open models that attach to `character`, and are not yet part of it.
+pub fn attachable_parts(context: &Context, character: &Character) -> Vec<Arc<Asset>> {
+    let open = context.catalog.assets();
+    let skeleton = &character.figure.skeleton;
+    let mut parts = Vec::new();
+    if is_pes_body(skeleton) {
+        let models = open.with_role(Role::Model);
+        parts.extend(
+            models
+                .filter(|model| model.format == tags::PES_MESH)
+                .cloned(),
+        );
+    }
+    let body = BoneLayout::of(skeleton);
+    for group in open.groups() {
+        if group.layout.attaches_to(&body) {
+            let models = group.assets.iter();
+            parts.extend(models.filter(|model| model.format == tags::FMDL).cloned());
+        }
+    }
+    parts.retain(|part| character.models.iter().all(|model| model.id != part.id));
+    parts
+}
+
+fn is_pes_body(skeleton: &Skeleton) -> bool {
+    skeleton.root_hash() == built_in::PES.skeleton.root_hash()
+}
+
+fn assemble(context: &Context, recipe: Recipe) -> Character {
+    let rig = recipe.rig;
+    let origin = recipe.skeleton;
     let mut assembly = Assembly::default();
     if let Some(origin) = origin {
         assembly.add_body(context, origin);
     }
-    assembly.add_named_parts(context);
+    for id in recipe.parts {
+        if let Some(part) = context.catalog.assets().get(*id)
+            && let Ok(part) = read_asset(context, part)
+        {
+            assembly.add_part(context, part);
+        }
+    }
     assembly.add_help_bones(context);
     if let Some(rig) = rig {
         assembly.warn_of_unsolved_chains(&rig.rig);
@@ -99,30 +154,22 @@ impl Assembly {
         }
     }
 
-    /// Adds the heads, arms and PES meshes that the user named, in the order of their naming.
-    fn add_named_parts(&mut self, context: &Context) {
-        let is_pes_body = self.skeleton.root_hash() == built_in::PES.skeleton.root_hash();
-        let mut layout = BoneLayout::of(&self.skeleton);
-        let named: Vec<&Arc<Asset>> = context.catalog.assets().named().collect();
-        for part in named.into_iter().rev() {
-            if self.models.len() == MOST_MODELS {
-                break;
-            }
-            if part.format == tags::PES_MESH && is_pes_body {
-                self.models.push(part.clone());
-                self.has_body = true;
-            } else if part.format == tags::FMDL
-                && self.models.iter().all(|model| model.id != part.id)
-                && part
-                    .bones
-                    .as_ref()
-                    .is_some_and(|own| own.attaches_to(&layout))
-                && let Some(joined) = self.joined_with(context, part)
-            {
-                self.skeleton = joined;
-                self.models.push(part.clone());
-                layout = BoneLayout::of(&self.skeleton);
-            }
+    /// Adds a head, an arm or a PES mesh, if it attaches to what there is so far.
+    fn add_part(&mut self, context: &Context, part: Arc<Asset>) {
+        let is_new = self.models.iter().all(|model| model.id != part.id);
+        if !is_new || self.models.len() == MOST_MODELS {
+            return;
+        }
+        if part.format == tags::PES_MESH && is_pes_body(&self.skeleton) {
+            self.models.push(part);
+            self.has_body = true;
+        } else if part.format == tags::FMDL
+            && let Some(layout) = &part.bones
+            && layout.attaches_to(&BoneLayout::of(&self.skeleton))
+            && let Some(joined) = self.joined_with(context, &part)
+        {
+            self.skeleton = joined;
+            self.models.push(part);
         }
     }
 
@@ -167,7 +214,8 @@ impl Assembly {
     }
 }
 
-/// Finds the `.frdv` of the model's stem. A model that `is_alone` may take a named one instead.
+/// Finds the `.frdv` that the model's `.parts` names, or else that of its stem. A model that
+/// `is_alone` may take one that the user named instead.
 fn help_file_of(context: &Context, model: &Asset, is_alone: bool) -> Option<Arc<Asset>> {
     if model.format != tags::FMDL {
         return None;
@@ -175,9 +223,17 @@ fn help_file_of(context: &Context, model: &Asset, is_alone: bool) -> Option<Arc<
     let with_same_stem = |search: &AssetSearch| {
         let files = search.with_stem(model.source.stem());
         let help_files = files.filter(|file| file.format == tags::FRDV);
-        help_files.min_by_key(|file| file.rank).cloned()
+        let is_elsewhere = |file: &Asset| file.source.place() != model.source.place();
+        help_files
+            .min_by_key(|file| (file.rank, is_elsewhere(file)))
+            .cloned()
     };
     let open = context.open_assets();
+    if let Some(description) = descriptions::of_model(context, model)
+        && let Some(file) = open.at_game_path(&description.help_bones).next()
+    {
+        return Some(file.clone());
+    }
     let own = with_same_stem(&open);
     let own = own.or_else(|| with_same_stem(&assets::beside(context, &model.source)));
     if own.is_some() || !is_alone || model.rank != Rank::Named {

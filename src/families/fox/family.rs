@@ -4,14 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::stored_clip::StoredClip;
-use super::{binding, character, hazards, index, meshes, names, recognise, tags, unpacked};
+use super::{
+    binding, character, hazards, index, install, meshes, names, recognise, tags, unpacked,
+};
 use crate::anim::Clip;
-use crate::catalog::{Archive, Asset, ClipEntry, FamilyId, Names};
-use crate::families::character::{AssetRef, Binding, Character, Choice, LoadedMeshes};
+use crate::catalog::{Archive, Asset, AssetId, ClipEntry, FamilyId, Found, Install, Names};
+use crate::families::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
 use crate::families::context::Context;
 use crate::families::family::{ClipVersion, Family, Hazard};
-use crate::families::indexing::{FileHead, IndexRequest, Indexed, Recognition};
+use crate::families::indexing::{FileHead, IndexRequest, Indexed, Recognition, ScanOptions};
 use crate::formats::fox::hash::{KeyScheme, str_code32};
+use crate::progress::Progress;
 use crate::storage::ReadError;
 
 /// The family of Fox Engine's files.
@@ -34,6 +37,24 @@ impl Family for Fox {
 
     fn folder_described_by(&self, path: &Path) -> Option<PathBuf> {
         unpacked::folder_described_by(path)
+    }
+
+    fn install_in(&self, folder: &Path) -> Option<Install> {
+        install::install_in(folder)
+    }
+
+    fn install_of(&self, file: &Path) -> Option<Install> {
+        install::install_of(file)
+    }
+
+    fn open_install(
+        &self,
+        install: &Install,
+        options: &ScanOptions,
+        progress: &Progress,
+        report: &mut dyn FnMut(Vec<Found>),
+    ) {
+        install::open(install, options, progress, report);
     }
 
     fn recognise(&self, head: &FileHead) -> Option<Recognition> {
@@ -86,17 +107,26 @@ impl Family for Fox {
         context: &Context,
         entry: &ClipEntry,
         clip: &Arc<Clip>,
-        choice: Choice,
+        preference: &Preference,
     ) -> Binding {
-        binding::bind(context, entry, clip, choice)
+        binding::bind(context, entry, clip, preference)
     }
 
     fn alternatives(&self, context: &Context, entry: &ClipEntry, clip: &Clip) -> Vec<AssetRef> {
         binding::alternatives(context, entry, clip)
     }
 
-    fn character_at_rest(&self, context: &Context, asset: &Arc<Asset>) -> Arc<Character> {
-        character::at_rest(context, asset)
+    fn attachable_parts(&self, context: &Context, character: &Character) -> Vec<Arc<Asset>> {
+        character::attachable_parts(context, character)
+    }
+
+    fn character_at_rest(
+        &self,
+        context: &Context,
+        asset: &Arc<Asset>,
+        parts: &[AssetId],
+    ) -> Arc<Character> {
+        character::at_rest(context, asset, parts)
     }
 
     fn hint_at_rest(&self, _asset: &Asset) -> String {
@@ -107,7 +137,7 @@ impl Family for Fox {
         meshes::load(context, character)
     }
 
-    fn check_model(&self, context: &Context, model: &Asset) -> Result<(), ReadError> {
+    fn check_model(&self, context: &Context, model: &Arc<Asset>) -> Result<(), ReadError> {
         meshes::check(context, model)
     }
 

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::names::StoredPath;
 use super::stored_clip::{file_range, read_table};
 use super::{assets, clip, model, tags, unpacked};
 use crate::anim::Timing;
-use crate::catalog::{Archive, Asset, BoneLayout, ClipEntry, Format, Rank, Role};
+use crate::catalog::{Archive, Asset, BoneLayout, ClipEntry, Format, Names, Rank, Role};
 use crate::families::indexing::{IndexRequest, Indexed};
 use crate::formats::fox::gani::Gani;
 use crate::formats::fox::mtar::Mtar;
@@ -16,7 +17,7 @@ use crate::storage::{Member, Members, RangeReader, ReadError, Source};
 pub fn index(request: &IndexRequest) -> Result<Indexed, ReadError> {
     let source = request.source;
     match request.format {
-        tags::FPK => package(source),
+        tags::FPK => package(source, request.names),
         tags::WESYS => wrapper(source),
         tags::MTAR => Ok(archive(source, request.rank)?.into()),
         tags::GANI if !request.is_named() && !holds_skeletal_clip(source)? => {
@@ -29,14 +30,16 @@ pub fn index(request: &IndexRequest) -> Result<Indexed, ReadError> {
     }
 }
 
-fn package(source: &Arc<Source>) -> Result<Indexed, ReadError> {
+fn package(source: &Arc<Source>, names: &Names) -> Result<Indexed, ReadError> {
     let reader = source.open()?;
     let table = reader.parse_start(|data| fpk::read_start(data, reader.length() as usize))?;
     let mut members = Members::new(source);
     for member in table {
-        match member.extent {
-            Ok(extent) => members.add(Member::plain(member.path, file_range(&extent))),
-            Err(error) => members.add_damaged(&member.path, error),
+        let extent = member.extent.clone();
+        let path = StoredPath::of_member(member).resolved(names);
+        match extent {
+            Ok(extent) => members.add(Member::plain(path, file_range(&extent))),
+            Err(error) => members.add_damaged(&path, error),
         }
     }
     Ok(Indexed {

@@ -1,6 +1,10 @@
 //! Loads the meshes of a Fox character.
 
+use std::sync::Arc;
+
 use super::assets::{self, MeshPose};
+use super::install::read_asset;
+use super::missing_parts::missing_parts;
 use super::{model, tags};
 use crate::anim::{Mesh, Skeleton};
 use crate::catalog::{Asset, Role};
@@ -18,11 +22,14 @@ pub fn load(context: &Context, character: &Character) -> LoadedMeshes {
             Err(error) => loaded.problems.push(Problem::error(&model.source, error)),
         }
     }
+    if character.has_body && loaded.problems.is_empty() {
+        loaded.missing_parts = missing_parts(&character.figure.skeleton, &loaded.meshes);
+    }
     loaded
 }
 
-pub fn check(context: &Context, model: &Asset) -> Result<(), ReadError> {
-    read_mesh(context, model, &Skeleton::default())?;
+pub fn check(context: &Context, model: &Arc<Asset>) -> Result<(), ReadError> {
+    read_mesh(context, &*read_asset(context, model)?, &Skeleton::default())?;
     Ok(())
 }
 

@@ -2,10 +2,15 @@
 
 use std::sync::Arc;
 
+use md5::{Digest, Md5};
+use serde::{Deserialize, Serialize};
+
 use super::built_in;
 use crate::catalog::{ClipEntry, Names};
 use crate::families::demo::{DEMO_CLIPS, DEMO_FOLDER};
+use crate::formats::fox::fpk;
 use crate::formats::fox::hash::{KeyScheme, PATH_BITS, str_code32};
+use crate::storage::digest;
 
 /// Names of tracks, events, motion points and mesh groups that recur throughout the games.
 const COMMON_WORDS: &str = "
@@ -36,6 +41,10 @@ pub fn add_lines(lines: &[String], names: &mut Names) {
         let text: Arc<str> = line.as_str().into();
         if !line.contains('/') {
             names.add_word(str_code32(line), text.clone());
+        }
+        // Only the dictionary of packages' members has extensions.
+        if line.contains('.') {
+            names.add_path(short_digest(Md5::digest(line).into()), text.clone());
         }
         // A dictionary does not say which game it is for.
         for scheme in KEY_SCHEMES {
@@ -73,6 +82,68 @@ pub fn clip_name<'a>(names: &'a Names, entry: &'a ClipEntry) -> Option<&'a str> 
     match entry.key.and_then(|key| path_of_key(names, key)) {
         Some(path) => path.rsplit('/').next(),
         None => entry.own_name.as_deref(),
+    }
+}
+
+/// A member's path as its package stores it.
+///
+/// Ground Zeroes scrambles many of these. Only the extension, and sometimes the file's name, is left
+/// of the true path, together with its MD5.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StoredPath {
+    text: String,
+    /// The first half of the true path's MD5, if the text is scrambled.
+    scrambled_from: Option<u64>,
+}
+
+fn short_digest(md5: [u8; 16]) -> u64 {
+    (u128::from_be_bytes(md5) >> 64) as u64
+}
+
+impl StoredPath {
+    pub fn plain(text: String) -> Self {
+        Self {
+            text,
+            scrambled_from: None,
+        }
+    }
+
+    pub fn of_member(member: fpk::Member) -> Self {
+        // Some packers leave the MD5 out or get it wrong, so a path that looks whole is trusted.
+        let looks_whole = member.path.starts_with("/Assets/") && member.path.is_ascii();
+        let is_scrambled = !looks_whole
+            && member.path_digest != [0; 16]
+            && member.path_digest != <[u8; 16]>::from(Md5::digest(&member.path));
+        Self {
+            text: member.path,
+            scrambled_from: is_scrambled.then(|| short_digest(member.path_digest)),
+        }
+    }
+
+    /// Returns the best path that there is: the true one, or a file name, or else the digest.
+    pub fn resolved(&self, names: &Names) -> String {
+        let Some(digest) = self.scrambled_from else {
+            return self.text.clone();
+        };
+        if let Some(path) = names.path(digest) {
+            return path.into();
+        }
+        let file_name = self.text.rsplit('/').next().unwrap_or_default();
+        let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "_.".contains(letter);
+        if file_name.chars().all(is_plain) {
+            return file_name.into();
+        }
+        let extension = file_name.rsplit('.').next().unwrap_or_default();
+        format!("{digest:016x}.{extension}")
+    }
+
+    /// Returns a number for the path if it means one file throughout the game. PES also stores bare
+    /// file names, which mean another file in each package.
+    pub fn digest_in_game(&self) -> Option<u64> {
+        match self.scrambled_from {
+            Some(digest) => Some(digest),
+            None => self.text.starts_with('/').then(|| digest(&self.text)),
+        }
     }
 }
 

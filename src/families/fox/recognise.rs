@@ -10,12 +10,10 @@ const CONSOLE: &str = "this is a big-endian file from PS3 or Xbox 360, which can
     Use the files of the PC version";
 const MOTION_GRAPH: &str =
     "this is a motion graph, which holds no animation. Open the .mtar of the same name";
-const QAR: &str = "this is a game archive, which Ganiview does not open. \
-    Unpack it with GzsTool, then open the folder or its .fpk files";
-const G0S: &str = "this is a Ground Zeroes archive, which Ganiview does not open. \
-    Unpack it with GzsTool 0.2, then open the folder";
-const CPK: &str = "this is a CRI archive, which Ganiview does not open. \
-    Unpack it with a CPK tool, then open the folder (PES keeps clips in dt13)";
+const CONTAINER: &str = "this is a game archive, which opens only as a file of its own that ends \
+    in .dat, .g0s or .cpk";
+const NOT_A_CONTAINER: &str =
+    "this is a movie or some other file, and not a game archive. Open the game's folder";
 const PSARC: &str = "this is a PlayStation archive, which Ganiview does not open. \
     Unpack it with a PSARC tool, then open the folder";
 const SCRIPT: &str = "this is an encrypted script, which holds no animation";
@@ -72,8 +70,8 @@ fn is_from_console(head: &FileHead) -> bool {
 fn why_foreign(head: &FileHead) -> Option<&'static str> {
     let signatures: [(&[u8], &str); 5] = [
         (b"FOXMOTIONGRAPH", MOTION_GRAPH),
-        (b"SQAR", QAR),
-        (b"CPK ", CPK),
+        (b"SQAR", CONTAINER),
+        (b"CPK ", CONTAINER),
         (b"PSAR", PSARC),
         (b"\xE6\xEF\xF8", SCRIPT),
     ];
@@ -97,9 +95,7 @@ pub fn by_extension(head: &FileHead) -> Option<Recognition> {
         "trk" | "chnk" | "exchnk" | "enchnk" | "mtp" => tags::SIDECAR,
         "ask" => tags::ASK,
         "skl" => tags::SKL,
-        "dat" => return Some(Recognition::Foreign(QAR)),
-        "g0s" => return Some(Recognition::Foreign(G0S)),
-        "cpk" => return Some(Recognition::Foreign(CPK)),
+        "dat" | "g0s" | "cpk" => return Some(Recognition::Foreign(NOT_A_CONTAINER)),
         _ => return None,
     };
     Some(Recognition::Readable(format))

@@ -16,6 +16,8 @@ pub const SIDECAR: Format = Format::new(FOX, b"side");
 pub const FRIG: Format = Format::new(FOX, b"frig");
 /// A model.
 pub const FMDL: Format = Format::new(FOX, b"fmdl");
+/// A model in an installed game, of which only the path is known so far.
+pub const UNREAD_MODEL: Format = Format::new(FOX, b"mdl?");
 /// A model whose bones are not those that clips move. It is fitted onto a PES skeleton.
 pub const PES_MESH: Format = Format::new(FOX, b"pesm");
 /// The rules of a model's help bones.

@@ -93,12 +93,14 @@ fn is_model(asset: &Asset) -> bool {
 
 impl Search<'_> {
     fn chosen_model(&self, choice: Choice) -> Option<Arc<Asset>> {
-        let Choice::File(id) = choice else {
+        let (Choice::File(id) | Choice::Forced(id)) = choice else {
             return None;
         };
         let near = self.context.assets_beside(&self.entry.source);
-        let model = near.get(id)?;
-        self.misfit(model)?;
+        let model = near.get(id).filter(|asset| is_model(asset))?;
+        if choice == Choice::File(id) && self.misfit(model).is_none() {
+            return None;
+        }
         Some(model.clone())
     }
 

@@ -6,8 +6,8 @@ use super::textures::IMAGE_EXTENSIONS;
 use super::{assets, binding, clip, index, meshes, tags};
 use crate::anim::Clip;
 use crate::cache::key_of;
-use crate::catalog::{Asset, ClipEntry, FamilyId};
-use crate::families::character::{AssetRef, Binding, Character, Choice, LoadedMeshes};
+use crate::catalog::{Asset, AssetId, ClipEntry, FamilyId};
+use crate::families::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
 use crate::families::context::Context;
 use crate::families::family::Family;
 use crate::families::indexing::{FileHead, IndexRequest, Indexed, Recognition};
@@ -75,16 +75,21 @@ impl Family for RenderWare {
         context: &Context,
         entry: &ClipEntry,
         clip: &Arc<Clip>,
-        choice: Choice,
+        preference: &Preference,
     ) -> Binding {
-        binding::bind(context, entry, clip, choice)
+        binding::bind(context, entry, clip, preference.choice)
     }
 
     fn alternatives(&self, context: &Context, entry: &ClipEntry, clip: &Clip) -> Vec<AssetRef> {
         binding::alternatives(context, entry, clip)
     }
 
-    fn character_at_rest(&self, context: &Context, asset: &Arc<Asset>) -> Arc<Character> {
+    fn character_at_rest(
+        &self,
+        context: &Context,
+        asset: &Arc<Asset>,
+        _parts: &[AssetId],
+    ) -> Arc<Character> {
         assets::character(context, Some(asset))
     }
 
@@ -103,7 +108,7 @@ impl Family for RenderWare {
         meshes::load(context, character, clip)
     }
 
-    fn check_model(&self, context: &Context, model: &Asset) -> Result<(), ReadError> {
+    fn check_model(&self, context: &Context, model: &Arc<Asset>) -> Result<(), ReadError> {
         meshes::read(model, &*assets::skeleton_of(context, model)?)?;
         Ok(())
     }

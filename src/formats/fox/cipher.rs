@@ -29,7 +29,9 @@ struct Header {
 /// Whether data that starts with `head` has this layer.
 pub fn recognises(head: &[u8]) -> bool {
     let signatures = [SHORT_SIGNATURE, LONG_SIGNATURE].map(u32::to_le_bytes);
-    signatures.iter().any(|signature| head.starts_with(signature))
+    signatures
+        .iter()
+        .any(|signature| head.starts_with(signature))
 }
 
 impl Cipher {

@@ -72,7 +72,11 @@ type Texts = HashMap<u64, String>;
 /// Reads the models that the file describes. Nearly always there is one.
 pub fn read(data: &[u8]) -> Result<Vec<ModelDescription>> {
     let header: Header = Reader::new(data, 0, "entity file header").read()?;
-    let texts = read_texts(Reader::new(data, header.strings_offset as usize, "text list"))?;
+    let texts = read_texts(Reader::new(
+        data,
+        header.strings_offset as usize,
+        "text list",
+    ))?;
 
     let mut budget = limits::ENTITY_FIELDS.budget();
     let mut descriptions = Vec::new();
@@ -107,7 +111,8 @@ fn read_description(
     budget: &mut Budget,
 ) -> Result<ModelDescription> {
     let mut description = ModelDescription::default();
-    let count = usize::from(entity.static_property_count) + usize::from(entity.dynamic_property_count);
+    let count =
+        usize::from(entity.static_property_count) + usize::from(entity.dynamic_property_count);
     let mut start = entity_start.ahead(entity.first_property, "property");
     for _ in 0..count {
         budget.spend(1)?;

@@ -58,7 +58,7 @@ fn skeleton(ui: &mut Ui, cx: &mut Cx, preview: &Preview, label: &str) {
         }
     };
 
-    let current = cx.state.library().choice(archive);
+    let current = cx.state.library().preference(archive).choice;
     let automatic = if current != Choice::Automatic {
         "Best fit".into()
     } else if preview.resolved.mismatch.is_some() {

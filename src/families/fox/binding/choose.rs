@@ -9,12 +9,13 @@ use super::demand::Demand;
 use super::fit::{Candidate, Judge};
 use super::shortlist::shortlist;
 use crate::anim::{Clip, Target};
-use crate::catalog::{ClipEntry, Rank};
-use crate::families::character::{AssetRef, Binding, Choice};
+use crate::catalog::{AssetId, ClipEntry};
+use crate::families::character::{AssetRef, Binding, Choice, Preference};
 use crate::families::context::{AssetSearch, Context};
 use crate::families::fox::assets::{self, LoadedRig, Origin, layout_of};
 use crate::families::fox::built_in;
-use crate::families::fox::character::character;
+use crate::families::fox::character::{Recipe, character};
+use crate::families::fox::install::read_asset;
 use crate::formats::text::counted;
 
 /// A model with this share of the best one's bones fits as well as that one.
@@ -38,11 +39,16 @@ struct Winner {
     is_good_enough: bool,
 }
 
-pub fn bind(context: &Context, entry: &ClipEntry, clip: &Arc<Clip>, choice: Choice) -> Binding {
+pub fn bind(
+    context: &Context,
+    entry: &ClipEntry,
+    clip: &Arc<Clip>,
+    preference: &Preference,
+) -> Binding {
     let chooser = Chooser {
         context,
         clip,
-        choice,
+        choice: preference.choice,
         clues: ArchiveClues::of(context, entry, clip),
         judge: Judge::new(context, entry, clip),
     };
@@ -53,16 +59,28 @@ pub fn bind(context: &Context, entry: &ClipEntry, clip: &Arc<Clip>, choice: Choi
     }
     match verdict {
         Verdict::Found(winner) => {
-            let skeleton = with_named_body(context, winner.skeleton);
+            let skeleton = body_for(context, winner.skeleton, &preference.parts);
+            let recipe = Recipe {
+                rig: winner.rig.as_ref(),
+                skeleton: Some(&skeleton),
+                parts: &preference.parts,
+            };
             Binding {
                 mismatch: winner.mismatch,
-                ..Binding::to(character(context, winner.rig.as_ref(), Some(&skeleton)))
+                ..Binding::to(character(context, recipe))
             }
         }
-        Verdict::NoSkeleton(rig) => Binding {
-            need: Some(describe_need(clip, rig.as_ref())),
-            ..Binding::to(character(context, rig.as_ref(), None))
-        },
+        Verdict::NoSkeleton(rig) => {
+            let recipe = Recipe {
+                rig: rig.as_ref(),
+                skeleton: None,
+                parts: &[],
+            };
+            Binding {
+                need: Some(describe_need(clip, rig.as_ref())),
+                ..Binding::to(character(context, recipe))
+            }
+        }
     }
 }
 
@@ -71,7 +89,7 @@ pub fn alternatives(context: &Context, entry: &ClipEntry, clip: &Clip) -> Vec<As
     let near = assets::beside(context, &entry.source);
     let mut files = Vec::new();
     let mut listed_layouts = HashSet::new();
-    for demand in Demand::all_of(context, clip, &near) {
+    for demand in Demand::all_of(context, clip, &near, &[]) {
         for (group, _) in near.groups_with_bones(&demand.bones) {
             if demand.is_suited_by(demand.count_matched(&group.layout))
                 && listed_layouts.insert(std::ptr::from_ref(group))
@@ -100,7 +118,7 @@ struct Chooser<'a> {
 
 impl Chooser<'_> {
     fn search(&self, near: &AssetSearch) -> Verdict {
-        let demands = Demand::all_of(self.context, self.clip, near);
+        let demands = Demand::all_of(self.context, self.clip, near, &self.clues.described);
         let mut candidates = self.chosen_candidates(&demands, near);
         let is_chosen = !candidates.is_empty();
         if !is_chosen {
@@ -128,15 +146,19 @@ impl Chooser<'_> {
         let chosen = match self.choice {
             Choice::Automatic => None,
             Choice::BuiltIn => built_in::for_clip(self.clip).map(Origin::BuiltIn),
-            Choice::File(id) => near.get(id).cloned().map(Origin::File),
+            Choice::File(id) | Choice::Forced(id) => near
+                .get(id)
+                .and_then(|model| read_asset(self.context, model).ok())
+                .map(Origin::File),
         };
         let Some(chosen) = chosen else {
             return Vec::new();
         };
+        let is_forced = matches!(self.choice, Choice::Forced(_));
         demands
             .iter()
             .filter_map(|demand| Candidate::new(demand, chosen.clone()))
-            .filter(|candidate| candidate.demand.is_suited_by(candidate.matched))
+            .filter(|candidate| is_forced || candidate.demand.is_suited_by(candidate.matched))
             .collect()
     }
 
@@ -147,7 +169,7 @@ impl Chooser<'_> {
     ) -> Vec<Candidate<'d>> {
         let mut candidates = Vec::new();
         for demand in demands {
-            for model in shortlist(near, demand, &self.clues) {
+            for model in shortlist(self.context, near, demand, &self.clues) {
                 candidates.extend(Candidate::new(demand, Origin::File(model)));
             }
         }
@@ -157,6 +179,7 @@ impl Chooser<'_> {
                 candidates.extend(Candidate::new(demand, Origin::BuiltIn(built_in)));
             }
         }
+        candidates.retain(|candidate| candidate.matched > 0);
         candidates
     }
 
@@ -219,14 +242,17 @@ impl Chooser<'_> {
     }
 }
 
-/// A face clip fits a head best. If the user named both a head and its body, this returns the body.
-fn with_named_body(context: &Context, skeleton: Origin) -> Origin {
+/// A face clip fits a head best. If the head and its body are both among `parts`, this returns the
+/// body, to which the head is then added.
+fn body_for(context: &Context, skeleton: Origin, parts: &[AssetId]) -> Origin {
     if let Origin::File(head) = &skeleton
-        && head.rank == Rank::Named
+        && parts.contains(&head.id)
         && let Some(head_layout) = layout_of(head)
     {
-        for body in context.catalog.assets().named() {
-            if layout_of(body).is_some_and(|layout| head_layout.attaches_to(layout)) {
+        for id in parts.iter().rev() {
+            if let Some(body) = context.catalog.assets().get(*id)
+                && layout_of(body).is_some_and(|layout| head_layout.attaches_to(layout))
+            {
                 return Origin::File(body.clone());
             }
         }

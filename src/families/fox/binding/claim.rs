@@ -6,8 +6,10 @@ use std::collections::HashMap;
 use crate::anim::{Clip, Target};
 use crate::catalog::{Asset, BoneLayout, ClipEntry, Rank};
 use crate::families::context::Context;
+use crate::families::fox::descriptions;
 use crate::families::fox::names::clip_name;
 use crate::formats::fox::hash::str_code32;
+use crate::formats::fox::parts::ModelDescription;
 
 /// A character's clips and models start alike, as `wmu0_s_rdy_st` and `wmu0_main0_def` do.
 const PREFIX_LENGTH: usize = 4;
@@ -21,6 +23,8 @@ const WAIST_BONE: &str = "SKL_000_WAIST";
 pub struct Claim {
     is_named_file: bool,
     is_in_same_package: bool,
+    /// Whether a `.parts` that comes with the archive's package names it.
+    is_described: bool,
     is_in_named_package: bool,
     /// How many of the archive's clips have a name that starts as the model's does.
     clips_of_its_name: usize,
@@ -42,6 +46,10 @@ pub struct FaceClaim {
 /// The clues are the same for all its clips of one shape, so that those can be chained.
 pub struct ArchiveClues<'a> {
     entry: &'a ClipEntry,
+    /// The identities of the packages that hold the archive.
+    pub packages: Vec<u64>,
+    /// The models that the `.parts` of those packages describe.
+    pub described: Vec<ModelDescription>,
     clips_by_prefix: HashMap<String, usize>,
     is_face_clip: bool,
 }
@@ -54,7 +62,11 @@ fn prefix(name: &str) -> String {
 impl<'a> ArchiveClues<'a> {
     pub fn of(context: &Context, entry: &'a ClipEntry, clip: &Clip) -> Self {
         let mut clips_by_prefix = HashMap::new();
+        let mut packages = Vec::new();
+        let mut described = Vec::new();
         if let Some(archive) = context.catalog.archive(entry.id.archive) {
+            packages.extend(archive.packages().map(|package| package.identity()));
+            described = descriptions::in_packages(context, archive.packages());
             for other in &archive.clips {
                 if let Some(name) = clip_name(context.names(), other) {
                     *clips_by_prefix.entry(prefix(name)).or_default() += 1;
@@ -65,6 +77,8 @@ impl<'a> ArchiveClues<'a> {
         let moves_waist = clip.tracks.iter().any(|track| track.target == waist);
         Self {
             entry,
+            packages,
+            described,
             clips_by_prefix,
             is_face_clip: clip.rig_segments.is_none() && !moves_waist,
         }
@@ -98,7 +112,13 @@ impl<'a> ArchiveClues<'a> {
             .count();
         Claim {
             is_named_file: model.rank == Rank::Named && !is_in_package,
-            is_in_same_package: is_in_package && model.source.place() == self.place(),
+            is_in_same_package: model
+                .packages()
+                .any(|package| self.packages.contains(&package.identity())),
+            is_described: self
+                .described
+                .iter()
+                .any(|each| model.is_at_game_path(&each.model)),
             is_in_named_package: model.rank == Rank::Named && is_in_package,
             clips_of_its_name: self
                 .clips_by_prefix

@@ -6,6 +6,7 @@ use crate::catalog::{BoneLayout, Rank, Role};
 use crate::families::context::{AssetSearch, Context};
 use crate::families::fox::assets::LoadedRig;
 use crate::families::fox::{built_in, tags};
+use crate::formats::fox::parts::ModelDescription;
 
 /// A skeleton is worth offering if it has this share of the bones that a rig moves. Most of a
 /// rig's bones are fingers, which many models lack.
@@ -34,11 +35,16 @@ impl Demand {
     /// Lists a demand for each rig that fits the clip, the likeliest first.
     ///
     /// A clip that needs no rig has just one. A clip whose rig is missing has none.
-    pub fn all_of(context: &Context, clip: &Clip, near: &AssetSearch) -> Vec<Self> {
+    pub fn all_of(
+        context: &Context,
+        clip: &Clip,
+        near: &AssetSearch,
+        described: &[ModelDescription],
+    ) -> Vec<Self> {
         if clip.rig_segments.is_none() {
             return vec![Self::without_rig(clip)];
         }
-        let rigs = fitting_rigs(context, clip, near);
+        let rigs = fitting_rigs(context, clip, near, described);
         rigs.into_iter().map(Self::with_rig).collect()
     }
 
@@ -108,8 +114,14 @@ fn bones_set_by(rig: &Rig, drive: &Drive) -> Vec<u32> {
         .collect()
 }
 
-/// Lists the different rigs that fit: those that the user named, the built-in one, then the rest.
-fn fitting_rigs(context: &Context, clip: &Clip, near: &AssetSearch) -> Vec<LoadedRig> {
+/// Lists the different rigs that fit: those that the user or a `.parts` named, the built-in one,
+/// then the rest.
+fn fitting_rigs(
+    context: &Context,
+    clip: &Clip,
+    near: &AssetSearch,
+    described: &[ModelDescription],
+) -> Vec<LoadedRig> {
     let Some(segments) = &clip.rig_segments else {
         return Vec::new();
     };
@@ -121,9 +133,11 @@ fn fitting_rigs(context: &Context, clip: &Clip, near: &AssetSearch) -> Vec<Loade
             && let Ok(loaded) = LoadedRig::read(context, file)
             && loaded.rig.fits(unit_count, segments)
         {
-            match file.rank {
-                Rank::Named => named.push(loaded),
-                Rank::Open | Rank::Nearby => others.push(loaded),
+            let is_described = described.iter().any(|each| file.is_at_game_path(&each.rig));
+            if file.rank == Rank::Named || is_described {
+                named.push(loaded);
+            } else {
+                others.push(loaded);
             }
         }
     }

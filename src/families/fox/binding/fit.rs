@@ -33,15 +33,14 @@ pub struct Candidate<'a> {
 }
 
 impl<'a> Candidate<'a> {
-    /// Returns `None` if the clip would move nothing of `skeleton`.
+    /// Returns `None` if `skeleton` has no bones that Fox clips can play on.
     pub fn new(demand: &'a Demand, skeleton: Origin) -> Option<Self> {
         let layout = skeleton.layout()?;
-        let matched = demand.count_matched(&layout);
-        (matched > 0).then_some(Self {
+        Some(Self {
+            matched: demand.count_matched(&layout),
             demand,
             skeleton,
             layout,
-            matched,
         })
     }
 

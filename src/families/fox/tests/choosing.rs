@@ -166,6 +166,7 @@ fn the_one_model_that_fits_is_found_among_many_and_any_that_suits_can_be_chosen(
     let alternatives = library.alternatives(&entry, &library.clip(&entry).unwrap());
     assert_eq!(alternatives.len(), 101);
     let jar = library.catalog().assets().with_stem("jar0").next().unwrap();
-    library.choose(entry.id.archive, Choice::File(jar.id));
+    let choice = Choice::File(jar.id);
+    library.preference_mut(entry.id.archive).choice = choice;
     assert_eq!(skeleton_name(&library), "jar0.fmdl");
 }

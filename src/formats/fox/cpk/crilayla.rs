@@ -84,7 +84,10 @@ impl Bits<'_> {
     fn read_copy_length(&mut self) -> Result<usize> {
         let [.., last_size] = LENGTH_FIELD_BITS;
         let mut length = SHORTEST_COPY;
-        for size in LENGTH_FIELD_BITS.into_iter().chain(std::iter::repeat(last_size)) {
+        for size in LENGTH_FIELD_BITS
+            .into_iter()
+            .chain(std::iter::repeat(last_size))
+        {
             let field = self.read(size)?;
             length += field;
             if field != (1 << size) - 1 {

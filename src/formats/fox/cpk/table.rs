@@ -107,7 +107,9 @@ impl Table {
             columns.push((name, column));
         }
         // Rows take room, so a false count cannot ask for more of them than the table has bytes.
-        limits::ARCHIVE_ENTRIES.at_most(data.len()).check(header.row_count)?;
+        limits::ARCHIVE_ENTRIES
+            .at_most(data.len())
+            .check(header.row_count)?;
         Ok(Self {
             data,
             strings_offset,
@@ -136,7 +138,10 @@ impl Table {
         if !column.is_text {
             return Ok(String::new());
         }
-        text_at(&self.data, self.strings_offset + self.number(column, row)? as usize)
+        text_at(
+            &self.data,
+            self.strings_offset + self.number(column, row)? as usize,
+        )
     }
 }
 

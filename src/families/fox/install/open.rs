@@ -1,0 +1,285 @@
+//! Runs the steps of opening a game, and reports what each has found.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::container::Container;
+use super::contents::{Contents, Reading};
+use super::index_file::IndexFile;
+use super::listing::{ListedFile, Listing};
+use super::merge::{Address, GameFile, Merged};
+use crate::catalog::{Asset, Found, Install, Rank, Role};
+use crate::families::fox::tags;
+use crate::families::indexing::{Depth, ScanOptions};
+use crate::problem::Problem;
+use crate::progress::Progress;
+use crate::storage::{ReadError, Source};
+
+/// While someone is watching, clip archives are reported this many at a time.
+const BATCH_SIZE: usize = 64;
+
+/// Reports the clips and models of `install`, as deeply as `options` ask.
+pub fn open(
+    install: &Install,
+    options: &ScanOptions,
+    progress: &Progress,
+    report: &mut dyn FnMut(Vec<Found>),
+) {
+    let mut game = Game {
+        containers: Vec::new(),
+        progress,
+    };
+    let merged = game.list(install, options, report);
+    if !progress.is_cancelled() {
+        game.report_files(merged, options, report);
+    }
+    // Even after a cancel, what has been read need not be read again.
+    game.save();
+}
+
+/// What is read of a file, and when.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// Clips and rigs are read in order to list the clips.
+    Clips,
+    /// A model's bones are needed only to match clips by them.
+    Model,
+    /// Help bones are read when their model is shown.
+    HelpBones,
+}
+
+impl Stage {
+    fn of(file: &GameFile) -> Self {
+        match file.source.extension().as_str() {
+            "fmdl" => Self::Model,
+            "frdv" => Self::HelpBones,
+            _ => Self::Clips,
+        }
+    }
+}
+
+struct Game<'a> {
+    containers: Vec<ListedContainer>,
+    progress: &'a Progress,
+}
+
+struct ListedContainer {
+    listing: Listing,
+    index_file: Option<IndexFile>,
+    /// Whether the listing has more in it than the index file.
+    has_news: bool,
+}
+
+impl ListedContainer {
+    fn open(
+        source: &Arc<Source>,
+        options: &ScanOptions,
+        progress: &Progress,
+    ) -> Result<Self, ReadError> {
+        let file = source.open()?;
+        let container = Container::read(&file, &source.extension())?;
+        let folder = options.index_folder.as_ref();
+        let index_file = folder.map(|folder| IndexFile::new(folder, source, &container));
+        let stored = index_file.as_ref().and_then(IndexFile::load);
+        Ok(Self {
+            has_news: stored.is_none(),
+            listing: stored.unwrap_or_else(|| Listing::read(source, &file, &container, progress)),
+            index_file,
+        })
+    }
+}
+
+impl Game<'_> {
+    /// Lists each container. For someone who is watching, the first clips are reported at once.
+    fn list(
+        &mut self,
+        install: &Install,
+        options: &ScanOptions,
+        report: &mut dyn FnMut(Vec<Found>),
+    ) -> Merged {
+        let mut merged = Merged::default();
+        let mut owes_first_clips = options.is_watched;
+        for source in install.listed_containers() {
+            match ListedContainer::open(source, options, self.progress) {
+                Ok(container) => {
+                    merged.add(
+                        self.containers.len(),
+                        source,
+                        &container.listing,
+                        &options.names,
+                    );
+                    self.containers.push(container);
+                }
+                Err(error) => merged.problems.push(Problem::error(source, error)),
+            }
+            if self.progress.is_cancelled() {
+                break;
+            }
+            if owes_first_clips && let Some(package) = first_package_with_clips(&merged.files) {
+                let files: Vec<&GameFile> = package.iter().collect();
+                self.read(&files);
+                report(self.found_in(&files));
+                owes_first_clips = false;
+            }
+        }
+        merged
+    }
+
+    fn report_files(
+        &mut self,
+        merged: Merged,
+        options: &ScanOptions,
+        report: &mut dyn FnMut(Vec<Found>),
+    ) {
+        report(merged.problems.into_iter().map(Found::Problem).collect());
+        let files = merged.files.iter();
+        let (clips, assets): (Vec<_>, Vec<_>) =
+            files.partition(|file| Stage::of(file) == Stage::Clips);
+        let mut unread_models = self.unread(&assets);
+        unread_models.retain(|file| Stage::of(file) == Stage::Model);
+        report(self.found_in(&assets));
+        if options.depth == Depth::Files {
+            return;
+        }
+
+        self.progress.start(self.unread(&clips).len());
+        let batch_size = if options.is_watched {
+            BATCH_SIZE
+        } else {
+            usize::MAX
+        };
+        for batch in clips.chunks(batch_size) {
+            self.read(batch);
+            report(self.found_in(batch));
+        }
+        if options.depth == Depth::Clips || unread_models.is_empty() {
+            return;
+        }
+
+        self.save();
+        self.progress.start(unread_models.len());
+        self.read(&unread_models);
+        if !self.progress.is_cancelled() {
+            report(self.found_in(&unread_models));
+        }
+    }
+
+    fn contents(&self, address: Address) -> Option<&Contents> {
+        let listing = &self.containers.get(address.container)?.listing;
+        let file = listing
+            .entries
+            .get(address.entry)?
+            .files
+            .get(address.file)?;
+        file.contents.as_ref()
+    }
+
+    fn unread<'f>(&self, files: &[&'f GameFile]) -> Vec<&'f GameFile> {
+        let files = files.iter().copied();
+        files
+            .filter(|file| self.contents(file.address).is_none())
+            .collect()
+    }
+
+    /// Reads those of `files` that are unread, on every core, and unpacks each package once.
+    fn read(&mut self, files: &[&GameFile]) {
+        let unread = self.unread(files);
+        let progress = self.progress;
+        let packages: Vec<_> = unread.chunk_by(|a, b| is_same_entry(a, b)).collect();
+        let readings: Vec<_> = packages
+            .par_iter()
+            .flat_map_iter(|files| read_package(files, progress))
+            .collect();
+        for (address, reading) in readings {
+            if let Some(container) = self.containers.get_mut(address.container) {
+                container.has_news = true;
+                add_reading(&mut container.listing, address, reading);
+            }
+        }
+    }
+
+    /// Makes the catalog's entries for `files`, in the order of their paths in the game.
+    fn found_in(&self, files: &[&GameFile]) -> Vec<Found> {
+        let mut files = files.to_vec();
+        files.sort_by_key(|file| file.source.game_file());
+        let mut found = Vec::with_capacity(files.len());
+        for file in files {
+            if let Some(contents) = self.contents(file.address)
+                && let Some(container) = self.containers.get(file.address.container)
+            {
+                let layouts = &container.listing.layouts;
+                contents.add_found(&file.source, &file.also_in, layouts, &mut found);
+            } else {
+                found.extend(unread_asset(file).map(Found::Asset));
+            }
+        }
+        found
+    }
+
+    fn save(&mut self) {
+        for container in &mut self.containers {
+            if let Some(index_file) = &container.index_file
+                && container.has_news
+            {
+                index_file.save(&container.listing);
+                container.has_news = false;
+            }
+        }
+    }
+}
+
+fn is_same_entry(a: &GameFile, b: &GameFile) -> bool {
+    a.address.container == b.address.container && a.address.entry == b.address.entry
+}
+
+/// Returns the files of the first package that has a clip archive.
+fn first_package_with_clips(files: &[GameFile]) -> Option<&[GameFile]> {
+    let mut packages = files.chunk_by(is_same_entry);
+    packages.find(|files| files.iter().any(|file| file.source.extension() == "mtar"))
+}
+
+/// Reads `files`, which are all in one package.
+fn read_package(files: &[&GameFile], progress: &Progress) -> Vec<(Address, Reading)> {
+    if progress.is_cancelled() {
+        return Vec::new();
+    }
+    // While this reader lives, the unpacked package stays in memory.
+    let _package = files.first().map(|file| file.source.open());
+    let mut readings = Vec::new();
+    for file in files {
+        readings.push((file.address, Reading::of(&file.source)));
+        progress.advance();
+    }
+    readings
+}
+
+fn add_reading(listing: &mut Listing, address: Address, reading: Reading) {
+    listing.is_unreliable |= reading.is_unreliable;
+    if let Some(layout) = reading.layout {
+        listing.layouts.entry(layout.digest).or_insert(layout);
+    }
+    let entry = listing.entries.get_mut(address.entry);
+    let file: Option<&mut ListedFile> = entry.and_then(|entry| entry.files.get_mut(address.file));
+    if let Some(file) = file {
+        file.contents = Some(reading.contents);
+    }
+}
+
+/// Describes a model or its help bones by the file's name alone.
+fn unread_asset(file: &GameFile) -> Option<Asset> {
+    let source = &file.source;
+    let mut asset = match Stage::of(file) {
+        Stage::Model => Asset::new(source, tags::UNREAD_MODEL, Role::Model, Rank::Open, ""),
+        Stage::HelpBones => Asset::new(
+            source,
+            tags::FRDV,
+            Role::Companion,
+            Rank::Open,
+            "help bones",
+        ),
+        Stage::Clips => return None,
+    };
+    asset.also_in = file.also_in.as_slice().into();
+    Some(asset)
+}
