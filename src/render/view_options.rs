@@ -16,6 +16,8 @@ use crate::scene::ActorIndex;
 pub struct Look {
     /// Whether models are drawn, in place of the stand-in.
     pub mesh: bool,
+    /// Whether models have their textures. Without them they look like clay.
+    pub textures: bool,
     pub bones: bool,
     /// Whether the targets and poles of IK limbs are marked.
     pub ik: bool,
@@ -66,6 +68,7 @@ impl Default for Look {
     fn default() -> Self {
         Self {
             mesh: true,
+            textures: true,
             bones: false,
             ik: false,
             path: true,
