@@ -6,15 +6,16 @@ use std::sync::Arc;
 use crate::anim::{Motion, Pose, PoseOptions};
 #[cfg(feature = "gui")]
 pub use crate::app::{driver::Driver, internals as window};
-use crate::catalog::Names;
+use crate::catalog::{Found, Install, Names};
 use crate::export::{Options, Selection};
-use crate::families::PositionScale;
 use crate::families::fox::clip as fox_clip;
+use crate::families::{Family, PositionScale, ScanOptions};
 use crate::formats::fox::layout::{Layout, Parts};
 use crate::formats::xml::Element;
 use crate::library::Library;
 use crate::progress::Progress;
 use crate::sequence::{Sequence, SequenceMotion};
+use crate::storage::Source;
 
 /// Builders of game files.
 pub mod fixtures {
@@ -45,11 +46,15 @@ fn assert_finite(motion: &dyn Motion) {
 /// Opens `files`, each a name and its content, then poses the first clips and models and loads
 /// their meshes.
 pub fn exercise_files(files: &[(&str, &[u8])]) {
-    const MOST_TRIED: usize = 3;
     let mut library = Library::default();
     for (name, bytes) in files {
         library.add_bytes(name, bytes.to_vec().into());
     }
+    exercise_library(&library);
+}
+
+fn exercise_library(library: &Library) {
+    const MOST_TRIED: usize = 3;
     let mut subjects = Vec::new();
     for entry in library.clips().take(MOST_TRIED) {
         if let Ok(resolved) = library.resolve(entry) {
@@ -68,6 +73,31 @@ pub fn exercise_files(files: &[(&str, &[u8])]) {
             }
         }
     }
+}
+
+/// Opens `bytes` as a game's only container, and decodes the first clips in it.
+pub fn exercise_container(name: &str, bytes: &[u8]) {
+    let fox = &crate::families::fox::Fox;
+    let install = Install {
+        family: fox.id(),
+        title: name.into(),
+        path: name.into(),
+        containers: vec![Source::memory(name, bytes.to_vec().into())],
+        only_listed: None,
+    };
+    let mut library = Library::default();
+    library.add(vec![Found::Install(install.clone())]);
+    let options = ScanOptions::default();
+    fox.open_install(&install, &options, &Progress::default(), &mut |found| {
+        library.add(found);
+    });
+    exercise_library(&library);
+}
+
+/// Reads `bytes` as each of the small files that describe a game.
+pub fn exercise_game_lists(bytes: &[u8]) {
+    crate::formats::fox::parts::read(bytes).ok();
+    crate::formats::fox::cpk::download_list::read(bytes).ok();
 }
 
 /// Reads the pieces that MtarTool unpacks: `.trk`, `.chnk`, the body, motion points and events.

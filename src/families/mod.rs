@@ -24,6 +24,8 @@ pub use context::{Context, NearbyAssets, PositionScale};
 #[cfg(test)]
 pub use demo::DEMO_FOLDER;
 pub use demo::{DEMO_ARCHIVE, DEMO_CLIPS};
+#[cfg(feature = "unstable-internals")]
+pub use family::Family;
 pub use family::{ClipVersion, Hazard};
 pub use indexing::{Depth, FileHead, IndexRequest, Recognition, ScanOptions};
 pub use registry::{FAMILIES, built_in_names, family, names_of};
