@@ -37,6 +37,15 @@ pub enum SkeletonError {
     Cycle(usize),
 }
 
+/// Which way is up in a model, as far as its format says.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum UpAxis {
+    /// Each game or artist chooses, so the user may have to say.
+    #[default]
+    Unknown,
+    Y,
+}
+
 /// Bones that are known to form trees.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Skeleton {
@@ -45,6 +54,7 @@ pub struct Skeleton {
     model_space: PerBone<Transform>,
     by_hash: HashMap<u32, BoneIndex>,
     humanoid: Option<Arc<Humanoid>>,
+    up_axis: UpAxis,
 }
 
 impl Bone {
@@ -87,7 +97,16 @@ impl Skeleton {
             model_space,
             by_hash,
             humanoid: None,
+            up_axis: UpAxis::Unknown,
         })
+    }
+
+    pub fn set_up_axis(&mut self, up_axis: UpAxis) {
+        self.up_axis = up_axis;
+    }
+
+    pub fn up_axis(&self) -> UpAxis {
+        self.up_axis
     }
 
     /// Says which of its bones are which parts of a person.
@@ -199,6 +218,7 @@ impl Skeleton {
         }
         let mut joined = Self::new(bones.raw)?;
         joined.humanoid = self.humanoid.clone();
+        joined.up_axis = self.up_axis;
         Ok(joined)
     }
 

@@ -59,14 +59,23 @@ pub struct Preview {
 }
 
 impl Preview {
+    /// The clip, with each curve tied to a channel of its figure.
     pub fn bound(&self) -> &BoundClip {
         &self.resolved.bound
     }
 
+    /// Whether the character is made from that file.
     pub fn uses(&self, asset: AssetId) -> bool {
         let mut assets = self.resolved.character.assets();
         assets.any(|used| used.id == asset)
     }
+}
+
+/// The sequence that is in the editor.
+#[derive(Clone)]
+pub struct OpenSequence {
+    pub name: String,
+    pub compiled: Arc<Compiled>,
 }
 
 /// All that it takes to build a preview on another thread.
@@ -74,8 +83,7 @@ pub struct PreviewRequest {
     pub library: Arc<Library>,
     pub subject: Subject,
     pub overlay: Option<Overlay>,
-    /// The name of the open sequence, and its schedule.
-    pub sequence: Option<(String, Arc<Compiled>)>,
+    pub sequence: Option<OpenSequence>,
     /// What is shown now. Its meshes are used again if the character is the same.
     pub previous: Option<Preview>,
 }
@@ -87,8 +95,8 @@ impl PreviewRequest {
             Subject::Clip(id) => self.of_clip(self.library.entry(id)?),
             Subject::Model(id) => self.of_model(self.library.asset(id)?),
             Subject::Sequence => {
-                let (title, compiled) = self.sequence.clone()?;
-                self.of_sequence(title, compiled)
+                let sequence = self.sequence.clone()?;
+                self.of_sequence(sequence.name, sequence.compiled)
             }
         })
     }

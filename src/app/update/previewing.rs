@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::anim::{RootMode, Timing};
-use crate::app::preview::{Overlay, Preview, PreviewRequest, Subject};
+use crate::anim::{Figure, RootMode, Timing, UpAxis};
+use crate::app::preview::{OpenSequence, Overlay, Preview, PreviewRequest, Subject};
 use crate::app::state::State;
 use crate::app::state::view::{Framing, View};
 use crate::app::tasks::TaskKind;
@@ -39,7 +39,10 @@ fn request(state: &State, subject: Subject) -> PreviewRequest {
         library: state.library().clone(),
         subject,
         overlay: state.view.overlay.clone(),
-        sequence: editor.map(|editor| (editor.sequence.name(), editor.compiled.clone())),
+        sequence: editor.map(|editor| OpenSequence {
+            name: editor.sequence.name(),
+            compiled: editor.compiled.clone(),
+        }),
         previous: state.viewer.preview.clone(),
     }
 }
@@ -90,22 +93,21 @@ fn finish(state: &mut State, preview: Option<Preview>) {
 /// Adapts the view to the figure of `new`. The camera stays if that is the same kind of body.
 fn change_figure(view: &mut View, old: Option<&Preview>, new: &Preview) {
     let figure = &new.bound().figure;
-    let root = figure.skeleton.root_hash();
-    let is_same_body = old.is_some_and(|old| {
-        let old = &old.bound().figure;
-        root.is_some()
-            && old.skeleton.root_hash() == root
-            && old.chains.len() == figure.chains.len()
-    });
-    if is_same_body {
+    if old.is_some_and(|old| is_same_kind_of_body(&old.bound().figure, figure)) {
         view.frame_if_lost();
     } else {
         view.framing = Framing::Now;
     }
-    if root.is_some() {
+    if figure.skeleton.up_axis() == UpAxis::Y {
         view.z_up = false;
     }
     view.forget_figure();
+}
+
+/// Two figures count as one kind of body if they have the same root bone and as many chains.
+fn is_same_kind_of_body(old: &Figure, new: &Figure) -> bool {
+    let root = new.skeleton.root_hash();
+    root.is_some() && old.skeleton.root_hash() == root && old.chains.len() == new.chains.len()
 }
 
 /// Makes sure that a dropped model is seen: under the clip that plays if it suits, or else alone.

@@ -9,7 +9,7 @@ use glam::{Mat4, Vec2, Vec3};
 use super::built_in;
 use crate::anim::{
     Bone, BoneIndex, Joint, Material, Mesh, MeshGroup, MeshParts, Skeleton, Surface, Transform,
-    Vertex,
+    UpAxis, Vertex,
 };
 use crate::catalog::Names;
 use crate::formats::Result;
@@ -22,6 +22,7 @@ const PES_BONE_PREFIXES: [&str; 4] = ["sk_", "dsk_", "skh_", "skf_"];
 /// Builds a skeleton. Bones whose name is only a hash are left unnamed.
 pub fn skeleton(stored: Vec<StoredBone>) -> Result<Skeleton> {
     let mut skeleton = Skeleton::new(stored.into_iter().map(bone).collect())?;
+    skeleton.set_up_axis(UpAxis::Y);
     if let Some(humanoid) = built_in::humanoid_for(&skeleton) {
         skeleton.set_humanoid(humanoid);
     }
@@ -143,5 +144,19 @@ fn show_all_if_all_hidden(parts: &mut MeshParts) {
         for group in &mut parts.groups {
             group.hidden = false;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stored_built_in_and_joined_skeletons_are_y_up() {
+        let stored = skeleton(Vec::new()).unwrap();
+        let human = &built_in::HUMAN.skeleton;
+        assert_eq!(stored.up_axis(), UpAxis::Y);
+        assert_eq!(human.up_axis(), UpAxis::Y);
+        assert_eq!(human.attach(&stored).unwrap().up_axis(), UpAxis::Y);
     }
 }

@@ -1,11 +1,11 @@
 //! The lanes of a single clip: its keys, its events by category, and a place to start a sequence.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use egui::{Align, DragAndDrop, Label, Painter, Rangef, Rect, RichText, StrokeKind, Ui, vec2};
 
 use super::lane::{diamond, label, lane};
-use crate::anim::{Clip, Event, Side, Span};
+use crate::anim::{Clip, Event, Span};
 use crate::app::panels::axis::Axis;
 use crate::app::panels::browser::DraggedClips;
 use crate::app::panels::context::Cx;
@@ -31,13 +31,13 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis) {
     if let Some(preview) = &cx.state.viewer.preview {
         key_lane(ui, cx, axis, preview);
         let clip = &preview.bound().clip;
-        let categories: BTreeSet<&str> = clip
-            .events
-            .iter()
-            .map(|event| event.category.as_str())
-            .collect();
-        for category in categories {
-            event_lane(ui, cx, axis, clip, category);
+        let mut titles = BTreeMap::new();
+        for event in &clip.events {
+            let category = event.category.as_str();
+            titles.insert(category, event.category_label.unwrap_or(category));
+        }
+        for (category, title) in titles {
+            event_lane(ui, cx, axis, clip, category, title);
         }
     }
     spare_lane(ui, cx, axis);
@@ -104,9 +104,10 @@ fn drop_lane(ui: &mut Ui, cx: &mut Cx, axis: Axis) {
     }
 }
 
-fn event_lane(ui: &mut Ui, cx: &mut Cx, axis: Axis, clip: &Clip, category: &str) {
+/// Draws the events of one category, with a tooltip for those under the pointer.
+fn event_lane(ui: &mut Ui, cx: &mut Cx, axis: Axis, clip: &Clip, category: &str, title: &str) {
     let (row, response) = lane(ui, cx, axis, LANE_HEIGHT, category);
-    label(ui, row, axis, category_name(category), cx.tones.dim);
+    label(ui, row, axis, title, cx.tones.dim);
     let painter = ui.painter_at(response.rect.expand2(vec2(4.0, 0.0)));
     let mut hovered = Vec::new();
     for event in clip
@@ -141,7 +142,7 @@ fn span_rect(axis: Axis, span: Span, rows: Rangef) -> Rect {
 }
 
 fn paint_event(painter: &Painter, cx: &Cx, event: &Event, span: Span, rect: Rect) {
-    let colour = match cx.tones.palette.side(side(event)) {
+    let colour = match cx.tones.palette.side(event.side) {
         Some(colour) => theme::colour(colour),
         None => cx.tones.dim,
     };
@@ -172,26 +173,4 @@ fn describe_event(ui: &mut Ui, clip: &Clip, event: &Event, span: Span) {
     details.extend_from_slice(&event.strings);
     ui.add(Label::new(RichText::new(&event.name).monospace()).extend());
     widgets::hint(ui, &details.join(",  "));
-}
-
-fn category_name(category: &str) -> &str {
-    match category {
-        "Normal" => "events",
-        "ag" => "motion graph (ag)",
-        "sd" => "sound (sd)",
-        "fx" => "effects (fx)",
-        "vo" => "voice (vo)",
-        other => other,
-    }
-}
-
-fn side(event: &Event) -> Side {
-    let name = &event.name;
-    if name.starts_with("left_") || name.ends_with("_L") {
-        Side::Left
-    } else if name.starts_with("right_") || name.ends_with("_R") {
-        Side::Right
-    } else {
-        Side::Centre
-    }
 }

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::anim::RootMode;
+use crate::anim::{RootMode, UpAxis};
 use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
@@ -75,7 +75,8 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
 
 /// Whether the model's file leaves it open which way is up.
 fn may_be_z_up(preview: &Preview) -> bool {
-    preview.bound().figure.skeleton.root_hash().is_none() && !preview.actor.meshes.meshes.is_empty()
+    let has_meshes = !preview.actor.meshes.meshes.is_empty();
+    has_meshes && preview.bound().figure.skeleton.up_axis() == UpAxis::Unknown
 }
 
 fn root_mode(ui: &mut Ui, cx: &mut Cx, style: &Style) {

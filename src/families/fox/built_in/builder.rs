@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use crate::anim::{
     Bone, BoneIndex, Drive, Humanoid, HumanoidArm, HumanoidLeg, Mask, Rig, RigParts, RigUnit,
-    Skeleton, Transform,
+    Skeleton, Transform, UpAxis,
 };
 use crate::families::fox::rig::conventions;
 use crate::formats::fox::hash::str_code32;
@@ -156,6 +156,7 @@ impl Builder {
         };
         let rig = conventions::rig_from(parts).expect("a built-in rig is valid");
         let mut skeleton = Skeleton::new(self.bones).expect("a built-in skeleton is valid");
+        skeleton.set_up_axis(UpAxis::Y);
         skeleton.set_humanoid(Arc::new(humanoid));
         BuiltIn {
             name,

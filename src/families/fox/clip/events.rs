@@ -9,11 +9,14 @@ const NO_END: i32 = -1;
 
 pub fn event(stored: StoredEvent, timing: Timing, names: &Names) -> Event {
     let name = names.word(stored.name);
+    let category = names.word(stored.category);
     Event {
+        side: side(&name),
         footfall: footfall(&name),
         name,
         hash: stored.name,
-        category: names.word(stored.category),
+        category_label: category_label(&category),
+        category,
         spans: spans(&stored.sections, timing),
         strings: stored
             .strings
@@ -22,6 +25,28 @@ pub fn event(stored: StoredEvent, timing: Timing, names: &Names) -> Event {
             .collect(),
         integers: stored.integers,
         floats: stored.floats,
+    }
+}
+
+fn category_label(category: &str) -> Option<&'static str> {
+    match category {
+        "Normal" => Some("events"),
+        "ag" => Some("motion graph (ag)"),
+        "sd" => Some("sound (sd)"),
+        "fx" => Some("effects (fx)"),
+        "vo" => Some("voice (vo)"),
+        _ => None,
+    }
+}
+
+/// The side of the body that an event of this name concerns.
+fn side(name: &str) -> Side {
+    if name.starts_with("left_") || name.ends_with("_L") {
+        Side::Left
+    } else if name.starts_with("right_") || name.ends_with("_R") {
+        Side::Right
+    } else {
+        Side::Centre
     }
 }
 
@@ -56,5 +81,30 @@ fn text(hash: u64, names: &Names) -> String {
     match names.known(hash as u32) {
         Some(text) => text.into(),
         None => format!("{hash:012x}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::library::Library;
+
+    #[test]
+    fn events_carry_their_side_and_the_label_of_their_category() {
+        let mut library = Library::default();
+        library.add_demo();
+        let mut events = Vec::new();
+        for entry in library.clips() {
+            events.extend(library.decode(entry).unwrap().events);
+        }
+        let named = |name: &str| events.iter().find(|event| event.name == name).unwrap();
+
+        assert_eq!(named("left_foot_leave").side, Side::Left);
+        assert_eq!(named("left_foot_leave").category_label, Some("events"));
+        assert_eq!(named("MTEV_AG_SYNC_R").side, Side::Right);
+        assert_eq!(
+            named("MTEV_AG_SYNC_R").category_label,
+            Some("motion graph (ag)")
+        );
     }
 }
