@@ -40,7 +40,7 @@ pub fn find_setup(sequence: &Path, open: &[Document]) -> SetupSource {
 }
 
 /// A preview setup that the user named, and that the sequence's own took the place of.
-pub fn passed_over<'a>(sequence: &Path, open: &'a [Document]) -> Option<&'a Path> {
+pub fn overridden_setup<'a>(sequence: &Path, open: &'a [Document]) -> Option<&'a Path> {
     let own = own_setup_path(sequence);
     if !own.is_file() {
         return None;

@@ -1,10 +1,13 @@
 //! Reads a sequence's setup from disk, following the references from file to file.
+//!
+//! A setup is the Mannequin files that say what a sequence's fragments mean. Its top file is
+//! usually a preview setup, which names a controller definition and the animation databases.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::files::SetupFiles;
-use super::finding::{SetupSource, find_setup, own_setup_path, passed_over};
+use super::finding::{SetupSource, find_setup, overridden_setup, own_setup_path};
 use super::known_files::KnownFiles;
 use super::references::{normalised, reference_attributes, resolve};
 use super::stored_paths::{self, VERSION};
@@ -16,7 +19,8 @@ use crate::problem::Problem;
 
 /// The largest real setups have about a hundred files.
 const MOST_FILES: usize = 2000;
-/// These references are given to files that were opened with no preview setup to name them.
+/// `SetupFiles` keeps each file under the reference that led to it. No reference leads to a file
+/// that was opened without a preview setup, so it is kept under one of these.
 const NAMED_CONTROLLER: &str = "named/controller.xml";
 const NAMED_DATABASE: &str = "named/database.adb";
 
@@ -24,21 +28,26 @@ const NAMED_DATABASE: &str = "named/database.adb";
 #[derive(Default)]
 pub struct LoadedSetup {
     pub files: SetupFiles,
-    /// The reference of a database that no preview setup binds to a context.
+    /// The key in `files` of a database that was opened without a preview setup, so that nothing
+    /// says which character it is for.
     pub unbound_database: Option<&'static str>,
-    /// Whether it is the sequence's own setup, as this release or an earlier one saved it.
+    /// Whether Ganiview saved it beside the sequence, in this release or an earlier one, and so may
+    /// overwrite it.
     pub is_ours: bool,
 }
 
 /// Loads the setup of the sequence at `sequence`. What is missing or damaged is added to
 /// `problems`, and the rest is loaded without it.
+///
+/// `open` is the Mannequin files that are open. `known_files` records each file that is read, so
+/// that saving can tell whether it has changed since.
 pub fn load_setup(
     sequence: &Path,
     open: &[Document],
     known_files: &mut KnownFiles,
     problems: &mut Vec<Problem>,
 ) -> LoadedSetup {
-    if let Some(unused) = passed_over(sequence, open) {
+    if let Some(unused) = overridden_setup(sequence, open) {
         let message = format!(
             "it is not used, as {} has a setup of its own beside it",
             sequence.display()
@@ -77,7 +86,7 @@ struct Loader<'a> {
 /// A reference that is yet to be followed.
 struct Link {
     reference: String,
-    /// The file in which it stands.
+    /// The file that contains it.
     holder: PathBuf,
 }
 
@@ -85,10 +94,12 @@ impl Loader<'_> {
     fn load_preview(&mut self, path: &Path, sequence: &Path) {
         let Some(root) = self.read(path) else { return };
         self.follow_references(&root, path);
+        // A file that Ganiview did not write has no version.
         let version = root.unsigned(extra::VERSION, 0);
-        self.setup.is_ours = path == own_setup_path(sequence) && (1..=VERSION).contains(&version);
+        let is_known_version = (1..=VERSION).contains(&version);
+        self.setup.is_ours = is_known_version && path == own_setup_path(sequence);
         self.setup.files.preview = root.into();
-        stored_paths::make_whole(&mut self.setup.files, path);
+        stored_paths::make_absolute(&mut self.setup.files, path);
     }
 
     fn load_controller(&mut self, path: &Path) {
@@ -101,7 +112,7 @@ impl Loader<'_> {
         let Some(root) = self.read(path) else { return };
         self.follow_references(&root, path);
         self.setup.files.insert(NAMED_DATABASE, root);
-        stored_paths::make_whole(&mut self.setup.files, path);
+        stored_paths::make_absolute(&mut self.setup.files, path);
         self.setup.unbound_database = Some(NAMED_DATABASE);
     }
 
@@ -118,18 +129,24 @@ impl Loader<'_> {
 
     /// Loads everything that `root`, the file at `path`, leads to, depth first.
     fn follow_references(&mut self, root: &Element, path: &Path) {
-        let mut elements = limits::SETUP_ELEMENTS.budget();
+        let mut element_budget = limits::SETUP_ELEMENTS.budget();
         let mut tried = HashSet::new();
         let mut pending = Vec::new();
         push_links(&mut pending, root, path);
 
-        while tried.len() < MOST_FILES
-            && let Some(Link { reference, holder }) = pending.pop()
-        {
+        while let Some(Link { reference, holder }) = pending.pop() {
             let is_loaded = self.setup.files.get(&reference).is_some();
             if is_loaded || !tried.insert(normalised(&reference)) {
                 continue;
             }
+            if tried.len() > MOST_FILES {
+                let message =
+                    format!("it leads to more than {MOST_FILES} files; the rest are not loaded");
+                self.problems
+                    .push(Problem::warning(path.display(), message));
+                return;
+            }
+            // A reference counts from the asset root above the top file, whichever file holds it.
             let Some(found) = resolve(&reference, path) else {
                 let message = format!(
                     "it refers to {reference}, which was not found; the rest is loaded without it"
@@ -141,7 +158,7 @@ impl Loader<'_> {
             let Some(file) = self.read(&found) else {
                 continue;
             };
-            if let Err(error) = elements.spend(file.all().len()) {
+            if let Err(error) = element_budget.spend(file.all().len()) {
                 self.problems.push(Problem::error(path.display(), error));
                 return;
             }
@@ -160,5 +177,34 @@ fn push_links(stack: &mut Vec<Link>, root: &Element, holder: &Path) {
                 holder: holder.to_owned(),
             });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::Scratch;
+
+    #[test]
+    fn a_setup_of_too_many_files_says_that_some_are_left_out() {
+        let scratch = Scratch::new();
+        let mut preview = String::from("<MannequinPreview>");
+        for number in 0..=MOST_FILES {
+            scratch.write(&format!("{number}.xml"), "<TagDefinition/>");
+            preview += &format!(r#"<Import filename="{number}.xml"/>"#);
+        }
+        scratch.write("preview.xml", preview + "</MannequinPreview>");
+
+        let sequence = scratch.path().join("sequence.xml");
+        let mut problems = Vec::new();
+        let setup = load_setup(&sequence, &[], &mut KnownFiles::default(), &mut problems);
+        assert!(
+            setup
+                .files
+                .get(&format!("{}.xml", MOST_FILES - 1))
+                .is_some()
+        );
+        assert_eq!(problems.len(), 1);
+        assert!(problems[0].message.contains("the rest are not loaded"));
     }
 }

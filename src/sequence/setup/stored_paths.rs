@@ -1,5 +1,5 @@
-//! The paths of archives and models in a setup. In memory they are whole; on disk they count from
-//! the setup's folder where they can, so that both can be moved together.
+//! The paths of archives and models in a setup. In memory they are absolute; on disk they are
+//! relative to the setup's folder where they can be, so that both can be moved together.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -13,19 +13,19 @@ pub const VERSION: u32 = 2;
 /// A file farther up than this many folders is not moved with the sequence.
 const MOST_FOLDERS_UP: usize = 2;
 
-/// Makes the paths in `files` whole. `setup` is the file that they were read from.
-pub fn make_whole(files: &mut SetupFiles, setup: &Path) {
+/// Makes the paths in `files` absolute. `setup` is the file that they were read from.
+pub fn make_absolute(files: &mut SetupFiles, setup: &Path) {
     let folder = folder_of(setup);
-    files.edit_all(&mut |element| change_paths(element, |stored| whole(stored, &folder)));
+    files.edit_all(&mut |element| change_paths(element, |stored| absolute(stored, &folder)));
 }
 
 /// Makes the paths on `element` count from the folder of the file `setup`, if they are in or near
 /// it.
 pub fn make_relative(element: &mut Element, setup: &Path) {
-    change_paths(element, |whole| relative(whole, &folder_of(setup)));
+    change_paths(element, |absolute| relative(absolute, &folder_of(setup)));
 }
 
-fn whole(stored: &str, folder: &Path) -> String {
+fn absolute(stored: &str, folder: &Path) -> String {
     let joined = folder.join(stored.replace('\\', "/"));
     let tidy = without_parent_steps(&joined);
     // Where a folder is a link, `..` leads somewhere else than its name suggests.
@@ -37,14 +37,14 @@ fn whole(stored: &str, folder: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
-fn relative(whole: &str, folder: &Path) -> String {
-    let path = without_parent_steps(Path::new(whole));
+fn relative(absolute: &str, folder: &Path) -> String {
+    let path = without_parent_steps(Path::new(absolute));
     for (steps_up, base) in folder.ancestors().take(MOST_FOLDERS_UP + 1).enumerate() {
         if let Ok(rest) = path.strip_prefix(base) {
             return "../".repeat(steps_up) + &rest.to_string_lossy().replace('\\', "/");
         }
     }
-    whole.replace('\\', "/")
+    absolute.replace('\\', "/")
 }
 
 /// Applies `change` to the path of each archive and model that the element names.
