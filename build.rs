@@ -8,7 +8,8 @@ fn main() {
             .set_icon("assets/icon.ico")
             .set("ProductName", "Ganiview")
             .set("FileDescription", "Ganiview");
-        // A cross-check from another system may have no resource compiler, and the programs work without.
+        // A cross-check from another system may have no resource compiler, and the programs work
+        // without.
         if let Err(error) = resources.compile() {
             println!("cargo::warning=the icon and version information are left out: {error}");
         }

@@ -1,7 +1,8 @@
 //! Ganiview previews and exports Fox Engine, CryEngine Mannequin and RenderWare animation.
 //!
-//! This crate is two programs, and its public interface is their two entry points. Scripts should drive
-//! `ganiview-cli`, whose commands, flags and JSON are stable. `docs/architecture.md` describes the modules.
+//! This crate is two programs, and its public interface is their two entry points. Scripts should
+//! drive `ganiview-cli`, whose commands, flags and JSON are stable. `docs/architecture.md`
+//! describes the modules.
 
 // Much of the model serves only the window.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]

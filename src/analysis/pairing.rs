@@ -148,5 +148,8 @@ fn most_alike<'a>(archive: &Archive, others: &[&'a Arc<Archive>]) -> Option<&'a 
         other_keys.filter(|key| keys.contains(key)).count()
     };
     let best = others.iter().max_by_key(|other| shared_keys(other))?;
-    (shared_keys(best) > 0).then_some(best)
+    if shared_keys(best) == 0 {
+        return None;
+    }
+    Some(best)
 }

@@ -20,7 +20,7 @@ const SAMPLES: usize = 16;
 const VELOCITY_WEIGHT: f32 = 0.6;
 const TURN_WEIGHT: f32 = 0.005;
 const SPREAD_WEIGHT: f32 = 2.0;
-/// A rotation is compared by where it takes these points, since its own numbers can flip their sign.
+/// A rotation is compared by where it takes these points, since a quaternion can flip its sign.
 const LEVERS: [Vec3; 2] = [Vec3::new(0.3, 0.0, 0.0), Vec3::new(0.0, 0.0, 0.3)];
 
 /// Lists the clips that can play on the figure of `entry`: itself first, then the closest.

@@ -37,7 +37,7 @@ impl Footsteps {
         let mut landings = Vec::new();
         for stride in -2..3 {
             let time = phase + stride as f32;
-            let place = time * style.stride + style.lead;
+            let place = time * style.stride_length + style.landing_lead;
             landings.push(Landing { time, place });
         }
         Self {
@@ -49,7 +49,7 @@ impl Footsteps {
 
     /// When the foot leaves the ground on its way to `landing`.
     pub fn lift_for(&self, landing: Landing) -> f32 {
-        landing.time - self.style.swing
+        landing.time - self.style.air_share
     }
 
     pub fn foot_at(&self, time: f32) -> Foot {
@@ -68,7 +68,7 @@ impl Footsteps {
         let from = self.on_the_ground(last, lift);
         let to = self.on_the_ground(last + 1, next.time);
         let size = self.step_size(last + 1);
-        let t = (time - lift) / self.style.swing;
+        let t = (time - lift) / self.style.air_share;
 
         // The foot is highest early in its swing, and its toes drop on the way up.
         let arc = (PI * t.powf(0.75)).sin().max(0.0).powf(1.5);
@@ -90,7 +90,7 @@ impl Footsteps {
             None => f32::MAX,
         };
         let unflattened = 1.0 - smooth(0.0, FLATTENING_TIME, time - landing.time);
-        let rise = (1.0 - (lift - time) / (RISING_SHARE * (1.0 - style.swing))).max(0.0);
+        let rise = (1.0 - (lift - time) / (RISING_SHARE * (1.0 - style.air_share))).max(0.0);
         let pitch = style.heel_strike * self.step_size(position) * unflattened
             + style.push_off * self.step_size(position + 1) * rise * rise;
         let pivot = if pitch > 0.0 { BALL } else { HEEL };
@@ -112,6 +112,7 @@ impl Footsteps {
         if position == 0 || position >= self.landings.len() {
             return 0.0;
         }
-        (self.landings[position].place - self.landings[position - 1].place) / self.style.stride
+        (self.landings[position].place - self.landings[position - 1].place)
+            / self.style.stride_length
     }
 }

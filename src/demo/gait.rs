@@ -61,7 +61,7 @@ impl Gait {
         };
         let standing = Landing {
             time: LONG_AGO,
-            place: -0.75 * WALK.stride,
+            place: -0.75 * WALK.stride_length,
         };
         for foot in &mut gait.feet {
             foot.landings.retain(|landing| landing.time > -0.75);
@@ -78,7 +78,7 @@ impl Gait {
             effort: |time| 1.0 - smooth(0.6, 1.3, time),
             ..Self::walk()
         };
-        let place = 0.63 * WALK.stride;
+        let place = 0.63 * WALK.stride_length;
         let last_landing_times = [0.93, 0.5];
         for (foot, time) in gait.feet.iter_mut().zip(last_landing_times) {
             foot.landings.retain(|landing| landing.time < 0.25);
@@ -148,18 +148,18 @@ impl Gait {
         let effort = (self.effort)(time);
         // The sway comes once in a stride, and the bob once in a step.
         let sway = |lag: f32| effort * (TAU * (time - lag)).cos();
-        let bob = (2.0 * TAU * (time - style.lowest)).cos();
+        let bob = (2.0 * TAU * (time - style.lowest_waist_phase)).cos();
         let moving_waist = Vec3::new(0.0, style.waist_height - style.bob * bob, 0.0);
         let arm = |lag: f32| {
-            let swing = style.arm_swing * sway(lag - 0.03) - style.elbow * 0.12 * effort;
+            let swing = style.arm_swing * sway(lag - 0.03) - style.elbow_bend * 0.12 * effort;
             // The forearm trails the upper arm a little.
-            let bend = style.elbow * effort + 0.17 * sway(lag + 0.04);
+            let bend = style.elbow_bend * effort + 0.17 * sway(lag + 0.04);
             let mut arm = Arm::hanging(swing, bend);
-            arm.curl += 0.6 * style.elbow * effort;
+            arm.curl += 0.6 * style.elbow_bend * effort;
             arm
         };
         Body {
-            travel: style.stride * (self.distance)(time),
+            travel: style.stride_length * (self.distance)(time),
             waist: Body::standing().waist.lerp(moving_waist, effort) + Vec3::X * 0.02 * sway(0.28),
             hips: Quat::from_rotation_y(-0.1 * sway(0.0))
                 * Quat::from_rotation_z(0.045 * sway(0.17))

@@ -1,6 +1,6 @@
 //! What the panels call things, where more than one of them names the same thing.
 
-use crate::anim::{BoundClip, RootMode, Target, Track};
+use crate::anim::{BoundClip, ChainIndex, Figure, RootMode, Target, Track};
 use crate::app::preview::Preview;
 use crate::sequence::{ParameterValue, is_motion_parameter};
 
@@ -12,6 +12,7 @@ pub const LEAST_TURN: f32 = 1.0;
 /// The root motion modes, in the order that they are offered in.
 pub const ROOT_MODES: [RootMode; 3] = [RootMode::InPlace, RootMode::Origin, RootMode::Authored];
 
+/// The label of a root motion mode.
 pub fn root_mode(mode: RootMode) -> &'static str {
     match mode {
         RootMode::InPlace => "In place",
@@ -20,7 +21,8 @@ pub fn root_mode(mode: RootMode) -> &'static str {
     }
 }
 
-/// The masks of the figure's rig, each with its label, after the empty name for no mask.
+/// The choices of a mask menu, each as a mask's name and the label to show for it. The first is no
+/// mask, whose name is empty; the rest are the masks of the figure's rig.
 pub fn mask_options(preview: &Preview, label_for_none: &str) -> Vec<(String, String)> {
     let mut options = vec![(String::new(), label_for_none.into())];
     for name in preview.bound().figure.mask_names() {
@@ -29,18 +31,12 @@ pub fn mask_options(preview: &Preview, label_for_none: &str) -> Vec<(String, Str
     options
 }
 
-/// What to call a track: as the rig labels its chain, or else by its first bone.
+/// A track is called after the chain that it moves, if it moves any bones.
 pub fn track_title(bound: &BoundClip, track: &Track) -> String {
     if let Some(index) = bound.chain_of(track)
-        && let chain = &bound.figure.chains[index]
-        && let Some(&bone) = chain.bones.first()
+        && let Some(title) = chain_title(&bound.figure, index)
     {
-        let bone_name = bound.figure.skeleton.name(bone);
-        let name = chain.label.as_deref().unwrap_or(bone_name);
-        match chain.limb {
-            Some(_) => format!("{name} (IK)"),
-            None => name.into(),
-        }
+        title
     } else if track.target == Target::Root {
         "Root".into()
     } else {
@@ -48,7 +44,22 @@ pub fn track_title(bound: &BoundClip, track: &Track) -> String {
     }
 }
 
-/// A parameter as the number, the vector or the location that it seems to be.
+/// A chain is called as the rig labels it, or else after its first bone. With no bones it has no
+/// title.
+fn chain_title(figure: &Figure, index: ChainIndex) -> Option<String> {
+    let chain = &figure.chains[index];
+    let bone_name = figure.skeleton.name(*chain.bones.first()?);
+    let name = chain.label.as_deref().unwrap_or(bone_name);
+    match chain.limb {
+        Some(_) => Some(format!("{name} (IK)")),
+        None => Some(name.into()),
+    }
+}
+
+/// Shows a sequence's parameter as the number, the vector or the location that it seems to be.
+///
+/// Mannequin stores all three as a position and a quaternion, and does not say which is meant. A
+/// number is in `qx`, and a vector in `qx`, `qy` and `qz`.
 pub fn parameter_text(name: &str, value: ParameterValue) -> String {
     let [x, y, z, qx, qy, qz, _] = value;
     let has_position = [x, y, z] != [0.0; 3];

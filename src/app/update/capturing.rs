@@ -13,8 +13,10 @@ use crate::export::picture;
 use crate::problem::Problem;
 use crate::render::Renderer;
 
+/// So few frames are drawn between two repaints that the window keeps responding.
 const FRAMES_AT_A_TIME: usize = 3;
 
+/// Begins a capture, which [`continue_capture`] then draws and writes to `path`.
 pub fn start(state: &mut State, path: PathBuf, format: PictureFormat) {
     let times = match format {
         PictureFormat::Png => vec![state.playback.time],
@@ -58,13 +60,13 @@ pub fn continue_capture(state: &mut State, renderer: Option<&mut Renderer>, pixe
             return;
         };
         let (draw_list, camera) = drawing::draw_list_at(state, time, state.playback.laps);
-        capture
-            .frames
-            .push(renderer.picture(&draw_list, &camera, size, scale));
+        let frame = renderer.picture(&draw_list, &camera, size, scale);
+        capture.frames.push(frame);
     }
     state.viewer.capture = Some(capture);
 }
 
+/// Encodes and writes the frames in the background, and then tells the user how that went.
 fn write(state: &mut State, capture: Capture) {
     state
         .tasks
