@@ -1,7 +1,8 @@
 //! How time and memory grow, up to the size of a whole game.
 //!
-//! Run it with `cargo bench --features unstable-internals`. Add `-- window` or `-- growth` to run
-//! only that part. `docs/performance.md` has the figures.
+//! Run it with `cargo bench --features unstable-internals`. Add `-- window`, `-- game` or
+//! `-- growth` to run only that part. The game is the folder in `GANIVIEW_BENCH_GAME`, if any.
+//! `docs/performance.md` has the figures.
 
 mod files;
 mod growth;
@@ -36,6 +37,14 @@ fn main() -> Outcome<()> {
     if is_wanted("window") {
         for size in [SMALL, FEW_MODELS, WHOLE_GAME] {
             window::measure(vec![files::write_folder(scratch.path(), size)?]);
+        }
+    }
+    if is_wanted("game")
+        && let Some(folder) = std::env::var_os("GANIVIEW_BENCH_GAME")
+    {
+        // The first start builds the index, and the second reads it.
+        for _ in 0..2 {
+            window::measure(vec![folder.clone().into()]);
         }
     }
     if is_wanted("growth") {

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::every_clip::map_clips;
 use super::fit::Fit;
 use crate::anim::Clip;
-use crate::catalog::{ClipEntry, Role};
+use crate::catalog::{Asset, ClipEntry, Role};
 use crate::families::family;
 use crate::library::Library;
 use crate::problem::Problem;
@@ -52,14 +53,24 @@ pub fn check(library: &Library, progress: &Progress) -> Report {
             report.problems.push(problem);
         }
     }
-    for asset in library.assets() {
-        if asset.role == Role::Model
-            && let Err(error) = family(asset.family()).check_model(&context, asset)
-        {
-            report.problems.push(Problem::error(&asset.source, error));
-        }
-    }
+    report.problems.extend(check_models(library, progress));
     report
+}
+
+/// Reads every model on every core.
+fn check_models(library: &Library, progress: &Progress) -> Vec<Problem> {
+    let assets = library.assets().iter();
+    let mut models: Vec<&Arc<Asset>> = assets.filter(|asset| asset.role == Role::Model).collect();
+    // The models of one package are read together, so that it is unpacked once.
+    models.sort_by_key(|model| model.source.package().map(|package| package.identity()));
+    progress.start(models.len());
+    let context = library.context();
+    let check_model = |model: &&Arc<Asset>| {
+        progress.advance();
+        let error = family(model.family()).check_model(&context, model).err()?;
+        Some(Problem::error(&model.source, error))
+    };
+    models.par_iter().filter_map(check_model).collect()
 }
 
 fn check_entry(library: &Library, entry: &ClipEntry) -> Report {

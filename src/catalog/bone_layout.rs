@@ -81,7 +81,7 @@ impl BoneLayout {
         count
     }
 
-    /// Tells whether this is a head or an arm for `body`: its root is one of the body's lower bones.
+    /// Tells whether this is a head or an arm for `body`: its root is a lower bone of that.
     pub fn attaches_to(&self, body: &Self) -> bool {
         let Some(root) = self.bones.first().and_then(|bone| bone.hash) else {
             return false;

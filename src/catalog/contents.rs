@@ -30,7 +30,7 @@ pub struct Catalog {
     names: Names,
     /// The files that have been read, by their identity.
     files: HashMap<u64, OpenFile>,
-    /// The folders that have been read whole.
+    /// The folders that have been opened whole.
     folders: HashSet<PathBuf>,
 }
 
@@ -315,7 +315,7 @@ impl Catalog {
         self.files.values()
     }
 
-    /// Tells whether all that lies under the absolute path `folder` has been read.
+    /// Tells whether all that lies under the absolute path `folder` has been opened.
     pub fn covers(&self, folder: &Path) -> bool {
         folder.ancestors().any(|outer| self.folders.contains(outer))
     }

@@ -18,7 +18,7 @@ pub enum Found {
         source: Arc<Source>,
         rank: Rank,
     },
-    /// A folder whose files have all been reported, at every depth. The path is absolute.
+    /// A folder whose files, at every depth, follow in later batches. The path is absolute.
     Folder(PathBuf),
     /// A game. What it holds follows in later batches.
     Install(Install),

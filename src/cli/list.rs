@@ -13,6 +13,7 @@ use crate::catalog::{ClipEntry, ClipId};
 use crate::families::Depth;
 use crate::library::Library;
 
+/// A title that starts with `>` aligns its column to the right.
 const HEADER: [&str; 6] = [">clip", "name", ">frames", ">seconds", "loop", "file"];
 
 #[derive(Debug, clap::Args)]
@@ -30,6 +31,7 @@ struct Output<'a> {
     clips: Vec<Row<'a>>,
 }
 
+/// One clip in the JSON. Scripts rely on these fields, so none may be renamed or removed.
 #[derive(Serialize)]
 struct Row<'a> {
     source: String,
@@ -37,6 +39,7 @@ struct Row<'a> {
     game_file: Option<&'a str>,
     /// The clip's position in its own archive.
     index: usize,
+    /// The number by which the game finds the clip, as 16 hexadecimal digits.
     key: Option<String>,
     name: Cow<'a, str>,
     frames: Option<u32>,
@@ -46,6 +49,9 @@ struct Row<'a> {
     loops: bool,
     /// The clip's position among all the clips, whatever the filter. `--clip` takes this.
     position: usize,
+    /// This is only for the table.
+    #[serde(skip)]
+    file_name: &'a str,
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
@@ -77,6 +83,7 @@ fn row<'a>(library: &'a Library, entry: &'a ClipEntry, position: usize) -> Row<'
         duration: timing.map(|timing| timing.duration),
         loops: timing.is_some_and(|timing| timing.loops),
         position,
+        file_name: entry.source.file_name(),
     }
 }
 
@@ -90,13 +97,12 @@ fn cells(row: &Row) -> [String; 6] {
         None => "damaged".into(),
     };
     let loops = if row.loops { "loop" } else { "" };
-    let file_name = row.source.rsplit(['/', '\\']).next().unwrap_or_default();
     [
         row.position.to_string(),
         row.name.to_string(),
         frames,
         seconds,
         loops.into(),
-        file_name.into(),
+        row.file_name.into(),
     ]
 }

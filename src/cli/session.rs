@@ -63,7 +63,7 @@ impl Session {
         });
         self.library.attach_named_files();
         for path in paths {
-            if let Some(problem) = self.library.idle_dictionary(path) {
+            if let Some(problem) = self.library.unused_dictionary(path) {
                 self.problems.push(problem);
             }
         }
@@ -115,7 +115,8 @@ impl Session {
         match by_path.or_else(by_name) {
             Some(model) => Ok(model.clone()),
             None => Err(format!(
-                "there is no model {wanted} among the files. Give a name or a file, as `models` prints them"
+                "there is no model {wanted} among the files. \
+                 Give a name or a file, as `models` prints them"
             )
             .into()),
         }

@@ -16,6 +16,7 @@ use crate::storage::ReadError;
 
 /// All that one engine knows. The methods stand in the order in which a dropped file meets them.
 pub trait Family: Sync {
+    /// Returns the tag that the family's entries carry in the catalog.
     fn id(&self) -> FamilyId;
 
     /// Lists the extensions of its files, in lower case. A file that has one of them and is not
@@ -81,6 +82,7 @@ pub trait Family: Sync {
         None
     }
 
+    /// Reads a clip's keys. Damage that leaves the rest playable goes into `Clip::damage`.
     fn decode(&self, context: &Context, entry: &ClipEntry) -> Result<Clip, ReadError>;
 
     /// Tells whether sources disagree on the clip's unit of length, so that the user may choose it.

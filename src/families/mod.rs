@@ -1,8 +1,8 @@
 //! All that each engine knows, behind the one [`Family`] trait.
 //!
 //! A family recognises its files, lists what they hold, decodes its clips into the types of `anim`,
-//! and finds and loads what they play on. The families know nothing of each other, and nothing
-//! outside this folder asks which one a clip is from.
+//! and finds and loads what they play on. The families know nothing of each other. Outside this
+//! folder, only an exporter of one engine's own files asks which one a clip is from.
 
 // What this module handles comes from files, so no index may be taken on trust.
 #![warn(clippy::indexing_slicing)]

@@ -1,4 +1,4 @@
-//! The list of families. A new engine needs one more line here, and nothing else.
+//! The list of families. `docs/architecture.md` has the recipe for adding one.
 
 use std::sync::LazyLock;
 

@@ -1,3 +1,5 @@
+//! What the library hands out for playing.
+
 use std::sync::Arc;
 
 use crate::anim::{BoundClip, Clip, Timing};

@@ -173,15 +173,24 @@ impl Batches<'_> {
                 return;
             }
             match path {
-                Ok(path) => match install_of(&path) {
-                    Some(install) => self.open_install(install),
-                    None => self.add(Ok(Request {
-                        path,
-                        rank: Rank::Open,
-                    })),
-                },
+                Ok(path) => self.add_file_in(folder, path),
                 Err(problem) => self.add(Err(problem)),
             }
+        }
+    }
+
+    /// Adds a file that the walk of `folder` has come to.
+    fn add_file_in(&mut self, folder: &Path, path: PathBuf) {
+        let Some(install) = install_of(&path) else {
+            let rank = Rank::Open;
+            return self.add(Ok(Request { path, rank }));
+        };
+        let is_whole_game_in_folder =
+            std::path::absolute(folder).is_ok_and(|folder| install.path.starts_with(folder));
+        if is_whole_game_in_folder {
+            self.open_install(install);
+        } else if let Some(part) = install_of_named_container(&path) {
+            self.open_install(part);
         }
     }
 

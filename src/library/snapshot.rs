@@ -211,21 +211,23 @@ impl Library {
     }
 
     /// Warns if the file at `path` is a dictionary that names nothing, while clips lack names.
-    pub fn idle_dictionary(&self, path: &Path) -> Option<Problem> {
+    pub fn unused_dictionary(&self, path: &Path) -> Option<Problem> {
         let dictionary = self.catalog.dictionary(identity_of(path))?;
         let names = &dictionary.names;
         let groups = self.catalog.assets().groups();
         let mut bones = groups.flat_map(|group| group.layout.hashes());
-        if self
-            .clips()
-            .any(|entry| path_of_key(names, entry).is_some())
+        // A dictionary of a game's other files is of use too, in ways that do not show here.
+        if !self.catalog.installs().is_empty()
+            || self
+                .clips()
+                .any(|entry| path_of_key(names, entry).is_some())
             || bones.any(|hash| names.known(hash).is_some())
             || self.clips().all(|entry| self.is_named(entry))
         {
             return None;
         }
         let message = "it names none of the open clips. \
-            A line should hold a clip's path from /Assets/ on, or for PES its name";
+            A line should hold a clip's whole path in the game, or its name";
         Some(Problem::warning(&dictionary.source, message))
     }
 

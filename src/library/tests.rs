@@ -197,9 +197,9 @@ fn a_dictionary_is_read_under_any_heading_and_says_when_it_names_nothing() {
     let useful = scratch.write("useful.txt", text);
     let library = open_sound(&[archive.clone(), useful.clone()]);
     assert_eq!(library.name(library.clips().next().unwrap()), "mine");
-    assert_eq!(library.idle_dictionary(&useful), None);
+    assert_eq!(library.unused_dictionary(&useful), None);
 
     let idle = scratch.write("idle.txt", "/Assets/a/other");
-    let warning = open_sound(&[archive, idle.clone()]).idle_dictionary(&idle);
+    let warning = open_sound(&[archive, idle.clone()]).unused_dictionary(&idle);
     assert!(warning.unwrap().message.contains("names none"));
 }

@@ -30,7 +30,7 @@ pub enum Packing {
     },
     /// PES's wrapper, which covers a whole file.
     Wesys,
-    /// An entry of a `.dat`: masked, perhaps ciphered under that, and perhaps compressed under that.
+    /// An entry of a `.dat`: masked, and under that perhaps ciphered and then compressed.
     Qar {
         mask: DataMask,
         is_compressed: bool,

@@ -83,7 +83,7 @@ impl<T: Clone + PartialEq> Watchlist<T> {
 }
 
 impl<T> WatchedFile<T> {
-    /// A change counts once the file has held still for a poll, so that it is not read half written.
+    /// A change counts once the file has held still for a poll, lest it be read half written.
     fn has_settled_on_a_change(&mut self) -> bool {
         let last_seen = self.pending.take();
         let Ok(now) = Stamp::of(&self.path) else {

@@ -3,6 +3,7 @@
 
 mod command_line;
 mod exports;
+mod games;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(feature = "gui")]

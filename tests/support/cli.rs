@@ -42,6 +42,12 @@ impl Cli {
         self
     }
 
+    /// Has the index of a game kept under `folder`, and not among the user's own files.
+    pub fn with_cache_in(mut self, folder: impl AsRef<Path>) -> Self {
+        self.0.env("XDG_CACHE_HOME", folder.as_ref());
+        self
+    }
+
     pub fn in_folder(mut self, folder: impl AsRef<Path>) -> Self {
         self.0.current_dir(folder);
         self

@@ -247,7 +247,7 @@ fn dictionary_status(
 ) -> &'static str {
     let mut has_idle_dictionary = false;
     for path in dictionaries {
-        if let Some(warning) = state.library().idle_dictionary(path) {
+        if let Some(warning) = state.library().unused_dictionary(path) {
             state.messages.report(warning);
             has_idle_dictionary = true;
         }

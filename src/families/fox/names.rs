@@ -87,8 +87,8 @@ pub fn clip_name<'a>(names: &'a Names, entry: &'a ClipEntry) -> Option<&'a str> 
 
 /// A member's path as its package stores it.
 ///
-/// Ground Zeroes scrambles many of these. Only the extension, and sometimes the file's name, is left
-/// of the true path, together with its MD5.
+/// Ground Zeroes scrambles many of these. Only the extension, and sometimes the file's name, is
+/// left of the true path, together with its MD5.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct StoredPath {
     text: String,
@@ -116,7 +116,11 @@ impl StoredPath {
             && member.path_digest != <[u8; 16]>::from(Md5::digest(&member.path));
         Self {
             text: member.path,
-            scrambled_from: is_scrambled.then(|| short_digest(member.path_digest)),
+            scrambled_from: if is_scrambled {
+                Some(short_digest(member.path_digest))
+            } else {
+                None
+            },
         }
     }
 
@@ -142,7 +146,8 @@ impl StoredPath {
     pub fn digest_in_game(&self) -> Option<u64> {
         match self.scrambled_from {
             Some(digest) => Some(digest),
-            None => self.text.starts_with('/').then(|| digest(&self.text)),
+            None if self.text.starts_with('/') => Some(digest(&self.text)),
+            None => None,
         }
     }
 }

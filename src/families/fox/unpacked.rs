@@ -58,10 +58,10 @@ pub fn unpacked_folder(path: &Path) -> Option<UnpackedFolder<'_>> {
 pub fn folder_described_by(path: &Path) -> Option<PathBuf> {
     let stem = path.file_name()?.to_str()?.strip_suffix(MANIFEST_SUFFIX)?;
     let folder = path.with_file_name(format!("{stem}{FOLDER_SUFFIX}"));
-    folder.is_dir().then_some(folder)
+    if folder.is_dir() { Some(folder) } else { None }
 }
 
-/// Indexes a clip that is a file of its own. Unless the user named it, it joins those of its folder.
+/// Indexes a clip that is a file of its own. Unless the user named it, it joins its folder's.
 pub fn loose_clip(request: &IndexRequest) -> Result<Archive, ReadError> {
     let source = request.source;
     let data = source.read()?;

@@ -36,7 +36,11 @@ impl Family for RenderWare {
     }
 
     fn recognise(&self, head: &FileHead) -> Option<Recognition> {
-        renderware::recognises(head.bytes).then_some(Recognition::Readable(tags::STREAM))
+        if renderware::recognises(head.bytes) {
+            Some(Recognition::Readable(tags::STREAM))
+        } else {
+            None
+        }
     }
 
     fn recognise_by_extension(&self, head: &FileHead) -> Option<Recognition> {

@@ -71,8 +71,10 @@ impl FileKeys {
     /// Returns the key of the file that differs from that of `key` only by its extension.
     pub fn with_extension(self, key: u64, extension: &str) -> Option<u64> {
         let file_type = FILE_TYPES.iter().find(|each| each.extension == extension)?;
-        let code = self.code_of(file_type);
-        (code != NO_CODE).then(|| code << self.type_shift() | key & PATH_BITS)
+        match self.code_of(file_type) {
+            NO_CODE => None,
+            code => Some(code << self.type_shift() | key & PATH_BITS),
+        }
     }
 
     /// Returns the key of the file at the game path `stem`, which has no extension.

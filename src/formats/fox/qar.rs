@@ -89,9 +89,10 @@ impl Header {
             } else {
                 index
             };
+            let mask_at = |offset: usize| cycle(TABLE_MASKS, shift + offset / 5);
             let row = u64::from_le_bytes(*row);
-            let low = row as u32 ^ cycle(TABLE_MASKS, shift + 8 * index / 5);
-            let high = (row >> 32) as u32 ^ cycle(TABLE_MASKS, shift + (8 * index + 4) / 5);
+            let low = row as u32 ^ mask_at(SECTION_SIZE * index);
+            let high = (row >> 32) as u32 ^ mask_at(SECTION_SIZE * index + 4);
             let block = high >> 8;
             state ^= low.rotate_right(block % 19);
             sections.push(Section {

@@ -131,7 +131,11 @@ impl Chooser<'_> {
         let is_file = best.skeleton.asset().is_some();
         Verdict::Found(Winner {
             is_good_enough: is_chosen || (fits && (is_file || self.judge.shortfall(&best) == 0)),
-            mismatch: (!fits).then(|| describe_poor_fit(&best)),
+            mismatch: if fits {
+                None
+            } else {
+                Some(describe_poor_fit(&best))
+            },
             rig: best.demand.rig.clone(),
             skeleton: best.skeleton,
         })
@@ -209,7 +213,7 @@ impl Chooser<'_> {
         if fitting.is_empty() { poor } else { fitting }
     }
 
-    /// Returns a value by which the stronger claim sorts higher, and then the more complete skeleton.
+    /// Returns a value that sorts higher for a stronger claim, and then for more matched bones.
     fn standing(&self, candidate: &Candidate) -> (Claim, usize) {
         let claim = match candidate.skeleton.asset() {
             Some(model) => self.clues.claim_of(model, &candidate.layout),

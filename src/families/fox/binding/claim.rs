@@ -28,7 +28,7 @@ pub struct Claim {
     is_in_named_package: bool,
     /// How many of the archive's clips have a name that starts as the model's does.
     clips_of_its_name: usize,
-    /// How many letters its name shares with the start of the archive's, if they are a whole prefix.
+    /// How many first letters it shares with the archive's name, if they are a whole prefix.
     letters_of_archive_name: usize,
     face: FaceClaim,
 }

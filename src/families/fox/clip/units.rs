@@ -32,7 +32,10 @@ pub fn position_bias(scale: PositionScale, game: Game) -> u32 {
 
 /// What a 16-bit position is multiplied by after the bias, if anything.
 pub fn position_factor(scale: PositionScale) -> Option<f32> {
-    (scale == PositionScale::Centimetres).then_some(PES_TO_CENTIMETRES)
+    match scale {
+        PositionScale::Centimetres => Some(PES_TO_CENTIMETRES),
+        _ => None,
+    }
 }
 
 pub fn timing(frames: u32, ticks_per_frame: i8, game: Game, loops: bool) -> Result<Timing> {

@@ -85,7 +85,7 @@ fn game_at(root: &Path) -> Option<Install> {
     install_from(root, paths)
 }
 
-/// Lists the containers of MGSV's `master` folder: mods and the patch, add-ons, then the game's own.
+/// Lists the containers of MGSV's `master` folder: mods and the patch, add-ons, then the rest.
 fn in_master(master: &Path) -> Vec<PathBuf> {
     let mut paths = files_in(&master.join("0"), &["dat"]);
     for add_on in entries_of(&master.join("1")).iter().rev() {
@@ -111,7 +111,7 @@ fn pes_downloads(root: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// Makes an install of `paths`, if any is a container. One that is damaged stays in, to be reported.
+/// Makes an install of `paths`, if any is a container. A damaged one stays in, to be reported.
 fn install_from(root: &Path, paths: Vec<PathBuf>) -> Option<Install> {
     let mut containers: Vec<Arc<Source>> = Vec::new();
     for source in paths.iter().filter_map(|path| Source::disk(path).ok()) {

@@ -7,7 +7,7 @@ use md5::{Digest, Md5};
 
 use super::container::Container;
 use crate::catalog::{Found, Role};
-use crate::families::fox::tags;
+use crate::families::fox::{descriptions, tags};
 use crate::families::{DEMO_ARCHIVE, Depth, ScanOptions};
 use crate::fixtures::fox::{cpk, fmdl, fpk, frdv, g0s, parts, qar, wesys};
 use crate::fixtures::scenes::{
@@ -107,6 +107,14 @@ fn a_game_opens_from_its_master_folder_or_from_above_and_one_container_opens_alo
         assert_eq!(game_files(&open_sound(&[path])), ["/Assets/new.mtar"]);
     }
     assert_eq!(game_files(&open_sound(&[container])), ["/Assets/old.mtar"]);
+
+    // A folder inside a game gives its own containers, and not the game.
+    scratch.write(
+        "Game/mods/mine.dat",
+        dat("b", &[("/Assets/mine.mtar", DEMO_ARCHIVE)]),
+    );
+    let mods = scratch.path().join("Game/mods");
+    assert_eq!(game_files(&open_sound(&[mods])), ["/Assets/mine.mtar"]);
 }
 
 #[test]
@@ -509,8 +517,7 @@ fn a_real_parts_file_names_the_rig_and_the_help_bones() {
         .filter(|asset| asset.role == Role::Model)
         .last()
         .unwrap();
-    let descriptions =
-        crate::families::fox::descriptions::in_packages(&library.context(), model.packages());
+    let descriptions = descriptions::in_packages(&library.context(), model.packages());
     assert_eq!(
         descriptions[0].rig,
         "/Assets/tpp/rig/frig/human_finger.frig"
