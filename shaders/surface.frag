@@ -4,10 +4,21 @@ uniform vec3 cameraPosition;
 // Colours and colour textures are in sRGB.
 uniform vec4 baseColour;
 uniform sampler2D colourTexture;
+uniform int colourUvSet;
 uniform mat3 uvMatrix;
 uniform int hasNormalMap;
 uniform sampler2D normalMap;
-// If it is above 0, texels whose alpha is below it are cut out, and the rest are opaque.
+uniform int normalUvSet;
+// A layer paints a pattern where the red of its mask says.
+uniform int hasLayer;
+uniform int layerMultiplies;
+uniform sampler2D layerPattern;
+uniform int patternUvSet;
+uniform mat3 patternMatrix;
+uniform sampler2D layerMask;
+uniform int maskUvSet;
+uniform float surfaceRoughness;
+// Unless it is negative, texels whose alpha is below it are cut out, and the rest are opaque.
 uniform float alphaCutoff;
 // 0 lights the surface fully, and 1 shows its colour as it is.
 uniform float flatness;
@@ -17,13 +28,14 @@ in vec3 nor;
 in vec3 tang;
 in vec3 bitang;
 in vec2 uvs;
+in vec2 secondUvs;
+in vec2 thirdUvs;
 in vec4 col;
 in vec4 tint;
 
 layout (location = 0) out vec4 outColour;
 
 const float METALLIC = 0.0;
-const float ROUGHNESS = 0.24;
 const float UNOCCLUDED = 1.0;
 // A fragment that is fainter than this must not hide what is behind it.
 const float FAINTEST = 0.02;
@@ -37,23 +49,42 @@ vec3 toLinear(vec3 srgb) {
     return mix(srgb / 12.92, curved, step(0.04045, srgb));
 }
 
-vec3 shadingNormal(vec2 uv, vec3 toEye) {
+vec3 toSrgb(vec3 colour) {
+    vec3 curved = 1.055 * pow(colour, vec3(1.0 / 2.4)) - 0.055;
+    return mix(colour * 12.92, curved, step(0.0031308, colour));
+}
+
+vec2 uvOf(int set, mat3 matrix) {
+    vec2 uv = set == 0 ? uvs : set == 1 ? secondUvs : thirdUvs;
+    return (matrix * vec3(uv, 1.0)).xy;
+}
+
+vec3 withLayer(vec3 base) {
+    vec3 below = toLinear(base);
+    vec3 pattern = toLinear(texture(layerPattern, uvOf(patternUvSet, patternMatrix)).rgb);
+    float strength = texture(layerMask, uvOf(maskUvSet, mat3(1.0))).r;
+    return toSrgb(mix(below, layerMultiplies != 0 ? below * pattern : pattern, strength));
+}
+
+vec3 shadingNormal(vec3 toEye) {
     vec3 normal = nor * inversesqrt(max(dot(nor, nor), 1e-20));
     // The winding cannot tell the side, as the normals of some models disagree with it.
     float side = dot(normal, toEye) < FACING_AWAY ? -1.0 : 1.0;
     if (hasNormalMap != 0) {
-        vec3 bump = texture(normalMap, uv).xyz * 2.0 - 1.0;
+        vec3 bump = texture(normalMap, uvOf(normalUvSet, uvMatrix)).xyz * 2.0 - 1.0;
         normal = normalize(tang * bump.x + bitang * bump.y + normal * max(bump.z, 0.01));
     }
     return normal * side;
 }
 
 void main() {
-    vec2 uv = (uvMatrix * vec3(uvs, 1.0)).xy;
-    vec4 texel = texture(colourTexture, uv);
+    vec4 texel = texture(colourTexture, uvOf(colourUvSet, uvMatrix));
+    if (hasLayer != 0) {
+        texel.rgb = withLayer(texel.rgb);
+    }
     vec3 toEye = normalize(cameraPosition - pos);
-    vec3 normal = shadingNormal(uv, toEye);
-    if (alphaCutoff > 0.0) {
+    vec3 normal = shadingNormal(toEye);
+    if (alphaCutoff >= 0.0) {
         texel.a = step(alphaCutoff, texel.a);
     }
     vec4 surface = baseColour * texel;
@@ -63,7 +94,7 @@ void main() {
 
     vec3 albedo = mix(surface.rgb, tint.rgb, tint.a) * col.rgb;
     vec3 lit = calculate_lighting(
-        cameraPosition, toLinear(albedo), pos, normal, METALLIC, ROUGHNESS, UNOCCLUDED);
+        cameraPosition, toLinear(albedo), pos, normal, METALLIC, surfaceRoughness, UNOCCLUDED);
     float edge = 1.0 - max(dot(normal, toEye), 0.0);
     lit += RIM_COLOUR * edge * edge * edge;
     outColour = vec4(mix(color_mapping(lit), albedo, flatness), surface.a);

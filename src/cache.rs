@@ -77,6 +77,13 @@ impl AnyCache {
         }
     }
 
+    /// Returns the value for `key`, or a new one. Threads that ask together get the same.
+    pub fn get_or_default<T: Any + Send + Sync + Default>(&self, key: u64) -> Arc<T> {
+        let mut values = lock(&self.values);
+        let value = values.get_or_insert((TypeId::of::<T>(), key), || Arc::new(T::default()));
+        value.clone().downcast().unwrap_or_default()
+    }
+
     /// Returns the value for `key`, reading it if need be. A failure is not kept.
     pub fn get_or_read<T: Any + Send + Sync, E>(
         &self,

@@ -2,6 +2,10 @@
 
 use std::sync::Arc;
 
+use glam::Affine2;
+
+use super::image::Image;
+
 /// What a texture does outside the unit square.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Wrap {
@@ -11,12 +15,13 @@ pub enum Wrap {
     Clamp,
 }
 
-/// Pixels with alpha, in sRGB if they are colours. The rows run from the top, where v = 0.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Image {
-    pub width: u32,
-    pub height: u32,
-    pub pixels: Vec<[u8; 4]>,
+/// One of the three pairs of texture coordinates that a vertex has.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum UvSet {
+    #[default]
+    First,
+    Second,
+    Third,
 }
 
 /// An image that a material asks for by name.
@@ -25,6 +30,9 @@ pub struct Texture {
     pub name: String,
     /// The first is along u, and the second along v.
     pub wrap: [Wrap; 2],
+    /// The coordinates of a normal map or a layer. A base colour always has the first set, and a
+    /// second pass the second.
+    pub uv_set: UvSet,
     /// Models hold no pixels, so whoever has the files fills this in.
     pub image: Option<Arc<Image>>,
 }
@@ -60,18 +68,61 @@ pub struct SecondPass {
     pub blend: BlendFactors,
 }
 
+/// How a layer changes the base colour where its mask is full.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum LayerBlend {
+    Multiply,
+    Replace,
+}
+
+/// Paint or camouflage over the base colour.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Layer {
+    pub pattern: Texture,
+    /// Its red says how much of the pattern shows.
+    pub mask: Texture,
+    /// It moves the coordinates of the pattern.
+    pub uv_matrix: Affine2,
+    pub blend: LayerBlend,
+}
+
+/// What the alpha of a material's base colour does.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum AlphaUse {
+    /// The surface is solid, and covers what is behind it as far as it is opaque.
+    #[default]
+    Blended,
+    /// The surface is opaque.
+    Ignored,
+    /// Texels whose alpha is below this are cut out, and the rest are opaque.
+    CutOut(f32),
+    /// The surface is blended over the solid ones, as glass and decals are.
+    Overlay,
+    /// The surface adds its colour to the solid ones, as the light of a lamp does.
+    Glow,
+}
+
+impl AlphaUse {
+    pub fn is_solid(self) -> bool {
+        !matches!(self, Self::Overlay | Self::Glow)
+    }
+}
+
 /// The colour and textures of a surface.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Material {
+    /// It is empty if the model gives none.
+    pub name: String,
     /// Without a colour, the viewer picks a neutral one.
     pub colour: Option<[u8; 4]>,
     /// The base colour.
     pub texture: Option<Texture>,
     /// Normals in tangent space, as in glTF: red is along the tangent, and green is up the image.
     pub normal_map: Option<Texture>,
-    /// If it is set, texels whose alpha is below it are cut out, and the rest are opaque. Otherwise
-    /// the alpha blends.
-    pub alpha_cutoff: Option<f32>,
+    pub layer: Option<Layer>,
+    pub alpha: AlphaUse,
+    /// Whether its texture is made to be lit, and has no light and shade painted in.
+    pub needs_lighting: bool,
     /// Whether its triangles are invisible from behind.
     pub is_one_sided: bool,
     pub second: Option<SecondPass>,
@@ -88,6 +139,11 @@ impl BlendFactors {
 }
 
 impl Material {
+    /// The image of its base colour, if it has one and that was found.
+    pub fn base_image(&self) -> Option<&Arc<Image>> {
+        self.texture.as_ref()?.image.as_ref()
+    }
+
     /// Whether it has that UV binding, in any letter case.
     pub fn is_bound_to(&self, binding: &str) -> bool {
         self.uv_bindings

@@ -22,8 +22,8 @@ pub struct Vertex {
     /// The direction of rising u, then the sign of the bitangent, as in glTF. Only a normal map
     /// needs it, and without one it is zero.
     pub tangent: [f32; 4],
-    /// The coordinates in the base texture, and in that of the second pass.
-    pub uvs: [Vec2; 2],
+    /// The coordinates of each UV set.
+    pub uvs: [Vec2; 3],
     pub colour: [u8; 4],
     /// The positions, among the mesh's joints, of those that move it.
     pub joints: [u16; 4],
@@ -90,7 +90,7 @@ impl Vertex {
             position,
             normal,
             tangent: [0.0; 4],
-            uvs: [Vec2::ZERO; 2],
+            uvs: [Vec2::ZERO; 3],
             colour: [u8::MAX; 4],
             joints: [joint, 0, 0, 0],
             weights: ONLY_FIRST_JOINT,
@@ -237,6 +237,31 @@ impl Mesh {
     /// Its materials, so that their textures can be filled in.
     pub fn materials_mut(&mut self) -> &mut [Material] {
         &mut self.0.materials
+    }
+
+    /// Lists the positions of the surfaces to draw, of those that `is_shown`.
+    ///
+    /// Glass, decals and glows are ugly patches without their texture. They are then left out,
+    /// unless there is nothing else to see.
+    pub fn drawn_surfaces(
+        &self,
+        is_shown: impl Fn(&Surface) -> bool,
+        has_textures: bool,
+    ) -> Vec<usize> {
+        let mut sound = Vec::new();
+        let mut patches = Vec::new();
+        for (position, surface) in self.surfaces.iter().enumerate() {
+            if !is_shown(surface) {
+                continue;
+            }
+            let material = &self.materials[surface.material];
+            if material.alpha.is_solid() || (has_textures && material.base_image().is_some()) {
+                sound.push(position);
+            } else {
+                patches.push(position);
+            }
+        }
+        if sound.is_empty() { patches } else { sound }
     }
 
     /// Whether the group of `surface` starts hidden.

@@ -18,6 +18,7 @@ mod figure;
 mod help;
 mod humanoid;
 mod ik;
+mod image;
 mod index;
 mod layered;
 mod layout;
@@ -48,10 +49,14 @@ pub use event::{Event, Span};
 pub use figure::Figure;
 pub use help::{HelpBone, HelpRule, Slide};
 pub use humanoid::{Humanoid, HumanoidArm, HumanoidLeg};
+pub use image::Image;
 pub(crate) use index::index_type;
 pub use index::{BoneIndex, ChainIndex, PerBone, PerChain};
 pub use layered::Layered;
-pub use material::{BlendFactor, BlendFactors, Image, Material, SecondPass, Texture, Wrap};
+pub use material::{
+    AlphaUse, BlendFactor, BlendFactors, Layer, LayerBlend, Material, SecondPass, Texture, UvSet,
+    Wrap,
+};
 pub use mesh::{Joint, Mesh, MeshError, MeshGroup, MeshParts, Surface, Vertex};
 pub use mixer::Mixer;
 pub use motion::Motion;

@@ -231,6 +231,7 @@ impl PreviewRequest {
     ) -> Arc<CharacterMeshes> {
         if let Some(previous) = &self.previous
             && previous.resolved.has_same_meshes(resolved)
+            && !previous.actor.meshes.is_provisional
         {
             return previous.actor.meshes.clone();
         }

@@ -1,4 +1,4 @@
-//! `export`: writes clips or a sequence for other tools.
+//! `export`: writes clips, a sequence or a model for other tools.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -17,7 +17,9 @@ use crate::problem::Problem;
 const LONGEST_EXTENSION: usize = 6;
 
 #[derive(Debug, clap::Args)]
-#[command(group = clap::ArgGroup::new("what").required(true))]
+#[command(group = clap::ArgGroup::new("what"))]
+#[command(group = clap::ArgGroup::new("subject").required(true).multiple(true)
+    .args(["clip", "filter", "all", "sequence", "model"]))]
 pub struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
@@ -86,8 +88,11 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         Ok(options) => options,
         Err(complaint) => exit_for_bad_usage(&complaint),
     };
-    session.open_to_play(&arguments.inputs.paths, &arguments.model)?;
-    let selection = select(session, arguments)?;
+    let model = session.open_to_play(&arguments.inputs.paths, &arguments.model)?;
+    let selection = match model {
+        Some(model) if !arguments.chooses_motion() => Selection::Model(model),
+        _ => select(session, arguments)?,
+    };
     let library = &session.library;
     let report = with_progress("Exporting", |progress| {
         export(library, &selection, &arguments.out, &options, progress)
@@ -102,6 +107,10 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
 }
 
 impl Arguments {
+    fn chooses_motion(&self) -> bool {
+        !self.clip.is_empty() || self.filter.is_some() || self.all || self.sequence
+    }
+
     /// The options that the flags ask for, or what is wrong with the flags.
     fn options(&self) -> Result<Options, String> {
         let mut range = None;

@@ -1,4 +1,4 @@
-//! `render`: a picture of a clip or a sequence, drawn with no window.
+//! `render`: a picture of a clip, a sequence or a model, drawn with no window.
 
 mod arguments;
 mod pictures;
@@ -28,12 +28,17 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         WriteError::Exists(_) => format!("{error}. Use --force to replace it"),
         WriteError::Failed { .. } => error.to_string(),
     })?;
-    session.open_to_play(&arguments.inputs.paths, &arguments.model)?;
+    let model = session.open_to_play(&arguments.inputs.paths, &arguments.model)?;
     if arguments.sheet {
         let image = sheet::draw(session, arguments)?;
         file.write_all(&picture::png(&image)?)?;
     } else {
-        let actor = load_actor(session, arguments)?;
+        let subject = match (&arguments.clip, &model) {
+            (Some(wanted), _) => clip_subject(session, wanted)?,
+            (None, Some(model)) if !arguments.sequence => Subject::at_rest(&session.library, model),
+            (None, _) => super::sequence::subject(session)?,
+        };
+        let actor = load_actor(session, subject)?;
         write_picture(actor, arguments, &mut file)?;
     }
     file.commit()?;
@@ -43,12 +48,8 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
     session.print(&output, || format!("wrote {path}\n"))
 }
 
-/// The clip or the sequence that was asked for. It is an error if that has nothing to play on.
-fn load_actor(session: &mut Session, arguments: &Arguments) -> Result<Actor, Failure> {
-    let subject = match &arguments.clip {
-        Some(wanted) => clip_subject(session, wanted)?,
-        None => super::sequence::subject(session)?,
-    };
+/// Gives `subject` its meshes. It is an error if it has nothing to play on.
+fn load_actor(session: &mut Session, subject: Subject) -> Result<Actor, Failure> {
     if let Some(need) = &subject.resolved.need {
         return Err(Problem::error(&subject.name, need).into());
     }

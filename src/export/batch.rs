@@ -11,7 +11,7 @@ use super::naming::{UniqueNames, safe_name};
 use super::options::{Format, Options};
 use super::outcome::Outcome;
 use super::report::Report;
-use super::selection::Selection;
+use super::selection::{Selection, Subject};
 use super::{bvh, csv, fox, gltf, smd};
 use crate::analysis::map_clips;
 use crate::catalog::ClipEntry;
@@ -30,15 +30,17 @@ pub fn export(
 ) -> Report {
     let job = Job::new(library, options, progress);
     let is_one_file = Format::of_path(out) == Some(options.format) && !names_a_folder(out);
+    let write_alone = |content: Content| {
+        let path = if is_one_file {
+            out.into()
+        } else {
+            path_in(out, &safe_name(&content.name(&job)), options.format)
+        };
+        write_single(&job, content, &path)
+    };
     let mut report = match selection {
-        Selection::Motion(subject) => {
-            let path = if is_one_file {
-                out.into()
-            } else {
-                path_in(out, &safe_name(&subject.name), options.format)
-            };
-            write_single(&job, Content::Motion(subject), &path)
-        }
+        Selection::Motion(subject) => write_alone(Content::Motion(subject)),
+        Selection::Model(model) => write_alone(Content::AtRest(&Subject::at_rest(library, model))),
         Selection::Clips(entries) if is_one_file => {
             let contents: Vec<Content> = entries.iter().map(|entry| Content::Clip(entry)).collect();
             write_file(&job, &contents, out, progress)

@@ -22,11 +22,13 @@ pub trait Exporter {
     }
 }
 
-/// One clip, or one ready-made motion.
+/// One clip, one ready-made motion, or one model.
 #[derive(Clone, Copy)]
 pub enum Content<'a> {
     Clip(&'a ClipEntry),
     Motion(&'a Subject),
+    /// A model, whose motion is only its rest pose.
+    AtRest(&'a Subject),
 }
 
 impl<'a> Content<'a> {
@@ -34,7 +36,7 @@ impl<'a> Content<'a> {
     pub fn name(self, job: &Job) -> String {
         match self {
             Self::Clip(entry) => job.library.name(entry).into(),
-            Self::Motion(subject) => subject.name.clone(),
+            Self::Motion(subject) | Self::AtRest(subject) => subject.name.clone(),
         }
     }
 
@@ -42,7 +44,7 @@ impl<'a> Content<'a> {
     pub fn require_clip(self, job: &Job) -> Outcome<&'a ClipEntry> {
         match self {
             Self::Clip(entry) => Ok(entry),
-            Self::Motion(_) => {
+            Self::Motion(_) | Self::AtRest(_) => {
                 let extension = job.options.format.extension();
                 let message =
                     format!("it has no stored keys for a .{extension} file. Use glb, bvh or smd");
@@ -66,7 +68,7 @@ impl Item<'_> {
     pub fn subject(&mut self) -> Outcome<Subject> {
         let entry = match self.content {
             Content::Clip(entry) => entry,
-            Content::Motion(subject) => return Ok(subject.clone()),
+            Content::Motion(subject) | Content::AtRest(subject) => return Ok(subject.clone()),
         };
         let library = self.job.library;
         let clip = library
@@ -94,7 +96,7 @@ impl Item<'_> {
         };
         match self.content {
             Content::Clip(entry) => Err(format!("{}: {need}", entry.source.file_name()).into()),
-            Content::Motion(_) => Err(need.as_str().into()),
+            Content::Motion(_) | Content::AtRest(_) => Err(need.as_str().into()),
         }
     }
 

@@ -3,8 +3,10 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::destination::Destination;
+use super::images::PngCache;
 use super::options::Options;
 use crate::anim::Mesh;
+use crate::families::TextureQuality;
 use crate::library::{Library, ResolvedClip};
 use crate::problem::Problem;
 use crate::progress::Progress;
@@ -15,6 +17,7 @@ pub struct Job<'a> {
     pub options: &'a Options,
     pub progress: &'a Progress,
     pub destination: Destination,
+    pub pngs: PngCache,
     /// Neighbouring clips nearly always share their meshes, so the last ones are kept.
     last_meshes: Mutex<Option<Arc<SharedMeshes>>>,
 }
@@ -32,6 +35,7 @@ impl<'a> Job<'a> {
             options,
             progress,
             destination: Destination::new(library, options.format.extension(), options.force),
+            pngs: PngCache::default(),
             last_meshes: Mutex::default(),
         }
     }
@@ -40,7 +44,9 @@ impl<'a> Job<'a> {
     pub fn meshes(&self, resolved: &ResolvedClip, warnings: &mut Vec<Problem>) -> Arc<[Mesh]> {
         let shared = self.shared_meshes(resolved);
         let meshes = shared.meshes.get_or_init(|| {
-            let loaded = self.library.load_meshes(resolved);
+            let loaded = self
+                .library
+                .load_meshes_at(resolved, TextureQuality::Export);
             warnings.extend(loaded.problems);
             loaded.meshes.into()
         });

@@ -12,6 +12,7 @@ mod exporter;
 mod fox;
 mod frames;
 mod gltf;
+mod images;
 mod job;
 mod joints;
 mod naming;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::anim::Motion;
-use crate::catalog::ClipEntry;
-use crate::library::ResolvedClip;
+use crate::catalog::{Asset, ClipEntry};
+use crate::library::{Library, ResolvedClip};
 
 /// A motion that is ready to be posed, with the name that it is exported under.
 #[derive(Clone)]
@@ -15,10 +15,24 @@ pub struct Subject {
     pub resolved: ResolvedClip,
 }
 
+impl Subject {
+    /// Makes the subject of `model` in its rest pose.
+    pub fn at_rest(library: &Library, model: &Arc<Asset>) -> Self {
+        let resolved = library.at_rest(model);
+        Self {
+            name: model.source.stem().into(),
+            motion: resolved.bound.clone(),
+            resolved,
+        }
+    }
+}
+
 /// What the user has chosen to export.
 #[derive(Clone)]
 pub enum Selection {
     Clips(Vec<Arc<ClipEntry>>),
     /// A sequence, or one clip over another.
     Motion(Subject),
+    /// A model or a skeleton at rest, with no animation.
+    Model(Arc<Asset>),
 }

@@ -158,5 +158,7 @@ pub struct LoadedMeshes {
     pub meshes: Vec<Mesh>,
     /// The parts of a body that no mesh covers, such as "head". Other models may supply them.
     pub missing_parts: Vec<&'static str>,
+    /// Whether a search for textures is still running, so that loading again may give more.
+    pub is_provisional: bool,
     pub problems: Vec<Problem>,
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::character::CharacterCache;
+use super::texture_cache::{TextureCache, TextureQuality};
 use crate::cache::AnyCache;
 use crate::catalog::{Asset, AssetId, AssetIndex, Catalog, LayoutGroup, Names, Role};
 use crate::storage::{Source, folder_of};
@@ -37,6 +38,10 @@ pub struct Context<'a> {
     pub parsed: &'a AnyCache,
     pub characters: &'a CharacterCache,
     pub nearby: &'a dyn NearbyAssets,
+    /// What has been listed of folders. It is forgotten when the user opens more.
+    pub folders: &'a AnyCache,
+    pub textures: &'a TextureCache,
+    pub texture_quality: TextureQuality,
 }
 
 impl<'a> Context<'a> {

@@ -16,6 +16,7 @@ pub mod fox;
 mod indexing;
 mod registry;
 pub mod renderware;
+mod texture_cache;
 
 pub use character::{
     AssetRef, Binding, Character, CharacterCache, Choice, LoadedMeshes, Preference,
@@ -29,3 +30,4 @@ pub use family::Family;
 pub use family::{ClipVersion, Hazard};
 pub use indexing::{Depth, FileHead, IndexRequest, Recognition, ScanOptions};
 pub use registry::{FAMILIES, built_in_names, family, names_of};
+pub use texture_cache::{TextureCache, TextureQuality};

@@ -63,6 +63,26 @@ pub const INDICES: Limit = Limit {
     what: "count of triangle corners",
     most: 24_000_000,
 };
+pub const MATERIALS: Limit = Limit {
+    what: "material count",
+    most: 2_048,
+};
+pub const MATERIAL_SLOTS: Limit = Limit {
+    what: "count of the materials' textures and values",
+    most: 100_000,
+};
+pub const TEXTURE_SIDE: Limit = Limit {
+    what: "side of the texture in pixels",
+    most: 16_384,
+};
+pub const DECODED_SIDE: Limit = Limit {
+    what: "side of the level in pixels",
+    most: 4_096,
+};
+pub const PACKED_TEXTURES: Limit = Limit {
+    what: "count of textures in the pack",
+    most: 65_535,
+};
 pub const XML_DEPTH: Limit = Limit {
     what: "depth of XML nesting",
     most: 64,

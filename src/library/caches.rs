@@ -10,7 +10,7 @@ use super::nearby::NearbyFolders;
 use crate::anim::Clip;
 use crate::cache::{AnyCache, Memo};
 use crate::catalog::ArchiveId;
-use crate::families::{AssetRef, Binding, CharacterCache};
+use crate::families::{AssetRef, Binding, CharacterCache, TextureCache};
 
 /// Decoded clips are kept up to this many keys in all, which is about 40 MB.
 const MOST_KEYS: usize = 2_000_000;
@@ -20,6 +20,8 @@ const CLIP_OVERHEAD: usize = 500;
 const MOST_PARSED: usize = 512;
 /// Summaries take about a hundred bytes each, and a search needs those of a whole game at once.
 const MOST_SUMMARIES: usize = 500_000;
+/// The listing of an unpacked game's textures takes some tens of megabytes.
+const MOST_FOLDERS: usize = 8;
 
 /// An archive, and the number by which its family groups clips that must get the same binding.
 pub type BindingKey = (ArchiveId, u64);
@@ -28,6 +30,8 @@ pub type BindingKey = (ArchiveId, u64);
 pub struct Caches {
     /// What the families have parsed. It depends only on the files.
     pub parsed: Arc<AnyCache>,
+    /// Decoded textures, which depend only on the files.
+    pub textures: Arc<TextureCache>,
     /// Decoded clips, which depend on the names and the position scale too.
     pub clips: Arc<Mutex<ClipCache>>,
     /// Small results of analysis, which depend on the position scale.
@@ -38,17 +42,30 @@ pub struct Caches {
     pub bindings: Arc<Memo<BindingKey, Binding>>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct AssetCaches {
     pub characters: CharacterCache,
     pub nearby: NearbyFolders,
+    pub folders: AnyCache,
     pub alternatives: Memo<BindingKey, Arc<[AssetRef]>>,
+}
+
+impl Default for AssetCaches {
+    fn default() -> Self {
+        Self {
+            characters: CharacterCache::default(),
+            nearby: NearbyFolders::default(),
+            folders: AnyCache::new(MOST_FOLDERS),
+            alternatives: Memo::default(),
+        }
+    }
 }
 
 impl Default for Caches {
     fn default() -> Self {
         Self {
             parsed: Arc::new(AnyCache::new(MOST_PARSED)),
+            textures: Arc::default(),
             clips: Arc::default(),
             summaries: Arc::new(AnyCache::new(MOST_SUMMARIES)),
             assets: Arc::default(),

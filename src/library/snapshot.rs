@@ -17,7 +17,7 @@ use crate::catalog::{
 };
 use crate::families::{
     self, AssetRef, Binding, Character, Context, DEMO_ARCHIVE, LoadedMeshes, PositionScale,
-    Preference, family,
+    Preference, TextureQuality, family,
 };
 use crate::problem::Problem;
 use crate::progress::Progress;
@@ -247,6 +247,9 @@ impl Library {
             parsed: &self.caches.parsed,
             characters: &self.caches.assets.characters,
             nearby: &self.caches.assets.nearby,
+            folders: &self.caches.assets.folders,
+            textures: &self.caches.textures,
+            texture_quality: TextureQuality::Preview,
         }
     }
 
@@ -338,9 +341,22 @@ impl Library {
 
     /// Loads the meshes that a clip is shown with.
     pub fn load_meshes(&self, resolved: &ResolvedClip) -> LoadedMeshes {
+        self.load_meshes_at(resolved, TextureQuality::Preview)
+    }
+
+    /// Loads the meshes that a clip is shown with, and their textures at `texture_quality`.
+    pub fn load_meshes_at(
+        &self,
+        resolved: &ResolvedClip,
+        texture_quality: TextureQuality,
+    ) -> LoadedMeshes {
+        let context = Context {
+            texture_quality,
+            ..self.context()
+        };
         let character = &resolved.character;
         match character.family {
-            Some(id) => family(id).load_meshes(&self.context(), character, &resolved.bound.clip),
+            Some(id) => family(id).load_meshes(&context, character, &resolved.bound.clip),
             None => LoadedMeshes::default(),
         }
     }

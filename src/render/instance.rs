@@ -26,6 +26,8 @@ pub struct MeshInstance {
     pub uv_matrices: Vec<Option<[Affine2; 2]>>,
     /// One see-through colour for all of it.
     pub ghost: Option<Vec4>,
+    /// Whether it is drawn with its textures, and not as clay.
+    pub has_textures: bool,
 }
 
 impl MeshInstance {
@@ -64,6 +66,7 @@ impl MeshInstance {
                     .map(|material| uv_matrices(actor, material, pose.time))
                     .collect(),
                 ghost: None,
+                has_textures: view.look.textures,
                 posed,
             });
         }

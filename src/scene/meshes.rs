@@ -16,6 +16,8 @@ pub struct CharacterMeshes {
     pub stand_in: Arc<Mesh>,
     /// Whether the models are a whole figure, and not just a head on a bare skeleton.
     is_whole: bool,
+    /// Whether loading them again may give more textures.
+    pub is_provisional: bool,
 }
 
 impl CharacterMeshes {
@@ -25,6 +27,7 @@ impl CharacterMeshes {
             is_whole: has_body && meshes.iter().any(|mesh| !mesh.surfaces.is_empty()),
             meshes: meshes.into_iter().map(Arc::new).collect(),
             stand_in: Arc::new(stand_in::build(skeleton)),
+            is_provisional: false,
         }
     }
 
@@ -32,11 +35,12 @@ impl CharacterMeshes {
     pub fn load(library: &Library, resolved: &ResolvedClip) -> (Self, Vec<Problem>) {
         let loaded = library.load_meshes(resolved);
         let character = &resolved.character;
-        let meshes = Self::new(
+        let mut meshes = Self::new(
             loaded.meshes,
             character.has_body,
             &character.figure.skeleton,
         );
+        meshes.is_provisional = loaded.is_provisional;
         (meshes, loaded.problems)
     }
 

@@ -51,6 +51,10 @@ pub fn show_dialog(state: &mut State) {
             what = format!("{}, baked as it plays", subject.name);
             name = subject.name;
         }
+        Selection::Model(model) => {
+            name = model.source.stem().into();
+            what = format!("{name}, at rest");
+        }
         Selection::Clips(clips) if clips.len() == 1 => {
             name = state.library().name(&clips[0]).into_owned();
             what = name.clone();

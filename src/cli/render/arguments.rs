@@ -12,7 +12,9 @@ use crate::render::Palette;
 const SIDES: RangeInclusive<u32> = 16..=4096;
 
 #[derive(Debug, clap::Args)]
-#[command(group = clap::ArgGroup::new("what").required(true))]
+#[command(group = clap::ArgGroup::new("what"))]
+#[command(group = clap::ArgGroup::new("subject").required(true).multiple(true)
+    .args(["clip", "sequence", "sheet", "model"]))]
 pub struct Arguments {
     #[command(flatten)]
     pub inputs: Inputs,
@@ -56,6 +58,9 @@ pub struct Arguments {
     /// Draw the bones over the figure
     #[arg(long)]
     pub bones: bool,
+    /// Leave out the textures
+    #[arg(long)]
+    pub clay: bool,
     /// Take z as up, as GTA models do
     #[arg(long)]
     pub z_up: bool,

@@ -60,6 +60,7 @@ impl Pictures {
         actor.options.mirror = arguments.mirror;
         let scene = Scene::of(actor);
         let look = Look {
+            textures: !arguments.clay,
             bones: arguments.bones,
             z_up: arguments.z_up,
             path: arguments.sheet || arguments.root != RootMode::InPlace,

@@ -16,7 +16,7 @@ use super::mesh::add_meshes;
 use super::uv::{PointerChannel, TextureKeys, json_with_pointers};
 use crate::anim::Figure;
 use crate::export::bake::Baker;
-use crate::export::exporter::{Exporter, Item, moves_textures};
+use crate::export::exporter::{Content, Exporter, Item, moves_textures};
 use crate::export::joints::PointJoint;
 use crate::export::outcome::Outcome;
 use crate::export::selection::Subject;
@@ -55,6 +55,10 @@ impl Exporter for Document {
     /// Adds an animation, and its figure if that is new.
     fn add(&mut self, item: &mut Item, _: &mut dyn Write) -> Outcome<()> {
         let subject = item.posable_subject()?;
+        if let Content::AtRest(_) = item.content {
+            self.prepare_targets(item, &subject, &[])?;
+            return Ok(());
+        }
         let motion = &*subject.motion;
         let clip = &subject.resolved.bound.clip;
         let mut baker = Baker::new(motion, item.job)?;
@@ -165,7 +169,7 @@ impl Document {
         let meshes = item.meshes(&subject.resolved);
         let mut armature = Armature::add(&mut self.builder, figure, scale);
         let clip = &subject.resolved.bound.clip;
-        let materials = add_meshes(&mut self.builder, &armature, &meshes, clip, scale)?;
+        let materials = add_meshes(&mut self.builder, &armature, &meshes, clip, item.job)?;
         let nodes = armature.nodes_with(&mut self.builder, points);
         self.armatures
             .entry(Arc::as_ptr(figure))

@@ -1,54 +1,47 @@
 //! Materials, with their textures embedded as PNG.
 
-use std::sync::Arc;
+use std::collections::HashMap;
 
 use gltf_json::Index;
 use gltf_json::image::MimeType;
-use gltf_json::material::{AlphaMode, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
+use gltf_json::material::{
+    AlphaCutoff, AlphaMode, NormalTexture, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor,
+};
 use gltf_json::texture::{Info, Sampler, WrappingMode};
 use gltf_json::validation::Checked::Valid;
-use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType, ImageEncoder};
 
 use super::builder::Builder;
-use crate::anim::{Clip, Image, Material, Wrap};
+use crate::anim::{AlphaUse, Clip, Material, Wrap};
+use crate::export::images::{PngCache, Recipe, linear};
 use crate::export::outcome::Outcome;
 
 const OPAQUE: u8 = 255;
 const WHITE: [u8; 4] = [255; 4];
 /// The colour of a material that has neither a colour nor a texture.
 const NEUTRAL: [u8; 4] = [200, 200, 200, OPAQUE];
-const GAMMA: f32 = 2.2;
-
-/// Converts a component of an sRGB colour, since glTF stores factors and vertex colours as linear.
-pub fn linear(component: u8) -> f32 {
-    (f32::from(component) / 255.0).powf(GAMMA)
-}
 
 /// Adds the materials of one figure, and embeds each image once however many of them use it.
 pub struct Materials<'a> {
     clip: &'a Clip,
-    images: Vec<EmbeddedImage>,
+    pngs: &'a PngCache,
+    /// The images so far, by the key of their recipe.
+    images: HashMap<u64, Index<gltf_json::Image>>,
     /// The materials so far whose texture the clip moves.
     pub animated: Vec<Index<gltf_json::Material>>,
 }
 
-struct EmbeddedImage {
-    image: Arc<Image>,
-    index: Index<gltf_json::Image>,
-}
-
 impl<'a> Materials<'a> {
-    pub fn new(clip: &'a Clip) -> Self {
+    pub fn new(clip: &'a Clip, pngs: &'a PngCache) -> Self {
         Self {
             clip,
-            images: Vec::new(),
+            pngs,
+            images: HashMap::new(),
             animated: Vec::new(),
         }
     }
 
-    /// A material is named after its texture, or else `fallback_name`: Blender cannot animate a
-    /// nameless one.
+    /// A material with no name gets that of its texture, or else `fallback_name`: Blender cannot
+    /// animate a nameless one.
     pub fn add(
         &mut self,
         builder: &mut Builder,
@@ -62,10 +55,19 @@ impl<'a> Materials<'a> {
                 name = texture.name.clone();
             }
             if let Some(image) = &texture.image {
-                let image = self.embed(builder, image)?;
+                let image = self.embed(builder, &Recipe::of_base_colour(image, material))?;
                 texture_info = Some(add_texture(builder, image, texture.wrap));
             }
         }
+        if !material.name.is_empty() {
+            name = material.name.clone();
+        }
+        let normal_texture = self.add_normal_map(builder, material)?;
+        let alpha_mode = alpha_mode(material);
+        let alpha_cutoff = match material.alpha {
+            AlphaUse::CutOut(cutoff) if alpha_mode == AlphaMode::Mask => Some(AlphaCutoff(cutoff)),
+            _ => None,
+        };
         let colour = match material.colour {
             Some(colour) => colour,
             None if texture_info.is_some() => WHITE,
@@ -73,14 +75,16 @@ impl<'a> Materials<'a> {
         };
         let index = builder.root.push(gltf_json::Material {
             name: Some(name),
-            alpha_mode: Valid(alpha_mode(material)),
+            alpha_mode: Valid(alpha_mode),
+            alpha_cutoff,
+            normal_texture,
             pbr_metallic_roughness: PbrMetallicRoughness {
                 base_color_factor: colour_factor(colour),
                 base_color_texture: texture_info,
                 metallic_factor: StrengthFactor(0.0),
                 ..PbrMetallicRoughness::default()
             },
-            double_sided: true,
+            double_sided: !material.is_one_sided,
             ..gltf_json::Material::default()
         });
         if self.clip.binding_of(material).is_some() {
@@ -89,24 +93,36 @@ impl<'a> Materials<'a> {
         Ok(index)
     }
 
+    fn add_normal_map(
+        &mut self,
+        builder: &mut Builder,
+        material: &Material,
+    ) -> Outcome<Option<NormalTexture>> {
+        let Some(texture) = &material.normal_map else {
+            return Ok(None);
+        };
+        let Some(image) = &texture.image else {
+            return Ok(None);
+        };
+        let image = self.embed(builder, &Recipe::of_normal_map(image))?;
+        Ok(Some(NormalTexture {
+            index: add_texture(builder, image, texture.wrap).index,
+            scale: 1.0,
+            tex_coord: texture.uv_set as u32,
+            extensions: None,
+            extras: None,
+        }))
+    }
+
     fn embed(
         &mut self,
         builder: &mut Builder,
-        image: &Arc<Image>,
+        recipe: &Recipe,
     ) -> Outcome<Index<gltf_json::Image>> {
-        for embedded in &self.images {
-            if Arc::ptr_eq(&embedded.image, image) {
-                return Ok(embedded.index);
-            }
+        if let Some(index) = self.images.get(&recipe.key()) {
+            return Ok(*index);
         }
-        let mut png = Vec::new();
-        PngEncoder::new(&mut png).write_image(
-            image.pixels.as_flattened(),
-            image.width,
-            image.height,
-            ExtendedColorType::Rgba8,
-        )?;
-        let view = builder.add_view(&png, None);
+        let view = builder.add_view(&self.pngs.png(recipe)?, None);
         let index = builder.root.push(gltf_json::Image {
             buffer_view: Some(view),
             mime_type: Some(MimeType("image/png".into())),
@@ -115,10 +131,7 @@ impl<'a> Materials<'a> {
             extensions: None,
             extras: None,
         });
-        self.images.push(EmbeddedImage {
-            image: image.clone(),
-            index,
-        });
+        self.images.insert(recipe.key(), index);
         Ok(index)
     }
 }
@@ -157,24 +170,32 @@ fn colour_factor([red, green, blue, alpha]: [u8; 4]) -> PbrBaseColorFactor {
     PbrBaseColorFactor([linear(red), linear(green), linear(blue), opacity])
 }
 
-/// A texture whose pixels are each opaque or invisible is a cut-out, which needs no sorting.
-/// Anything in between is blended.
 fn alpha_mode(material: &Material) -> AlphaMode {
     if let Some([.., alpha]) = material.colour
         && alpha < OPAQUE
     {
         return AlphaMode::Blend;
     }
+    let Some(image) = material.base_image() else {
+        return AlphaMode::Opaque;
+    };
+    match material.alpha {
+        AlphaUse::Ignored => AlphaMode::Opaque,
+        AlphaUse::CutOut(_) => AlphaMode::Mask,
+        AlphaUse::Overlay | AlphaUse::Glow => AlphaMode::Blend,
+        AlphaUse::Blended => alpha_mode_of_pixels(&image.pixels),
+    }
+}
+
+/// A texture whose pixels are each opaque or invisible is a cut-out, which needs no sorting.
+/// Anything in between is blended.
+fn alpha_mode_of_pixels(pixels: &[[u8; 4]]) -> AlphaMode {
     let mut mode = AlphaMode::Opaque;
-    if let Some(texture) = &material.texture
-        && let Some(image) = &texture.image
-    {
-        for [.., alpha] in &image.pixels {
-            match *alpha {
-                OPAQUE => {}
-                0 => mode = AlphaMode::Mask,
-                _ => return AlphaMode::Blend,
-            }
+    for [.., alpha] in pixels {
+        match *alpha {
+            OPAQUE => {}
+            0 => mode = AlphaMode::Mask,
+            _ => return AlphaMode::Blend,
         }
     }
     mode

@@ -13,8 +13,10 @@ use gltf_json::{Accessor, Index, Node, Skin};
 
 use super::armature::Armature;
 use super::builder::Builder;
-use super::material::{Materials, linear};
-use crate::anim::{Clip, Mesh, Surface, Vertex};
+use super::material::Materials;
+use crate::anim::{Clip, Mesh, Surface, UvSet, Vertex};
+use crate::export::images::linear;
+use crate::export::job::Job;
 use crate::export::joints::{ROOT_JOINT, joint_of};
 use crate::export::outcome::Outcome;
 
@@ -27,13 +29,13 @@ pub fn add_meshes(
     armature: &Armature,
     meshes: &[Mesh],
     clip: &Clip,
-    scale: f32,
+    job: &Job,
 ) -> Outcome<Vec<Index<gltf_json::Material>>> {
     let mut writer = MeshWriter {
         builder,
         armature,
-        scale,
-        materials: Materials::new(clip),
+        scale: job.options.scale,
+        materials: Materials::new(clip, &job.pngs),
         skins: Vec::new(),
     };
     for mesh in meshes {
@@ -63,10 +65,10 @@ struct AddedSkin {
 
 impl MeshWriter<'_> {
     fn add_mesh(&mut self, mesh: &Mesh) -> Outcome<()> {
-        let surfaces: Vec<&Surface> = mesh
-            .surfaces
+        let drawn = mesh.drawn_surfaces(|surface| !mesh.is_hidden(surface), true);
+        let surfaces: Vec<&Surface> = drawn
             .iter()
-            .filter(|surface| !mesh.is_hidden(surface))
+            .map(|position| &mesh.surfaces[*position])
             .collect();
         if surfaces.is_empty() {
             return Ok(());
@@ -141,7 +143,25 @@ impl MeshWriter<'_> {
             let colours = self.add_attribute(mesh, Type::Vec3, F32, linear_rgb);
             attributes.insert(Valid(Semantic::Colors(0)), colours);
         }
+        self.add_normal_map_attributes(mesh, &mut attributes);
         attributes
+    }
+
+    /// Adds the tangents and the second UV set, if a normal map needs them.
+    fn add_normal_map_attributes(&mut self, mesh: &Mesh, attributes: &mut Attributes) {
+        let normal_maps = || {
+            mesh.materials
+                .iter()
+                .filter_map(|material| material.normal_map.as_ref())
+        };
+        if normal_maps().next().is_some() {
+            let tangents = self.add_attribute(mesh, Type::Vec4, F32, unit_tangent);
+            attributes.insert(Valid(Semantic::Tangents), tangents);
+        }
+        if normal_maps().any(|texture| texture.uv_set == UvSet::Second) {
+            let uvs = self.add_attribute(mesh, Type::Vec2, F32, |vertex| vertex.uvs[1]);
+            attributes.insert(Valid(Semantic::TexCoords(1)), uvs);
+        }
     }
 
     /// Positions are the one attribute whose bounds glTF requires.
@@ -228,6 +248,13 @@ fn skin_joints(mesh: &Mesh, vertex: &Vertex) -> [u16; 4] {
         }
     }
     joints
+}
+
+/// glTF wants a tangent of length 1, and a sign of exactly 1 or -1.
+fn unit_tangent(vertex: &Vertex) -> [f32; 4] {
+    let [x, y, z, sign] = vertex.tangent;
+    let direction = Vec3::new(x, y, z).normalize_or(vertex.normal.any_orthonormal_vector());
+    direction.extend(sign.signum()).into()
 }
 
 /// Like the viewport, this leaves out a vertex's alpha, which games use for other things.

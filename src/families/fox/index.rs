@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::names::StoredPath;
 use super::stored_clip::{file_range, read_table};
-use super::{assets, clip, model, tags, unpacked};
+use super::{assets, clip, model, tags, textures, unpacked};
 use crate::anim::Timing;
 use crate::catalog::{Archive, Asset, BoneLayout, ClipEntry, Format, Names, Rank, Role};
 use crate::families::indexing::{IndexRequest, Indexed};
@@ -103,6 +103,12 @@ fn asset(source: &Arc<Source>, format: Format, rank: Rank) -> Result<Asset, Read
         tags::FRDV => {
             assets::read_help_rules(source)?;
             Ok(describe(Role::Companion, "help bones"))
+        }
+        tags::FTEX => Ok(describe(Role::Companion, "texture")),
+        tags::FTEXS => Ok(describe(Role::Companion, "texture stream")),
+        tags::PFTXS => {
+            let count = textures::count_packed_textures(source)?;
+            Ok(describe(Role::Companion, &counted(count, "texture")))
         }
         tags::SKL => {
             assets::read_mesh_pose(source)?;

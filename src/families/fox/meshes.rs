@@ -5,8 +5,10 @@ use std::sync::Arc;
 use super::assets::{self, MeshPose};
 use super::install::read_asset;
 use super::missing_parts::missing_parts;
-use super::{model, tags};
-use crate::anim::{Mesh, Skeleton};
+use super::model::{self, MeshOptions, PlainMesh};
+use super::textures::{self, Tally};
+use super::{descriptions, tags};
+use crate::anim::Skeleton;
 use crate::catalog::{Asset, Role};
 use crate::families::character::{Character, LoadedMeshes};
 use crate::families::context::Context;
@@ -16,38 +18,67 @@ use crate::storage::ReadError;
 
 pub fn load(context: &Context, character: &Character) -> LoadedMeshes {
     let mut loaded = LoadedMeshes::default();
+    let mut tally = Tally::default();
+    let mut warnings = Vec::new();
     for model in &character.models {
-        match read_mesh(context, model, &character.figure.skeleton) {
-            Ok(mesh) => loaded.meshes.push(mesh),
+        match read_mesh(context, model, &character.figure.skeleton, &mut warnings) {
+            Ok(PlainMesh { mut mesh, sources }) => {
+                textures::fill(context, model, &mut mesh, &sources, &mut tally);
+                loaded.meshes.push(mesh);
+            }
             Err(error) => loaded.problems.push(Problem::error(&model.source, error)),
         }
     }
     if character.has_body && loaded.problems.is_empty() {
         loaded.missing_parts = missing_parts(&character.figure.skeleton, &loaded.meshes);
     }
+    loaded.problems.extend(warnings);
+    if let Some(body) = character.models.first()
+        && let Some(note) = tally.note()
+    {
+        loaded.problems.push(Problem::warning(&body.source, note));
+    }
+    loaded.is_provisional = tally.is_incomplete;
     loaded
 }
 
+/// Reads a model's mesh, and none of its textures.
 pub fn check(context: &Context, model: &Arc<Asset>) -> Result<(), ReadError> {
-    read_mesh(context, &*read_asset(context, model)?, &Skeleton::default())?;
+    let model = read_asset(context, model)?;
+    read_mesh(context, &model, &Skeleton::default(), &mut Vec::new())?;
     Ok(())
 }
 
 /// Reads a model's mesh, and binds it to `skeleton`.
-fn read_mesh(context: &Context, model: &Asset, skeleton: &Skeleton) -> Result<Mesh, ReadError> {
+fn read_mesh(
+    context: &Context,
+    model: &Asset,
+    skeleton: &Skeleton,
+    warnings: &mut Vec<Problem>,
+) -> Result<PlainMesh, ReadError> {
     let pose = match model.format {
         tags::PES_MESH => mesh_pose(context, model).unwrap_or_default(),
         _ => MeshPose::new(),
     };
     let data = model.source.read()?;
-    let stem = model.source.stem();
-    Ok(model::mesh(
-        &Fmdl::read(&data)?,
-        stem,
+    let fmdl = Fmdl::read(&data)?;
+    let materials = fmdl.materials().unwrap_or_else(|error| {
+        let message = format!("it is drawn without its materials: {error}");
+        warnings.push(Problem::warning(&model.source, message));
+        Vec::new()
+    });
+    let hidden_groups = match descriptions::of_model(context, model) {
+        Some(description) => description.hidden_groups,
+        None => Vec::new(),
+    };
+    let options = MeshOptions {
+        name: model.source.stem(),
         skeleton,
-        &pose,
-        context.names(),
-    )?)
+        rest_positions: &pose,
+        hidden_groups: &hidden_groups,
+        names: context.names(),
+    };
+    Ok(model::mesh(&fmdl, materials, &options)?)
 }
 
 /// Reads the `.skl` of the model's stem, or else any: the pieces of a footballer share one.

@@ -18,6 +18,7 @@ mod recognise;
 pub mod rig;
 mod stored_clip;
 mod tags;
+mod textures;
 mod unpacked;
 
 pub use family::Fox;

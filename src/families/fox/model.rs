@@ -1,23 +1,49 @@
 //! Fox skeletons, and meshes bound to whichever skeleton the clip plays on.
 
+mod material;
 mod pes;
+mod surfaces;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat4, Vec3};
+pub use material::MaterialSource;
+use surfaces::Surfaces;
 
 use super::built_in;
 use crate::anim::{
-    Bone, BoneIndex, Joint, Material, Mesh, MeshGroup, MeshParts, Skeleton, Surface, Transform,
-    UpAxis, Vertex,
+    Bone, BoneIndex, Joint, Mesh, MeshGroup, MeshParts, Skeleton, Surface, Transform, UpAxis,
 };
 use crate::catalog::Names;
 use crate::formats::Result;
 use crate::formats::fox::StoredBone;
-use crate::formats::fox::fmdl::{Fmdl, StoredMesh};
+use crate::formats::fox::fmdl::{Fmdl, StoredGroup, StoredMaterial};
+use crate::formats::fox::hash::str_code32;
 
 /// The bones of a PES mesh have names that start with one of these.
 const PES_BONE_PREFIXES: [&str; 4] = ["sk_", "dsk_", "skh_", "skf_"];
+/// No flag hides these groups, but each overlaps another state or level of the same thing.
+const SPARE_GROUPS: [&str; 4] = ["MESH_break", "MESH_off", "MESH_lod1", "MESH_lod2"];
+
+/// What a mesh is built with, besides its model.
+pub struct MeshOptions<'a> {
+    pub name: &'a str,
+    /// The skeleton that is to pose it.
+    pub skeleton: &'a Skeleton,
+    /// These override the positions of the model's bones, by hash. PES has the true ones in a
+    /// `.skl`.
+    pub rest_positions: &'a HashMap<u32, Vec3>,
+    /// The names of the groups that the model's `.parts` hides.
+    pub hidden_groups: &'a [String],
+    pub names: &'a Names,
+}
+
+/// A mesh whose materials have no textures yet.
+pub struct PlainMesh {
+    pub mesh: Mesh,
+    /// What each of its materials is made from.
+    pub sources: Vec<MaterialSource>,
+}
 
 /// Builds a skeleton. Bones whose name is only a hash are left unnamed.
 pub fn skeleton(stored: Vec<StoredBone>) -> Result<Skeleton> {
@@ -50,86 +76,70 @@ pub fn is_pes_mesh(bones: &Skeleton) -> bool {
     bones.bones().iter().any(|bone| is_pes_name(&bone.name))
 }
 
-/// Builds one mesh of the whole `model`, to be posed by `skeleton`.
-///
-/// `rest_positions` override those of the model's bones, by hash. PES has the true ones in a
-/// `.skl`.
+/// Builds one mesh of the whole `model`. A mesh whose material `materials` lacks gets a blank one.
 pub fn mesh(
     model: &Fmdl,
-    name: &str,
-    skeleton: &Skeleton,
-    rest_positions: &HashMap<u32, Vec3>,
-    names: &Names,
-) -> Result<Mesh> {
+    materials: Vec<StoredMaterial>,
+    options: &MeshOptions,
+) -> Result<PlainMesh> {
+    let skeleton = options.skeleton;
     let bones = model.bones()?;
     let groups = model.groups()?;
     let joints = if is_pes_mesh(&self::skeleton(bones.clone())?) {
-        pes::joints(&bones, skeleton, rest_positions)
+        pes::joints(&bones, skeleton, options.rest_positions)
     } else {
         bones.iter().map(|bone| joint(bone, skeleton)).collect()
     };
-    let mut parts = MeshParts {
-        name: name.into(),
-        materials: vec![Material::default()],
+    let parts = MeshParts {
+        name: options.name.into(),
+        groups: mesh_groups(&groups, options),
         joints,
         ..MeshParts::default()
     };
-    for group in &groups {
-        parts.groups.push(MeshGroup {
-            name: group.name.clone().unwrap_or_else(|| names.word(group.hash)),
-            hidden: group.hidden,
-        });
-    }
+    let mut surfaces = Surfaces::new(parts, materials, options.names);
     for stored in model.meshes()? {
         match groups.get(stored.group) {
-            Some(group) => add_triangles(&mut parts, &stored, stored.group, group.origin.into()),
+            Some(group) => surfaces.add(&stored, stored.group, group.origin.into()),
             None => {
                 // Triangles in a group that the model does not list are still shown.
                 let spare_group = MeshGroup {
                     name: "ungrouped".into(),
                     hidden: false,
                 };
-                parts.groups.resize(groups.len() + 1, spare_group);
-                add_triangles(&mut parts, &stored, groups.len(), Vec3::ZERO);
+                surfaces.parts.groups.resize(groups.len() + 1, spare_group);
+                surfaces.add(&stored, groups.len(), Vec3::ZERO);
             }
         }
     }
-    show_all_if_all_hidden(&mut parts);
-    Ok(Mesh::new(parts, skeleton)?)
+    show_all_if_all_hidden(&mut surfaces.parts);
+    Ok(PlainMesh {
+        mesh: Mesh::new(surfaces.parts, skeleton)?,
+        sources: surfaces.sources,
+    })
+}
+
+fn mesh_groups(stored: &[StoredGroup], options: &MeshOptions) -> Vec<MeshGroup> {
+    let mut hidden_hashes = HashSet::from(SPARE_GROUPS.map(str_code32));
+    hidden_hashes.extend(options.hidden_groups.iter().map(|name| str_code32(name)));
+    let mut groups: Vec<MeshGroup> = Vec::new();
+    for group in stored {
+        let parent = group.parent.and_then(|parent| groups.get(parent));
+        let hidden = group.hidden
+            || hidden_hashes.contains(&group.hash)
+            || parent.is_some_and(|parent| parent.hidden);
+        let name = group.name.clone();
+        groups.push(MeshGroup {
+            name: name.unwrap_or_else(|| options.names.word(group.hash)),
+            hidden,
+        });
+    }
+    groups
 }
 
 fn joint(bone: &StoredBone, skeleton: &Skeleton) -> Joint {
     Joint {
         bone: skeleton.find(bone.hash),
         inverse_bind: Mat4::from_translation(-Vec3::from(bone.position)),
-    }
-}
-
-/// Adds `stored` to the surface of `group`. Its vertices are relative to `origin`.
-fn add_triangles(parts: &mut MeshParts, stored: &StoredMesh, group: usize, origin: Vec3) {
-    let first = parts.vertices.len() as u32;
-    for vertex in &stored.vertices {
-        let position = origin + Vec3::from(vertex.position);
-        parts.vertices.push(Vertex {
-            uvs: [Vec2::from(vertex.uv); 2],
-            joints: vertex.bones,
-            weights: vertex.weights.map(f32::from),
-            ..Vertex::rigid(position, vertex.normal.into(), 0)
-        });
-    }
-    let mut indices = Vec::with_capacity(3 * stored.triangles.len());
-    for &[a, b, c] in &stored.triangles {
-        // The engine's front faces wind clockwise.
-        indices.extend([a, c, b].map(|corner| first + u32::from(corner)));
-    }
-    let mut surfaces = parts.surfaces.iter_mut();
-    match surfaces.find(|surface| surface.group == group) {
-        Some(surface) => surface.indices.extend(indices),
-        None => parts.surfaces.push(Surface {
-            indices,
-            group,
-            material: 0,
-        }),
     }
 }
 

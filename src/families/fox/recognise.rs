@@ -4,7 +4,7 @@ use super::tags;
 use crate::families::indexing::{FileHead, Recognition};
 use crate::formats::fox::frig::Frig;
 use crate::formats::fox::mtar::{self, Mtar};
-use crate::formats::fox::{events, fmdl, fpk, frdv, gani, layout, wesys};
+use crate::formats::fox::{events, fmdl, fpk, frdv, ftex, gani, layout, pftxs, wesys};
 
 const CONSOLE: &str = "this is a big-endian file from PS3 or Xbox 360, which cannot be read. \
     Use the files of the PC version";
@@ -27,6 +27,13 @@ const RIG_VERSION: u32 = 102;
 pub fn by_signature(head: &FileHead) -> Option<Recognition> {
     if is_from_console(head) {
         return Some(Recognition::Unreadable(CONSOLE));
+    }
+    // A game has too many textures to list, and a model finds its own.
+    if head.has_at(0, ftex::MAGIC) {
+        return Some(Recognition::ReadableIfNamed(tags::FTEX));
+    }
+    if head.has_at(0, pftxs::MAGIC) {
+        return Some(Recognition::ReadableIfNamed(tags::PFTXS));
     }
     let starts_with_number = |number: u32| head.has_at(0, &number.to_le_bytes());
     let format = if starts_with_number(gani::VERSION) {
@@ -93,6 +100,7 @@ pub fn by_extension(head: &FileHead) -> Option<Recognition> {
         // Such a clip starts with its frame count, whose upper half is zero.
         "gani" if head.has_at(2, &[0, 0]) => tags::HEADERLESS_GANI,
         "trk" | "chnk" | "exchnk" | "enchnk" | "mtp" => tags::SIDECAR,
+        "ftexs" => return Some(Recognition::ReadableIfNamed(tags::FTEXS)),
         "ask" => tags::ASK,
         "skl" => tags::SKL,
         "dat" | "g0s" | "cpk" => return Some(Recognition::Foreign(NOT_A_CONTAINER)),

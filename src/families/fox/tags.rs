@@ -26,6 +26,12 @@ pub const FRDV: Format = Format::new(FOX, b"frdv");
 pub const ASK: Format = Format::new(FOX, b"ask ");
 /// Where each bone is in a PES mesh.
 pub const SKL: Format = Format::new(FOX, b"skl ");
+/// The header of a texture.
+pub const FTEX: Format = Format::new(FOX, b"ftex");
+/// Some levels of a texture.
+pub const FTEXS: Format = Format::new(FOX, b"ftxs");
+/// A pack of textures.
+pub const PFTXS: Format = Format::new(FOX, b"pftx");
 /// A package of files.
 pub const FPK: Format = Format::new(FOX, b"fpk ");
 /// PES's compressed wrapper round one file.

@@ -158,7 +158,7 @@ fn vertices(geometry: &Geometry, placement: Mat4) -> Vec<Vertex> {
         }
         let uv_in = |set: usize| Some(Vec2::from(*geometry.uv_sets.get(set)?.get(index)?));
         let base_uv = uv_in(0).unwrap_or_default();
-        vertex.uvs = [base_uv, uv_in(1).unwrap_or(base_uv)];
+        vertex.uvs = [base_uv, uv_in(1).unwrap_or(base_uv), base_uv];
         vertices.push(vertex);
     }
     vertices

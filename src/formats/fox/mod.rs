@@ -12,6 +12,7 @@ pub mod fmdl;
 pub mod fpk;
 pub mod frdv;
 pub mod frig;
+pub mod ftex;
 pub mod g0s;
 pub mod gani;
 pub mod hash;
@@ -20,6 +21,7 @@ pub mod layout;
 pub mod mtar;
 pub mod mtar_write;
 pub mod parts;
+pub mod pftxs;
 pub mod qar;
 pub mod skl;
 #[cfg(test)]

@@ -9,8 +9,8 @@ use three_d::{
 };
 
 use super::convert::{mat4, vec3};
-use super::mesh::{GpuMesh, UvSet};
-use crate::anim::Transform;
+use super::mesh::GpuMesh;
+use crate::anim::{AlphaUse, Transform};
 use crate::render::instance::MeshInstance;
 
 const VERTEX_SHADER: &str = include_str!("../../../shaders/skin.vert");
@@ -32,7 +32,6 @@ pub struct SkinnedSurface<'a> {
     model: &'a Model<'a>,
     /// Its position among the surfaces of the mesh.
     surface: usize,
-    pub uv_set: UvSet,
 }
 
 impl<'a> Model<'a> {
@@ -56,17 +55,23 @@ impl<'a> Model<'a> {
     pub fn pose(&self) -> Vec<SkinnedSurface<'_>> {
         self.mesh.set_pose(self.instance);
         let posed = &self.instance.posed;
-        let mut shown = Vec::new();
-        for (position, surface) in posed.mesh.surfaces.iter().enumerate() {
-            if posed.shows(surface) {
-                shown.push(SkinnedSurface {
-                    model: self,
-                    surface: position,
-                    uv_set: UvSet::Base,
-                });
-            }
-        }
-        shown
+        let has_textures = self.instance.has_textures;
+        let drawn = posed
+            .mesh
+            .drawn_surfaces(|surface| posed.shows(surface), has_textures);
+        let surfaces = drawn.into_iter();
+        surfaces
+            .map(|surface| SkinnedSurface {
+                model: self,
+                surface,
+            })
+            .collect()
+    }
+
+    /// Whether the material at that `position` is drawn with its textures. One whose texture moves
+    /// always is, as the clip would otherwise show nothing.
+    pub fn is_textured(&self, position: usize) -> bool {
+        self.instance.has_textures || self.instance.uv_matrices[position].is_some()
     }
 
     fn matrix(&self) -> Mat4 {
@@ -84,6 +89,16 @@ impl SkinnedSurface<'_> {
     /// The position of its material among those of the mesh.
     pub fn material(&self) -> usize {
         self.model.instance.posed.mesh.surfaces[self.surface].material
+    }
+
+    /// What its alpha does. A surface that is drawn without its texture is solid.
+    pub fn alpha(&self) -> AlphaUse {
+        let material = &self.model.instance.posed.mesh.materials[self.material()];
+        if self.model.is_textured(self.material()) && material.base_image().is_some() {
+            material.alpha
+        } else {
+            AlphaUse::Blended
+        }
     }
 
     /// Fails if the driver cannot compile `material` for skinned surfaces.
@@ -117,7 +132,7 @@ impl Geometry for SkinnedSurface<'_> {
         let mesh = &self.model.mesh;
         program.use_uniform("viewProjection", viewer.projection() * viewer.view());
         program.use_uniform("modelMatrix", mat4(self.model.matrix()));
-        mesh.bind(program, self.uv_set);
+        mesh.bind(program);
         program.draw_elements(states, viewer.viewport(), &mesh.surfaces[self.surface]);
     }
 

@@ -6,8 +6,8 @@ use glam::Vec3;
 use three_d::{BufferDataType, Context, ElementBuffer, Program, Texture2D, Vector4, VertexBuffer};
 
 use super::convert::{vec2, vec3};
-use super::texture::{FLIP_V, TextureUploader, unfiltered};
-use crate::anim::{Mesh, Vertex};
+use super::texture::{FLIP_V, Uploads, unfiltered};
+use crate::anim::{Mesh, Texture, Vertex};
 use crate::render::instance::MeshInstance;
 
 /// Models that were lit in advance can be nearly black, which is no use in a previewer.
@@ -15,17 +15,12 @@ const DARKEST_SHADE: u8 = 70;
 /// A joint is three rows of its matrix, and a tint.
 const TEXELS_PER_JOINT: u32 = 4;
 
-/// Which of the two texture coordinates of a vertex a pass uses.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum UvSet {
-    Base,
-    Second,
-}
-
 /// The images of one material.
 pub struct MaterialTextures {
     pub colour: Option<Arc<Texture2D>>,
     pub normal_map: Option<Arc<Texture2D>>,
+    pub layer: Option<Arc<Texture2D>>,
+    pub layer_mask: Option<Arc<Texture2D>>,
     pub second: Option<Arc<Texture2D>>,
 }
 
@@ -38,8 +33,7 @@ pub struct GpuMesh {
     positions: VertexBuffer<three_d::Vec3>,
     normals: VertexBuffer<three_d::Vec3>,
     tangents: VertexBuffer<three_d::Vec4>,
-    base_uvs: VertexBuffer<three_d::Vec2>,
-    second_uvs: VertexBuffer<three_d::Vec2>,
+    uv_sets: [VertexBuffer<three_d::Vec2>; 3],
     colours: VertexBuffer<three_d::Vec3>,
     joint_indices: VertexBuffer<Vector4<u16>>,
     weights: VertexBuffer<three_d::Vec4>,
@@ -48,7 +42,7 @@ pub struct GpuMesh {
 }
 
 impl GpuMesh {
-    pub fn new(context: &Context, mesh: &Mesh) -> Self {
+    fn new(context: &Context, mesh: &Mesh, uploads: &mut Uploads) -> Self {
         let surfaces = mesh.surfaces.iter();
         let uv = |vertex: &Vertex, set: usize| vec2(FLIP_V.transform_point2(vertex.uvs[set]));
         let joint_texels = TEXELS_PER_JOINT * mesh.joints.len() as u32;
@@ -56,12 +50,11 @@ impl GpuMesh {
             surfaces: surfaces
                 .map(|surface| ElementBuffer::new_with_data(context, &surface.indices))
                 .collect(),
-            textures: upload_textures(context, mesh),
+            textures: upload_textures(context, mesh, uploads),
             positions: attribute(context, mesh, |vertex| vec3(vertex.position)),
             normals: attribute(context, mesh, |vertex| vec3(vertex.normal)),
             tangents: attribute(context, mesh, |vertex| vertex.tangent.into()),
-            base_uvs: attribute(context, mesh, |vertex| uv(vertex, 0)),
-            second_uvs: attribute(context, mesh, |vertex| uv(vertex, 1)),
+            uv_sets: [0, 1, 2].map(|set| attribute(context, mesh, |vertex| uv(vertex, set))),
             colours: attribute(context, mesh, |vertex| vec3(shade(vertex))),
             joint_indices: attribute(context, mesh, |vertex| vertex.joints.into()),
             weights: attribute(context, mesh, |vertex| vertex.weights.into()),
@@ -80,16 +73,14 @@ impl GpuMesh {
     }
 
     /// Gives `program` the inputs of `skin.vert`.
-    pub fn bind(&self, program: &Program, uv_set: UvSet) {
-        let uvs = match uv_set {
-            UvSet::Base => &self.base_uvs,
-            UvSet::Second => &self.second_uvs,
-        };
+    pub fn bind(&self, program: &Program) {
         program.use_texture("joints", &self.joints);
         bind_if_used(program, "position", &self.positions);
         bind_if_used(program, "normal", &self.normals);
         bind_if_used(program, "tangent", &self.tangents);
-        bind_if_used(program, "uv", uvs);
+        for (name, uvs) in ["firstUv", "secondUv", "thirdUv"].iter().zip(&self.uv_sets) {
+            bind_if_used(program, name, uvs);
+        }
         bind_if_used(program, "colour", &self.colours);
         bind_if_used(program, "jointIndices", &self.joint_indices);
         bind_if_used(program, "weights", &self.weights);
@@ -111,14 +102,17 @@ fn shade(vertex: &Vertex) -> Vec3 {
     Vec3::new(red, green, blue) / 255.0
 }
 
-fn upload_textures(context: &Context, mesh: &Mesh) -> Vec<MaterialTextures> {
-    let mut uploader = TextureUploader::new(context);
+fn upload_textures(context: &Context, mesh: &Mesh, uploads: &mut Uploads) -> Vec<MaterialTextures> {
+    let mut upload = |texture: Option<&Texture>| uploads.get_or_upload(context, texture?);
     let mut textures = Vec::with_capacity(mesh.materials.len());
     for material in &mesh.materials {
+        let layer = material.layer.as_ref();
         textures.push(MaterialTextures {
-            colour: uploader.upload(material.texture.as_ref()),
-            normal_map: uploader.upload(material.normal_map.as_ref()),
-            second: uploader.upload(material.second.as_ref().map(|pass| &pass.texture)),
+            colour: upload(material.texture.as_ref()),
+            normal_map: upload(material.normal_map.as_ref()),
+            layer: upload(layer.map(|layer| &layer.pattern)),
+            layer_mask: upload(layer.map(|layer| &layer.mask)),
+            second: upload(material.second.as_ref().map(|pass| &pass.texture)),
         });
     }
     textures
@@ -133,7 +127,10 @@ fn bind_if_used<T: BufferDataType>(program: &Program, name: &str, buffer: &Verte
 
 /// The meshes that have been uploaded. Each stays until nothing else holds it.
 #[derive(Default)]
-pub struct MeshCache(Vec<CachedMesh>);
+pub struct MeshCache {
+    meshes: Vec<CachedMesh>,
+    uploads: Uploads,
+}
 
 struct CachedMesh {
     source: Arc<Mesh>,
@@ -143,18 +140,19 @@ struct CachedMesh {
 impl MeshCache {
     /// Frees the meshes that only this cache still holds, which cannot be drawn again.
     pub fn drop_unused(&mut self) {
-        self.0
+        self.meshes
             .retain(|cached| Arc::strong_count(&cached.source) > 1);
+        self.uploads.drop_unused();
     }
 
     pub fn get_or_upload(&mut self, context: &Context, mesh: &Arc<Mesh>) -> Arc<GpuMesh> {
-        for cached in &self.0 {
+        for cached in &self.meshes {
             if Arc::ptr_eq(&cached.source, mesh) {
                 return cached.uploaded.clone();
             }
         }
-        let uploaded = Arc::new(GpuMesh::new(context, mesh));
-        self.0.push(CachedMesh {
+        let uploaded = Arc::new(GpuMesh::new(context, mesh, &mut self.uploads));
+        self.meshes.push(CachedMesh {
             source: mesh.clone(),
             uploaded: uploaded.clone(),
         });

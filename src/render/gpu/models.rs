@@ -5,15 +5,18 @@ use three_d::{Context, CoreError, Cull, Geometry, RenderStates, Texture2D, Write
 
 use super::geometry::{Model, SkinnedSurface};
 use super::lights::Lights;
-use super::material::SurfaceMaterial;
-use super::mesh::UvSet;
+use super::material::{SurfaceMaterial, UploadedLayer};
 use super::viewpoint::Viewpoint;
 use super::{states, texture};
-use crate::anim::Material;
+use crate::anim::{AlphaUse, Material, UvSet};
 use crate::render::palette::{Palette, opaque, with_alpha};
 
 /// A texture is there to be studied, so light and shade alter it less than a plain colour.
 const TEXTURED_FLATNESS: f32 = 0.6;
+/// A texture that is made to be lit keeps this much of its colour, so that no shade is black.
+const LIT_FLATNESS: f32 = 0.22;
+/// Most of what such a texture shows is cloth, fur or paint, which a gloss would make plastic.
+const MATT: f32 = 0.6;
 /// A material that is black or invisible is no use in a previewer, so no part of it is below this.
 const FAINTEST_COLOUR: f32 = 0.3;
 
@@ -31,15 +34,32 @@ impl ModelPass {
         Ok(Self { lights, white })
     }
 
-    /// Draws a model in its own materials.
+    /// Draws the solid surfaces of a model in their own materials.
     pub fn draw_solid(&self, model: &Model, palette: &Palette, viewpoint: &Viewpoint) {
         let lights = self.lights.all();
-        for mut surface in model.pose() {
-            let base = self.base_material(model, surface.material(), palette);
+        for surface in model.pose() {
+            if !surface.alpha().is_solid() {
+                continue;
+            }
+            let base = self.base_material(model, &surface, palette);
             surface.render_with_material(&base, &viewpoint.viewer, &lights);
             if let Some(second) = second_material(model, surface.material()) {
-                surface.uv_set = UvSet::Second;
                 surface.render_with_material(&second, &viewpoint.viewer, &lights);
+            }
+        }
+    }
+
+    /// Draws the glass, decals and glows of a model. All that is solid must have been drawn.
+    pub fn draw_overlays(&self, model: &Model, palette: &Palette, viewpoint: &Viewpoint) {
+        let materials = &model.instance.posed.mesh.materials;
+        if materials.iter().all(|material| material.alpha.is_solid()) {
+            return;
+        }
+        let lights = self.lights.all();
+        for surface in model.pose() {
+            if !surface.alpha().is_solid() {
+                let material = self.base_material(model, &surface, palette);
+                surface.render_with_material(&material, &viewpoint.viewer, &lights);
             }
         }
     }
@@ -53,11 +73,12 @@ impl ModelPass {
         viewpoint: &Viewpoint,
     ) {
         let lights = self.lights.all();
-        let surfaces = model.pose();
+        let mut surfaces = model.pose();
+        surfaces.retain(|surface| surface.alpha().is_solid());
         // Its depth goes down first, so that only its nearest skin shows.
         for write_mask in [WriteMask::DEPTH, WriteMask::COLOR_AND_DEPTH] {
             for surface in &surfaces {
-                let mut material = self.base_material(model, surface.material(), palette);
+                let mut material = self.base_material(model, surface, palette);
                 material.colour = colour;
                 material.states.write_mask = write_mask;
                 surface.render_with_material(&material, &viewpoint.viewer, &lights);
@@ -65,46 +86,83 @@ impl ModelPass {
         }
     }
 
-    /// The first pass of the model's material at that `position`.
+    /// The first pass over `surface`.
     fn base_material<'a>(
         &'a self,
         model: &'a Model,
-        position: usize,
+        surface: &SkinnedSurface,
         palette: &Palette,
     ) -> SurfaceMaterial<'a> {
+        let position = surface.material();
         let source = &model.instance.posed.mesh.materials[position];
-        let textures = &model.mesh.textures[position];
-        let [uv_matrix, _] = uv_matrices(model, position);
         let mut material = SurfaceMaterial {
-            colour: stated_colour(source),
-            normal_map: textures.normal_map.as_deref(),
-            uv_matrix,
-            alpha_cutoff: source.alpha_cutoff,
-            states: sided(states::SOLID, source),
+            colour: stated_colour(source) * opaque(palette.body),
             ..SurfaceMaterial::new(&self.white)
         };
-        match &textures.colour {
-            Some(texture) => {
-                material.texture = texture;
-                material.flatness = TEXTURED_FLATNESS;
-            }
-            None => material.colour *= opaque(palette.body),
+        if !model.is_textured(position) {
+            return material;
         }
-        if material.normal_map.is_some() {
-            // A normal map shows only in light and shade.
-            material.flatness = 0.0;
+
+        let textures = &model.mesh.textures[position];
+        [material.uv_matrix, _] = uv_matrices(model, position);
+        material.alpha = surface.alpha();
+        material.states = sided(states_of(material.alpha), source);
+        if let Some(texture) = &textures.colour {
+            material.texture = texture;
+            material.colour = stated_colour(source);
+            material.flatness = flatness_of(source);
+        }
+        if source.needs_lighting {
+            material.roughness = MATT;
+        }
+        if let Some(normal_map) = &source.normal_map {
+            material.normal_map = textures.normal_map.as_deref();
+            material.normal_uv_set = normal_map.uv_set;
+        }
+        if let Some(source) = &source.layer
+            && let Some(pattern) = &textures.layer
+            && let Some(mask) = &textures.layer_mask
+        {
+            material.layer = Some(UploadedLayer {
+                source,
+                pattern,
+                mask,
+            });
         }
         material
     }
 }
 
+fn states_of(alpha: AlphaUse) -> RenderStates {
+    match alpha {
+        AlphaUse::Blended | AlphaUse::Ignored | AlphaUse::CutOut(_) => states::SOLID,
+        AlphaUse::Overlay => states::OVER,
+        AlphaUse::Glow => states::adding(),
+    }
+}
+
+/// How little light and shade alter the texture of `material`.
+fn flatness_of(material: &Material) -> f32 {
+    if material.alpha == AlphaUse::Glow {
+        1.0
+    } else if material.needs_lighting {
+        LIT_FLATNESS
+    } else {
+        TEXTURED_FLATNESS
+    }
+}
+
 /// The second pass of the model's material at that `position`, if it has one and its image.
 fn second_material<'a>(model: &'a Model, position: usize) -> Option<SurfaceMaterial<'a>> {
+    if !model.is_textured(position) {
+        return None;
+    }
     let source = &model.instance.posed.mesh.materials[position];
     let pass = source.second.as_ref()?;
     let texture = model.mesh.textures[position].second.as_ref()?;
     let [_, uv_matrix] = uv_matrices(model, position);
     Some(SurfaceMaterial {
+        uv_set: UvSet::Second,
         uv_matrix,
         flatness: TEXTURED_FLATNESS,
         states: sided(states::second_pass(pass.blend), source),

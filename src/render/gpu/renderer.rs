@@ -124,6 +124,9 @@ impl Renderer {
             for model in &solids {
                 self.models.draw_solid(model, &list.palette, &viewpoint);
             }
+            for model in &solids {
+                self.models.draw_overlays(model, &list.palette, &viewpoint);
+            }
             self.marks.draw(
                 &list.ground_marks,
                 states::OVER,

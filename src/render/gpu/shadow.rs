@@ -71,7 +71,9 @@ impl ShadowMap {
         let Ok(_) = target.write::<Infallible>(|| {
             for model in models {
                 for surface in model.pose() {
-                    surface.render_with_material(&self.material, &sun, &[]);
+                    if surface.alpha().is_solid() {
+                        surface.render_with_material(&self.material, &sun, &[]);
+                    }
                 }
             }
             Ok(())

@@ -32,6 +32,14 @@ pub const SOLID: RenderStates = RenderStates {
     ..OVER
 };
 
+/// It adds its colour, as far as it is opaque, and hides nothing that is drawn later.
+pub fn adding() -> RenderStates {
+    second_pass(BlendFactors {
+        source: BlendFactor::SourceAlpha,
+        destination: BlendFactor::One,
+    })
+}
+
 /// The states of a second pass over a surface that has just been drawn.
 pub fn second_pass(factors: BlendFactors) -> RenderStates {
     let blend = Blend::Enabled {

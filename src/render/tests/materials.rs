@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::*;
 use crate::anim::{
-    BlendFactor, BlendFactors, BoundClip, Figure, Material, Mesh, MeshGroup, MeshParts, SecondPass,
-    Skeleton, Surface, Texture, Vertex, Wrap,
+    AlphaUse, BlendFactor, BlendFactors, BoundClip, Figure, Material, Mesh, MeshGroup, MeshParts,
+    SecondPass, Skeleton, Surface, Texture, Vertex, Wrap,
 };
 
 const RED: [u8; 4] = [255, 0, 0, 255];
@@ -35,7 +35,7 @@ fn texture(top: [u8; 4], bottom: [u8; 4]) -> Texture {
 
 fn square(material: Material) -> Scene {
     let corner = |uv: Vec2| Vertex {
-        uvs: [uv; 2],
+        uvs: [uv; 3],
         tangent: [1.0, 0.0, 0.0, 1.0],
         ..Vertex::rigid(Vec3::new(uv.x - 0.5, 1.5 - uv.y, 0.0), Vec3::Z, 0)
     };
@@ -114,7 +114,7 @@ fn a_one_sided_material_is_invisible_from_behind() {
 fn a_cut_out_is_either_opaque_or_not_there() {
     let material = Material {
         texture: Some(texture([255, 0, 0, 150], [255, 0, 0, 110])),
-        alpha_cutoff: Some(0.5),
+        alpha: AlphaUse::CutOut(0.5),
         ..Material::default()
     };
     let seen = seen_from(FRONT, material);

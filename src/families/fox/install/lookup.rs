@@ -1,8 +1,10 @@
 //! Finds single files in an installed game, such as textures, which the catalog does not list.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::container::{Container, key_of_path};
+use crate::cache::key_of;
 use crate::catalog::Install;
 use crate::families::context::Context;
 use crate::formats::fox::file_key::FileKeys;
@@ -64,8 +66,30 @@ impl GameFiles {
         self.with_key(key_of_path(path))
     }
 
+    /// Lists the files with `extension` that the game would use.
+    pub fn with_extension(&self, extension: &str) -> Vec<Arc<Source>> {
+        let mut keys = HashSet::new();
+        let mut files = Vec::new();
+        for container in &self.containers {
+            for row in container.table.rows_with_extension(&[extension]) {
+                if let Ok(entry) = container.table.entry(&container.file, row)
+                    && keys.insert(entry.key)
+                {
+                    files.push(container.source.member(entry.member));
+                }
+            }
+        }
+        files
+    }
+
+    /// Returns a number that changes with any of the containers.
+    pub fn version(&self) -> u64 {
+        let versions = self.containers.iter().map(|each| each.source.version());
+        key_of(versions.collect::<Vec<_>>())
+    }
+
     /// Finds the entry that differs from the entry `package` only by its extension.
-    fn beside(&self, package: &Source, extension: &str) -> Option<Arc<Source>> {
+    pub fn beside(&self, package: &Source, extension: &str) -> Option<Arc<Source>> {
         match self.file_keys() {
             Some(keys) => {
                 let key = u64::from_str_radix(package.stem(), 16).ok()?;

@@ -17,7 +17,7 @@ fn texture(stored: &stored::Texture) -> Texture {
     Texture {
         name: stored.name.clone(),
         wrap: stored.addressing.map(wrap),
-        image: None,
+        ..Texture::default()
     }
 }
 

@@ -46,7 +46,7 @@ pub fn uv_square(animation: &str, both_channels: bool) -> Mesh {
 fn corner(uv: Vec2) -> Vertex {
     let position = Vec3::new(uv.x - 0.5, TOP - uv.y, 0.0);
     Vertex {
-        uvs: [uv; 2],
+        uvs: [uv; 3],
         ..Vertex::rigid(position, Vec3::Z, 0)
     }
 }

@@ -10,6 +10,8 @@ use crate::formats::{Damage, FormatError, Result, fields};
 pub const MAGIC: &[u8] = b"FMDL";
 /// The header has a mask of 64 bits for the tables, and another for the blobs.
 const MOST_ENTRIES: u32 = 64;
+const VECTOR_BLOB: u32 = 0;
+const VECTOR_SIZE: usize = 16;
 
 /// A record of one of the tables. Its declaration may stop short of its size.
 pub trait Record: Plain {
@@ -113,6 +115,18 @@ impl<'a> Directory<'a> {
         };
         let area = Reader::new(self.data, self.header.blob_area as usize, "blob");
         Ok(area.ahead(entry.offset, "blob"))
+    }
+
+    /// Reads the first numbers of a vector in the blob of vectors. `what` names it in errors.
+    pub fn vector<const COUNT: usize>(
+        &self,
+        index: usize,
+        what: &'static str,
+    ) -> Result<[f32; COUNT]> {
+        let start = self.blob(VECTOR_BLOB)?.ahead(VECTOR_SIZE * index, what);
+        let numbers: [f32; COUNT] = start.peek()?;
+        start.require_sane(&numbers)?;
+        Ok(numbers)
     }
 
     fn entry<T: Record>(&self) -> Option<&TableEntry> {

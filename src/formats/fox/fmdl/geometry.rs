@@ -6,17 +6,54 @@ use super::directory::{Directory, Record};
 use super::vertices::{self, Buffer, StoredVertex, VertexSource};
 use crate::formats::{Damage, Result, limits};
 
-/// The flag of a mesh that only casts a shadow.
+// These are flags of a mesh.
+const BLENDED: u32 = 0x10;
+const TWO_SIDED: u32 = 0x20;
+const DECAL: u32 = 0x40;
+const CUT_OUT: u32 = 0x80;
 const SHADOW_ONLY: u32 = 0x200;
+/// These bits of the flags say how a blended mesh blends.
+const BLEND_MODE: u32 = 0xF;
+const ADDING_MODE: u32 = 1;
+
 const INDEX_SIZE: usize = size_of::<u16>();
 /// A byte of a file can stand for no more indices than this, even where meshes share them.
 const MOST_INDICES_PER_BYTE: usize = 4;
+
+/// How a mesh is combined with what lies behind it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Blending {
+    Opaque,
+    CutOut,
+    Blended,
+    Added,
+}
+
+impl Blending {
+    fn of_flags(flags: u32) -> Self {
+        if flags & BLENDED != 0 {
+            if flags & (DECAL | BLEND_MODE) == ADDING_MODE {
+                Self::Added
+            } else {
+                Self::Blended
+            }
+        } else if flags & CUT_OUT != 0 {
+            Self::CutOut
+        } else {
+            Self::Opaque
+        }
+    }
+}
 
 /// Some triangles and their vertices.
 #[derive(Debug, Clone, PartialEq)]
 pub struct StoredMesh {
     /// The index of its mesh group, which is not yet checked.
     pub group: usize,
+    /// The index of its material, which is not yet checked.
+    pub material: usize,
+    pub blending: Blending,
+    pub is_two_sided: bool,
     pub vertices: Vec<StoredVertex>,
     /// Each corner is a valid index into `vertices`. Front faces wind clockwise.
     pub triangles: Vec<[u16; 3]>,
@@ -41,7 +78,7 @@ impl Record for Run {
 #[derive(BinRead)]
 struct MeshRecord {
     flags: u32,
-    #[br(pad_before = 2)]
+    material: u16,
     vertices: VertexSource,
     #[br(pad_before = 4)]
     first_index: u32,
@@ -79,6 +116,9 @@ pub fn read_meshes(directory: &Directory) -> Result<Vec<StoredMesh>> {
             index_budget.spend(mesh.index_count as usize)?;
             meshes.push(StoredMesh {
                 group: run.group.into(),
+                material: mesh.material.into(),
+                blending: Blending::of_flags(mesh.flags),
+                is_two_sided: mesh.flags & TWO_SIDED != 0,
                 triangles: read_triangles(directory, index_buffer, &mesh)?,
                 vertices: vertices::read(directory, &mesh.vertices)?,
             });

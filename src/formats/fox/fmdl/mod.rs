@@ -1,11 +1,15 @@
-//! The model (`.fmdl`): bones, mesh groups and skinned triangles. Materials and coarser levels of
+//! The model (`.fmdl`): bones, mesh groups, materials and skinned triangles. Coarser levels of
 //! detail are not read.
 
 mod directory;
 mod geometry;
+mod materials;
 mod model;
+mod names;
 mod vertices;
 
 pub use directory::MAGIC;
-pub use geometry::StoredMesh;
-pub use model::Fmdl;
+pub use geometry::{Blending, StoredMesh};
+pub use materials::{StoredMaterial, TextureReference};
+pub use model::{Fmdl, StoredGroup};
+pub use names::Name;

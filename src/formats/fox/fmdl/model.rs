@@ -4,13 +4,10 @@ use binrw::BinRead;
 
 use super::directory::{Directory, Record};
 use super::geometry::{self, StoredMesh};
-use crate::formats::fields::{self, LONGEST_NAME, terminated_text};
+use super::materials::{self, StoredMaterial};
+use super::names;
 use crate::formats::fox::bone::StoredBone;
-use crate::formats::fox::hash::str_code32;
-use crate::formats::{Result, limits};
-
-const VECTOR_BLOB: u32 = 0;
-const VECTOR_SIZE: usize = 16;
+use crate::formats::{Result, fields, limits};
 
 // These are flags of a mesh group.
 const HIDDEN: u16 = 1;
@@ -52,43 +49,13 @@ impl Record for GroupRecord {
     const TABLE_NAME: &'static str = "mesh group table";
 }
 
-/// Where the text of a name is, in version 2.03.
-#[derive(BinRead)]
-struct StringRecord {
-    blob: u16,
-    length: u16,
-    offset: u32,
-}
-
-impl Record for StringRecord {
-    const TABLE_ID: u8 = 12;
-    const SIZE: usize = 8;
-    const TABLE_NAME: &'static str = "string table";
-}
-
-/// The hash of a name, in version 2.04.
-#[derive(BinRead)]
-struct HashRecord {
-    hash: u64,
-}
-
-impl Record for HashRecord {
-    const TABLE_ID: u8 = 22;
-    const SIZE: usize = 8;
-    const TABLE_NAME: &'static str = "name table";
-}
-
-/// The name of a bone or a group, from whichever table has it.
-struct Name {
-    hash: u32,
-    text: Option<String>,
-}
-
 /// A set of meshes that are shown or hidden together.
 #[derive(Debug, Clone, PartialEq)]
 pub struct StoredGroup {
     pub hash: u32,
     pub name: Option<String>,
+    /// The index of the group that it is part of, which is not yet checked.
+    pub parent: Option<usize>,
     /// Whether its own flag or an ancestor's hides it.
     pub hidden: bool,
     /// This is added to the group's vertices.
@@ -115,7 +82,7 @@ impl<'a> Fmdl<'a> {
         let records = self.directory.table::<BoneRecord>()?;
         let mut bones = Vec::with_capacity(records.len());
         for record in records {
-            let name = self.name(record.name)?;
+            let name = names::name(&self.directory, record.name)?;
             bones.push(StoredBone {
                 hash: name.hash,
                 name: name.text,
@@ -131,12 +98,13 @@ impl<'a> Fmdl<'a> {
     pub fn groups(&self) -> Result<Vec<StoredGroup>> {
         let mut groups: Vec<StoredGroup> = Vec::new();
         for record in self.directory.table::<GroupRecord>()? {
-            let name = self.name(record.name)?;
+            let name = names::name(&self.directory, record.name)?;
             let parent = record.parent.and_then(|parent| groups.get(parent));
             let hidden = record.flags & HIDDEN != 0 || parent.is_some_and(|parent| parent.hidden);
             groups.push(StoredGroup {
                 hash: name.hash,
                 name: name.text,
+                parent: record.parent,
                 hidden,
                 origin: self.origin(&record)?,
             });
@@ -150,34 +118,17 @@ impl<'a> Fmdl<'a> {
         geometry::read_meshes(&self.directory)
     }
 
-    fn origin(&self, group: &GroupRecord) -> Result<[f32; 3]> {
-        let index = match group.origin {
-            Some(index) if group.flags & HAS_ORIGIN != 0 => index,
-            _ => return Ok([0.0; 3]),
-        };
-        let vectors = self.directory.blob(VECTOR_BLOB)?;
-        let start = vectors.ahead(VECTOR_SIZE * index, "group origin");
-        let origin: [f32; 3] = start.peek()?;
-        start.require_sane(&origin)?;
-        Ok(origin)
+    /// Reads the materials, which `StoredMesh::material` indexes.
+    pub fn materials(&self) -> Result<Vec<StoredMaterial>> {
+        materials::read_materials(&self.directory)
     }
 
-    /// Looks a name up. It goes by which table is present, and not by the version.
-    fn name(&self, index: u16) -> Result<Name> {
-        if self.directory.count::<HashRecord>() > 0 {
-            let record: HashRecord = self.directory.record(index.into())?;
-            return Ok(Name {
-                hash: record.hash as u32,
-                text: None,
-            });
+    fn origin(&self, group: &GroupRecord) -> Result<[f32; 3]> {
+        match group.origin {
+            Some(index) if group.flags & HAS_ORIGIN != 0 => {
+                self.directory.vector(index, "group origin")
+            }
+            _ => Ok([0.0; 3]),
         }
-        let record: StringRecord = self.directory.record(index.into())?;
-        let blob = self.directory.blob(record.blob.into())?;
-        let length = LONGEST_NAME.min(record.length.into());
-        let text = terminated_text(blob.ahead(record.offset, "name").take(length)?);
-        Ok(Name {
-            hash: str_code32(&text),
-            text: Some(text),
-        })
     }
 }

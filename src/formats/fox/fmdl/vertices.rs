@@ -23,6 +23,9 @@ mod usage {
     pub const NORMAL: u8 = 2;
     pub const BONES: u8 = 7;
     pub const FIRST_UV: u8 = 8;
+    pub const SECOND_UV: u8 = 9;
+    pub const THIRD_UV: u8 = 10;
+    pub const TANGENT: u8 = 14;
 }
 
 /// How an element is stored.
@@ -40,7 +43,10 @@ mod format {
 pub struct StoredVertex {
     pub position: [f32; 3],
     pub normal: [f32; 3],
-    pub uv: [f32; 2],
+    /// The direction of rising u, then the sign of the bitangent.
+    pub tangent: [f32; 4],
+    /// The first three UV sets. One that the mesh lacks is a copy of the first.
+    pub uvs: [[f32; 2]; 3],
     /// Indices into the model's bones.
     pub bones: [u16; 4],
     /// The weight of each of `bones`, out of 255.
@@ -195,8 +201,19 @@ fn read_element(
             let places: [u8; 4] = field.peek()?;
             vertex.bones = places.map(|place| bone_group.bone(place));
         }
-        (usage::FIRST_UV, format::TWO_HALVES) => vertex.uv = read_halves(field)?,
-        (usage::FIRST_UV, format::TWO_FLOATS) => vertex.uv = field.peek()?,
+        (usage::TANGENT, format::FOUR_HALVES) => vertex.tangent = read_halves(field)?,
+        (usage::FIRST_UV..=usage::THIRD_UV, format::TWO_HALVES | format::TWO_FLOATS) => {
+            let uv = match element.format {
+                format::TWO_HALVES => read_halves(field)?,
+                _ => field.peek()?,
+            };
+            match element.usage {
+                // The sets are stored in order, so those that the mesh has replace these copies.
+                usage::FIRST_UV => vertex.uvs = [uv; 3],
+                usage::SECOND_UV => vertex.uvs[1] = uv,
+                _ => vertex.uvs[2] = uv,
+            }
+        }
         _ => {}
     }
     Ok(())
