@@ -239,7 +239,9 @@ mod tests {
         let scratch = Scratch::new();
         let settings = Settings::load(Some(scratch.write("settings.json", stored)));
         let saved = file::to_json(&settings).unwrap();
-        let stored: serde_json::Map<_, _> = serde_json::from_str(stored).unwrap();
+        let mut stored: serde_json::Map<_, _> = serde_json::from_str(stored).unwrap();
+        // This switch came later, and starts on.
+        stored["look"]["textures"] = true.into();
         for (field, value) in &stored {
             assert_eq!(&saved[field], value, "{field}");
         }
