@@ -1,6 +1,7 @@
 //! Puts the preview and the pinned clip into a scene, and keeps the camera on it.
 
 use super::state::State;
+use super::state::snapshot::Snapshot;
 use super::state::view::Framing;
 use crate::anim::PoseOptions;
 use crate::render::{ActorStyle, Camera, DrawList, Look, Selection, ViewOptions};
@@ -50,20 +51,21 @@ fn scene(state: &State, laps: u32) -> (Scene, ViewOptions) {
     (scene, options)
 }
 
+/// The viewport as it is now, after `laps` whole loops.
+pub fn snapshot(state: &State, laps: u32) -> Snapshot {
+    let (scene, options) = scene(state, laps);
+    Snapshot {
+        scene,
+        options,
+        sequence: state.shown_editor().map(|editor| editor.compiled.clone()),
+        camera: state.view.camera,
+        follows: state.settings.follow,
+    }
+}
+
 /// The picture at `time`, and the camera that would follow the figure there.
 pub fn draw_list_at(state: &State, time: f32, laps: u32) -> (DrawList, Camera) {
-    let (scene, options) = scene(state, laps);
-    let mut draw_list = DrawList::new(&scene, time, &options);
-    if let Some(editor) = state.shown_editor() {
-        for (name, place) in editor.compiled.schedule.locations_at(time.into()) {
-            draw_list.add_location(place, name);
-        }
-    }
-    let mut camera = state.view.camera;
-    if state.settings.follow {
-        camera.anchor = draw_list.root;
-    }
-    (draw_list, camera)
+    snapshot(state, laps).draw_list_at(time)
 }
 
 /// The picture for this frame. It also moves the camera.

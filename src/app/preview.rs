@@ -55,6 +55,8 @@ pub struct Preview {
     pub overlay: Option<AppliedOverlay>,
     /// Why there is less to see than there might be, and what to drop.
     pub remark: Option<String>,
+    /// Why the clip could not be read, if it could not.
+    pub failure: Option<Problem>,
     pub problems: Vec<Problem>,
 }
 
@@ -110,6 +112,7 @@ impl PreviewRequest {
                 let mut preview = self.plain(title, ResolvedClip::blank(Timing::default()));
                 preview.entry = Some(entry.clone());
                 preview.remark = Some(problem.brief());
+                preview.failure = Some(problem);
                 return preview;
             }
         };
@@ -220,6 +223,7 @@ impl PreviewRequest {
             offers_position_scale: false,
             overlay: None,
             remark,
+            failure: None,
             problems,
         }
     }

@@ -14,6 +14,7 @@ pub mod listing;
 pub mod messages;
 pub mod open_files;
 pub mod playback;
+pub mod snapshot;
 pub mod view;
 pub mod viewer;
 

@@ -28,6 +28,8 @@ pub struct Tones {
     pub dim: Color32,
     pub accent: Color32,
     pub error: Color32,
+    /// A yellow and a magenta, for plots that have more curves than the axes have colours.
+    pub extra_curves: [Color32; 2],
     /// The colours that the panels share with the 3D view.
     pub palette: Palette,
 }
@@ -37,7 +39,7 @@ pub const fn colour([red, green, blue]: Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-const DARK: Tones = Tones {
+pub const DARK: Tones = Tones {
     frame: colour([21, 23, 28]),
     panel: colour([29, 31, 38]),
     well: colour([22, 24, 29]),
@@ -48,10 +50,11 @@ const DARK: Tones = Tones {
     dim: colour([146, 153, 168]),
     accent: colour(Palette::DARK.accent),
     error: colour([248, 118, 110]),
+    extra_curves: [colour([236, 214, 72]), colour([220, 108, 240])],
     palette: Palette::DARK,
 };
 
-const LIGHT: Tones = Tones {
+pub const LIGHT: Tones = Tones {
     frame: colour([232, 234, 239]),
     panel: colour([243, 244, 247]),
     well: colour([253, 253, 254]),
@@ -62,6 +65,7 @@ const LIGHT: Tones = Tones {
     dim: colour([92, 99, 114]),
     accent: colour(Palette::LIGHT.accent),
     error: colour([194, 44, 40]),
+    extra_curves: [colour([170, 134, 0]), colour([178, 44, 204])],
     palette: Palette::LIGHT,
 };
 

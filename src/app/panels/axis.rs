@@ -6,7 +6,7 @@ use super::context::Cx;
 use crate::app::action::Action;
 
 /// The width of the column of labels to the left of the axis.
-const GUTTER: f32 = 180.0;
+const GUTTER: f32 = 196.0;
 const END_MARGIN: f32 = 14.0;
 /// Ticks are at least this far apart, in points.
 const TICK_SPACING: f32 = 64.0;

@@ -3,7 +3,7 @@
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align, Align2, Button, Color32, ComboBox, FontId, Frame, Key, Label, Layout, Margin, Rect,
-    Response, RichText, Role, Sense, TextWrapMode, Ui, WidgetInfo, vec2,
+    Response, RichText, Role, Sense, TextWrapMode, Ui, UiBuilder, WidgetInfo, vec2,
 };
 
 use super::context::Cx;
@@ -162,7 +162,12 @@ pub fn hint(ui: &mut Ui, text: &str) {
 pub fn placeholder(ui: &mut Ui, text: &str) {
     let rect = ui.available_rect_before_wrap().shrink2(vec2(24.0, 0.0));
     let text = RichText::new(text).color(Tones::of(ui).dim);
-    ui.put(rect, Label::new(text).wrap().halign(Align::Center));
+    // A label in a layout that fills the width would stretch its spaces to do so.
+    let layout = Layout::top_down(Align::Center)
+        .with_main_justify(true)
+        .with_main_align(Align::Center);
+    let builder = UiBuilder::new().max_rect(rect).layout(layout);
+    ui.scope_builder(builder, |ui| ui.add(Label::new(text).wrap()));
 }
 
 /// Adds a row with a dim label, and `contents` in a column of their own.

@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::path::PathBuf;
 
+use super::snapshot::Snapshot;
 use crate::anim::Image;
 use crate::export::picture;
 use crate::progress::Progress;
@@ -19,10 +20,15 @@ pub enum PictureFormat {
 }
 
 /// The frames of a file that has yet to be written.
-#[derive(Debug)]
 pub struct Capture {
     pub path: PathBuf,
     pub format: PictureFormat,
+    /// What is drawn. The user may go on to other clips and views meanwhile.
+    pub snapshot: Snapshot,
+    /// The size that the viewport had, in points.
+    pub viewport: [f32; 2],
+    /// The pixels per point that the screen had at the first frame.
+    pub screen_scale: Option<f32>,
     /// The time of each frame, in seconds.
     pub times: Vec<f32>,
     /// The frames that have been drawn so far.
@@ -35,21 +41,20 @@ impl Capture {
         self.times.get(self.frames.len()).copied()
     }
 
-    /// The pixels per point to draw at, for a viewport of this size in points.
-    pub fn scale(&self, [width, height]: [f32; 2], screen_scale: f32) -> f32 {
+    /// The pixels per point to draw at. It stays that of the first frame, even if the window is
+    /// zoomed or moved to another screen.
+    pub fn scale(&mut self, screen_scale: f32) -> f32 {
+        let screen_scale = *self.screen_scale.get_or_insert(screen_scale);
+        let [width, height] = self.viewport;
         match self.format {
             PictureFormat::Png => screen_scale,
             PictureFormat::Gif => screen_scale.min(LONGEST_GIF_SIDE / width.max(height)),
         }
     }
 
-    /// The size of the next frame in pixels. It stays that of the first, even if the window is
-    /// resized.
-    pub fn frame_size(&self, viewport: [f32; 2], scale: f32) -> [u32; 2] {
-        match self.frames.first() {
-            Some(first) => [first.width, first.height],
-            None => viewport.map(|side| (side * scale) as u32),
-        }
+    /// The size of a frame in pixels.
+    pub fn frame_size(&self, scale: f32) -> [u32; 2] {
+        self.viewport.map(|side| (side * scale) as u32)
     }
 
     /// Encodes the frames and writes the file.

@@ -25,6 +25,18 @@ impl Messages {
         &self.problems
     }
 
+    /// The alert, or `failure` in its place if that is the same error. A scan knows a clip only by
+    /// its number, and the failure to play it has its name.
+    pub fn alert_beside<'a>(&'a self, failure: Option<&'a Problem>) -> Option<&'a Problem> {
+        let alert = self.alert.as_ref()?;
+        match failure {
+            Some(failure) if failure.source == alert.source && failure.message == alert.message => {
+                Some(failure)
+            }
+            _ => Some(alert),
+        }
+    }
+
     /// Lists `problem`. An error also becomes the alert, unless there is one already.
     pub fn report(&mut self, problem: Problem) {
         if problem.is_error && self.alert.is_none() {

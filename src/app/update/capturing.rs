@@ -25,6 +25,9 @@ pub fn start(state: &mut State, path: PathBuf, format: PictureFormat) {
     state.viewer.capture = Some(Capture {
         path,
         format,
+        snapshot: drawing::snapshot(state, state.playback.laps),
+        viewport: state.view.size,
+        screen_scale: None,
         times,
         frames: Vec::new(),
     });
@@ -52,14 +55,14 @@ pub fn continue_capture(state: &mut State, renderer: Option<&mut Renderer>, pixe
             .report(Problem::error(capture.path.display(), message));
         return;
     };
-    let scale = capture.scale(state.view.size, pixels_per_point);
-    let size = capture.frame_size(state.view.size, scale);
+    let scale = capture.scale(pixels_per_point);
+    let size = capture.frame_size(scale);
     for _ in 0..FRAMES_AT_A_TIME {
         let Some(time) = capture.next_time() else {
             write(state, capture);
             return;
         };
-        let (draw_list, camera) = drawing::draw_list_at(state, time, state.playback.laps);
+        let (draw_list, camera) = capture.snapshot.draw_list_at(time);
         let frame = renderer.picture(&draw_list, &camera, size, scale);
         capture.frames.push(frame);
     }
@@ -83,4 +86,45 @@ fn write(state: &mut State, capture: Capture) {
                 }
             }
         });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::settings::Settings;
+    use crate::app::update::{background, opening, previewing};
+    use crate::fixtures::entry;
+
+    fn settle(state: &mut State) {
+        while !state.tasks.running.is_empty() {
+            std::thread::yield_now();
+            background::receive(state);
+        }
+    }
+
+    #[test]
+    fn a_capture_keeps_the_clip_and_the_view_that_it_began_with() {
+        const TIME: f32 = 0.5;
+        let mut state = opening::start(Settings::default(), Vec::new(), || {});
+        settle(&mut state);
+        state.view.resize([400.0, 300.0]);
+        let (before, camera_before) = drawing::draw_list_at(&state, TIME, 0);
+        start(&mut state, "walk.gif".into(), PictureFormat::Gif);
+
+        let wave = entry(state.library(), "demo_wave").id;
+        previewing::play(&mut state, wave);
+        settle(&mut state);
+        state.view.camera.distance *= 2.0;
+        state.view.resize([900.0, 200.0]);
+        let (live, _) = drawing::draw_list_at(&state, TIME, 0);
+        assert_ne!(live.bones, before.bones);
+
+        let mut capture = state.viewer.capture.take().unwrap();
+        let (captured, camera) = capture.snapshot.draw_list_at(TIME);
+        assert_eq!(captured.bones, before.bones);
+        assert_eq!(camera, camera_before);
+        assert_eq!(capture.scale(1.0), 1.0);
+        assert_eq!(capture.scale(2.0), 1.0);
+        assert_eq!(capture.frame_size(1.0), [400, 300]);
+    }
 }

@@ -24,12 +24,17 @@ pub struct OpenSummary {
     pub documents: Vec<PathBuf>,
     /// The files that held something of use, as opposed to those that were refused.
     useful_files: HashSet<PathBuf>,
+    /// The files whose clips are listed, though some or all of them cannot be read.
+    damaged_files: HashSet<PathBuf>,
 }
 
 impl OpenSummary {
     pub fn note(&mut self, found: &Found) {
         if let Some(file) = useful_file(found) {
             self.useful_files.insert(file.into());
+        }
+        if let Some(file) = damaged_file(found) {
+            self.damaged_files.insert(file.into());
         }
         match found {
             Found::Archive(archive) => self.has_clips |= !archive.clips.is_empty(),
@@ -81,6 +86,9 @@ impl OpenSummary {
         let mut status = String::new();
         for request in requests {
             let name = request.path.file_name().unwrap_or_default().display();
+            if self.damaged_files.contains(&request.path) {
+                return format!("Reloaded {name}, which is damaged.");
+            }
             if !self.was_useful(&request.path) {
                 return format!("{name} has changed, and could not be reloaded.");
             }
@@ -88,6 +96,15 @@ impl OpenSummary {
         }
         status
     }
+}
+
+/// The file on disk that `found` came from, if it is an archive with a clip that cannot be read.
+fn damaged_file(found: &Found) -> Option<&Path> {
+    let Found::Archive(archive) = found else {
+        return None;
+    };
+    let damaged = archive.clips.iter().find(|entry| entry.timing.is_err())?;
+    Some(&damaged.source.file()?.path)
 }
 
 /// The file on disk that `found` came from, unless it is of no use.

@@ -126,3 +126,19 @@ fn quitting_from_a_dialog_still_asks_about_edits() {
     window.ctrl(Key::Q);
     assert!(window.has_label("Save the sequence?") && !window.state().is_quitting);
 }
+
+#[test]
+fn the_path_box_has_the_keyboard_each_time_that_it_opens() {
+    let mut window = Window::with_archive();
+    window.key(Key::A);
+    window.ctrl(Key::S);
+    window.type_text(".abandoned");
+    window.ctrl(Key::Q);
+    window.key(Key::Escape);
+
+    window.ctrl(Key::S);
+    window.type_text(".typed");
+    window.key(Key::Enter);
+    assert!(window.scratch.join("out/sequence.xml.typed.xml").exists());
+    assert!(!window.scratch.join(SEQUENCE).exists());
+}

@@ -1,6 +1,7 @@
 //! What the window tells the user must be true, and must be seen.
 
 use egui::{Key, Role};
+use egui_kittest::kittest::Queryable;
 use ganiview::internals::window::Settings;
 
 use crate::support::files::Scratch;
@@ -64,4 +65,23 @@ fn an_error_in_the_viewport_ends_with_a_full_stop() {
     let error = window.state().messages.problems()[0].brief();
     let sentence = format!("{}.", error.trim_end_matches('.'));
     assert!(window.has_exact_label(&sentence));
+}
+
+#[test]
+fn a_reload_that_damages_the_playing_clip_says_so_once() {
+    const INSIDE_FIRST_CLIP: usize = 1000;
+    let mut window = Window::with_archive();
+    window
+        .scratch
+        .write("mine.mtar", &ARCHIVE[..INSIDE_FIRST_CLIP]);
+    window.settle_until(|state| {
+        let preview = state.viewer.preview.as_ref();
+        preview.is_some_and(|preview| preview.failure.is_some())
+    });
+    let banners = window
+        .harness
+        .query_all_by_label_contains("mine.mtar: clip");
+    assert_eq!(banners.count(), 1);
+    assert!(window.has_label("Reloaded mine.mtar, which is damaged."));
+    assert!(window.has_label("This clip cannot be read") && !window.has_label("Drop an animation"));
 }

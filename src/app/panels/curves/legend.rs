@@ -9,7 +9,8 @@ use crate::app::theme;
 
 const LINE_HEIGHT: f32 = 14.0;
 const TOP_MARGIN: f32 = 2.0;
-const COLUMN_GAP: f32 = 6.0;
+/// A value must be nearer to its own name than to the next one.
+const COLUMN_GAP: f32 = 19.0;
 
 pub fn draw(ui: &Ui, cx: &Cx, rect: Rect, strip: &Strip) {
     let first_line = Rect::from_min_size(
@@ -48,7 +49,7 @@ pub fn draw(ui: &Ui, cx: &Cx, rect: Rect, strip: &Strip) {
         widgets::text(ui, cell, Align::Min, component.name, font.clone(), colour);
         if shows_values {
             let value = strip.format(component.own.at(cx.state.playback.time));
-            widgets::text(ui, cell, Align::Max, &value, font.clone(), cx.tones.dim);
+            widgets::text(ui, cell, Align::Max, &value, font.clone(), colour);
         }
     }
 }

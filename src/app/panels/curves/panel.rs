@@ -14,6 +14,8 @@ use crate::app::panels::labels::track_title;
 use crate::app::panels::widgets::{self, PADDING, command_tab, padded, right_aligned};
 use crate::app::preview::Preview;
 
+const NO_CLIP: &str = "Drop an animation to see its curves.";
+
 const SHORTEST_STRIP: f32 = 50.0;
 const BOTTOM_MARGIN: f32 = 3.0;
 /// The room that the header needs to show its hint as well as its buttons.
@@ -29,19 +31,14 @@ pub struct CurvePanel {
 
 impl CurvePanel {
     pub fn draw(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        const NO_CURVES: &str = "Drop an animation to see its curves.";
         let state = cx.state;
         ui.take_available_space();
         let Some(preview) = &state.viewer.preview else {
-            widgets::placeholder(ui, NO_CURVES);
+            widgets::placeholder(ui, NO_CLIP);
             return;
         };
         let Some(track) = state.view.track(preview) else {
-            if preview.bound().clip.curves.is_empty() {
-                widgets::placeholder(ui, NO_CURVES);
-            } else {
-                widgets::placeholder(ui, "No curve of this clip moves that bone.");
-            }
+            widgets::placeholder(ui, why_no_curves(preview));
             return;
         };
 
@@ -95,6 +92,18 @@ impl CurvePanel {
                     );
                 }
             });
+    }
+}
+
+fn why_no_curves(preview: &Preview) -> &'static str {
+    if preview.failure.is_some() {
+        "This clip cannot be read, so it has no curves to show."
+    } else if !preview.bound().clip.curves.is_empty() {
+        "No curve of this clip moves that bone."
+    } else if preview.entry.is_some() {
+        "This clip has no curves."
+    } else {
+        NO_CLIP
     }
 }
 

@@ -22,7 +22,7 @@ struct Sample<T> {
 }
 
 /// The lowest and the highest of some values.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ValueRange {
     pub low: f64,
     pub high: f64,
@@ -33,6 +33,17 @@ impl ValueRange {
         low: f64::MAX,
         high: f64::MIN,
     };
+
+    pub fn about(middle: f64, span: f64) -> Self {
+        Self {
+            low: middle - span / 2.0,
+            high: middle + span / 2.0,
+        }
+    }
+
+    pub fn span(self) -> f64 {
+        self.high - self.low
+    }
 
     pub fn include(&mut self, value: f64) {
         self.low = self.low.min(value);

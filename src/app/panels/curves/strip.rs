@@ -30,7 +30,12 @@ pub struct Strip {
     pub kind: CurveKind,
     pub components: Vec<Component>,
     pub is_centred: bool,
-    pub has_been_plotted: bool,
+    /// The values that the user has zoomed or panned to. Without any, the curves are fitted.
+    pub chosen_range: Option<ValueRange>,
+    /// Where the playhead was when the button last went down on the plot, in seconds.
+    pub time_before_press: Option<f32>,
+    /// The same, for the last press that ended as a single click.
+    pub time_before_click: Option<f32>,
     is_in_degrees: bool,
 }
 
@@ -100,7 +105,9 @@ impl Selection {
             kind: curve.kind,
             components,
             is_centred: self.centred,
-            has_been_plotted: false,
+            chosen_range: None,
+            time_before_press: None,
+            time_before_click: None,
             is_in_degrees,
         }
     }
@@ -177,17 +184,53 @@ impl Strip {
 }
 
 impl Component {
-    /// X, Y and Z have the colours that they have in the viewport. Moving along u and v is x and y.
     pub fn colour(&self, tones: Tones) -> Color32 {
-        let [x, y, z] = tones.palette.axes.map(theme::colour);
-        match self.name {
-            "x" | "move u" => x,
-            "y" | "move v" => y,
-            "z" | "right u" | "angle" => z,
-            "right v" | "scale u" => theme::colour(tones.palette.right),
-            "up u" | "scale v" => theme::colour(tones.palette.left),
-            "value" => tones.accent,
-            _ => tones.dim,
+        colour_of(self.name, tones)
+    }
+}
+
+/// X, Y and Z have the colours that they have in the viewport. Moving along u and v is x and y.
+fn colour_of(component: &str, tones: Tones) -> Color32 {
+    let [x, y, z] = tones.palette.axes.map(theme::colour);
+    let [yellow, magenta] = tones.extra_curves;
+    match component {
+        "x" | "move u" => x,
+        "y" | "move v" => y,
+        "z" | "right u" | "angle" => z,
+        "right v" | "scale u" => yellow,
+        "up u" | "scale v" => magenta,
+        "up v" | "skew" => tones.text,
+        "value" => tones.accent,
+        _ => tones.dim,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How far apart two colours must be in red, green or blue, out of 255.
+    const LEAST_DIFFERENCE: u8 = 70;
+
+    fn difference(a: Color32, b: Color32) -> u8 {
+        let red = a.r().abs_diff(b.r());
+        let green = a.g().abs_diff(b.g());
+        let blue = a.b().abs_diff(b.b());
+        red.max(green).max(blue)
+    }
+
+    #[test]
+    fn the_curves_of_a_uv_strip_differ_in_colour_in_both_themes() {
+        for tones in [theme::DARK, theme::LIGHT] {
+            for kind in [CurveKind::UvMatrix, CurveKind::UvParameters] {
+                let names = kind.components();
+                for (place, first) in names.iter().enumerate() {
+                    for second in &names[place + 1..] {
+                        let apart = difference(colour_of(first, tones), colour_of(second, tones));
+                        assert!(apart >= LEAST_DIFFERENCE, "{first} and {second}");
+                    }
+                }
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 use egui::Rangef;
 use egui_plot::{AxisHints, GridMark};
 
+use super::series::ValueRange;
 use crate::app::panels::axis::{decimals_for, round_step};
 use crate::app::theme::{self, Tones};
 
@@ -17,6 +18,8 @@ const MARK_SPACING: f32 = 17.0;
 /// egui_plot fades out marks that are as close as this. Ours never are.
 pub const FADE_SPACING: Rangef = Rangef { min: 4.0, max: 5.0 };
 const MOST_MARKS: usize = 100;
+/// A plot that spans this many steps has room for two marks, however short it is.
+const FEWEST_STEPS: f64 = 3.0;
 
 /// The value axis of one strip.
 #[derive(Debug, Clone, Copy)]
@@ -44,16 +47,35 @@ impl ValueAxis {
         if !per_point.is_normal() {
             return Vec::new();
         }
+        let finest = self.finest_step(ValueRange { low, high });
         // A label at the very edge would run into that of the next strip.
         let inset = per_point * f64::from(LABEL_HEIGHT / 2.0);
         let low = low + inset;
         let high = high - inset;
 
-        let marks = multiples(round_step(per_point * f64::from(MARK_SPACING)), low, high);
+        let step = round_step(per_point * f64::from(MARK_SPACING));
+        let marks = multiples(step.max(finest), low, high);
         if marks.len() >= 2 {
             return marks;
         }
-        multiples(first_digit_of((high - low) / 2.0), low, high)
+        multiples(first_digit_of((high - low) / 2.0).max(finest), low, high)
+    }
+
+    /// How far a plot of the values in `shown` can be zoomed in, and still show its scale.
+    pub fn least_span(self, shown: ValueRange) -> f64 {
+        FEWEST_STEPS * self.finest_step(shown)
+    }
+
+    /// The smallest step whose multiples in `shown` can be written with all their digits.
+    fn finest_step(self, shown: ValueRange) -> f64 {
+        let length_before_point = |value: f64| {
+            let has_sign = self.is_signed || value < 0.0;
+            usize::from(has_sign) + value.abs().trunc().to_string().len()
+        };
+        let whole = length_before_point(shown.low).max(length_before_point(shown.high));
+        let taken = whole + ".".len() + self.unit.chars().count();
+        let decimals = LONGEST_LABEL.saturating_sub(taken);
+        0.1f64.powi(decimals as i32)
     }
 
     fn label(self, mark: GridMark) -> String {
@@ -68,20 +90,14 @@ impl ValueAxis {
             ""
         };
         let label = format!("{sign}{value:.decimals$}{}", self.unit);
-        let length = label.chars().count();
-        if length <= LONGEST_LABEL {
-            label
-        } else if decimals == 0 || value.abs() < 0.01 {
-            let short = format!("{sign}{:e}", value as f32);
-            if short.len() <= LONGEST_LABEL {
-                short
-            } else {
-                String::new()
-            }
+        if label.chars().count() <= LONGEST_LABEL {
+            return label;
+        }
+        let short = format!("{sign}{:e}", value as f32);
+        if short.len() <= LONGEST_LABEL {
+            short
         } else {
-            // Zoomed in this far, it is the last digits that tell the marks apart.
-            let end: String = label.chars().skip(length + 1 - LONGEST_LABEL).collect();
-            format!("…{end}")
+            String::new()
         }
     }
 }
@@ -135,6 +151,13 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn zoomed_in_all_the_way_labels_keep_their_leading_digits() {
+        let span = SHORT.least_span(ValueRange::about(-1.0285, 0.0));
+        let shown = ValueRange::about(-1.0285, span);
+        assert_eq!(labels(SHORT, [shown.low, shown.high]), ["-1.029", "-1.028"]);
     }
 
     #[test]

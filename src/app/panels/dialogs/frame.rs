@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use egui::text_edit::TextEditState;
 use egui::{Color32, Frame, Id, Label, Modal, RichText, Role, TextEdit, Ui};
 
 use super::parts::{buttons, list};
@@ -129,18 +130,42 @@ fn typed_path(ui: &mut Ui, cx: &mut Cx, purpose: PathPurpose, suggestion: &str) 
     });
 }
 
-/// Adds a field that starts with `suggestion` and the keyboard, and returns its text.
+/// What the path field held when it was last drawn.
+#[derive(Clone)]
+struct TypedPath {
+    text: String,
+    /// The number of the egui pass that drew it.
+    pass: u64,
+}
+
+/// Adds a field and returns its text. Each time that its dialog opens, it starts with `suggestion`
+/// and has the keyboard.
 fn path_field(ui: &mut Ui, suggestion: &str) -> String {
     let id = Id::unique(("typed path", suggestion));
-    let typed: Option<String> = ui.data(|data| data.get_temp(id));
+    let pass = ui.ctx().cumulative_pass_nr();
+    let mut typed: Option<TypedPath> = ui.data(|data| data.get_temp(id));
+    // If a pass went by without the field, its dialog was closed.
+    typed.take_if(|typed| typed.pass + 1 < pass);
     let is_new = typed.is_none();
-    let mut text = typed.unwrap_or_else(|| suggestion.into());
-    let field = ui.add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY));
+    let mut text = match typed {
+        Some(typed) => typed.text,
+        None => {
+            // The cursor and the undo history of the last time belong to another text.
+            TextEditState::default().store(ui.ctx(), id);
+            suggestion.into()
+        }
+    };
+    let field = TextEdit::singleline(&mut text).id(id);
+    let field = ui.add(field.desired_width(f32::INFINITY));
     widgets::describe(&field, Role::TextInput, "Path");
     if is_new {
         field.request_focus();
     }
-    ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    let typed = TypedPath {
+        text: text.clone(),
+        pass,
+    };
+    ui.data_mut(|data| data.insert_temp(id, typed));
     text
 }
 

@@ -18,10 +18,10 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     let tones = cx.tones;
     ui.set_max_width(ui.available_width().min(WIDEST_CARD));
 
+    let preview = state.viewer.preview.as_ref();
     let alert = state
         .messages
-        .alert
-        .as_ref()
+        .alert_beside(preview.and_then(|preview| preview.failure.as_ref()))
         .map(|problem| sentence(&problem.brief()));
     if let Some(alert) = &alert {
         card(tones, tones.error).show(ui, |ui| alert_contents(ui, cx, alert));
