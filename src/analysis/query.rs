@@ -7,6 +7,10 @@ use super::facts::Measure;
 /// Conditions that a clip must all meet.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Query {
+    /// Whether words are also looked for in the name of a clip's file, or its path in the game.
+    pub looks_at_archives: bool,
+    /// Whether words are also looked for in the folders of an unpacked clip.
+    pub looks_at_folders: bool,
     pub(super) conditions: Vec<Condition>,
 }
 
@@ -84,7 +88,10 @@ impl FromStr for Query {
                 });
             }
         }
-        Ok(Self { conditions })
+        Ok(Self {
+            conditions,
+            ..Self::default()
+        })
     }
 }
 

@@ -21,13 +21,15 @@ pub fn search(library: &Library, query: &Query, progress: &Progress) -> Vec<Arc<
     let (slow, quick): (Vec<_>, Vec<_>) = conditions.partition(|each| each.term.needs_facts());
     let mut hits: Vec<Arc<ClipEntry>> = library
         .clips()
-        .filter(|entry| Subject::new(library, entry).meets(&quick))
+        .filter(|entry| Subject::new(library, query, entry).meets(&quick))
         .cloned()
         .collect();
     // Only the clips that pass the quick conditions are decoded for the slow ones.
     if !slow.is_empty() {
         gather_facts(library, &hits, progress);
-        hits.retain(|entry| !progress.is_cancelled() && Subject::new(library, entry).meets(&slow));
+        hits.retain(|entry| {
+            !progress.is_cancelled() && Subject::new(library, query, entry).meets(&slow)
+        });
     }
     hits
 }
@@ -35,15 +37,17 @@ pub fn search(library: &Library, query: &Query, progress: &Progress) -> Vec<Arc<
 /// A clip while it is being tested.
 struct Subject<'a> {
     library: &'a Library,
+    query: &'a Query,
     entry: &'a ClipEntry,
     /// What plain words are looked for in. It is made when the first word is tested.
     text: OnceCell<String>,
 }
 
 impl<'a> Subject<'a> {
-    fn new(library: &'a Library, entry: &'a ClipEntry) -> Self {
+    fn new(library: &'a Library, query: &'a Query, entry: &'a ClipEntry) -> Self {
         Self {
             library,
+            query,
             entry,
             text: OnceCell::new(),
         }
@@ -79,11 +83,23 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// Returns the clip's name and key, in lower case.
+    /// Returns the clip's name and key, and the paths that the query looks at, in lower case.
     fn text(&self) -> &str {
         self.text.get_or_init(|| {
-            let name = self.library.name(self.entry).to_lowercase();
-            format!("{name} {}", self.entry.key_text().unwrap_or_default())
+            let entry = self.entry;
+            let name = self.library.name(entry);
+            let mut text = format!("{name} {}", entry.key_text().unwrap_or_default());
+            if self.query.looks_at_archives {
+                text.push(' ');
+                text.push_str(entry.source.game_file().unwrap_or(entry.source.stem()));
+            }
+            if self.query.looks_at_folders
+                && let Some(path) = &entry.game_path
+            {
+                text.push(' ');
+                text.push_str(path);
+            }
+            text.to_lowercase()
         })
     }
 

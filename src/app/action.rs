@@ -7,6 +7,8 @@ use glam::Vec2;
 use super::commands::Command;
 use super::preview::Overlay;
 use super::settings::Layout;
+use super::state::branch::BranchKey;
+use super::state::browser::Tab;
 use super::state::dialog::{ComparedArchives, PathPurpose};
 use super::state::editing::SequenceChange;
 use super::state::export_form::ExportForm;
@@ -26,6 +28,8 @@ pub enum Action {
     Open(Vec<PathBuf>),
     CloseArchive(ArchiveId),
     CloseAsset(AssetId),
+    /// Closes the game that was opened by this path, with all its clips and models.
+    CloseGame(PathBuf),
     ForgetDictionary(PathBuf),
 
     // The browser.
@@ -34,15 +38,20 @@ pub enum Action {
     ToggleSelected(ClipId),
     SelectUpTo(ClipId),
     ShowModel(AssetId),
+    /// Searches the tab that is shown.
     Search(String),
     ToggleTerm(String),
     Sort(Order),
-    ToggleCollapsed(ArchiveId),
-    ShowClips,
+    SetBranchOpen {
+        key: BranchKey,
+        is_open: bool,
+    },
+    ShowTab(Tab),
     ShowDisk,
     ToggleFolder(PathBuf),
     /// The list has scrolled to `Browser::clip_to_reveal`.
     ClipRevealed,
+    ModelRevealed,
     /// The search field has taken the keyboard.
     SearchFocused,
 

@@ -3,6 +3,7 @@
 //! The parts know nothing of each other's changes, or of egui. What ties them together is in
 //! `update`.
 
+pub mod branch;
 pub mod browser;
 pub mod capture;
 pub mod dialog;
@@ -12,9 +13,11 @@ pub mod editor;
 pub mod export_form;
 pub mod listing;
 pub mod messages;
+pub mod model_listing;
 pub mod open_files;
 pub mod playback;
 pub mod snapshot;
+pub mod tree;
 pub mod view;
 pub mod viewer;
 

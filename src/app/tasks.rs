@@ -26,6 +26,7 @@ pub enum TaskKind {
     /// Changes the sequence, and compiles it again.
     Edit,
     Search,
+    ModelSearch,
     Measure,
     Compare,
     Write,
@@ -38,7 +39,7 @@ impl TaskKind {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         match self {
             Self::FileDialog => 1,
-            Self::Pin | Self::Edit => 2,
+            Self::Pin | Self::Edit | Self::ModelSearch => 2,
             // A preview that has been replaced still runs to its end, and the next must not wait.
             Self::Preview => cores.max(4),
             Self::Open | Self::Search | Self::Measure | Self::Compare | Self::Write => cores.max(2),

@@ -127,14 +127,15 @@ impl Catalog {
         let Some(outdated) = outdated else {
             return false;
         };
-        self.archives.retain(|archive| {
-            !archive
-                .source()
-                .is_some_and(|source| outdated.holds(source))
-        });
-        self.index_archives();
-        Arc::make_mut(&mut self.assets).retain(|asset| !outdated.holds(&asset.source));
+        self.close_contents_of(&outdated);
         true
+    }
+
+    fn close_contents_of(&mut self, install: &Install) {
+        self.archives
+            .retain(|archive| !archive.source().is_some_and(|source| install.holds(source)));
+        self.index_archives();
+        Arc::make_mut(&mut self.assets).retain(|asset| !install.holds(&asset.source));
     }
 
     /// Returns whether the archive replaced one that was open.
@@ -220,6 +221,16 @@ impl Catalog {
 
     pub fn close_asset(&mut self, id: AssetId) {
         Arc::make_mut(&mut self.assets).retain(|asset| asset.id != id);
+    }
+
+    /// Closes the game that was opened by `path`, and any of its containers that was opened alone.
+    pub fn close_install(&mut self, path: &Path) {
+        let Some(install) = self.installs.iter().find(|open| open.path == path).cloned() else {
+            return;
+        };
+        self.close_contents_of(&install);
+        self.installs
+            .retain(|open| !open.listed_containers().all(|each| install.holds(each)));
     }
 
     pub fn close_documents(&mut self) {

@@ -91,6 +91,12 @@ impl Library {
         self.caches.assets_changed();
     }
 
+    /// Closes the game that was opened by `path`, with all its clips and models.
+    pub fn close_install(&mut self, path: &Path) {
+        self.catalog_mut().close_install(path);
+        self.caches.assets_changed();
+    }
+
     pub fn close_documents(&mut self) {
         self.catalog_mut().close_documents();
     }

@@ -11,8 +11,8 @@ use crate::app::commands::Command;
 use crate::app::tasks::{Task, TaskKind};
 use crate::formats::text::counted;
 
-const HINT: &str =
-    "Drop archives, models, packages, sequences or folders anywhere. F1 lists the keys.";
+const HINT: &str = "Drop a game (its folder, or a .dat, .g0s or .cpk), archives, models or sequences anywhere. \
+    F1 lists the keys.";
 
 /// How often the bar is redrawn while there is work to show.
 const PROGRESS_TICK: Duration = Duration::from_millis(100);
@@ -84,7 +84,7 @@ fn label(kind: TaskKind) -> Option<&'static str> {
         TaskKind::Open => Some("Opening"),
         TaskKind::Preview | TaskKind::Pin => Some("Loading clips and models"),
         TaskKind::Edit => Some("Building the sequence"),
-        TaskKind::Search => Some("Searching"),
+        TaskKind::Search | TaskKind::ModelSearch => Some("Searching"),
         TaskKind::Measure => Some("Measuring clips"),
         TaskKind::Compare => Some("Comparing"),
         TaskKind::Write => Some("Writing"),

@@ -240,7 +240,8 @@ pub fn text(ui: &Ui, rect: Rect, align: Align, text: &str, font: FontId, colour:
 }
 
 /// Like `text`, but what does not fit is cut from near the start, as names differ most at the end.
-pub fn name(ui: &Ui, rect: Rect, name: &str, font: FontId, colour: Color32) {
+/// Returns the width that it took.
+pub fn name(ui: &Ui, rect: Rect, name: &str, font: FontId, colour: Color32) -> f32 {
     let narrow_character = font.size * 0.4;
     let most_that_could_fit = (rect.width() / narrow_character) as usize;
     let longest = name.chars().count().min(most_that_could_fit);
@@ -251,9 +252,10 @@ pub fn name(ui: &Ui, rect: Rect, name: &str, font: FontId, colour: Color32) {
             .layout_no_wrap(short.clone(), font.clone(), colour);
         if galley.size().x <= rect.width() {
             text(ui, rect, Align::Min, &short, font, colour);
-            return;
+            return galley.size().x;
         }
     }
+    0.0
 }
 
 /// How a row of a list stands out from the others.

@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::branch::{Expansion, steps_to_archive, steps_within_archive};
+use super::tree::{NodeIndex, OpenAtFirst, Outline, Tree};
 use crate::analysis::{Measure, Query, gather_facts, search, similar_clips};
 use crate::app::wording::{NamedPath, distinct_names};
 use crate::catalog::{Archive, ArchiveId, ClipEntry, ClipId};
@@ -12,6 +14,10 @@ use crate::progress::Progress;
 
 /// Whether the clips have names is judged by about this many of them.
 const NAME_SAMPLE_SIZE: usize = 100;
+/// With no more archives than this, each starts open.
+const FEW_ARCHIVES: usize = 3;
+/// With no more archives and unpacked clips than this, every folder starts open.
+const FEW_FILES: usize = 30;
 
 /// What the clips are sorted by.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -30,30 +36,14 @@ pub struct Listing {
     pub text: String,
     pub order: Order,
     pub descending: bool,
-    pub collapsed: HashSet<ArchiveId>,
-}
-
-/// A row of the clip list.
-#[derive(Debug, Clone)]
-pub enum Row {
-    Heading(Heading),
-    Clip(Arc<ClipEntry>),
-}
-
-/// The row above the clips of an archive.
-#[derive(Debug, Clone)]
-pub struct Heading {
-    pub archive: Arc<Archive>,
-    pub text: String,
-    /// How many of the archive's clips match the search.
-    pub matches: usize,
+    pub expansion: Expansion,
 }
 
 /// The rows that a listing gave, and what was learnt on the way.
 #[derive(Debug, Default)]
 pub struct Rows {
-    pub rows: Vec<Row>,
-    /// How many clips match the search, whether or not their archives are collapsed.
+    pub outline: Outline<Arc<ClipEntry>>,
+    /// How many clips match the search, whether or not their branches are open.
     pub matches: usize,
     /// How many clips are open.
     pub total: usize,
@@ -69,58 +59,68 @@ impl Listing {
     /// Searches and sorts the library, which can take long. A search that does not parse lists all.
     pub fn rows(&self, library: &Library, progress: &Progress) -> Rows {
         let mut complaint = None;
-        let query = match self.text.parse::<Query>() {
+        let mut query = match self.text.parse::<Query>() {
             Ok(query) => query,
             Err(message) => {
                 complaint = Some(message);
                 Query::default()
             }
         };
+        // The name of the only archive would match all of its clips or none.
+        query.looks_at_archives = library.archives().len() > 1;
+        query.looks_at_folders = true;
         let mut clips = search(library, &query, progress);
         if let Err(problem) = self.sort(library, &mut clips, progress) {
             complaint = Some(problem.message);
         }
 
-        let archive_names = archive_names(library);
         let matches = clips.len();
-        let rows = match self.order {
-            Order::Position | Order::Name => self.under_headings(library, &clips, &archive_names),
+        let outline = match self.order {
+            Order::Position | Order::Name => self.as_tree(library, &clips),
             // These orders rank the clips of all archives together.
-            Order::By(_) | Order::SimilarTo(_) => clips.into_iter().map(Row::Clip).collect(),
+            Order::By(_) | Order::SimilarTo(_) => Outline::flat(clips),
         };
         let total = library.clips().count();
         Rows {
-            rows,
+            outline,
             matches,
             total,
             lacks_names: lacks_names(library, total),
             complaint,
-            archive_names,
+            archive_names: archive_names(library),
         }
     }
 
-    fn under_headings(
-        &self,
-        library: &Library,
-        clips: &[Arc<ClipEntry>],
-        names: &HashMap<ArchiveId, String>,
-    ) -> Vec<Row> {
-        let mut rows = Vec::new();
-        for run in clips.chunk_by(|a, b| a.id.archive == b.id.archive) {
-            let id = run[0].id.archive;
-            let Some(archive) = library.archive(id) else {
-                continue;
-            };
-            rows.push(Row::Heading(Heading {
-                archive: archive.clone(),
-                text: names[&id].clone(),
-                matches: run.len(),
-            }));
-            if !self.collapsed.contains(&id) {
-                rows.extend(run.iter().cloned().map(Row::Clip));
+    /// Puts `clips`, which are those that match, under their games, folders and archives.
+    fn as_tree(&self, library: &Library, clips: &[Arc<ClipEntry>]) -> Outline<Arc<ClipEntry>> {
+        let runs = clips.chunk_by(|a, b| a.id.archive == b.id.archive);
+        let matching: HashMap<_, _> = runs.map(|run| (run[0].id.archive, run)).collect();
+        // Files that are one clip each share a branch, where they appear in this order.
+        let mut archives: Vec<&Arc<Archive>> = library.archives().iter().collect();
+        archives.sort_by_cached_key(|archive| archive.name.to_lowercase());
+        if self.descending {
+            archives.reverse();
+        }
+
+        let mut tree = Tree::new();
+        let mut file_count = archives.len();
+        for archive in archives {
+            let top = tree.descend(NodeIndex::ROOT, &steps_to_archive(library, archive));
+            for entry in &archive.clips {
+                let node = tree.descend(top, &steps_within_archive(entry));
+                tree.mark_occupied(node);
+                file_count += usize::from(entry.game_path.is_some());
+            }
+            for entry in matching.get(&archive.id).copied().unwrap_or_default() {
+                let node = tree.descend(top, &steps_within_archive(entry));
+                tree.add(node, entry.clone());
             }
         }
-        rows
+        let open_at_first = OpenAtFirst {
+            folders: file_count <= FEW_FILES,
+            archives: library.archives().len() <= FEW_ARCHIVES,
+        };
+        tree.flatten(&self.expansion, open_at_first)
     }
 
     fn sort(
@@ -180,6 +180,12 @@ impl Listing {
         }
     }
 
+    pub fn reset_search_and_order(&mut self) {
+        self.search(String::new());
+        self.order = Order::default();
+        self.descending = false;
+    }
+
     pub fn has_term(&self, term: &str) -> bool {
         self.text
             .split_whitespace()
@@ -194,13 +200,12 @@ impl Listing {
         } else {
             words.push(term);
         }
-        self.text = words.join(" ");
+        self.search(words.join(" "));
     }
 
-    pub fn toggle_collapsed(&mut self, archive: ArchiveId) {
-        if !self.collapsed.remove(&archive) {
-            self.collapsed.insert(archive);
-        }
+    pub fn search(&mut self, text: String) {
+        self.expansion.follow_search(&text);
+        self.text = text;
     }
 }
 
@@ -249,19 +254,10 @@ fn lacks_names(library: &Library, total: usize) -> bool {
     unnamed > named
 }
 
-impl Row {
-    pub fn clip_id(&self) -> Option<ClipId> {
-        match self {
-            Self::Clip(entry) => Some(entry.id),
-            Self::Heading(_) => None,
-        }
-    }
-}
-
 impl Rows {
-    /// The clips that have a row, from the top.
+    /// The clips that the keys pass through, from the top.
     pub fn clips(&self) -> impl Iterator<Item = ClipId> {
-        self.rows.iter().filter_map(Row::clip_id)
+        self.outline.reachable.iter().map(|entry| entry.id)
     }
 
     /// The name of the clip's file, behind any folders that tell its archive from another.
@@ -279,16 +275,18 @@ impl Rows {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::app::state::branch::BranchKey;
+    use crate::app::state::tree::Row;
     use crate::fixtures::demo_library;
 
     /// The text of each row that `listing` gives for the demo.
     fn texts(listing: &Listing) -> Vec<String> {
         let library = demo_library();
         let mut texts = Vec::new();
-        for row in listing.rows(&library, &Progress::default()).rows {
+        for row in listing.rows(&library, &Progress::default()).outline.rows {
             texts.push(match row {
-                Row::Heading(heading) => format!("{} ({})", heading.text, heading.matches),
-                Row::Clip(entry) => library.name(&entry).into(),
+                Row::Branch(branch) => format!("{} ({})", branch.label(), branch.matches),
+                Row::Leaf { item, .. } => library.name(&item).into(),
             });
         }
         texts
@@ -318,7 +316,9 @@ mod tests {
     #[test]
     fn a_collapsed_archive_keeps_its_heading() {
         let mut listing = Listing::default();
-        listing.toggle_collapsed(demo_library().archives()[0].id);
+        let library = demo_library();
+        let keys = BranchKey::above_clip(&library, &library.archives()[0].clips[0]);
+        listing.expansion.set_open(keys[0], false);
         assert_eq!(texts(&listing), ["Demo (6)"]);
     }
 

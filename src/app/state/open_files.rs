@@ -9,8 +9,10 @@ use crate::library::Library;
 pub struct OpenFiles {
     library: Arc<Library>,
     watcher: Watcher,
-    /// Whether the browser's rows were made before the last change.
+    /// Whether the rows of the clips were made before the last change.
     pub needs_listing: bool,
+    /// The same for the rows of the models, which are made only while they are shown.
+    pub needs_model_listing: bool,
     /// Whether there may be clips that have not been measured, and files that are not watched.
     pub needs_measuring: bool,
 }
@@ -21,6 +23,7 @@ impl OpenFiles {
             library: Arc::default(),
             watcher,
             needs_listing: false,
+            needs_model_listing: false,
             needs_measuring: false,
         }
     }
@@ -32,6 +35,7 @@ impl OpenFiles {
     /// The library, to be changed. Background work keeps the snapshot that it has.
     pub fn library_mut(&mut self) -> &mut Library {
         self.needs_listing = true;
+        self.needs_model_listing = true;
         self.needs_measuring = true;
         Arc::make_mut(&mut self.library)
     }

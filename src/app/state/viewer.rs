@@ -39,6 +39,14 @@ impl Viewer {
         }
     }
 
+    /// The subject, if it is a model at rest.
+    pub fn current_model(&self) -> Option<AssetId> {
+        match self.subject {
+            Some(Subject::Model(id)) => Some(id),
+            _ => None,
+        }
+    }
+
     /// Shows nothing. The last clip is remembered, as its file may come back.
     pub fn clear(&mut self) {
         self.subject = None;

@@ -1,8 +1,8 @@
 //! What each action does.
 
 use super::{
-    background, commands, comparing, departing, editing, exporting, opening, paths, previewing,
-    saving_sequence,
+    background, browsing, commands, comparing, departing, editing, exporting, opening, paths,
+    previewing, saving_sequence,
 };
 use crate::app::action::Action;
 use crate::app::preview::Subject;
@@ -12,9 +12,13 @@ use crate::app::state::dialog::{Dialog, PathPurpose};
 /// Carries out `action`, and starts any background work that it calls for.
 pub fn apply(state: &mut State, action: Action) {
     let listing_before = state.browser.listing.clone();
+    let model_listing_before = state.browser.model_listing.clone();
     change_state(state, action);
     if state.browser.listing != listing_before {
-        background::list_clips(state);
+        browsing::list_clips(state);
+    }
+    if state.browser.model_listing != model_listing_before {
+        browsing::list_models(state);
     }
     background::start_due_work(state);
 }
@@ -32,17 +36,18 @@ fn change_state(state: &mut State, action: Action) {
             state.files.library_mut().close_asset(id);
             editing::library_changed(state);
         }
+        Action::CloseGame(path) => opening::close_game(state, &path),
         Action::ForgetDictionary(path) => state.settings.forget_dictionary(&path),
 
         Action::Play(id) => previewing::play(state, id),
         Action::ToggleSelected(id) => state.browser.toggle(id),
         Action::SelectUpTo(id) => state.browser.select_up_to(id),
         Action::ShowModel(id) => previewing::show(state, Subject::Model(id)),
-        Action::Search(text) => state.browser.listing.text = text,
+        Action::Search(text) => browsing::search(state, text),
         Action::ToggleTerm(term) => state.browser.listing.toggle_term(&term),
         Action::Sort(order) => state.browser.listing.sort_by(order),
-        Action::ToggleCollapsed(id) => state.browser.listing.toggle_collapsed(id),
-        Action::ShowClips => state.browser.disk = None,
+        Action::SetBranchOpen { key, is_open } => browsing::set_branch_open(state, key, is_open),
+        Action::ShowTab(tab) => browsing::show_tab(state, tab),
         Action::ShowDisk => paths::show_disk(state),
         Action::ToggleFolder(path) => {
             if let Some(tree) = &mut state.browser.disk {
@@ -50,6 +55,7 @@ fn change_state(state: &mut State, action: Action) {
             }
         }
         Action::ClipRevealed => state.browser.clip_to_reveal = None,
+        Action::ModelRevealed => state.browser.model_to_reveal = None,
         Action::SearchFocused => state.browser.wants_search_focus = false,
 
         Action::Scrub(time) => state.playback.scrub(time),

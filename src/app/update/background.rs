@@ -1,8 +1,9 @@
 //! Collects the results of background work, and starts the work that has become due.
 
-use super::editing;
+use super::{browsing, editing};
 use crate::analysis::gather_facts;
 use crate::app::state::State;
+use crate::app::state::browser::Tab;
 use crate::app::tasks::{Outcome, TaskKind};
 
 /// Takes in what background work has finished. It is called at the start of every frame.
@@ -20,7 +21,13 @@ pub fn start_due_work(state: &mut State) {
     // A search is left to finish: restarting it for each file that arrives would never show any
     // rows.
     if state.files.needs_listing && !state.tasks.is_running(TaskKind::Search) {
-        list_clips(state);
+        browsing::list_clips(state);
+    }
+    if state.files.needs_model_listing
+        && state.browser.shows(Tab::Models)
+        && !state.tasks.is_running(TaskKind::ModelSearch)
+    {
+        browsing::list_models(state);
     }
     if state.files.needs_measuring && !state.tasks.is_running(TaskKind::Open) {
         state.files.watch();
@@ -29,18 +36,6 @@ pub fn start_due_work(state: &mut State) {
     if !state.tasks.is_running(TaskKind::Edit) {
         editing::start_batch(state);
     }
-}
-
-/// Makes the browser's rows again, in place of any search that is under way.
-pub fn list_clips(state: &mut State) {
-    state.files.needs_listing = false;
-    let library = state.library().clone();
-    let listing = state.browser.listing.clone();
-    state.tasks.replace(
-        TaskKind::Search,
-        move |progress| listing.rows(&library, progress),
-        |state, rows| state.browser.shown = rows,
-    );
 }
 
 /// Works out the speed and turn of each clip. The library keeps them, and the list reads them

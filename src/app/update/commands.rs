@@ -2,11 +2,12 @@
 
 use glam::Vec2;
 
-use super::{comparing, departing, editing, exporting, opening, paths, previewing};
+use super::{browsing, comparing, departing, editing, exporting, opening, paths, previewing};
 use crate::anim::RootMode;
 use crate::app::commands::Command;
 use crate::app::preview::{Overlay, Subject};
 use crate::app::state::State;
+use crate::app::state::browser::Tab;
 use crate::app::state::dialog::{Departure, Dialog, PathPurpose};
 use crate::app::state::editing::SequenceChange;
 use crate::app::state::listing::Order;
@@ -170,13 +171,16 @@ fn find_similar(state: &mut State) {
         return;
     };
     // The search found the clip. Left in place, it would hide the ones like it.
-    state.browser.listing.text.clear();
+    browsing::show_tab(state, Tab::Clips);
+    state.browser.listing.search(String::new());
     state.browser.listing.sort_by(Order::SimilarTo(id));
     state.browser.clip_to_reveal = Some(id);
 }
 
 fn play_neighbour(state: &mut State, rows: isize) {
-    if let Some(id) = show_neighbour(state, rows) {
+    if state.settings.layout.browser && state.browser.shows(Tab::Models) {
+        browsing::show_neighbouring_model(state, rows);
+    } else if let Some(id) = show_neighbour(state, rows) {
         state.browser.select_only(id);
     }
 }
@@ -190,7 +194,7 @@ fn extend_selection(state: &mut State, rows: isize) {
 /// Shows the clip that is `rows` from the last one shown, and returns it.
 fn show_neighbour(state: &mut State, rows: isize) -> Option<ClipId> {
     let id = state.browser.neighbour(state.viewer.last_clip, rows)?;
-    state.browser.clip_to_reveal = Some(id);
+    browsing::reveal_clip(state, id);
     previewing::show(state, Subject::Clip(id));
     Some(id)
 }

@@ -4,6 +4,7 @@ use super::{editing, opening, previewing};
 use crate::app::preview::Subject;
 use crate::app::state::State;
 use crate::app::state::dialog::{Departure, Dialog};
+use crate::app::tasks::TaskKind;
 
 /// Carries out `departure`, or asks first if the sequence has not been saved.
 pub fn request(state: &mut State, departure: Departure) {
@@ -28,6 +29,7 @@ pub fn carry_out(state: &mut State, departure: Departure) {
 }
 
 fn close_all(state: &mut State) {
+    state.tasks.cancel(TaskKind::Open);
     state.editing.replace(None);
     previewing::unpin(state);
     state.view.overlay = None;

@@ -4,6 +4,7 @@
 
 mod actions;
 mod background;
+mod browsing;
 mod capturing;
 mod commands;
 mod comparing;

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::open_summary::OpenSummary;
-use super::{editing, previewing};
+use super::{browsing, editing, previewing};
 use crate::app::preview::Subject;
 use crate::app::settings::Settings;
 use crate::app::state::State;
+use crate::app::state::browser::Tab;
 use crate::app::state::dialog::{Departure, Dialog};
 use crate::app::state::editor::Editor;
-use crate::app::state::listing::Listing;
 use crate::app::state::open_files::OpenFiles;
 use crate::app::tasks::{TaskKind, Tasks};
 use crate::app::watcher::Watcher;
@@ -109,6 +109,13 @@ pub fn open(state: &mut State, paths: Vec<PathBuf>) {
     scan(state, requests, Cause::User);
 }
 
+/// Closes a game with all its clips and models, even while it is being opened.
+pub fn close_game(state: &mut State, path: &Path) {
+    state.tasks.cancel(TaskKind::Open);
+    state.files.library_mut().close_install(path);
+    editing::library_changed(state);
+}
+
 fn reload(state: &mut State, changed: Vec<Request>) {
     for request in &changed {
         let path = request.path.display().to_string();
@@ -143,7 +150,13 @@ fn scan(state: &mut State, requests: Vec<Request>, cause: Cause) {
                 for found in &batch {
                     summary.note(found);
                 }
-                reporter.send(move |state| add_batch(state, batch, clip_to_show));
+                let progress = progress.clone();
+                reporter.send(move |state| {
+                    // What is still on its way must not bring back a game that has been closed.
+                    if !progress.is_cancelled() {
+                        add_batch(state, batch, clip_to_show);
+                    }
+                });
             });
             reporter.send(move |state| match cause {
                 Cause::User => finish_opening(state, summary, &requests),
@@ -176,8 +189,14 @@ fn add_batch(state: &mut State, batch: Vec<Found>, clip_to_show: Option<ClipId>)
     };
     // A search that was typed for other clips would hide these.
     state.tasks.cancel(TaskKind::Search);
-    state.browser.listing = Listing::default();
-    state.browser.clip_to_reveal = Some(id);
+    state.browser.listing.reset_search_and_order();
+    state.browser.tab = Tab::Clips;
+    // The first clip of a game is any clip, and its archive would push the others out of view.
+    let library = state.library();
+    let entry = library.entry(id);
+    if entry.is_some_and(|entry| library.catalog().install_of(&entry.source).is_none()) {
+        browsing::reveal_clip(state, id);
+    }
     // Clips that are dropped on a sequence are for that sequence, so it stays in view.
     if state.shown_editor().is_none() || !state.editing.is_users_own() {
         close_demo(state);

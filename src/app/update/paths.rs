@@ -97,7 +97,10 @@ fn begin_system_dialog(state: &State, purpose: PathPurpose, suggestion: &Path) -
         Box::pin(async { Vec::from_iter(file.await) })
     } else if purpose == PathPurpose::Open {
         let files = dialog
-            .add_filter("Animation, rigs and models", &opened_extensions())
+            .add_filter(
+                "Games (.dat, .g0s, .cpk), animation and models",
+                &opened_extensions(),
+            )
             .add_filter("All files", &["*"])
             .pick_files();
         Box::pin(async { files.await.unwrap_or_default() })

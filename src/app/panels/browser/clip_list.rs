@@ -1,48 +1,58 @@
-//! The list of clips under their archives. Only the rows in view cost anything.
+//! The tree of the open clips.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use egui::{Align, DragAndDrop, Id, Label, PopupAnchor, ScrollArea, Tooltip, Ui, vec2};
+use egui::{DragAndDrop, Id, Label, PopupAnchor, Tooltip, Ui};
 
 use super::clip_row::{self, DraggedClips};
-use super::columns;
+use super::{columns, tree_view};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
-use crate::app::panels::icons::{self, Icon};
-use crate::app::panels::widgets::{self, PADDING, RowLook, cut_left, cut_right};
-use crate::app::state::listing::{Heading, Row};
+use crate::app::panels::widgets;
+use crate::app::state::branch::{BranchKey, BranchKind};
+use crate::app::state::tree::{Branch, Row};
 use crate::app::tasks::TaskKind;
-use crate::app::theme::{self, ROW_HEIGHT};
+use crate::catalog::ClipEntry;
 use crate::formats::text::counted;
 
+const NO_CLIPS: &str = "Drop a game's folder here, or a .dat, .g0s or .cpk from it. \
+                        A .mtar, a .fpk, a RenderWare file or any folder opens too.";
+
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
-    let shown = &cx.state.browser.shown;
-    if shown.rows.is_empty() {
-        let text = if shown.total > 0 {
+    let state = cx.state;
+    let rows = &state.browser.shown.outline.rows;
+    if rows.is_empty() {
+        let text = if state.browser.shown.total > 0 {
             "No clip matches the search."
         } else {
-            "Drop a .mtar, a .fpk, a RenderWare file or a whole folder here."
+            NO_CLIPS
         };
         widgets::placeholder(ui, text);
         return;
     }
+    let mut above_current = Vec::new();
+    if let Some(entry) = state
+        .viewer
+        .current_clip()
+        .and_then(|id| state.library().entry(id))
+    {
+        above_current = BranchKey::above_clip(state.library(), entry);
+    }
     columns::header(ui, cx);
-    ScrollArea::vertical()
-        .id_salt("clips")
-        .auto_shrink(false)
-        .animated(false)
-        .min_scrolled_height(0.0)
-        .show_rows(ui, ROW_HEIGHT, shown.rows.len(), |ui, visible| {
-            reveal(ui, cx, &visible);
-            for index in visible {
-                match &shown.rows[index] {
-                    Row::Heading(heading) => {
-                        ui.push_id(heading.archive.id, |ui| heading_row(ui, cx, heading))
-                    }
-                    Row::Clip(entry) => ui.push_id(entry.id, |ui| clip_row::draw(ui, cx, entry)),
-                };
-            }
-        });
+    tree_view::scrolled(ui, "clips", rows.len(), |ui, visible| {
+        reveal(ui, cx, &visible);
+        for row in &rows[visible] {
+            match row {
+                Row::Branch(branch) => ui.push_id(branch.key, |ui| {
+                    branch_row(ui, cx, branch, above_current.contains(&branch.key));
+                }),
+                Row::Leaf { item, depth } => {
+                    ui.push_id(item.id, |ui| clip_row::draw(ui, cx, item, *depth))
+                }
+            };
+        }
+    });
     dragged_clips_label(ui, cx);
 }
 
@@ -56,40 +66,24 @@ fn reveal(ui: &Ui, cx: &mut Cx, visible: &Range<usize>) {
         return;
     }
     cx.emit(Action::ClipRevealed);
-    let rows = &browser.shown.rows;
-    let Some(index) = rows.iter().position(|row| row.clip_id() == Some(clip)) else {
-        return;
-    };
-    let with_neighbours =
-        widgets::row_rect(ui, index, visible.start).expand2(vec2(0.0, ROW_HEIGHT));
-    let is_near = index + 1 >= visible.start && index <= visible.end;
-    // After a jump, as to a new archive, the clips that follow should show too.
-    let align = if is_near { None } else { Some(Align::Min) };
-    ui.scroll_to_rect(with_neighbours, align);
+    let mut items = browser.shown.outline.rows.iter().map(Row::item);
+    if let Some(index) = items.position(|item| item.is_some_and(|entry| entry.id == clip)) {
+        tree_view::scroll_to(ui, index, visible);
+    }
 }
 
-fn heading_row(ui: &mut Ui, cx: &mut Cx, heading: &Heading) {
-    let tones = cx.tones;
-    let archive = &heading.archive;
-    let response = widgets::row(ui, &heading.text, RowLook::default());
-    let mut rest = response.rect.shrink2(vec2(PADDING, 0.0));
-
-    let is_expanded = !cx.state.browser.listing.collapsed.contains(&archive.id);
-    let arrow = cut_left(&mut rest, 16.0).center() - vec2(3.0, 0.0);
-    icons::paint(ui.painter(), Icon::arrow(is_expanded), arrow, tones.dim);
-    if ui.rect_contains_pointer(response.rect) {
-        if widgets::icon_at(ui, cut_right(&mut rest, 20.0), Icon::Close, "Close").clicked() {
-            cx.emit(Action::CloseArchive(archive.id));
-        }
-    } else {
-        let cell = cut_right(&mut rest, 40.0);
-        let matches = heading.matches.to_string();
-        widgets::text(ui, cell, Align::Max, &matches, theme::mono(), tones.dim);
-    }
-    widgets::name(ui, rest, &heading.text, theme::body(), tones.text);
-
-    if response.on_hover_text(&archive.place).clicked() {
-        cx.emit(Action::ToggleCollapsed(archive.id));
+/// Draws a branch. Opening an archive by its name plays its first clip, unless that would replace
+/// one of its own or the sequence.
+fn branch_row(ui: &mut Ui, cx: &mut Cx, branch: &Branch<Arc<ClipEntry>>, holds_current: bool) {
+    let is_clicked = tree_view::branch_row(ui, cx, branch, holds_current);
+    let is_closed_archive = !branch.is_open && matches!(branch.kind, BranchKind::Archive(_));
+    if is_clicked
+        && is_closed_archive
+        && !holds_current
+        && cx.state.shown_editor().is_none()
+        && let Some(first) = &branch.first_item
+    {
+        cx.emit(Action::Play(first.id));
     }
 }
 

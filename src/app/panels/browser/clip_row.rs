@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use egui::{Align, Rect, Response, Ui, vec2};
 
-use super::clip_menu;
 use super::columns::{Columns, MeasureCell};
+use super::{clip_menu, tree_view};
 use crate::analysis::{Facts, Measure};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::icons::{self, Icon};
 use crate::app::panels::labels::{LEAST_SPEED, LEAST_TURN};
 use crate::app::panels::widgets::{self, RowLook};
+use crate::app::state::branch::is_clip_file_of_game;
 use crate::app::theme;
 use crate::catalog::ClipEntry;
 use crate::formats::text::shortened;
@@ -22,7 +23,7 @@ pub struct DraggedClips {
     pub clips: Vec<Arc<ClipEntry>>,
 }
 
-pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>) {
+pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>, depth: usize) {
     let state = cx.state;
     let tones = cx.tones;
     let name = state.library().name(entry);
@@ -31,18 +32,17 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>) {
         is_current: state.viewer.current_clip() == Some(entry.id),
     };
     let response = widgets::row(ui, &name, look);
-    let columns = Columns::of(response.rect);
+    // The column of positions is the first level of indentation.
+    let indent = tree_view::indent(depth.saturating_sub(1));
+    let columns = Columns::of(response.rect, indent);
 
-    // A long number may run into the margin.
-    let position = columns.position.with_min_x(response.rect.left());
-    widgets::text(
-        ui,
-        position,
-        Align::Max,
-        &entry.index.to_string(),
-        theme::mono(),
-        tones.dim,
-    );
+    let archive = state.library().archive(entry.id.archive);
+    if !archive.is_some_and(|archive| is_clip_file_of_game(state.library(), archive)) {
+        // A long number may run into the margin.
+        let cell = columns.position.with_min_x(response.rect.left());
+        let position = entry.index.to_string();
+        widgets::text(ui, cell, Align::Max, &position, theme::mono(), tones.dim);
+    }
 
     let character_width = ui.fonts_mut(|fonts| fonts.glyph_width(&theme::mono(), '0'));
     let short_name = shortened(&name, (columns.name.width() / character_width) as usize);

@@ -31,7 +31,7 @@ pub struct MeasureCell {
 }
 
 impl Columns {
-    pub fn of(row: Rect) -> Self {
+    pub fn of(row: Rect, indent: f32) -> Self {
         let mut rest = row.shrink2(vec2(PADDING, 0.0));
         let mut measures = Vec::new();
         let mut add_measure = |measure: Measure, width: f32| {
@@ -45,6 +45,7 @@ impl Columns {
         add_measure(Measure::Duration, 40.0);
 
         let mark = cut_right(&mut rest, 14.0);
+        cut_left(&mut rest, indent);
         let position = cut_left(&mut rest, 25.0);
         cut_left(&mut rest, 8.0);
         Self {
@@ -58,7 +59,7 @@ impl Columns {
 
 pub fn header(ui: &mut Ui, cx: &mut Cx) {
     let (_, row) = ui.allocate_space(vec2(ui.available_width(), HEADER_HEIGHT));
-    let columns = Columns::of(row);
+    let columns = Columns::of(row, 0.0);
     title(
         ui,
         cx,

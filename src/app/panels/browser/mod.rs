@@ -1,13 +1,14 @@
 //! The left panel: the search, the open clips and models, and the tree of the disk.
 
-mod assets;
 mod clip_list;
 mod clip_menu;
 mod clip_row;
 mod columns;
 mod disk;
+mod model_list;
 mod panel;
 mod search;
+mod tree_view;
 
 pub use clip_row::DraggedClips;
 pub use panel::BrowserPanel;

@@ -1,13 +1,16 @@
 //! Arranges the left panel: its tabs, the search, the lists, and the way to export.
 
-use egui::{Frame, Label, Margin, Panel, RichText, Ui};
+use egui::{Frame, Label, Margin, Panel, RichText, Role, Ui};
 
-use super::{assets, clip_list, disk, search};
+use super::{clip_list, disk, model_list, search};
 use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, PADDING, hint, left_aligned, padded, right_aligned, tab};
+use crate::app::state::browser::{Browser, Tab};
 use crate::formats::text::counted;
+
+const DICTIONARY_PAGE: &str = "https://github.com/TinManTex/mgsv-lookup-strings";
 
 /// The left panel.
 #[derive(Default)]
@@ -31,11 +34,21 @@ impl BrowserPanel {
 }
 
 fn tabs(ui: &mut Ui, cx: &mut Cx) {
-    let shows_disk = cx.state.browser.disk.is_some();
-    if ui.add(tab(ui, "Open clips", !shows_disk)).clicked() {
-        cx.emit(Action::ShowClips);
+    let browser = &cx.state.browser;
+    ui.spacing_mut().item_spacing.x = 2.0;
+    ui.spacing_mut().button_padding.x = 7.0;
+    // For a screen reader, the first tab must differ from the Clips menu.
+    for (text, label, own) in [
+        ("Clips", "Open clips", Tab::Clips),
+        ("Models", "Open models", Tab::Models),
+    ] {
+        let response = ui.add(tab(ui, text, browser.shows(own)));
+        widgets::describe(&response, Role::Button, label);
+        if response.clicked() {
+            cx.emit(Action::ShowTab(own));
+        }
     }
-    if ui.add(tab(ui, "Disk", shows_disk)).clicked() {
+    if ui.add(tab(ui, "Disk", browser.disk.is_some())).clicked() {
         cx.emit(Action::ShowDisk);
     }
     right_aligned(ui, |ui| {
@@ -49,28 +62,56 @@ fn open_files(ui: &mut Ui, cx: &mut Cx) {
         .frame(Frame::new().inner_margin(Margin::symmetric(PADDING as i8, 7)))
         .resizable(false)
         .show(ui, |ui| footer(ui, cx));
-    let asset_count = cx.state.library().assets().len();
-    if asset_count > 0 {
-        Panel::bottom("assets")
-            .frame(Frame::new())
-            .resizable(false)
-            .exact_size(assets::height(asset_count))
-            .show(ui, |ui| assets::draw(ui, cx));
+    match cx.state.browser.tab {
+        Tab::Clips => clip_list::draw(ui, cx),
+        Tab::Models => model_list::draw(ui, cx),
     }
-    clip_list::draw(ui, cx);
+}
+
+/// Says where the community's dictionary is, which gives the clips their names.
+fn dictionary_hint(ui: &mut Ui) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().interact_size.y = 14.0;
+        hint(ui, "For names, drop ");
+        ui.hyperlink_to(
+            RichText::new("mtar_dictionary.txt").small(),
+            DICTIONARY_PAGE,
+        )
+        .on_hover_text(format!("Modders keep it at {DICTIONARY_PAGE}"));
+        hint(ui, " here.");
+    });
+    ui.add_space(5.0);
+}
+
+/// Says how much the tab lists.
+fn summary(browser: &Browser) -> String {
+    let share = |matches: usize, total: usize, noun: &str| {
+        if matches == total {
+            counted(total, noun)
+        } else {
+            format!("{matches} of {}", counted(total, noun))
+        }
+    };
+    match browser.tab {
+        Tab::Clips => {
+            let listed = share(browser.shown.matches, browser.shown.total, "clip");
+            format!("{listed}, {} selected", browser.selected.len())
+        }
+        Tab::Models => share(
+            browser.shown_models.matches,
+            browser.shown_models.total,
+            "model",
+        ),
+    }
 }
 
 fn footer(ui: &mut Ui, cx: &mut Cx) {
     let browser = &cx.state.browser;
-    if browser.shown.lacks_names {
-        hint(ui, "For names, drop MtarTool's mtar_dictionary.txt here.");
-        ui.add_space(5.0);
+    if browser.tab == Tab::Clips && browser.shown.lacks_names {
+        dictionary_hint(ui);
     }
-    let mut listed = counted(browser.shown.total, "clip");
-    if browser.shown.matches != browser.shown.total {
-        listed = format!("{} of {listed}", browser.shown.matches);
-    }
-    let summary = RichText::new(format!("{listed}, {} selected", browser.selected.len()));
+    let summary = RichText::new(summary(browser));
     ui.horizontal(|ui| {
         right_aligned(ui, |ui| {
             let button = widgets::primary(ui, "Export…");

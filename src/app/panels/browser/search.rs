@@ -15,6 +15,7 @@ use crate::app::panels::context::Cx;
 use crate::app::panels::icons::{self, Icon};
 use crate::app::panels::widgets::{self, cut_right};
 use crate::app::shortcuts;
+use crate::app::state::browser::{Browser, Tab};
 use crate::app::state::listing::Order;
 use crate::library::Library;
 
@@ -37,6 +38,10 @@ const TALLEST_MENU: f32 = 380.0;
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     ui.spacing_mut().item_spacing = vec2(4.0, 5.0);
     field(ui, cx);
+    if cx.state.browser.tab == Tab::Models {
+        ui.add_space(3.0);
+        return;
+    }
     ui.horizontal_wrapped(|ui| chips(ui, cx));
     if let Some(complaint) = &cx.state.browser.shown.complaint {
         ui.label(RichText::new(complaint).small().color(cx.tones.error));
@@ -46,11 +51,15 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
 
 fn field(ui: &mut Ui, cx: &mut Cx) {
     let browser = &cx.state.browser;
-    let mut text = browser.listing.text.clone();
+    let mut text = browser.search_text().to_owned();
+    let hint = match browser.tab {
+        Tab::Clips => "Search names, paths, keys and content",
+        Tab::Models => "Search names and paths",
+    };
     let field = ui.add(
         TextEdit::singleline(&mut text)
             .id_salt("search")
-            .hint_text("Search names, keys and content")
+            .hint_text(hint)
             .margin(Margin::symmetric(ICON_MARGIN, 5))
             .desired_width(f32::INFINITY),
     );
@@ -72,13 +81,24 @@ fn field(ui: &mut Ui, cx: &mut Cx) {
         cx.emit(Action::SearchFocused);
     }
     if is_left_for_the_list(ui, &field)
-        && let Some(first) = browser.shown.clips().next()
+        && let Some(action) = show_first_match(browser)
     {
         field.surrender_focus();
-        cx.emit(Action::Play(first));
+        cx.emit(action);
     }
-    if text != browser.listing.text {
+    if text != browser.search_text() {
         cx.emit(Action::Search(text));
+    }
+}
+
+fn show_first_match(browser: &Browser) -> Option<Action> {
+    match browser.tab {
+        Tab::Clips => Some(Action::Play(browser.shown.clips().next()?)),
+        Tab::Models => {
+            let mut assets = browser.shown_models.outline.reachable.iter();
+            let model = assets.find(|asset| asset.can_be_shown())?;
+            Some(Action::ShowModel(model.id))
+        }
     }
 }
 

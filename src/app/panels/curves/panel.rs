@@ -14,7 +14,7 @@ use crate::app::panels::labels::track_title;
 use crate::app::panels::widgets::{self, PADDING, command_tab, padded, right_aligned};
 use crate::app::preview::Preview;
 
-const NO_CLIP: &str = "Drop an animation to see its curves.";
+const NO_CLIP: &str = "Drop an animation, or a game (.dat, .g0s, .cpk), to see curves.";
 
 const SHORTEST_STRIP: f32 = 50.0;
 const BOTTOM_MARGIN: f32 = 3.0;

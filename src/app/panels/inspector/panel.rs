@@ -7,10 +7,12 @@ use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, padded};
 use crate::app::preview::{Preview, Subject};
 
+const NOTHING_SHOWN: &str = "Open a clip, or a game (.dat, .g0s, .cpk), to see what plays on what.";
+
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     ui.take_available_space();
     let Some(preview) = &cx.state.viewer.preview else {
-        widgets::placeholder(ui, "Open a clip to see what it plays on.");
+        widgets::placeholder(ui, NOTHING_SHOWN);
         return;
     };
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

@@ -53,7 +53,7 @@ fn remark(state: &State) -> Option<String> {
         None if state.browser.shown.total > 0 => {
             Some("Click a clip in the list to play it.".into())
         }
-        None => Some("Drop a .mtar here to see its clips.".into()),
+        None => Some("Drop a game's folder, a .dat, .g0s or .cpk, or a .mtar here.".into()),
     }
 }
 
