@@ -25,6 +25,13 @@ VALIDATED = [
     *(f"renderware/{name}" for name in ("sdk_clobsterwalk.anm", "sdk_hanim4_type2.anm", "sdk_scene.rws")),
     *(f"renderware/{name}" for name in ("sdk_tunnel.uva", "gta_haiti_anim.dff", "shadow_switchon.uva")),
 ]
+# A game or a file, and a model to export at rest with its textures.
+AT_REST = [
+    *(("install/MGS_TPP", name) for name in ("stk0_main0_def", "mbt0_main0_def", "hw03_brlh0_def")),
+    ("install/METAL GEAR SURVIVE", "whm1_main0_def"),
+    ("install/Metal Gear Solid Ground Zeroes", "uss0_main0_def"),
+    ("install/eFootball PES 2021", "so_tvcam_crew_a"),
+]
 # A file, a clip and a frame.
 READ_BACK = [("fox/player2_online.mtar", 11, 7), ("fox/BuddyPuppy_layers.mtar", 9, 40), ("renderware/sdk_clobsterwalk.anm", 0, 12)]
 
@@ -68,6 +75,8 @@ def main(cli: str, samples: Path, scratch: Path) -> int:
     for number, names in enumerate(VALIDATED):
         for out in (f"{number}", f"{number}.glb"):
             run(cli, "export", *(samples / name for name in names.split()), "--all", "--out", scratch / out)
+    for game, model in AT_REST:
+        run(cli, "export", samples / game, "--model", model, "--out", scratch / f"{model}.glb")
     files = sorted(scratch.rglob("*.glb"))
     run("node", Path(__file__).with_name("validate-gltf.js"), *files)
     print(f"{len(files)} glTF files are valid")

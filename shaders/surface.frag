@@ -18,6 +18,8 @@ uniform mat3 patternMatrix;
 uniform sampler2D layerMask;
 uniform int maskUvSet;
 uniform float surfaceRoughness;
+// The factor on the light that the surface gives back.
+uniform float exposure;
 // Unless it is negative, texels whose alpha is below it are cut out, and the rest are opaque.
 uniform float alphaCutoff;
 // 0 lights the surface fully, and 1 shows its colour as it is.
@@ -95,6 +97,7 @@ void main() {
     vec3 albedo = mix(surface.rgb, tint.rgb, tint.a) * col.rgb;
     vec3 lit = calculate_lighting(
         cameraPosition, toLinear(albedo), pos, normal, METALLIC, surfaceRoughness, UNOCCLUDED);
+    lit *= exposure;
     float edge = 1.0 - max(dot(normal, toEye), 0.0);
     lit += RIM_COLOUR * edge * edge * edge;
     outColour = vec4(mix(color_mapping(lit), albedo, flatness), surface.a);

@@ -100,6 +100,13 @@ pub fn exercise_game_lists(bytes: &[u8]) {
     crate::formats::fox::cpk::download_list::read(bytes).ok();
 }
 
+/// Opens `files` with a model whose base colour and normal map are `/Assets/a`, and loads that.
+pub fn exercise_textures(files: &[(&str, &[u8])]) {
+    let slots = ["Base_Tex_SRGB", "NormalMap_Tex_NRM"].map(|role| [role, "/Assets/a.tga"]);
+    let model = fixtures::fox::textured_fmdl(&[("root".into(), -1, glam::Vec3::ZERO)], 0, &slots);
+    exercise_files(&[&[("a.fmdl", &*model)], files].concat());
+}
+
 /// Reads the pieces that MtarTool unpacks: `.trk`, `.chnk`, the body, motion points and events.
 pub fn exercise_unpacked([trk, chnk, body, points, events]: [&[u8]; 5]) {
     let Ok(layout) = Layout::read_unpacked(trk, chnk) else {

@@ -45,6 +45,8 @@ pub struct SurfaceMaterial<'a> {
     pub uv_matrix: Affine2,
     pub alpha: AlphaUse,
     pub roughness: f32,
+    /// The factor on the light that the surface gives back.
+    pub exposure: f32,
     /// At 0 the surface is fully lit, and at 1 it shows its colour as it is.
     pub flatness: f32,
     pub states: RenderStates,
@@ -63,6 +65,7 @@ impl<'a> SurfaceMaterial<'a> {
             uv_matrix: Affine2::IDENTITY,
             alpha: AlphaUse::Blended,
             roughness: GLOSSY,
+            exposure: 1.0,
             flatness: 0.0,
             states: states::SOLID,
         }
@@ -139,6 +142,7 @@ impl Material for SurfaceMaterial<'_> {
         self.use_layer(program);
         self.use_alpha(program);
         program.use_uniform("surfaceRoughness", self.roughness);
+        program.use_uniform("exposure", self.exposure);
         program.use_uniform("flatness", self.flatness);
     }
 

@@ -15,6 +15,8 @@ use crate::render::palette::{Palette, opaque, with_alpha};
 const TEXTURED_FLATNESS: f32 = 0.6;
 /// A texture that is made to be lit keeps this much of its colour, so that no shade is black.
 const LIT_FLATNESS: f32 = 0.22;
+/// The lights are set for pale clay, and such a texture is mostly much darker.
+const LIT_EXPOSURE: f32 = 1.5;
 /// Most of what such a texture shows is cloth, fur or paint, which a gloss would make plastic.
 const MATT: f32 = 0.6;
 /// A material that is black or invisible is no use in a previewer, so no part of it is below this.
@@ -114,6 +116,7 @@ impl ModelPass {
         }
         if source.needs_lighting {
             material.roughness = MATT;
+            material.exposure = LIT_EXPOSURE;
         }
         if let Some(normal_map) = &source.normal_map {
             material.normal_map = textures.normal_map.as_deref();

@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::*;
 use crate::anim::{
-    AlphaUse, BlendFactor, BlendFactors, BoundClip, Figure, Material, Mesh, MeshGroup, MeshParts,
-    SecondPass, Skeleton, Surface, Texture, Vertex, Wrap,
+    AlphaUse, BlendFactor, BlendFactors, BoundClip, Figure, Layer, LayerBlend, Material, Mesh,
+    MeshGroup, MeshParts, SecondPass, Skeleton, Surface, Texture, Vertex, Wrap,
 };
 
 const RED: [u8; 4] = [255, 0, 0, 255];
@@ -61,6 +61,10 @@ fn square(material: Material) -> Scene {
 }
 
 fn seen_from(yaw: f32, material: Material) -> Seen {
+    seen_in(&draw_list(&square(material), 0.0), yaw)
+}
+
+fn seen_in(list: &DrawList, yaw: f32) -> Seen {
     let camera = Camera {
         offset: Vec3::Y,
         yaw,
@@ -68,8 +72,7 @@ fn seen_from(yaw: f32, material: Material) -> Seen {
         distance: 1.6,
         ..Camera::default()
     };
-    let list = draw_list(&square(material), 0.0);
-    let image = headless::with_renderer(|renderer| renderer.picture(&list, &camera, [16, 16], 1.0));
+    let image = headless::with_renderer(|renderer| renderer.picture(list, &camera, [16, 16], 1.0));
     let pixels = image.unwrap().pixels;
     Seen {
         top: pixels[16 + 8],
@@ -155,4 +158,46 @@ fn a_second_pass_blends_by_its_factors() {
     };
     let [red, _, blue, _] = seen_from(FRONT, material).top;
     assert!(red > 200 && blue > 200);
+}
+
+#[test]
+fn a_layer_shows_where_its_mask_is_red() {
+    let layer = Layer {
+        pattern: texture(RED, RED),
+        mask: texture(RED, BLUE),
+        uv_matrix: glam::Affine2::IDENTITY,
+        blend: LayerBlend::Multiply,
+    };
+    let material = Material {
+        texture: Some(texture([255; 4], [255; 4])),
+        layer: Some(layer),
+        ..Material::default()
+    };
+    let seen = seen_from(FRONT, material);
+    assert!(is_red(seen.top) && seen.bottom[2] > 200, "{seen:?}");
+}
+
+#[test]
+fn alpha_can_be_ignored_and_black_adds_nothing_to_a_glow() {
+    let with_alpha = |alpha: AlphaUse, top: [u8; 4]| Material {
+        texture: Some(texture(top, [0, 0, 0, 255])),
+        alpha,
+        ..Material::default()
+    };
+    assert!(is_red(
+        seen_from(FRONT, with_alpha(AlphaUse::Ignored, [255, 0, 0, 0])).top
+    ));
+    let glow = seen_from(FRONT, with_alpha(AlphaUse::Glow, RED));
+    assert!(is_red(glow.top) && glow.bottom[2] > 20, "{glow:?}");
+}
+
+#[test]
+fn without_textures_a_surface_is_clay() {
+    let look = Look {
+        textures: false,
+        ..Look::default()
+    };
+    let view = ViewOptions::new(look, Palette::DARK);
+    let clay = seen_in(&DrawList::new(&square(red_over_blue()), 0.0, &view), FRONT);
+    assert_eq!(clay, seen_from(FRONT, Material::default()));
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use ganiview::internals::fixtures::fox::{ftex, pftxs, textured_fmdl};
 use ganiview::internals::fixtures::renderware::{ClumpSpec, dictionary, holding, uv};
 use glam::Vec3;
 use serde_json::Value;
@@ -212,4 +213,27 @@ fn the_last_frame_of_a_sequence_shows_its_last_clip_and_not_the_rest_pose() {
         hand.unwrap()
     };
     assert!(last_hand("--sequence").is_near(&last_hand("--clip demo_walk_ed"), 1e-2));
+}
+
+#[test]
+fn a_model_alone_is_written_at_rest_with_its_textures() {
+    const CUT_OUT: u32 = 0x80;
+    let slots = ["Base_Tex_SRGB", "NormalMap_Tex_NRM"].map(|role| [role, "/Assets/coat.tga"]);
+    let model = textured_fmdl(&[("root".into(), -1, Vec3::ZERO)], CUT_OUT, &slots);
+    let scratch = Scratch::new();
+    scratch.write("a.pftxs", pftxs("/Assets/coat", &ftex([9; 4])));
+    let inputs = [scratch.write("a.fmdl", model)];
+
+    let json = exported_json(&inputs, "--model a");
+    assert!(json["animations"].is_null());
+    assert_eq!(items(&json["images"]).len(), 2);
+    let material = &json["materials"][0];
+    assert_eq!(material["name"], "paint");
+    assert_eq!(material["alphaMode"], "MASK");
+    assert_eq!(material["doubleSided"], false);
+    assert!(material["normalTexture"].is_object());
+    assert!(json["meshes"][0]["primitives"][0]["attributes"]["TANGENT"].is_number());
+
+    let smd = exported_text(&inputs, "--model a", "smd");
+    assert_eq!(smd_frame_count(&smd), 1);
 }
