@@ -13,6 +13,7 @@ use super::state::dialog::{ComparedArchives, PathPurpose};
 use super::state::editing::SequenceChange;
 use super::state::export_form::ExportForm;
 use super::state::listing::Order;
+use super::state::picker::PickerTab;
 use super::state::view::Focus;
 use super::tasks::TaskKind;
 use crate::anim::{ChainIndex, RootMode};
@@ -87,6 +88,11 @@ pub enum Action {
     },
     /// Chooses what the clips of an archive play on.
     Choose(ArchiveId, Choice),
+    /// Adds a head, an arm or hair to the body of an archive's clips, or takes it off.
+    TogglePart(ArchiveId, AssetId),
+    OpenPicker(PickerTab),
+    SearchPicker(String),
+    ClosePicker,
     Scale(PositionScale),
     Layer(Option<Overlay>),
 

@@ -47,6 +47,7 @@ pub enum Command {
     NextRootMode,
     ZUp,
     Mesh,
+    Textures,
     Bones,
     Ik,
     Path,
@@ -134,7 +135,7 @@ pub const FILE: Menu = Menu {
     groups: &[
         &[
             entry(Command::Open, "Open files…", CTRL, Key::O),
-            entry(Command::OpenFolder, "Open a folder…", CTRL_SHIFT, Key::O),
+            entry(Command::OpenFolder, "Open a game or a folder…", CTRL_SHIFT, Key::O),
             entry(Command::BrowseDisk, "Browse the disk", CTRL, Key::D),
         ],
         &[
@@ -219,6 +220,7 @@ pub const VIEW: Menu = Menu {
         ],
         &[
             entry(Command::Mesh, "Mesh", PLAIN, Key::Num1),
+            entry(Command::Textures, "Textures", SHIFT, Key::T),
             entry(Command::Bones, "Bones, seen through", PLAIN, Key::Num2),
             entry(Command::Ik, "IK targets and poles", PLAIN, Key::Num3),
             entry(Command::Path, "Root path and foot contacts", PLAIN, Key::Num4),
@@ -232,7 +234,7 @@ pub const VIEW: Menu = Menu {
             entry(Command::Seconds, "Time in seconds", PLAIN, Key::T),
         ],
         &[
-            entry(Command::BrowserPanel, "Clip list", PLAIN, Key::F2),
+            entry(Command::BrowserPanel, "Browser", PLAIN, Key::F2),
             entry(Command::InspectorPanel, "Inspector", PLAIN, Key::F3),
             entry(Command::PlotPanel, "Curves", PLAIN, Key::F4),
             without_key(Command::LightTheme, "Light theme"),

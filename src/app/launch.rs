@@ -4,14 +4,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::settings::{SMALLEST_WINDOW, Settings};
+use super::settings::{Folders, SMALLEST_WINDOW, Settings};
 use super::tasks::panic_text;
 use super::window::App;
 
 const USAGE: &str = "\
 Usage: ganiview [PATH]...
 
-Opens the window on archives, clips, rigs, models, packages, sequences or folders.
+Opens the window on games, archives, clips, rigs, models, packages, sequences or folders.
 For scripts, use ganiview-cli.";
 
 const ICON: &[u8] = include_bytes!("../../assets/icon.png");
@@ -34,7 +34,8 @@ pub fn run() -> ExitCode {
 
 /// Runs the window until it closes. The error is a message for the user.
 fn run_window(paths: Vec<PathBuf>) -> Result<(), String> {
-    let settings = Settings::load(Settings::usual_path());
+    let mut settings = Settings::load(Settings::usual_path());
+    settings.folders = Folders::usual();
     let options = native_options(&settings);
     let create: eframe::AppCreator =
         Box::new(|creation| Ok(Box::new(App::new(creation, settings, paths))));

@@ -17,6 +17,7 @@ mod preview;
 mod settings;
 mod shortcuts;
 mod state;
+mod steam;
 mod tasks;
 mod theme;
 mod update;

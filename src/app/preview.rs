@@ -6,7 +6,6 @@ use super::wording::sentence;
 use crate::analysis::{Facts, Fit, flaws};
 use crate::anim::{BoundClip, Layered, Motion, Timing};
 use crate::catalog::{Asset, AssetId, ClipEntry, ClipId};
-use crate::families::AssetRef;
 use crate::library::{Library, ResolvedClip};
 use crate::problem::Problem;
 use crate::scene::{Actor, CharacterMeshes};
@@ -49,8 +48,6 @@ pub struct Preview {
     pub actor: Actor,
     pub fit: Fit,
     pub facts: Facts,
-    /// Everything that the clip could play on.
-    pub alternatives: Arc<[AssetRef]>,
     pub offers_position_scale: bool,
     pub overlay: Option<AppliedOverlay>,
     /// Why there is less to see than there might be, and what to drop.
@@ -121,7 +118,6 @@ impl PreviewRequest {
         preview.entry = Some(entry.clone());
         preview.fit = Fit::of(&resolved.bound);
         preview.facts = Facts::of(clip);
-        preview.alternatives = library.alternatives(entry, clip);
         preview.offers_position_scale = library.offers_position_scale(entry);
         preview.remark = remark_on(entry, &resolved);
         preview.problems.extend(flaws(library, entry, clip));
@@ -219,7 +215,6 @@ impl PreviewRequest {
             resolved,
             fit: Fit::default(),
             facts: Facts::default(),
-            alternatives: Arc::default(),
             offers_position_scale: false,
             overlay: None,
             remark,

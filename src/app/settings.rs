@@ -2,14 +2,18 @@
 //!
 //! Fields may be added freely. `VERSION` rises, with a migration here, only if one changes meaning.
 
+mod characters;
 mod file;
+mod folders;
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::characters::RememberedCharacters;
 use self::file::Stored;
+pub use self::folders::{Folders, SteamFolder};
 use crate::anim::RootMode;
 use crate::export;
 use crate::render::{Look, Palette};
@@ -60,6 +64,8 @@ pub struct Settings {
     /// The file that the settings are saved in. With none, they last only as long as the window.
     #[serde(skip)]
     pub path: Option<PathBuf>,
+    #[serde(skip)]
+    pub folders: Folders,
     /// Why the file could not be read, or will not be written.
     #[serde(skip)]
     pub warning: Option<String>,
@@ -101,6 +107,7 @@ impl Default for Settings {
             export_one_file: false,
             export_folder: None,
             path: None,
+            folders: Folders::default(),
             warning: None,
             baseline: Value::Null,
         }

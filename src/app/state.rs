@@ -15,6 +15,7 @@ pub mod listing;
 pub mod messages;
 pub mod model_listing;
 pub mod open_files;
+pub mod picker;
 pub mod playback;
 pub mod snapshot;
 pub mod tree;
@@ -29,21 +30,26 @@ use self::editing::Editing;
 use self::editor::Editor;
 use self::messages::Messages;
 use self::open_files::OpenFiles;
+use self::picker::Picker;
 use self::playback::Playback;
 use self::view::View;
 use self::viewer::Viewer;
 use super::commands::Command;
 use super::preview::Subject;
-use super::settings::Settings;
-use super::tasks::Tasks;
+use super::settings::{RememberedCharacters, Settings};
+use super::steam::InstalledGame;
+use super::tasks::{Task, Tasks};
 use crate::catalog::ClipId;
 use crate::library::Library;
 
 /// The state of the window.
 pub struct State {
     pub settings: Settings,
+    pub characters: RememberedCharacters,
+    pub installed_games: Vec<InstalledGame>,
     pub files: OpenFiles,
     pub browser: Browser,
+    pub picker: Option<Picker>,
     pub viewer: Viewer,
     pub view: View,
     pub playback: Playback,
@@ -58,7 +64,10 @@ impl State {
     pub fn new(settings: Settings, files: OpenFiles, tasks: Tasks<State>) -> Self {
         Self {
             settings,
+            characters: RememberedCharacters::default(),
+            installed_games: Vec::new(),
             files,
+            picker: None,
             browser: Browser::default(),
             viewer: Viewer::default(),
             view: View::default(),
@@ -74,6 +83,17 @@ impl State {
     /// What is open. A clone of the `Arc` is a snapshot that background work can keep.
     pub fn library(&self) -> &Arc<Library> {
         self.files.library()
+    }
+
+    /// The title of the game that is being opened, and the task that opens it.
+    pub fn game_being_opened(&self) -> Option<(&str, &Task)> {
+        let game = self.files.latest_game.as_ref()?;
+        let mut tasks = self.tasks.running.iter();
+        let task = tasks.find(|task| Arc::ptr_eq(&task.progress, &game.progress))?;
+        if task.progress.is_cancelled() {
+            return None;
+        }
+        Some((&game.title, task))
     }
 
     /// The editor, while its sequence is what the viewport shows.
@@ -106,6 +126,7 @@ impl State {
             Command::Follow => settings.follow,
             Command::ZUp => self.view.z_up,
             Command::Mesh => settings.look.mesh,
+            Command::Textures => settings.look.textures,
             Command::Bones => settings.look.bones,
             Command::Ik => settings.look.ik,
             Command::Path => settings.look.path,
@@ -132,7 +153,9 @@ impl State {
         let has_pin = self.view.pinned.is_some();
         let shows_sequence = self.shown_editor().is_some();
         match command {
-            Command::Export => shows_sequence || has_selection,
+            Command::Export => {
+                shows_sequence || has_selection || self.viewer.current_model().is_some()
+            }
             Command::SavePicture | Command::SaveGif => {
                 self.viewer.preview.is_some() && self.viewer.capture.is_none()
             }

@@ -27,6 +27,9 @@ pub enum TaskKind {
     Edit,
     Search,
     ModelSearch,
+    /// Lists what the "Plays on" picker offers.
+    Picker,
+    FindGames,
     Measure,
     Compare,
     Write,
@@ -38,8 +41,8 @@ impl TaskKind {
     fn thread_count(self) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         match self {
-            Self::FileDialog => 1,
-            Self::Pin | Self::Edit | Self::ModelSearch => 2,
+            Self::FileDialog | Self::FindGames => 1,
+            Self::Pin | Self::Edit | Self::ModelSearch | Self::Picker => 2,
             // A preview that has been replaced still runs to its end, and the next must not wait.
             Self::Preview => cores.max(4),
             Self::Open | Self::Search | Self::Measure | Self::Compare | Self::Write => cores.max(2),

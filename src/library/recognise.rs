@@ -12,6 +12,8 @@ const DAMAGED: &str = "it does not start as files of this type do: it is damaged
 
 /// The extensions of the files that the library reads by itself.
 const COMMON_EXTENSIONS: [&str; 4] = ["zip", "xml", "adb", "txt"];
+/// The containers of installed games, which are opened as installs and not as files.
+const CONTAINER_EXTENSIONS: [&str; 3] = ["dat", "g0s", "cpk"];
 /// A ZIP file starts with its first member, or with its end record if it is empty.
 const ZIP_SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 
@@ -87,6 +89,7 @@ pub fn opened_extensions() -> Vec<&'static str> {
         extensions.extend(family.extensions());
     }
     extensions.extend(COMMON_EXTENSIONS);
+    extensions.extend(CONTAINER_EXTENSIONS);
     extensions
 }
 

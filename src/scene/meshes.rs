@@ -14,6 +14,8 @@ pub struct CharacterMeshes {
     pub meshes: Vec<Arc<Mesh>>,
     /// A solid figure made from its skeleton.
     pub stand_in: Arc<Mesh>,
+    /// The parts of the body that no model covers, such as "head".
+    pub missing_parts: Vec<&'static str>,
     /// Whether the models are a whole figure, and not just a head on a bare skeleton.
     is_whole: bool,
     /// Whether loading them again may give more textures.
@@ -26,6 +28,7 @@ impl CharacterMeshes {
         Self {
             is_whole: has_body && meshes.iter().any(|mesh| !mesh.surfaces.is_empty()),
             meshes: meshes.into_iter().map(Arc::new).collect(),
+            missing_parts: Vec::new(),
             stand_in: Arc::new(stand_in::build(skeleton)),
             is_provisional: false,
         }
@@ -41,6 +44,7 @@ impl CharacterMeshes {
             &character.figure.skeleton,
         );
         meshes.is_provisional = loaded.is_provisional;
+        meshes.missing_parts = loaded.missing_parts;
         (meshes, loaded.problems)
     }
 

@@ -35,6 +35,7 @@ fn contents(ui: &mut Ui, cx: &mut Cx, menu: &Menu) {
             item(ui, cx, entry.command);
             if entry.command == Command::BrowseDisk {
                 remembered_paths(ui, cx);
+                installed_games(ui, cx);
             }
         }
     }
@@ -59,6 +60,21 @@ pub fn indented(ui: &Ui, label: &str) -> LayoutJob {
     let mut job = LayoutJob::default();
     job.append(label, INDENT, format);
     job
+}
+
+fn installed_games(ui: &mut Ui, cx: &mut Cx) {
+    let games = &cx.state.installed_games;
+    if !games.is_empty() {
+        ui.separator();
+    }
+    for game in games {
+        let label = indented(ui, &format!("Open {}", game.title));
+        let button = Button::new(label).wrap_mode(TextWrapMode::Extend);
+        let path = game.path.display().to_string();
+        if ui.add(button).on_hover_text(path).clicked() {
+            cx.emit(Action::Open(vec![game.path.clone()]));
+        }
+    }
 }
 
 fn remembered_paths(ui: &mut Ui, cx: &mut Cx) {

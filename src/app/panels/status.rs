@@ -58,7 +58,9 @@ fn activity(ui: &mut Ui, cx: &mut Cx) {
         let Some(label) = label(task.kind) else {
             continue;
         };
-        if task.progress.is_cancelled() {
+        // The opening of a game has a card of its own in the viewport.
+        let has_card = task.kind == TaskKind::Open && state.game_being_opened().is_some();
+        if has_card || task.progress.is_cancelled() {
             continue;
         }
         ui.ctx().request_repaint_after(PROGRESS_TICK);
@@ -84,11 +86,11 @@ fn label(kind: TaskKind) -> Option<&'static str> {
         TaskKind::Open => Some("Opening"),
         TaskKind::Preview | TaskKind::Pin => Some("Loading clips and models"),
         TaskKind::Edit => Some("Building the sequence"),
-        TaskKind::Search | TaskKind::ModelSearch => Some("Searching"),
+        TaskKind::Search | TaskKind::ModelSearch | TaskKind::Picker => Some("Searching"),
         TaskKind::Measure => Some("Measuring clips"),
         TaskKind::Compare => Some("Comparing"),
         TaskKind::Write => Some("Writing"),
-        TaskKind::FileDialog => None,
+        TaskKind::FileDialog | TaskKind::FindGames => None,
     }
 }
 

@@ -1,4 +1,4 @@
-//! The settings file, which several windows and several releases share.
+//! Reads and changes a JSON file that several windows and several releases share.
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 use crate::formats::text;
 use crate::storage::atomic;
 
-/// What was found where the settings are kept.
+/// What was found where the file is kept.
 pub enum Stored {
     Missing,
     Json(Value),
@@ -87,18 +87,29 @@ fn field_pointers(value: &Value, pointer: &str) -> Vec<String> {
 
 /// Makes in the file the changes that lead from `baseline` to `current`.
 pub fn update(path: &Path, baseline: &Value, current: &Value) -> Result<(), Box<dyn Error>> {
+    change(path, |stored| {
+        let mut stored = stored.unwrap_or_else(|| current.clone());
+        merge(&mut stored, baseline, current);
+        Ok(stored)
+    })
+}
+
+/// Replaces the file, whole or not at all, with what `edit` makes of the object that is in it now.
+pub fn change(
+    path: &Path,
+    edit: impl FnOnce(Option<Value>) -> Result<Value, Box<dyn Error>>,
+) -> Result<(), Box<dyn Error>> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
     // The lock keeps two windows from merging at once. A disk that has no locks is used without.
     let lock = File::create(path.with_extension("lock"))?;
     lock.lock().ok();
-    let mut stored = match read(path)? {
-        Stored::Json(stored) => stored,
-        Stored::Missing | Stored::SetAside { .. } => current.clone(),
+    let stored = match read(path)? {
+        Stored::Json(stored) => Some(stored),
+        Stored::Missing | Stored::SetAside { .. } => None,
     };
-    merge(&mut stored, baseline, current);
-    let bytes = serde_json::to_vec_pretty(&stored)?;
+    let bytes = serde_json::to_vec_pretty(&edit(stored)?)?;
     atomic::write(path, &bytes, true)?;
     Ok(())
 }

@@ -12,6 +12,8 @@ pub struct ExportForm {
     pub what: String,
     /// Whether there are several clips, which could go in one file or in a file each.
     pub is_many: bool,
+    /// Whether it is a model alone, which has no motion to set options for.
+    pub is_at_rest: bool,
     /// The formats that can hold what is selected.
     pub formats: Vec<Format>,
     pub options: Options,
@@ -59,6 +61,7 @@ mod tests {
         let mut form = ExportForm {
             what: "2 clips".into(),
             is_many: true,
+            is_at_rest: false,
             formats: Vec::new(),
             options: Options::default(),
             one_file: false,

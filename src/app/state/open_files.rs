@@ -3,12 +3,22 @@
 use std::sync::Arc;
 
 use crate::app::watcher::Watcher;
+use crate::catalog::ArchiveId;
+use crate::families::Preference;
 use crate::library::Library;
+use crate::progress::Progress;
+
+/// A game that a scan has come to, with the progress of that scan.
+pub struct ScannedGame {
+    pub title: String,
+    pub progress: Arc<Progress>,
+}
 
 /// The files that are open in the window.
 pub struct OpenFiles {
     library: Arc<Library>,
     watcher: Watcher,
+    pub latest_game: Option<ScannedGame>,
     /// Whether the rows of the clips were made before the last change.
     pub needs_listing: bool,
     /// The same for the rows of the models, which are made only while they are shown.
@@ -22,6 +32,7 @@ impl OpenFiles {
         Self {
             library: Arc::default(),
             watcher,
+            latest_game: None,
             needs_listing: false,
             needs_model_listing: false,
             needs_measuring: false,
@@ -38,6 +49,11 @@ impl OpenFiles {
         self.needs_model_listing = true;
         self.needs_measuring = true;
         Arc::make_mut(&mut self.library)
+    }
+
+    /// The preference of `archive`, to be changed. Nothing need be listed or measured again.
+    pub fn preference_mut(&mut self, archive: ArchiveId) -> &mut Preference {
+        Arc::make_mut(&mut self.library).preference_mut(archive)
     }
 
     /// Has the files that are open now watched for changes, in place of those before.

@@ -12,8 +12,7 @@ pub struct Viewer {
     pub preview: Option<Preview>,
     /// The clip that was last the subject, to go back to from the sequence or a model.
     pub last_clip: Option<ClipId>,
-    /// A model that was just dropped. If the next preview does not use it, it is shown some other
-    /// way.
+    /// A model that was just dropped on the sequence. If that does not use it, it is shown alone.
     pub dropped_model: Option<AssetId>,
     /// The picture or GIF that is being drawn.
     pub capture: Option<Capture>,

@@ -1,8 +1,8 @@
 //! What each action does.
 
 use super::{
-    background, browsing, commands, comparing, departing, editing, exporting, opening, paths,
-    previewing, saving_sequence,
+    background, browsing, choosing, commands, comparing, departing, editing, exporting, opening,
+    paths, previewing, saving_sequence,
 };
 use crate::app::action::Action;
 use crate::app::preview::Subject;
@@ -78,7 +78,11 @@ fn change_state(state: &mut State, action: Action) {
         Action::ToggleMuted(chain) => state.view.toggle_muted(chain),
         Action::Mask(mask) => state.view.mask = mask,
         Action::ToggleMeshGroup { mesh, group } => state.view.toggle_mesh_group(mesh, group),
-        Action::Choose(archive, choice) => previewing::choose(state, archive, choice),
+        Action::Choose(archive, choice) => choosing::choose(state, archive, choice),
+        Action::TogglePart(archive, part) => choosing::toggle_part(state, archive, part),
+        Action::OpenPicker(tab) => choosing::open_picker(state, tab),
+        Action::SearchPicker(text) => choosing::search_picker(state, text),
+        Action::ClosePicker => state.picker = None,
         Action::Scale(scale) => {
             state.files.library_mut().set_position_scale(scale);
             editing::library_changed(state);

@@ -83,6 +83,7 @@ pub fn run(state: &mut State, command: Command) {
             state.view.framing = Framing::Now;
         }
         Command::Mesh => toggle(&mut state.settings.look.mesh),
+        Command::Textures => toggle(&mut state.settings.look.textures),
         Command::Bones => toggle(&mut state.settings.look.bones),
         Command::Ik => toggle(&mut state.settings.look.ik),
         Command::Path => toggle(&mut state.settings.look.path),

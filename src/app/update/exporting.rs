@@ -12,8 +12,13 @@ use crate::export::{self, Format, Options, Report, Selection};
 use crate::formats::text::counted;
 use crate::problem::Problem;
 
-/// The sequence or the layered pair that the viewport shows, or else the selected clips.
+/// The model, sequence or layered pair that the viewport shows, or else the selected clips.
 fn selection(state: &State) -> Selection {
+    if let Some(id) = state.viewer.current_model()
+        && let Some(model) = state.library().asset(id)
+    {
+        return Selection::Model(model.clone());
+    }
     if let Some(preview) = &state.viewer.preview {
         let is_layered_pair = preview.overlay.is_some() && state.browser.selected.len() <= 1;
         if preview.subject == Subject::Sequence || is_layered_pair {
@@ -43,6 +48,10 @@ pub fn show_dialog(state: &mut State) {
         options.format = Format::default();
     }
 
+    let is_at_rest = matches!(selection, Selection::Model(_));
+    if is_at_rest {
+        options.mirror = false;
+    }
     let what;
     let name;
     let mut is_many = false;
@@ -68,6 +77,7 @@ pub fn show_dialog(state: &mut State) {
     state.dialogs.show(Dialog::Export(ExportForm {
         what,
         is_many,
+        is_at_rest,
         formats,
         options,
         one_file: state.settings.export_one_file,

@@ -6,6 +6,7 @@ mod actions;
 mod background;
 mod browsing;
 mod capturing;
+mod choosing;
 mod commands;
 mod comparing;
 mod departing;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::catalog::{AssetId, DocumentKind, Found};
+use crate::catalog::{ArchiveId, AssetId, DocumentKind, Found, Rank, Role};
 use crate::library::{Request, opened_in_place_of};
 
 /// What a scan has found so far.
@@ -17,6 +17,12 @@ pub struct OpenSummary {
     pub sequence: Option<PathBuf>,
     /// The first model or skeleton.
     pub model: Option<AssetId>,
+    /// The models whose own files the user named.
+    pub named_models: Vec<AssetId>,
+    /// The archives that the user named, or whose package the user named.
+    named_archives: Vec<ArchiveId>,
+    /// The first archive, whose clip is played.
+    first_archive: Option<ArchiveId>,
     /// The name and summary of the last asset that cannot be shown by itself, such as a rig.
     pub unshown_asset: Option<String>,
     pub dictionaries: Vec<PathBuf>,
@@ -37,9 +43,19 @@ impl OpenSummary {
             self.damaged_files.insert(file.into());
         }
         match found {
-            Found::Archive(archive) => self.has_clips |= !archive.clips.is_empty(),
+            Found::Archive(archive) => {
+                self.has_clips |= !archive.clips.is_empty();
+                self.first_archive.get_or_insert(archive.id);
+                if archive.rank == Rank::Named && !self.named_archives.contains(&archive.id) {
+                    self.named_archives.push(archive.id);
+                }
+            }
             Found::Asset(asset) if asset.can_be_shown() => {
                 self.model.get_or_insert(asset.id);
+                let is_named = asset.rank == Rank::Named && asset.source.own_path().is_some();
+                if is_named && asset.role == Role::Model {
+                    self.named_models.push(asset.id);
+                }
             }
             Found::Asset(asset) => {
                 self.unshown_asset = Some(format!("{} ({})", asset.name(), asset.summary))
@@ -59,6 +75,15 @@ impl OpenSummary {
             }
             Found::File { .. } | Found::Folder(_) | Found::Install(_) => {}
             Found::Problem(_) => self.has_problems = true,
+        }
+    }
+
+    /// The archives that dropped models are meant for: those that were named, or else the first.
+    pub fn archives_for_models(&self) -> Vec<ArchiveId> {
+        if self.named_archives.is_empty() {
+            Vec::from_iter(self.first_archive)
+        } else {
+            self.named_archives.clone()
         }
     }
 

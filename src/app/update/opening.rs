@@ -1,26 +1,32 @@
 //! Opens files in the background, decides what to show of them, and reloads those that change.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::choosing::{self, DroppedModels};
 use super::open_summary::OpenSummary;
 use super::{browsing, editing, previewing};
 use crate::app::preview::Subject;
-use crate::app::settings::Settings;
+use crate::app::settings::{RememberedCharacters, Settings};
 use crate::app::state::State;
 use crate::app::state::browser::Tab;
 use crate::app::state::dialog::{Departure, Dialog};
 use crate::app::state::editor::Editor;
-use crate::app::state::open_files::OpenFiles;
+use crate::app::state::open_files::{OpenFiles, ScannedGame};
+use crate::app::steam;
 use crate::app::tasks::{TaskKind, Tasks};
 use crate::app::watcher::Watcher;
 use crate::catalog::{ClipId, Found};
 use crate::families::{Depth, ScanOptions};
 use crate::library::{self, Request};
 use crate::problem::Problem;
+use crate::progress::Progress;
 use crate::sequence::Sequence;
 
 /// The clip of the demo that plays in a new window.
 const FIRST_DEMO_CLIP: &str = "demo_walk_lp";
+
+const STOPPED: &str = "Opening was stopped. Open the same again to get the rest.";
 
 /// Why files are being opened.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,6 +56,8 @@ pub fn start(
             .messages
             .report(Problem::warning("settings.json", warning));
     }
+    load_characters(&mut state);
+    find_installed_games(&mut state);
     open_known_dictionaries(&mut state);
     if paths.is_empty() {
         open_demo(&mut state);
@@ -57,6 +65,23 @@ pub fn start(
         open(&mut state, paths);
     }
     state
+}
+
+fn load_characters(state: &mut State) {
+    let (characters, warning) = RememberedCharacters::load(state.settings.folders.data.as_deref());
+    state.characters = characters;
+    if let Some(warning) = warning {
+        state.messages.report(warning);
+    }
+}
+
+fn find_installed_games(state: &mut State) {
+    let folder = state.settings.folders.steam.clone();
+    state.tasks.replace(
+        TaskKind::FindGames,
+        move |_| steam::installed_games(&folder),
+        |state, games| state.installed_games = games,
+    );
 }
 
 /// Opens the dictionaries that the settings remember, and those beside the program.
@@ -135,7 +160,7 @@ fn scan(state: &mut State, requests: Vec<Request>, cause: Cause) {
     let options = ScanOptions {
         depth: Depth::Bones,
         names: state.library().names().clone(),
-        index_folder: library::index_folder(),
+        index_folder: state.settings.folders.index.clone(),
         is_watched: true,
     };
     state
@@ -154,11 +179,16 @@ fn scan(state: &mut State, requests: Vec<Request>, cause: Cause) {
                 reporter.send(move |state| {
                     // What is still on its way must not bring back a game that has been closed.
                     if !progress.is_cancelled() {
-                        add_batch(state, batch, clip_to_show);
+                        add_batch(state, batch, clip_to_show, progress);
                     }
                 });
             });
+            let progress = progress.clone();
             reporter.send(move |state| match cause {
+                Cause::User if progress.is_cancelled() => {
+                    state.messages.status = STOPPED.into();
+                    editing::library_changed(state);
+                }
                 Cause::User => finish_opening(state, summary, &requests),
                 Cause::FileChanged => {
                     state.messages.status = summary.reload_status(&requests);
@@ -181,8 +211,27 @@ fn first_clip(batch: &[Found]) -> Option<ClipId> {
     Some(playable.or(clips.first())?.id)
 }
 
-fn add_batch(state: &mut State, batch: Vec<Found>, clip_to_show: Option<ClipId>) {
+fn add_batch(
+    state: &mut State,
+    batch: Vec<Found>,
+    clip_to_show: Option<ClipId>,
+    progress: Arc<Progress>,
+) {
+    let mut archives = Vec::new();
+    for found in &batch {
+        match found {
+            Found::Archive(archive) => archives.push(archive.id),
+            Found::Install(install) => {
+                state.files.latest_game = Some(ScannedGame {
+                    title: install.title.clone(),
+                    progress: progress.clone(),
+                });
+            }
+            _ => {}
+        }
+    }
     let problems = state.files.library_mut().add(batch);
+    choosing::recall(state, &archives);
     state.messages.report_all(problems);
     let Some(id) = clip_to_show else {
         return;
@@ -223,7 +272,6 @@ fn finish_opening(state: &mut State, summary: OpenSummary, requests: &[Request])
     } else {
         dictionary_status(state, &dictionaries, is_remembered).into()
     };
-    state.files.library_mut().attach_named_files();
     editing::library_changed(state);
 
     if let Some(path) = sequence_to_open(state, &summary) {
@@ -234,14 +282,15 @@ fn finish_opening(state: &mut State, summary: OpenSummary, requests: &[Request])
         } else {
             open_sequence(state, &path);
         }
-    } else if let Some(model) = summary.model
-        && !summary.has_clips
+    } else if let Some(first) = summary.model
+        && (!summary.has_clips || !summary.named_models.is_empty())
     {
-        if state.viewer.subject().is_some() {
-            state.viewer.dropped_model = Some(model);
-        } else {
-            previewing::show(state, Subject::Model(model));
-        }
+        let dropped = DroppedModels {
+            first,
+            archives: summary.archives_for_models(),
+            named: summary.named_models,
+        };
+        choosing::place_dropped_models(state, dropped);
     }
 }
 

@@ -7,8 +7,7 @@ use crate::app::preview::{OpenSequence, Overlay, Preview, PreviewRequest, Subjec
 use crate::app::state::State;
 use crate::app::state::view::{Framing, View};
 use crate::app::tasks::TaskKind;
-use crate::catalog::{ArchiveId, AssetId, ClipId};
-use crate::families::Choice;
+use crate::catalog::ClipId;
 
 /// Plays a clip, and selects it alone.
 pub fn play(state: &mut State, id: ClipId) {
@@ -17,6 +16,7 @@ pub fn play(state: &mut State, id: ClipId) {
 }
 
 pub fn show(state: &mut State, subject: Subject) {
+    state.picker = None;
     state.viewer.set_subject(subject);
     rebuild(state);
 }
@@ -84,9 +84,14 @@ fn finish(state: &mut State, preview: Option<Preview>) {
     state
         .messages
         .report_all(std::mem::take(&mut preview.problems));
+    let unused_model = state
+        .viewer
+        .dropped_model
+        .take()
+        .filter(|model| !preview.uses(*model));
     state.viewer.preview = Some(preview);
-    if let Some(model) = state.viewer.dropped_model.take() {
-        show_dropped_model(state, model);
+    if let Some(model) = unused_model {
+        show(state, Subject::Model(model));
     }
 }
 
@@ -108,31 +113,6 @@ fn change_figure(view: &mut View, old: Option<&Preview>, new: &Preview) {
 fn is_same_kind_of_body(old: &Figure, new: &Figure) -> bool {
     let root = new.skeleton.root_hash();
     root.is_some() && old.skeleton.root_hash() == root && old.chains.len() == new.chains.len()
-}
-
-/// Makes sure that a dropped model is seen: under the clip that plays if it suits, or else alone.
-fn show_dropped_model(state: &mut State, model: AssetId) {
-    let Some(preview) = &state.viewer.preview else {
-        return;
-    };
-    if preview.uses(model) {
-        return;
-    }
-    let choice = Choice::File(model);
-    let suits_clip = preview
-        .alternatives
-        .iter()
-        .any(|alternative| alternative.choice() == choice);
-    match &preview.entry {
-        Some(entry) if suits_clip => choose(state, entry.id.archive, choice),
-        _ => show(state, Subject::Model(model)),
-    }
-}
-
-/// Chooses what the clips of `archive` play on.
-pub fn choose(state: &mut State, archive: ArchiveId, choice: Choice) {
-    state.files.library_mut().preference_mut(archive).choice = choice;
-    rebuild(state);
 }
 
 /// Layers a clip over the one that plays, or takes the layer off.

@@ -1,7 +1,9 @@
 //! The real window, worked with the mouse and the keyboard, with no display.
 
 mod browsing;
+mod characters;
 mod exporting;
+mod games;
 mod keeping_work;
 mod layout;
 mod messages;

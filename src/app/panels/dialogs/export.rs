@@ -29,7 +29,10 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, shown: &ExportForm) {
     ui.add_enabled_ui(!cx.state.tasks.is_running(TaskKind::Write), |ui| {
         field(ui, "What", |ui| ui.add(Label::new(&shown.what).truncate()));
         format(ui, &mut form);
-        if form.options.format.is_posed() {
+        if form.is_at_rest {
+            field(ui, "Scale", |ui| scale(ui, &mut form.options.scale));
+            field(ui, "", |ui| mesh(ui, &mut form.options));
+        } else if form.options.format.is_posed() {
             pose_options(ui, cx, &mut form.options);
         }
         ui.separator();
@@ -121,10 +124,14 @@ fn pose_options(ui: &mut Ui, cx: &Cx, options: &mut Options) {
     field(ui, "Scale", |ui| scale(ui, &mut options.scale));
     field(ui, "", |ui| {
         ui.checkbox(&mut options.mirror, "Mirrored");
-        if options.format == Format::Glb {
-            ui.checkbox(&mut options.mesh, "With the mesh");
-        }
+        mesh(ui, options);
     });
+}
+
+fn mesh(ui: &mut Ui, options: &mut Options) {
+    if options.format == Format::Glb {
+        ui.checkbox(&mut options.mesh, "With the mesh");
+    }
 }
 
 fn frame_rate(ui: &mut Ui, frame_rate: &mut Option<f32>) {

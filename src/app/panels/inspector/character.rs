@@ -1,12 +1,16 @@
 //! What the clip plays on, how well it fits, and which parts of the model are shown.
 
-use egui::{CollapsingHeader, RichText, TextWrapMode, Ui};
+use egui::{CollapsingHeader, Label, RichText, TextWrapMode, Ui};
 
+use super::picker;
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
+use crate::app::panels::icons::Icon;
 use crate::app::panels::widgets::{self, choice, fact, field, heading};
 use crate::app::preview::{Preview, Subject};
-use crate::families::{Choice, PositionScale};
+use crate::app::state::picker::PickerTab;
+use crate::catalog::Asset;
+use crate::families::PositionScale;
 use crate::formats::text::counted;
 
 const SCALES: [(PositionScale, &str); 4] = [
@@ -18,7 +22,9 @@ const SCALES: [(PositionScale, &str); 4] = [
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     let character = &preview.resolved.character;
-    if character.rig.is_none() && character.skeleton.is_none() && preview.alternatives.is_empty() {
+    let has_curves = !preview.bound().clip.curves.is_empty();
+    let could_have_model = has_curves && !cx.state.library().assets().is_empty();
+    if character.rig.is_none() && character.skeleton.is_none() && !could_have_model {
         return;
     }
     match preview.subject {
@@ -27,11 +33,12 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     }
     if preview.bound().clip.uv_binding().is_some() {
         skeleton(ui, cx, preview, "Model");
-        other_files(ui, preview);
+        other_files(ui, cx, preview);
         return;
     }
     skeleton(ui, cx, preview, "Skeleton");
-    other_files(ui, preview);
+    other_files(ui, cx, preview);
+    missing_parts(ui, cx, preview);
     if preview.entry.is_some() {
         fit(ui, preview);
         position_scale(ui, cx, preview);
@@ -41,42 +48,71 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     }
 }
 
-/// Names the file that the skeleton comes from, and offers the others if there are any.
+/// Names the file that the skeleton comes from. For a clip, that is the picker's button.
 fn skeleton(ui: &mut Ui, cx: &mut Cx, preview: &Preview, label: &str) {
     let skeleton = &preview.resolved.character.skeleton;
     let name = match skeleton {
         Some(skeleton) => skeleton.name(),
         None => "None".into(),
     };
-    // The alternatives include the one that is in use.
-    let has_others = preview.alternatives.len() > usize::from(skeleton.is_some());
-    let archive = match &preview.entry {
-        Some(entry) if has_others => entry.id.archive,
-        _ => {
-            fact(ui, label, name);
-            return;
-        }
+    let Some(entry) = &preview.entry else {
+        fact(ui, label, name);
+        return;
     };
-
-    let current = cx.state.library().preference(archive).choice;
-    let automatic = if current != Choice::Automatic {
-        "Best fit".into()
+    let choice = cx.state.library().preference(entry.id.archive).choice;
+    let is_picked = skeleton
+        .as_ref()
+        .is_some_and(|used| used.choice() == choice);
+    let text = if is_picked || skeleton.is_none() {
+        name
     } else if preview.resolved.mismatch.is_some() {
         format!("{name} (poor fit)")
     } else {
         format!("{name} (best fit)")
     };
-    let mut options = vec![(Choice::Automatic, automatic)];
-    for alternative in preview.alternatives.iter() {
-        options.push((alternative.choice(), alternative.name()));
-    }
-    if let Some(picked) = choice(ui, label, ui.available_width(), &current, options) {
-        cx.emit(Action::Choose(archive, picked));
+    picker::draw(ui, cx, &text);
+}
+
+/// Names a model that is attached to the body, with a button that takes it off again.
+fn part(ui: &mut Ui, cx: &mut Cx, preview: &Preview, model: &Asset) {
+    let name = model.name();
+    let archive = preview.entry.as_ref().map(|entry| entry.id.archive);
+    let library = cx.state.library();
+    let Some(archive) = archive.filter(|id| library.preference(*id).parts.contains(&model.id))
+    else {
+        fact(ui, "With", name);
+        return;
+    };
+    field(ui, "With", |ui| {
+        widgets::right_aligned(ui, |ui| {
+            let button = widgets::icon_button(ui, Icon::Close, &format!("Remove {name}"));
+            if button.on_hover_text("Remove").clicked() {
+                cx.emit(Action::TogglePart(archive, model.id));
+            }
+            let label = Label::new(RichText::new(name).monospace()).truncate();
+            widgets::left_aligned(ui, |ui| ui.add(label));
+        });
+    });
+}
+
+/// Says what the body leaves to other models, and offers those.
+fn missing_parts(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
+    let missing = &preview.actor.meshes.missing_parts;
+    let Some((last, others)) = missing.split_last() else {
+        return;
+    };
+    let text = match others {
+        [] => format!("This body has no {last}."),
+        _ => format!("This body has no {} or {last}.", others.join(", ")),
+    };
+    widgets::hint(ui, &text);
+    if preview.entry.is_some() && ui.button("Add a part…").clicked() {
+        cx.emit(Action::OpenPicker(PickerTab::Parts));
     }
 }
 
 /// Names the rig, any further models, and the help bones.
-fn other_files(ui: &mut Ui, preview: &Preview) {
+fn other_files(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     let character = &preview.resolved.character;
     let figure = &preview.bound().figure;
     if let Some(source) = &character.rig
@@ -93,7 +129,7 @@ fn other_files(ui: &mut Ui, preview: &Preview) {
         .and_then(|source| source.asset());
     for model in &character.models {
         if skeleton_file.is_none_or(|file| file.id != model.id) {
-            fact(ui, "With", model.name());
+            part(ui, cx, preview, model);
         }
     }
     if figure.help_bone_count() > 0 {

@@ -6,5 +6,6 @@ mod clip;
 mod item;
 mod layers;
 mod panel;
+mod picker;
 
 pub use panel::draw;

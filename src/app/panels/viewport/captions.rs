@@ -1,7 +1,8 @@
-//! The cards in the top corner of the 3D view: the alert, a remark, and the pinned clip.
+//! The cards in the top corner of the 3D view: the alert, games, a remark, and the pinned clip.
 
 use egui::{Align, Color32, Frame, Label, Layout, Margin, RichText, Ui};
 
+use super::games;
 use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
@@ -26,6 +27,11 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     if let Some(alert) = &alert {
         card(tones, tones.error).show(ui, |ui| alert_contents(ui, cx, alert));
     }
+    if let Some((title, task)) = state.game_being_opened() {
+        card(tones, tones.rule).show(ui, |ui| games::progress(ui, cx, title, task));
+    } else if games::has_offer(state) {
+        card(tones, tones.rule).show(ui, |ui| games::offer(ui, cx));
+    }
     if let Some(remark) = remark(state)
         && Some(&remark) != alert.as_ref()
     {
@@ -49,7 +55,7 @@ fn remark(state: &State) -> Option<String> {
     match &state.viewer.preview {
         Some(preview) => preview.remark.as_deref().map(sentence),
         // The preview is on its way.
-        None if state.viewer.subject().is_some() => None,
+        None if state.viewer.subject().is_some() || state.game_being_opened().is_some() => None,
         None if state.browser.shown.total > 0 => {
             Some("Click a clip in the list to play it.".into())
         }

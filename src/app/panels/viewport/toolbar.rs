@@ -12,12 +12,13 @@ use crate::app::panels::widgets::{self, command_button, command_icon, right_alig
 use crate::app::preview::Preview;
 
 /// Narrower than this, the toolbar is set more tightly.
-const FULL_WIDTH: f32 = 640.0;
+const FULL_WIDTH: f32 = 730.0;
 const FRAME_BUTTON_WIDTH: f32 = 28.0;
 
 /// The switches and their labels. As many are shown as there is room for.
-const SWITCHES: [(&str, Command); 9] = [
+const SWITCHES: [(&str, Command); 10] = [
     ("Mesh", Command::Mesh),
+    ("Textures", Command::Textures),
     ("Bones", Command::Bones),
     ("IK", Command::Ik),
     ("Path", Command::Path),
@@ -39,13 +40,13 @@ struct Style {
 
 const WIDE: Style = Style {
     button_padding: 7.0,
-    switch_width: 48.0,
+    switch_width: 51.0,
     root_mode_width: 168.0,
     root_mode_label: long_label,
 };
 const NARROW: Style = Style {
     button_padding: 4.0,
-    switch_width: 42.0,
+    switch_width: 45.0,
     root_mode_width: 76.0,
     root_mode_label: short_label,
 };

@@ -1,0 +1,198 @@
+//! Chooses what an archive's clips play on, from the picker or by a drop, and remembers it.
+
+use super::{browsing, editing, previewing};
+use crate::app::preview::Subject;
+use crate::app::state::State;
+use crate::app::state::browser::Tab;
+use crate::app::state::picker::{self, Picker, PickerTab};
+use crate::app::tasks::TaskKind;
+use crate::catalog::{ArchiveId, AssetId, ClipEntry};
+use crate::families::{Choice, Preference};
+use crate::library::Library;
+
+/// Opens the picker for the clip that is shown, or changes its tab.
+pub fn open_picker(state: &mut State, tab: PickerTab) {
+    let preview = state.viewer.preview.as_ref();
+    let Some(entry) = preview.and_then(|preview| preview.entry.clone()) else {
+        return;
+    };
+    state.picker = Some(Picker {
+        entry,
+        tab,
+        text: String::new(),
+        options: None,
+    });
+    list_options(state);
+}
+
+pub fn search_picker(state: &mut State, text: String) {
+    if let Some(picker) = &mut state.picker {
+        picker.text = text;
+        list_options(state);
+    }
+}
+
+fn list_options(state: &mut State) {
+    let Some(picker) = &state.picker else {
+        return;
+    };
+    let library = state.library().clone();
+    let entry = picker.entry.clone();
+    let tab = picker.tab;
+    let text = picker.text.clone();
+    state.tasks.replace(
+        TaskKind::Picker,
+        move |_| picker::options(&library, &entry, tab, &text),
+        |state, options| {
+            if let Some(picker) = &mut state.picker {
+                picker.options = Some(options);
+            }
+        },
+    );
+}
+
+pub fn choose(state: &mut State, archive: ArchiveId, choice: Choice) {
+    state.picker = None;
+    change_preference(state, archive, |preference| preference.choice = choice);
+    editing::library_changed(state);
+}
+
+/// Adds a head, an arm or hair to the body of `archive`, or takes it off.
+pub fn toggle_part(state: &mut State, archive: ArchiveId, part: AssetId) {
+    change_preference(state, archive, |preference| {
+        if preference.parts.contains(&part) {
+            preference.parts.retain(|added| *added != part);
+        } else {
+            preference.parts.push(part);
+        }
+    });
+    editing::library_changed(state);
+}
+
+fn change_preference(state: &mut State, archive: ArchiveId, change: impl FnOnce(&mut Preference)) {
+    let preference = state.files.preference_mut(archive);
+    change(preference);
+    let preference = preference.clone();
+    // Models are tried out on the demo, which should start the same every time.
+    let is_demo = state
+        .library()
+        .archive(archive)
+        .is_some_and(|open| open.is_demo());
+    if !is_demo && let Err(problem) = state.characters.remember(archive, preference) {
+        state.messages.report(problem);
+    }
+}
+
+/// Gives `archives`, which have just been opened, the choices that were made for them before.
+pub fn recall(state: &mut State, archives: &[ArchiveId]) {
+    for &archive in archives {
+        if let Some(remembered) = state.characters.get(archive)
+            && state.library().preference(archive) != remembered
+        {
+            *state.files.preference_mut(archive) = remembered.clone();
+        }
+    }
+}
+
+/// The models that one drop brought.
+pub struct DroppedModels {
+    /// The first model. It must be seen one way or another, unless clips came with it.
+    pub first: AssetId,
+    /// Those whose own files the user named. Only these are attached to a body.
+    pub named: Vec<AssetId>,
+    /// The archives that came with them.
+    pub archives: Vec<ArchiveId>,
+}
+
+/// What dropped models are to the clip that plays.
+#[derive(Default)]
+struct Placement {
+    body: Option<AssetId>,
+    parts: Vec<AssetId>,
+    /// Whether the clip will show none of them.
+    is_unused: bool,
+}
+
+/// Puts dropped models under the clip that plays where they suit it, or else shows one alone.
+pub fn place_dropped_models(state: &mut State, dropped: DroppedModels) {
+    let library = state.library().clone();
+    let playing = state.viewer.current_clip().and_then(|id| library.entry(id));
+    let Some(entry) = playing.cloned() else {
+        if dropped.archives.is_empty() {
+            show_unless_in_sequence(state, dropped.first);
+        }
+        return;
+    };
+    state.tasks.spawn(TaskKind::Preview, move |_, reporter| {
+        let placement = placement(&library, &entry, &dropped);
+        reporter.send(move |state| place(state, entry.id.archive, dropped, placement));
+    });
+}
+
+fn placement(library: &Library, entry: &ClipEntry, dropped: &DroppedModels) -> Placement {
+    let mut placement = Placement::default();
+    let Ok(resolved) = library.resolve(entry) else {
+        placement.is_unused = true;
+        return placement;
+    };
+    let is_used = |id: AssetId| resolved.character.assets().any(|used| used.id == id);
+    let attachable = library.attachable_parts(&resolved.character);
+    let attaches = |id: &AssetId| attachable.iter().any(|part| part.id == *id);
+    placement.parts = dropped.named.iter().copied().filter(attaches).collect();
+
+    let first = dropped.first;
+    if dropped.archives.is_empty() && !is_used(first) && !placement.parts.contains(&first) {
+        let alternatives = library.alternatives(entry, &resolved.bound.clip);
+        if alternatives
+            .iter()
+            .any(|each| each.choice() == Choice::File(first))
+        {
+            placement.body = Some(first);
+        } else {
+            placement.is_unused = placement.parts.is_empty();
+        }
+    }
+    placement
+}
+
+fn place(state: &mut State, playing: ArchiveId, dropped: DroppedModels, placement: Placement) {
+    if placement.is_unused && dropped.archives.is_empty() {
+        show_alone(state, dropped.first);
+    }
+    if placement.body.is_none() && placement.parts.is_empty() {
+        return;
+    }
+    let mut archives = dropped.archives;
+    if archives.is_empty() {
+        archives.push(playing);
+    }
+    for archive in archives {
+        change_preference(state, archive, |preference| {
+            if let Some(body) = placement.body {
+                preference.choice = Choice::File(body);
+            }
+            preference
+                .parts
+                .retain(|part| !placement.parts.contains(part));
+            preference.parts.extend(&placement.parts);
+        });
+    }
+    editing::library_changed(state);
+}
+
+/// A sequence that is in view may take the model up, which shows only once it has been rebuilt.
+fn show_unless_in_sequence(state: &mut State, model: AssetId) {
+    if state.shown_editor().is_some() {
+        state.viewer.dropped_model = Some(model);
+    } else {
+        show_alone(state, model);
+    }
+}
+
+fn show_alone(state: &mut State, model: AssetId) {
+    state.browser.tab = Tab::Models;
+    state.browser.model_listing.search(String::new());
+    browsing::reveal_model(state, model);
+    browsing::list_models(state);
+    previewing::show(state, Subject::Model(model));
+}
