@@ -118,7 +118,9 @@ impl Listing {
         }
         let open_at_first = OpenAtFirst {
             folders: file_count <= FEW_FILES,
-            archives: library.archives().len() <= FEW_ARCHIVES,
+            // A game's first few archives would close again as the rest arrive.
+            archives: library.archives().len() <= FEW_ARCHIVES
+                && library.catalog().installs().is_empty(),
         };
         tree.flatten(&self.expansion, open_at_first)
     }

@@ -2,6 +2,7 @@
 
 use egui::Key;
 use egui_kittest::kittest::Queryable;
+use ganiview::internals::fixtures::fox::{ClipKind, gani};
 
 use crate::support::window::{ARCHIVE, Window};
 
@@ -76,4 +77,18 @@ fn a_comparison_starts_from_the_two_latest_archives() {
     window.drop_new_file("other.mtar", ARCHIVE);
     window.ctrl(Key::K);
     assert!(!window.has_label("Open both archives first") && !window.has_label("Comparing"));
+}
+
+#[test]
+fn the_clips_of_an_unpacked_archive_are_nested_by_their_paths() {
+    let mut window = Window::new();
+    let clip = gani(&[], 10, ClipKind::MgsvBones);
+    for path in ["snake/walk", "snake/run", "dog/sit"] {
+        let file = format!("mod/X_mtar/Assets/motion/{path}.gani");
+        window.scratch.write(&file, &clip);
+    }
+    window.drop_file(window.scratch.join("mod"));
+    assert!(window.has_exact_label("run") && !window.has_label("Assets"));
+    window.play("snake");
+    assert!(!window.has_exact_label("run") && window.has_exact_label("dog"));
 }

@@ -137,7 +137,7 @@ fn steam_games_are_offered_at_the_start_and_in_the_file_menu() {
     assert!(!window.has_label("Other"));
     window.button("Quiet");
     assert_eq!(window.state().browser.shown.total, 24);
-    assert!(!window.has_label("Open an installed game"));
+    assert!(!window.has_label("INSTALLED GAMES"));
     assert!(window.scratch.join("index").is_dir());
 
     window.ctrl(Key::W);

@@ -5,6 +5,7 @@ mod clip_menu;
 mod clip_row;
 mod columns;
 mod disk;
+mod game_offer;
 mod model_list;
 mod panel;
 mod search;

@@ -15,6 +15,7 @@ use crate::app::theme;
 use crate::catalog::Asset;
 
 const SUMMARY_WIDTH: f32 = 64.0;
+const COMPANION_SUMMARY_WIDTH: f32 = 84.0;
 const NO_MODELS: &str =
     "Drop a game's folder, a .dat, .g0s or .cpk, a package or a model here to see its models.";
 
@@ -72,7 +73,12 @@ fn leaf(ui: &mut Ui, cx: &mut Cx, asset: &Asset, depth: usize) {
 
     let mut rest = response.rect.shrink2(vec2(PADDING, 0.0));
     cut_left(&mut rest, tree_view::indent(depth) + 4.0);
-    let mut cell = cut_right(&mut rest, SUMMARY_WIDTH);
+    let summary_width = if asset.can_be_shown() {
+        SUMMARY_WIDTH
+    } else {
+        COMPANION_SUMMARY_WIDTH
+    };
+    let mut cell = cut_right(&mut rest, summary_width);
     if !ui.rect_contains_pointer(response.rect) {
         widgets::text(
             ui,

@@ -1,8 +1,8 @@
-//! The cards in the top corner of the 3D view: the alert, games, a remark, and the pinned clip.
+//! The cards in the top corner of the 3D view: an alert, progress, a remark and the pinned clip.
 
 use egui::{Align, Color32, Frame, Label, Layout, Margin, RichText, Ui};
 
-use super::games;
+use super::game_progress;
 use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
@@ -28,9 +28,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
         card(tones, tones.error).show(ui, |ui| alert_contents(ui, cx, alert));
     }
     if let Some((title, task)) = state.game_being_opened() {
-        card(tones, tones.rule).show(ui, |ui| games::progress(ui, cx, title, task));
-    } else if games::has_offer(state) {
-        card(tones, tones.rule).show(ui, |ui| games::offer(ui, cx));
+        card(tones, tones.rule).show(ui, |ui| game_progress::draw(ui, cx, title, task));
     }
     if let Some(remark) = remark(state)
         && Some(&remark) != alert.as_ref()

@@ -1,7 +1,7 @@
 //! The 3D view, with its toolbar and what is written over it.
 
 mod captions;
-mod games;
+mod game_progress;
 mod mouse;
 mod overlay;
 mod panel;
