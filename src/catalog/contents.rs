@@ -133,9 +133,9 @@ impl Catalog {
 
     fn close_contents_of(&mut self, install: &Install) {
         self.archives
-            .retain(|archive| !archive.source().is_some_and(|source| install.holds(source)));
+            .retain(|archive| !archive.source().is_some_and(|source| install.lists(source)));
         self.index_archives();
-        Arc::make_mut(&mut self.assets).retain(|asset| !install.holds(&asset.source));
+        Arc::make_mut(&mut self.assets).retain(|asset| !install.lists(&asset.source));
     }
 
     /// Returns whether the archive replaced one that was open.
@@ -230,7 +230,7 @@ impl Catalog {
         };
         self.close_contents_of(&install);
         self.installs
-            .retain(|open| !open.listed_containers().all(|each| install.holds(each)));
+            .retain(|open| !open.listed_containers().all(|each| install.lists(each)));
     }
 
     pub fn close_documents(&mut self) {
@@ -297,9 +297,11 @@ impl Catalog {
         &self.installs
     }
 
-    /// Returns the game that `source` is in.
+    /// Returns the game that `source` is in: one that lists it before one that only holds it, and
+    /// a whole game before a container that was opened alone.
     pub fn install_of(&self, source: &Source) -> Option<&Install> {
-        self.installs.iter().find(|install| install.holds(source))
+        let holders = self.installs.iter().filter(|install| install.holds(source));
+        holders.min_by_key(|install| (!install.lists(source), install.only_listed.is_some()))
     }
 
     pub fn documents(&self) -> &[Document] {

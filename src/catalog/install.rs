@@ -36,6 +36,12 @@ impl Install {
         self.containers.iter().any(|own| own.identity() == file)
     }
 
+    /// Tells whether `source` lies in one of the listed containers.
+    pub fn lists(&self, source: &Source) -> bool {
+        let file = source.file_identity();
+        self.listed_containers().any(|own| own.identity() == file)
+    }
+
     /// Tells whether `other` has the same containers, none of which has changed.
     pub fn is_same_version(&self, other: &Self) -> bool {
         let own = self.containers.iter().map(|each| each.version());

@@ -95,6 +95,10 @@ pub const XML_ATTRIBUTES: Limit = Limit {
     what: "count of XML attributes",
     most: 4_000_000,
 };
+pub const CONTAINER_PATHS: Limit = Limit {
+    what: "summed length of the paths in its table",
+    most: 256 << 20,
+};
 pub const SETUP_ELEMENTS: Limit = Limit {
     what: "count of XML elements in the whole setup",
     most: 2_000_000,

@@ -185,8 +185,8 @@ impl Batches<'_> {
             let rank = Rank::Open;
             return self.add(Ok(Request { path, rank }));
         };
-        let is_whole_game_in_folder =
-            std::path::absolute(folder).is_ok_and(|folder| install.path.starts_with(folder));
+        let is_whole_game_in_folder = install.only_listed.is_none()
+            && std::path::absolute(folder).is_ok_and(|folder| install.path.starts_with(folder));
         if is_whole_game_in_folder {
             self.open_install(install);
         } else if let Some(part) = install_of_named_container(&path) {

@@ -1,7 +1,7 @@
 //! Where bytes come from: a file, or a member of a container at any depth.
 //!
-//! A file is opened for one job and closed again. It is never mapped or held, so that other tools
-//! can rewrite it.
+//! A file is opened for one job and closed again. It is never mapped, and stays open no longer than
+//! its reader lives, so that other tools can rewrite it.
 
 use std::fmt;
 use std::fs::File;
@@ -163,6 +163,7 @@ impl Source {
         }
     }
 
+    /// Returns the length of the content. For an entry of a `.dat` it is only an upper bound.
     pub fn length(&self) -> u64 {
         self.length
     }

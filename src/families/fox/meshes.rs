@@ -84,10 +84,17 @@ fn read_mesh(
 /// Reads the `.skl` of the model's stem, or else any: the pieces of a footballer share one.
 fn mesh_pose(context: &Context, model: &Asset) -> Option<MeshPose> {
     let near = assets::beside(context, &model.source);
+    // A whole game has skeletons for balls and trophies too, so there not just any will do.
+    let is_in_game = context.catalog.install_of(&model.source).is_some();
+    let package_of = |asset: &Asset| asset.source.package().map(|package| package.identity());
+    let others = near
+        .with_role(Role::Companion)
+        .filter(|file| !is_in_game || package_of(file) == package_of(model));
     let file = near
         .with_stem(model.source.stem())
         .chain(near.named())
-        .chain(near.with_role(Role::Companion))
+        .chain(others)
+        .chain(context.catalog.assets().with_stem("body"))
         .find(|file| file.format == tags::SKL)?;
     assets::read_mesh_pose(&file.source).ok()
 }

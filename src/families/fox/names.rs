@@ -110,7 +110,9 @@ impl StoredPath {
 
     pub fn of_member(member: fpk::Member) -> Self {
         // Some packers leave the MD5 out or get it wrong, so a path that looks whole is trusted.
-        let looks_whole = member.path.starts_with("/Assets/") && member.path.is_ascii();
+        let is_printable = |letter: char| letter.is_ascii() && !letter.is_ascii_control();
+        let looks_whole =
+            member.path.starts_with("/Assets/") && member.path.chars().all(is_printable);
         let is_scrambled = !looks_whole
             && member.path_digest != [0; 16]
             && member.path_digest != <[u8; 16]>::from(Md5::digest(&member.path));

@@ -71,10 +71,24 @@ impl Container {
         // thousands of scattered headers. If this one did not, there is no way round that.
         let true_key = |section: &Section| {
             let key = read_entry_header(file, section).ok()?.key;
+            // A header that names no known type of file, where the table does, is junk.
+            let has_known_type = |key: u64| FileKeys::PhantomPain.extension_of(key).is_some();
+            if has_known_type(section.partial_key) && !has_known_type(key) {
+                return None;
+            }
             Some(key & Section::KNOWN_BITS)
         };
-        let mut probed = sections.iter().step_by(sections.len() / PROBED_ENTRIES + 1);
-        if probed.any(|section| true_key(section).is_some_and(|key| key != section.partial_key)) {
+        let mut agreeing = 0;
+        let mut disagreeing = 0;
+        for section in sections.iter().step_by(sections.len() / PROBED_ENTRIES + 1) {
+            match true_key(section) {
+                Some(key) if key == section.partial_key => agreeing += 1,
+                Some(_) => disagreeing += 1,
+                None => {}
+            }
+        }
+        // A few headers that disagree are damage, which is reported when they are listed.
+        if disagreeing > agreeing {
             for section in &mut sections {
                 section.partial_key = true_key(section).unwrap_or(section.partial_key);
             }
@@ -197,6 +211,12 @@ fn qar_entry(
     section: &Section,
 ) -> Result<Entry, ReadError> {
     let header = read_entry_header(file, section)?;
+    if header.key & Section::KNOWN_BITS != section.partial_key {
+        return Err(ReadError::explained(format!(
+            "the entry at byte {} is damaged: its key is not the one in the table",
+            section.offset
+        )));
+    }
     let start = section.offset + qar::ENTRY_HEADER_SIZE;
     let mut end = start + header.larger_size();
     // A compressed stream ends by itself, short of the bound.

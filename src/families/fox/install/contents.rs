@@ -17,16 +17,16 @@ use crate::storage::{ReadError, Source};
 
 /// Why something could not be read.
 #[derive(Debug)]
-pub struct Failure {
+pub struct ReadFailure {
     pub message: String,
     /// Whether the cause is the system's and not the file's, so that another try may succeed.
-    pub may_pass: bool,
+    pub is_transient: bool,
 }
 
-impl From<ReadError> for Failure {
+impl From<ReadError> for ReadFailure {
     fn from(error: ReadError) -> Self {
         Self {
-            may_pass: matches!(&error, ReadError::Io(error) if error.raw_os_error().is_some()),
+            is_transient: matches!(&error, ReadError::Io(error) if error.raw_os_error().is_some()),
             message: error.to_string(),
         }
     }
@@ -70,7 +70,7 @@ struct ClipRow {
 pub struct Reading {
     pub contents: Contents,
     pub layout: Option<Arc<BoneLayout>>,
-    /// Whether it failed for a reason that may pass.
+    /// Whether it failed for a transient reason.
     pub is_unreliable: bool,
 }
 
@@ -84,20 +84,26 @@ impl Reading {
             layout: None,
             is_unreliable: false,
         };
-        if let Err(error) = reading.read(source) {
-            let failure = Failure::from(error);
-            reading.is_unreliable = failure.may_pass;
-            reading.contents.kind = Kind::Damaged(failure.message);
+        match reading.read(source) {
+            Ok(()) => reading,
+            Err(error) => Self::failed(&error.into()),
         }
-        reading
+    }
+
+    pub fn failed(failure: &ReadFailure) -> Self {
+        Self {
+            contents: Contents {
+                unwrapped_length: None,
+                kind: Kind::Damaged(failure.message.clone()),
+            },
+            layout: None,
+            is_unreliable: failure.is_transient,
+        }
     }
 
     fn read(&mut self, source: &Arc<Source>) -> Result<(), ReadError> {
-        let mut indexed = index_file(source)?;
-        if let Some(Ok(inner)) = indexed.members.pop() {
-            self.contents.unwrapped_length = Some(inner.length());
-            indexed = index_file(&inner)?;
-        }
+        let (mut indexed, unwrapped_length) = index_unwrapped(source)?;
+        self.contents.unwrapped_length = unwrapped_length;
         if let Some(archive) = &indexed.archive
             && let Some(first) = archive.clips.first()
         {
@@ -126,6 +132,15 @@ fn row_of(entry: &ClipEntry) -> ClipRow {
     }
 }
 
+/// Indexes a file, or the one inside if it is a wrapper, whose length then comes second.
+fn index_unwrapped(source: &Arc<Source>) -> Result<(Indexed, Option<u64>), ReadError> {
+    let mut indexed = index_file(source)?;
+    match indexed.members.pop() {
+        Some(Ok(inner)) => Ok((index_file(&inner)?, Some(inner.length()))),
+        _ => Ok((indexed, None)),
+    }
+}
+
 /// Indexes a file as if it had been dropped. For a wrapper, the file inside is the only member.
 fn index_file(source: &Arc<Source>) -> Result<Indexed, ReadError> {
     let head = FileHead {
@@ -150,6 +165,10 @@ fn index_file(source: &Arc<Source>) -> Result<Indexed, ReadError> {
 }
 
 impl Contents {
+    pub fn is_damaged(&self) -> bool {
+        matches!(self.kind, Kind::Damaged(_))
+    }
+
     /// Makes the catalog's entries for the file at `source`, which the packages `copies` hold too.
     pub fn add_found(
         &self,
@@ -206,10 +225,7 @@ pub fn read_asset(context: &Context, asset: &Arc<Asset>) -> Result<Arc<Asset>, R
         return Ok(asset.clone());
     }
     context.parsed.get_or_read(asset.version(), || {
-        let mut indexed = index_file(&asset.source)?;
-        if let Some(Ok(inner)) = indexed.members.pop() {
-            indexed = index_file(&inner)?;
-        }
+        let (mut indexed, _) = index_unwrapped(&asset.source)?;
         match indexed.assets.pop() {
             Some(read) if read.role == Role::Model => Ok(Asset {
                 also_in: asset.also_in.clone(),

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::container::{Container, has_extension};
-use super::contents::{Contents, Failure};
+use super::contents::{Contents, ReadFailure};
 use crate::catalog::BoneLayout;
 use crate::families::fox::names::StoredPath;
 use crate::families::fox::stored_clip::file_range;
@@ -21,6 +22,9 @@ const LISTED_EXTENSIONS: [&str; 7] = ["mtar", "gani", "frig", "fmdl", "frdv", "a
 /// The packages that are looked into. An `.fpkd` holds none of those files.
 const PACKAGE_EXTENSIONS: [&str; 1] = ["fpk"];
 
+/// Listing stops at this many members in one container, whose rows could all name one package.
+const MOST_MEMBERS: usize = 4_000_000;
+
 /// All that is known of one container. It is what the index file stores.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Listing {
@@ -29,7 +33,7 @@ pub struct Listing {
     pub damage: Vec<String>,
     /// The bone layouts that the files refer to, by digest.
     pub layouts: HashMap<u64, Arc<BoneLayout>>,
-    /// Whether the listing holds a failure that may pass, and so must not be stored.
+    /// Whether the listing holds a transient failure, and so must not be stored.
     #[serde(skip)]
     pub is_unreliable: bool,
 }
@@ -77,12 +81,14 @@ impl Listing {
     ) -> Self {
         let extensions = [&PACKAGE_EXTENSIONS[..], &LISTED_EXTENSIONS].concat();
         let rows = container.rows_with_extension(&extensions);
+        let member_count = AtomicUsize::new(0);
+        let is_over_limit = || member_count.load(Ordering::Relaxed) > MOST_MEMBERS;
         let read_row = |row: &usize| {
-            if progress.is_cancelled() {
+            if progress.is_cancelled() || is_over_limit() {
                 return None;
             }
             progress.advance();
-            Some(list_entry(source, file, container, *row))
+            Some(list_entry(source, file, container, *row, &member_count))
         };
         let outcomes: Vec<_> = rows.par_iter().filter_map(read_row).collect();
 
@@ -90,10 +96,14 @@ impl Listing {
             is_unreliable: progress.is_cancelled(),
             ..Self::default()
         };
+        if is_over_limit() {
+            let cause = format!("only the first {MOST_MEMBERS} files of its packages are listed");
+            listing.damage.push(cause);
+        }
         for EntryOutcome { entry, failure } in outcomes {
             let mut entry = entry;
             if let Some(failure) = failure {
-                listing.is_unreliable |= failure.may_pass;
+                listing.is_unreliable |= failure.is_transient;
                 match &mut entry {
                     Some(entry) => entry.damage.push(failure.message),
                     None => listing.damage.push(failure.message),
@@ -108,7 +118,7 @@ impl Listing {
 /// A package that cannot be read is still an entry, since it still overrides older ones.
 struct EntryOutcome {
     entry: Option<ListedEntry>,
-    failure: Option<Failure>,
+    failure: Option<ReadFailure>,
 }
 
 fn list_entry(
@@ -116,6 +126,7 @@ fn list_entry(
     file: &RangeReader,
     container: &Container,
     row: usize,
+    member_count: &AtomicUsize,
 ) -> EntryOutcome {
     let entry = match container.entry(file, row) {
         Ok(entry) => entry,
@@ -135,7 +146,9 @@ fn list_entry(
     };
     let mut failure = None;
     if has_extension(&listed.member.path, &PACKAGE_EXTENSIONS) {
-        failure = list_package(source, &mut listed).err().map(Failure::from);
+        failure = list_package(source, &mut listed, member_count)
+            .err()
+            .map(ReadFailure::from);
     } else if has_extension(&listed.member.path, &LISTED_EXTENSIONS) {
         listed.files.push(ListedFile {
             path: StoredPath::plain(listed.member.path.clone()),
@@ -165,7 +178,11 @@ fn read_package_start(source: &Source) -> Result<PackageStart, ReadError> {
     })
 }
 
-fn list_package(container: &Arc<Source>, entry: &mut ListedEntry) -> Result<(), ReadError> {
+fn list_package(
+    container: &Arc<Source>,
+    entry: &mut ListedEntry,
+    member_count: &AtomicUsize,
+) -> Result<(), ReadError> {
     let mut start = read_package_start(&entry.source(container))?;
     if let PackageStart::Wrapper { length } = start {
         entry.unwrapped_length = Some(length as u64);
@@ -174,6 +191,7 @@ fn list_package(container: &Arc<Source>, entry: &mut ListedEntry) -> Result<(), 
     let PackageStart::Members(members) = start else {
         return Err(ReadError::explained("it is wrapped twice over"));
     };
+    member_count.fetch_add(members.len(), Ordering::Relaxed);
     for member in members {
         if !has_extension(&member.path, &LISTED_EXTENSIONS) {
             continue;

@@ -31,8 +31,8 @@ pub fn install_in(folder: &Path) -> Option<Install> {
 
 /// Returns the install that the container `file` is in.
 ///
-/// Outside any game's folder, that is the containers beside it. A file that the game would ignore
-/// is not among the install's containers.
+/// A file that the game would ignore is not among the install's containers. Outside any game's
+/// folder, the install lists `file` alone, and the containers beside it only supply textures.
 pub fn install_of(file: &Path) -> Option<Install> {
     if !has_extension(file, &CONTAINER_EXTENSIONS) || !is_container(&*Source::disk(file).ok()?) {
         return None;
@@ -43,12 +43,15 @@ pub fn install_of(file: &Path) -> Option<Install> {
         return Some(install);
     }
     let mut folder = folder_of(&absolute);
+    // A patch lies in a folder named 0, below the containers that it patches.
     if folder.ends_with("0") && !files_in(folder_of(folder), &["dat"]).is_empty() {
         folder = folder_of(folder);
     }
     let mut paths = in_master(folder);
     paths.extend(files_in(folder, &["qar", "g0s", "cpk"]));
-    install_from(folder, paths)
+    let mut install = install_from(folder, paths)?;
+    install.only_listed = Some(Source::disk(file).ok()?.identity());
+    Some(install)
 }
 
 /// Tells a container by its first bytes, or for Ground Zeroes, which has no signature, by its name.
@@ -73,16 +76,31 @@ fn game_at(root: &Path) -> Option<Install> {
         paths
     } else if child(root, "data_02.g0s").is_some() {
         let mut paths = files_in(root, &["g0s"]);
+        // A higher number overrides a lower one.
         paths.reverse();
         paths
+    } else if is_game_without_master(root) {
+        in_master(root)
     } else {
         let own = files_in(&child(root, "Data")?, &["cpk"]);
-        if own.is_empty() {
+        if !own.iter().any(|path| is_pes_container(path)) {
             return None;
         }
         [pes_downloads(root), own].concat()
     };
     install_from(root, paths)
+}
+
+/// Survive may keep in its own folder what The Phantom Pain keeps in `master`.
+fn is_game_without_master(root: &Path) -> bool {
+    let is_master = std::path::absolute(root).is_ok_and(|root| has_name(&root, "master"));
+    !is_master && child(root, "data1.dat").is_some() && child(root, "chunk0.dat").is_some()
+}
+
+/// Many other games have a `Data` folder of `.cpk` files. PES names its own `dt*.cpk`.
+fn is_pes_container(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.to_ascii_lowercase().starts_with("dt")
 }
 
 /// Lists the containers of MGSV's `master` folder: mods and the patch, add-ons, then the rest.
@@ -101,9 +119,15 @@ fn pes_downloads(root: &Path) -> Vec<PathBuf> {
     let Some(folder) = child(root, "download") else {
         return Vec::new();
     };
-    let list = child(&folder, "DpFileList.bin").and_then(|path| read_file(&path).ok());
-    let names = download_list::read(&list.unwrap_or_default()).unwrap_or_default();
-    let present = files_in(&folder, &["cpk"]);
+    let Some(list) = child(&folder, "DpFileList.bin") else {
+        return Vec::new();
+    };
+    let mut present = files_in(&folder, &["cpk"]);
+    let Ok(names) = download_list::read(&read_file(&list).unwrap_or_default()) else {
+        // A damaged list must not hide every update, so they are all taken, by name.
+        present.reverse();
+        return present;
+    };
     let mut paths = Vec::new();
     for name in names.iter().rev() {
         paths.extend(present.iter().find(|path| has_name(path, name)).cloned());

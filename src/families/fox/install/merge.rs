@@ -19,18 +19,20 @@ pub struct Address {
 
 /// A file of the game.
 #[derive(Debug)]
-pub struct GameFile {
+pub struct MergedFile {
     /// Where its first copy is listed.
     pub address: Address,
     pub source: Arc<Source>,
     /// The other packages that hold a copy.
     pub also_in: Vec<Arc<Source>>,
+    /// Where each of those copies is listed.
+    pub copies: Vec<Address>,
 }
 
 /// The files of the containers that have been added so far, in the order of their packages.
 #[derive(Default)]
 pub struct Merged {
-    pub files: Vec<GameFile>,
+    pub files: Vec<MergedFile>,
     pub problems: Vec<Problem>,
     /// The keys of the entries that have been met, which override any later ones.
     keys: HashSet<u64>,
@@ -106,6 +108,7 @@ impl Merged {
                 Entry::Occupied(position) => {
                     if let Some(first) = self.files.get_mut(*position.get()) {
                         first.also_in.push(package.clone());
+                        first.copies.push(address);
                     }
                     return;
                 }
@@ -116,10 +119,11 @@ impl Merged {
     }
 
     fn push(&mut self, address: Address, source: Arc<Source>) {
-        self.files.push(GameFile {
+        self.files.push(MergedFile {
             address,
             source,
             also_in: Vec::new(),
+            copies: Vec::new(),
         });
     }
 }

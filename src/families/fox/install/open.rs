@@ -5,16 +5,16 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::container::Container;
-use super::contents::{Contents, Reading};
+use super::contents::{Contents, ReadFailure, Reading};
 use super::index_file::IndexFile;
 use super::listing::{ListedFile, Listing};
-use super::merge::{Address, GameFile, Merged};
+use super::merge::{Address, Merged, MergedFile};
 use crate::catalog::{Asset, Found, Install, Rank, Role};
 use crate::families::fox::tags;
 use crate::families::indexing::{Depth, ScanOptions};
 use crate::problem::Problem;
 use crate::progress::Progress;
-use crate::storage::{ReadError, Source};
+use crate::storage::{Member, ReadError, Source};
 
 /// While someone is watching, clip archives are reported this many at a time.
 const BATCH_SIZE: usize = 64;
@@ -50,7 +50,7 @@ enum Stage {
 }
 
 impl Stage {
-    fn of(file: &GameFile) -> Self {
+    fn of(file: &MergedFile) -> Self {
         match file.source.extension().as_str() {
             "fmdl" => Self::Model,
             "frdv" => Self::HelpBones,
@@ -68,7 +68,7 @@ struct ListedContainer {
     listing: Listing,
     index_file: Option<IndexFile>,
     /// Whether the listing has more in it than the index file.
-    has_news: bool,
+    needs_saving: bool,
 }
 
 impl ListedContainer {
@@ -83,7 +83,7 @@ impl ListedContainer {
         let index_file = folder.map(|folder| IndexFile::new(folder, source, &container));
         let stored = index_file.as_ref().and_then(IndexFile::load);
         Ok(Self {
-            has_news: stored.is_none(),
+            needs_saving: stored.is_none(),
             listing: stored.unwrap_or_else(|| Listing::read(source, &file, &container, progress)),
             index_file,
         })
@@ -117,7 +117,7 @@ impl Game<'_> {
                 break;
             }
             if owes_first_clips && let Some(package) = first_package_with_clips(&merged.files) {
-                let files: Vec<&GameFile> = package.iter().collect();
+                let files: Vec<&MergedFile> = package.iter().collect();
                 self.read(&files);
                 report(self.found_in(&files));
                 owes_first_clips = false;
@@ -165,25 +165,59 @@ impl Game<'_> {
         }
     }
 
-    fn contents(&self, address: Address) -> Option<&Contents> {
+    fn listed_file(&self, address: Address) -> Option<&ListedFile> {
         let listing = &self.containers.get(address.container)?.listing;
-        let file = listing
-            .entries
-            .get(address.entry)?
-            .files
-            .get(address.file)?;
-        file.contents.as_ref()
+        listing.entries.get(address.entry)?.files.get(address.file)
     }
 
-    fn unread<'f>(&self, files: &[&'f GameFile]) -> Vec<&'f GameFile> {
+    fn contents(&self, address: Address) -> Option<&Contents> {
+        self.listed_file(address)?.contents.as_ref()
+    }
+
+    fn is_damaged(&self, address: Address) -> bool {
+        self.contents(address).is_some_and(Contents::is_damaged)
+    }
+
+    /// If `file` is damaged, returns the first of its copies that is not known to be.
+    fn spare_of(&self, file: &MergedFile) -> Option<MergedFile> {
+        if !self.is_damaged(file.address) {
+            return None;
+        }
+        let mut copies = file.copies.iter().zip(&file.also_in);
+        let (address, package) = copies.find(|(address, _)| !self.is_damaged(**address))?;
+        let range = self.listed_file(*address)?.range.clone()?;
+        let mut also_in = file.also_in.clone();
+        also_in.retain(|other| other.identity() != package.identity());
+        Some(MergedFile {
+            address: *address,
+            source: package.member(Member::plain(file.source.game_file()?.to_owned(), range)),
+            also_in,
+            copies: Vec::new(),
+        })
+    }
+
+    fn unread<'f>(&self, files: &[&'f MergedFile]) -> Vec<&'f MergedFile> {
         let files = files.iter().copied();
         files
             .filter(|file| self.contents(file.address).is_none())
             .collect()
     }
 
+    /// Reads `files`, and in place of a damaged one its copies, until one is sound.
+    fn read(&mut self, files: &[&MergedFile]) {
+        self.read_unread(files);
+        for file in files {
+            while let Some(spare) = self.spare_of(file)
+                && self.contents(spare.address).is_none()
+                && !self.progress.is_cancelled()
+            {
+                self.read_unread(&[&spare]);
+            }
+        }
+    }
+
     /// Reads those of `files` that are unread, on every core, and unpacks each package once.
-    fn read(&mut self, files: &[&GameFile]) {
+    fn read_unread(&mut self, files: &[&MergedFile]) {
         let unread = self.unread(files);
         let progress = self.progress;
         let packages: Vec<_> = unread.chunk_by(|a, b| is_same_entry(a, b)).collect();
@@ -193,15 +227,20 @@ impl Game<'_> {
             .collect();
         for (address, reading) in readings {
             if let Some(container) = self.containers.get_mut(address.container) {
-                container.has_news = true;
+                container.needs_saving = true;
                 add_reading(&mut container.listing, address, reading);
             }
         }
     }
 
     /// Makes the catalog's entries for `files`, in the order of their paths in the game.
-    fn found_in(&self, files: &[&GameFile]) -> Vec<Found> {
+    fn found_in(&self, files: &[&MergedFile]) -> Vec<Found> {
+        let spares: Vec<_> = files
+            .iter()
+            .filter_map(|file| self.spare_of(file))
+            .collect();
         let mut files = files.to_vec();
+        files.extend(&spares);
         files.sort_by_key(|file| file.source.game_file());
         let mut found = Vec::with_capacity(files.len());
         for file in files {
@@ -220,35 +259,41 @@ impl Game<'_> {
     fn save(&mut self) {
         for container in &mut self.containers {
             if let Some(index_file) = &container.index_file
-                && container.has_news
+                && container.needs_saving
             {
                 index_file.save(&container.listing);
-                container.has_news = false;
+                container.needs_saving = false;
             }
         }
     }
 }
 
-fn is_same_entry(a: &GameFile, b: &GameFile) -> bool {
+fn is_same_entry(a: &MergedFile, b: &MergedFile) -> bool {
     a.address.container == b.address.container && a.address.entry == b.address.entry
 }
 
 /// Returns the files of the first package that has a clip archive.
-fn first_package_with_clips(files: &[GameFile]) -> Option<&[GameFile]> {
+fn first_package_with_clips(files: &[MergedFile]) -> Option<&[MergedFile]> {
     let mut packages = files.chunk_by(is_same_entry);
     packages.find(|files| files.iter().any(|file| file.source.extension() == "mtar"))
 }
 
 /// Reads `files`, which are all in one package.
-fn read_package(files: &[&GameFile], progress: &Progress) -> Vec<(Address, Reading)> {
+fn read_package(files: &[&MergedFile], progress: &Progress) -> Vec<(Address, Reading)> {
     if progress.is_cancelled() {
         return Vec::new();
     }
     // While this reader lives, the unpacked package stays in memory.
-    let _package = files.first().map(|file| file.source.open());
+    let package = files.first().and_then(|file| file.source.package());
+    let reader = package.map(|package| package.open().map_err(ReadFailure::from));
     let mut readings = Vec::new();
     for file in files {
-        readings.push((file.address, Reading::of(&file.source)));
+        let reading = match &reader {
+            // Each member would otherwise unpack the package again, only to fail again.
+            Some(Err(failure)) => Reading::failed(failure),
+            _ => Reading::of(&file.source),
+        };
+        readings.push((file.address, reading));
         progress.advance();
     }
     readings
@@ -267,7 +312,7 @@ fn add_reading(listing: &mut Listing, address: Address, reading: Reading) {
 }
 
 /// Describes a model or its help bones by the file's name alone.
-fn unread_asset(file: &GameFile) -> Option<Asset> {
+fn unread_asset(file: &MergedFile) -> Option<Asset> {
     let source = &file.source;
     let mut asset = match Stage::of(file) {
         Stage::Model => Asset::new(source, tags::UNREAD_MODEL, Role::Model, Rank::Open, ""),

@@ -323,6 +323,65 @@ fn one_damaged_entry_or_container_loses_nothing_else() {
 }
 
 #[test]
+fn a_junk_header_in_a_patch_is_reported() {
+    let scratch = Scratch::new();
+    let mut patch = dat("a", &[("/Assets/new.mtar", DEMO_ARCHIVE)]);
+    patch[1024..][..8].fill(0x5A);
+    scratch.write("master/0/00.dat", patch);
+    let (_, problems) = open(&[scratch.path().into()]);
+    assert!(problems[0].message.contains("not the one in the table"));
+}
+
+#[test]
+fn a_sound_copy_takes_the_place_of_a_damaged_one() {
+    let scratch = Scratch::new();
+    let zeros = vec![0; DEMO_ARCHIVE.len()];
+    for (number, content) in [&zeros, &zeros, DEMO_ARCHIVE].iter().enumerate() {
+        let container = dat(&number.to_string(), &[("/Assets/a.mtar", content)]);
+        scratch.write(&format!("master/chunk{number}.dat"), container);
+    }
+    let (library, problems) = open(&[scratch.path().into()]);
+    assert_eq!(library.clips().count(), 6);
+    assert_eq!(problems.len(), 1, "{problems:?}");
+}
+
+#[test]
+fn containers_that_only_share_a_folder_do_not_override_each_other() {
+    let scratch = Scratch::new();
+    for name in ["one", "two"] {
+        let container = dat("a", &[(&format!("/Assets/{name}.mtar"), DEMO_ARCHIVE)]);
+        scratch.write(&format!("{name}.dat"), container);
+    }
+    let mut library = open_sound(&[scratch.path().into()]);
+    assert_eq!(game_files(&library).len(), 2);
+
+    library.close_install(&scratch.path().join("one.dat"));
+    assert_eq!(game_files(&library), ["/Assets/two.mtar"]);
+    assert_eq!(library.catalog().installs().len(), 1);
+}
+
+#[test]
+fn a_game_is_known_by_the_names_of_its_containers() {
+    let scratch = Scratch::new();
+    let is_game = |folder: &str| super::install_in(&scratch.path().join(folder)).is_some();
+    for path in ["survive/data1.dat", "survive/chunk0.dat"] {
+        scratch.write(path, qar(&[]));
+    }
+    scratch.write("other/data/voices.cpk", cpk(&[("a.gani", b"")]));
+    assert!(is_game("survive"));
+    assert!(!is_game("other"));
+}
+
+#[test]
+fn a_damaged_list_of_downloads_hides_none() {
+    let scratch = Scratch::new();
+    scratch.write("Data/dt13_all.cpk", cpk(&[("run.gani", &pes_clip())]));
+    scratch.write("download/patch.cpk", cpk(&[("kick.gani", &pes_clip())]));
+    scratch.write("download/DpFileList.bin", "cut");
+    assert_eq!(open_sound(&[scratch.path().into()]).clips().count(), 2);
+}
+
+#[test]
 fn a_table_without_keys_is_read_from_the_entries() {
     let scratch = Scratch::new();
     let mut container = dat("a", &[("/Assets/a.mtar", DEMO_ARCHIVE)]);
@@ -497,6 +556,8 @@ fn entries_cut_from_a_retail_container_are_read() {
     ] {
         let mut bytes = qar(&[("/Assets/any.fpk", b"")]);
         bytes.truncate(1024);
+        // The table must not keep the key of the entry that makes way.
+        bytes[32..36].fill(0);
         bytes.extend(fs::read(sample(&format!("install/cases/{name}"))).unwrap());
         let source = Source::memory("a.dat", bytes.into());
         let file = source.open().unwrap();

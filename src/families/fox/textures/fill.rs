@@ -54,7 +54,7 @@ impl Tally {
             note += &format!(" ({cause})");
         }
         if self.is_incomplete {
-            note += ". The search goes on, so the next clip may have more";
+            note += ". The search for them goes on: choose a clip again to see what it has found";
         }
         Some(note)
     }

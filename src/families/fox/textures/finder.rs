@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::alias::{Alias, key_in_game, relative_path};
-use super::listing::{Listing, Location};
+use super::listing::{Location, TextureListing};
 use super::search::Search;
 use crate::cache::{AnyCache, key_of};
 use crate::catalog::Asset;
@@ -39,7 +39,7 @@ pub struct Finder<'a> {
     context: Context<'a>,
     /// The packs that go with the model, the packages that it is in, and the files that the user
     /// named, in that order.
-    own: Vec<Arc<Listing>>,
+    own: Vec<Arc<TextureListing>>,
     /// The folder round the model, unless that is in a game.
     folder: Option<Folder>,
     /// The model's game, or else all that are open: a mod uses the textures of its game.
@@ -124,7 +124,9 @@ impl<'a> Finder<'a> {
             return Source::disk(&path.with_extension("pftxs")).ok();
         }
         let package = file.package()?;
-        if self.context.catalog.install_of(file).is_some() && package.own_path().is_some() {
+        let is_entry_of_game =
+            self.context.catalog.install_of(file).is_some() && package.own_path().is_some();
+        if is_entry_of_game {
             return self.games.first()?.beside(file, "pftxs");
         }
         let listing = self.package_listing(package);
@@ -134,7 +136,7 @@ impl<'a> Finder<'a> {
 
     fn add_pack(&mut self, pack: Arc<Source>) {
         let key = key_of(("texture pack", pack.version()));
-        let list = || Listing::of_packs([pack]);
+        let list = || TextureListing::of_packs([pack]);
         self.own.push(self.context.parsed.get_or_compute(key, list));
     }
 
@@ -145,9 +147,9 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn package_listing(&self, package: &Arc<Source>) -> Arc<Listing> {
+    fn package_listing(&self, package: &Arc<Source>) -> Arc<TextureListing> {
         let key = key_of(("textures of a package", package.version()));
-        let list = || Listing::of_package(package);
+        let list = || TextureListing::of_package(package);
         self.context.parsed.get_or_compute(key, list)
     }
 
@@ -162,10 +164,10 @@ impl<'a> Finder<'a> {
             }
         }
         self.own
-            .push(Arc::new(Listing::of_files(files.into_iter())));
+            .push(Arc::new(TextureListing::of_files(files.into_iter())));
     }
 
-    fn folder_listing(&self) -> Option<Arc<Listing>> {
+    fn folder_listing(&self) -> Option<Arc<TextureListing>> {
         let folder = self.folder.clone()?;
         let depth = if folder.is_tree {
             ANY_DEPTH
@@ -173,7 +175,7 @@ impl<'a> Finder<'a> {
             NEARBY_DEPTH
         };
         self.search(self.context.folders, key_of(&folder), move || {
-            Listing::of_folder(&folder.path, depth)
+            TextureListing::of_folder(&folder.path, depth)
         })
     }
 
@@ -185,7 +187,7 @@ impl<'a> Finder<'a> {
     }
 
     /// Lists what is in the packs of the model's mod, of its folder and of the games.
-    fn other_packs(&self) -> Vec<Arc<Listing>> {
+    fn other_packs(&self) -> Vec<Arc<TextureListing>> {
         let mut listings = Vec::new();
         for outer in self.own.iter().cloned().chain(self.folder_listing()) {
             if outer.packs.is_empty() {
@@ -193,14 +195,14 @@ impl<'a> Finder<'a> {
             }
             let contents = outer.pack_contents.clone();
             listings.extend(self.wait_for(&contents, move || {
-                Listing::of_packs(outer.packs.iter().filter_map(Location::source))
+                TextureListing::of_packs(outer.packs.iter().filter_map(Location::source))
             }));
         }
         for game in &self.games {
             let game = game.clone();
             let searches = &self.context.textures.searches;
             listings.extend(self.search(searches, game.version(), move || {
-                Listing::of_packs(game.with_extension("pftxs"))
+                TextureListing::of_packs(game.with_extension("pftxs"))
             }));
         }
         listings
@@ -211,16 +213,16 @@ impl<'a> Finder<'a> {
         &self,
         searches: &AnyCache,
         key: u64,
-        work: impl FnOnce() -> Listing + Send + 'static,
-    ) -> Option<Arc<Listing>> {
+        work: impl FnOnce() -> TextureListing + Send + 'static,
+    ) -> Option<Arc<TextureListing>> {
         self.wait_for(&searches.get_or_default(key), work)
     }
 
     fn wait_for(
         &self,
-        search: &Arc<Search<Listing>>,
-        work: impl FnOnce() -> Listing + Send + 'static,
-    ) -> Option<Arc<Listing>> {
+        search: &Arc<Search<TextureListing>>,
+        work: impl FnOnce() -> TextureListing + Send + 'static,
+    ) -> Option<Arc<TextureListing>> {
         let listing = search.result(self.context.texture_quality.longest_wait(), work);
         if listing.is_none() {
             self.is_incomplete.store(true, Ordering::Relaxed);

@@ -41,16 +41,16 @@ impl Location {
 
 /// The files of some textures. Of two with one name, that which was added first counts.
 #[derive(Default)]
-pub struct Listing {
+pub struct TextureListing {
     /// The files by a name of their texture and the number of their stream.
     files: HashMap<(Alias, u8), Location>,
     /// The packs that lie among the files. They have not been looked into.
     pub packs: Vec<Location>,
     /// The search through those packs, which starts when a texture is missed.
-    pub pack_contents: Arc<Search<Listing>>,
+    pub pack_contents: Arc<Search<TextureListing>>,
 }
 
-impl Listing {
+impl TextureListing {
     /// Lists what `packs` hold, as far as each can be read.
     pub fn of_packs(packs: impl IntoIterator<Item = Arc<Source>>) -> Self {
         let mut listing = Self::default();

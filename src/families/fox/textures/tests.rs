@@ -7,7 +7,7 @@ use glam::Vec3;
 use serde_json::Value;
 
 use super::alias::Alias;
-use super::listing::Listing;
+use super::listing::TextureListing;
 use crate::anim::{AlphaUse, LayerBlend, Material};
 use crate::families::{LoadedMeshes, TextureQuality};
 use crate::fixtures::fox::{fpk, ftex, ground_zeroes_pftxs, pftxs, textured_fmdl, wesys, zip};
@@ -222,7 +222,7 @@ fn real_textures_and_packs_decode_to_the_expected_pixels() {
         });
     }
     for (name, textures) in expected["packs"].as_object().unwrap() {
-        let listing = Listing::of_packs([open(Path::new(name))]);
+        let listing = TextureListing::of_packs([open(Path::new(name))]);
         for (key, texture) in textures.as_object().unwrap() {
             let alias = match u64::from_str_radix(key, 16) {
                 Ok(key) => Alias::of_key(key),

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::table::{Column, Table};
+use crate::formats::limits::CONTAINER_PATHS;
 use crate::formats::{FormatError, Result};
 
 pub const MAGIC: &[u8] = b"CPK ";
@@ -42,6 +43,8 @@ pub fn read_contents(data: &[u8]) -> Result<Vec<Entry>> {
     let size_column = required(&table, "FileSize")?;
     let length_column = table.column("ExtractSize").unwrap_or(size_column);
 
+    // Rows share their texts, so a small table could otherwise spell out gigabytes of paths.
+    let mut budget = CONTAINER_PATHS.budget();
     let mut entries = Vec::new();
     for row in 0..table.row_count {
         let mut path = match folder_column {
@@ -52,6 +55,7 @@ pub fn read_contents(data: &[u8]) -> Result<Vec<Entry>> {
             path.push('/');
         }
         path += &table.text(name_column, row)?;
+        budget.spend(path.len())?;
         let start = OFFSET_BASE.saturating_add(table.number(offset_column, row)?);
         entries.push(Entry {
             path,
