@@ -36,7 +36,7 @@ fn main() -> Outcome<()> {
     let scratch = tempfile::tempdir()?;
     if is_wanted("window") {
         for size in [SMALL, FEW_MODELS, WHOLE_GAME] {
-            window::measure(vec![files::write_folder(scratch.path(), size)?]);
+            window::measure(vec![files::write_folder(scratch.path(), size)?], None);
         }
     }
     if is_wanted("game")
@@ -44,7 +44,10 @@ fn main() -> Outcome<()> {
     {
         // The first start builds the index, and the second reads it.
         for _ in 0..2 {
-            window::measure(vec![folder.clone().into()]);
+            window::measure(
+                vec![folder.clone().into()],
+                Some(scratch.path().join("index")),
+            );
         }
     }
     if is_wanted("growth") {

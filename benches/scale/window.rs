@@ -12,8 +12,8 @@ const KEYSTROKES: usize = 40;
 const CLICKED_ARCHIVES: usize = 60;
 
 /// Opens `paths` in the window, uses it, and prints the times.
-pub fn measure(paths: Vec<PathBuf>) {
-    let mut driver = Driver::open(paths);
+pub fn measure(paths: Vec<PathBuf>, index_folder: Option<PathBuf>) {
+    let mut driver = Driver::open(paths, index_folder);
     let until_first_clip = milliseconds(|| run_until(&mut driver, Driver::is_playing));
     let until_idle = until_first_clip + milliseconds(|| run_until(&mut driver, Driver::is_idle));
     println!(

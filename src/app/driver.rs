@@ -17,10 +17,12 @@ pub struct Driver {
 
 impl Driver {
     /// Starts the window on `paths`, with the default settings.
-    pub fn open(paths: Vec<PathBuf>) -> Self {
+    pub fn open(paths: Vec<PathBuf>, index_folder: Option<PathBuf>) -> Self {
         let context = egui::Context::default();
+        let mut settings = Settings::default();
+        settings.folders.index = index_folder;
         Self {
-            app: App::without_renderer(&context, Settings::default(), paths),
+            app: App::without_renderer(&context, settings, paths),
             context,
         }
     }

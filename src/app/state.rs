@@ -87,7 +87,7 @@ impl State {
 
     /// The title of the game that is being opened, and the task that opens it.
     pub fn game_being_opened(&self) -> Option<(&str, &Task)> {
-        let game = self.files.latest_game.as_ref()?;
+        let game = self.files.scanned_games.last()?;
         let mut tasks = self.tasks.running.iter();
         let task = tasks.find(|task| Arc::ptr_eq(&task.progress, &game.progress))?;
         if task.progress.is_cancelled() {

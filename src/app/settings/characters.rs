@@ -60,13 +60,32 @@ impl RememberedCharacters {
         self.by_archive.get(&archive)
     }
 
-    /// Writes one archive's preference at once, and leaves all else in the file as it is there.
-    pub fn remember(&mut self, archive: ArchiveId, preference: Preference) -> Result<(), Problem> {
+    /// Makes `change` to the preference of each of `archives`, here and at once in the file. What
+    /// another window has written there stays.
+    pub fn change(
+        &mut self,
+        archives: &[ArchiveId],
+        change: impl Fn(&mut Preference),
+    ) -> Result<(), Problem> {
         let mut outcome = Ok(());
         if let Some(path) = &self.path {
-            outcome = file::change(path, |stored| with_choice(stored, archive, &preference));
+            outcome = file::change(path, |stored| {
+                // A file that has gone or been damaged meanwhile starts again from what is known.
+                let stored = match stored {
+                    Some(stored) => stored,
+                    None => with_choices(json!({}), &self.by_archive)?,
+                };
+                let mut choices = understood_choices(&stored);
+                choices.retain(|archive, _| archives.contains(archive));
+                for archive in archives {
+                    change(choices.entry(*archive).or_default());
+                }
+                with_choices(stored, &choices)
+            });
         }
-        self.by_archive.insert(archive, preference);
+        for archive in archives {
+            change(self.by_archive.entry(*archive).or_default());
+        }
         outcome.map_err(|error| {
             Problem::warning(
                 FILE_NAME,
@@ -97,13 +116,11 @@ fn understood_choices(stored: &Value) -> HashMap<ArchiveId, Preference> {
     choices
 }
 
-/// `stored`, which is an object if there is a file, with the entry of `archive` replaced.
-fn with_choice(
-    stored: Option<Value>,
-    archive: ArchiveId,
-    preference: &Preference,
+/// Writes `choices` into the object `stored`, over the fields that this release knows.
+fn with_choices(
+    mut stored: Value,
+    choices: &HashMap<ArchiveId, Preference>,
 ) -> Result<Value, Box<dyn Error>> {
-    let mut stored = stored.unwrap_or_else(|| json!({}));
     if is_later(&stored) {
         return Err(LATER_RELEASE.into());
     }
@@ -111,7 +128,13 @@ fn with_choice(
     if !stored["archives"].is_object() {
         stored["archives"] = json!({});
     }
-    stored["archives"][serde_json::to_string(&archive)?] = serde_json::to_value(preference)?;
+    for (archive, preference) in choices {
+        let entry = &mut stored["archives"][serde_json::to_string(archive)?];
+        match (entry, serde_json::to_value(preference)?) {
+            (Value::Object(fields), Value::Object(known)) => fields.extend(known),
+            (entry, whole) => *entry = whole,
+        }
+    }
     Ok(stored)
 }
 
@@ -120,16 +143,17 @@ mod tests {
     use super::*;
     use crate::families::Choice;
     use crate::fixtures::Scratch;
+    #[cfg(unix)]
+    use crate::storage::{Member, Source, identity_of};
 
     fn id<T: serde::de::DeserializeOwned>(number: u64) -> T {
         serde_json::from_value(number.into()).unwrap()
     }
 
-    fn preferring(choice: Choice) -> Preference {
-        Preference {
-            choice,
-            parts: Vec::new(),
-        }
+    fn choose(characters: &mut RememberedCharacters, archive: u64) -> Result<(), Problem> {
+        characters.change(&[id(archive)], |preference| {
+            preference.choice = Choice::BuiltIn
+        })
     }
 
     fn load(scratch: &Scratch) -> RememberedCharacters {
@@ -157,11 +181,35 @@ mod tests {
         let scratch = Scratch::new();
         let mut first = load(&scratch);
         let mut second = load(&scratch);
-        first.remember(id(1), preferring(Choice::BuiltIn)).unwrap();
-        second
-            .remember(id(2), preferring(Choice::File(id(7))))
+        first
+            .change(&[id(1), id(2)], |preference| preference.parts.push(id(7)))
             .unwrap();
+        choose(&mut second, 2).unwrap();
+        let stored = load(&scratch);
+        assert_eq!(stored.by_archive.len(), 2);
+        assert_eq!(stored.get(id(2)).unwrap().parts, [id(7)]);
+        assert_eq!(stored.get(id(2)).unwrap().choice, Choice::BuiltIn);
+    }
+
+    #[test]
+    fn damage_during_a_run_loses_no_choice() {
+        let scratch = Scratch::new();
+        let mut characters = load(&scratch);
+        choose(&mut characters, 1).unwrap();
+        scratch.write(FILE_NAME, "{");
+        choose(&mut characters, 2).unwrap();
         assert_eq!(load(&scratch).by_archive.len(), 2);
+    }
+
+    /// The file knows archives and models by these numbers, so they must never change.
+    #[test]
+    #[cfg(unix)]
+    fn the_identities_of_files_are_frozen() {
+        let file = identity_of(Path::new("/games/chunk0.dat"));
+        assert_eq!(file, 10708406692003782785);
+        let container = Source::memory("chunk0.dat", Vec::new().into());
+        let member = container.member(Member::plain("/Assets/a.mtar".into(), 0..0));
+        assert_eq!(member.identity(), 15607782076591931491);
     }
 
     #[test]
@@ -174,14 +222,8 @@ mod tests {
         let mut opened_before = load(&scratch);
         let later = r#"{"version": 2}"#;
         let path = scratch.write(FILE_NAME, later);
-        assert!(
-            opened_before
-                .remember(id(1), Preference::default())
-                .is_err()
-        );
-        load(&scratch)
-            .remember(id(1), Preference::default())
-            .unwrap();
+        assert!(choose(&mut opened_before, 1).is_err());
+        choose(&mut load(&scratch), 1).unwrap();
         assert_eq!(std::fs::read_to_string(path).unwrap(), later);
     }
 }

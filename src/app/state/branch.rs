@@ -165,7 +165,7 @@ impl Expansion {
         self.while_searching.is_some()
     }
 
-    /// Whether the branch is open, if the user has said.
+    /// Whether the branch is open, if the user has opened or closed it, or gone to something in it.
     pub fn chosen(&self, key: BranchKey) -> Option<bool> {
         let choices = self.while_searching.as_ref();
         choices.unwrap_or(&self.while_browsing).get(&key).copied()

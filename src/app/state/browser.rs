@@ -82,7 +82,7 @@ impl Browser {
     }
 
     pub fn select_all(&mut self) {
-        self.selected = self.shown.clips().collect();
+        self.selected = self.shown.matching.iter().copied().collect();
     }
 
     /// The clip that is `rows` below `current`, or above it if that is negative. If `current` is

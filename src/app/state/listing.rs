@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::branch::{Expansion, steps_to_archive, steps_within_archive};
-use super::tree::{NodeIndex, OpenAtFirst, Outline, Tree};
+use super::tree::{NodeIndex, OpenByDefault, Outline, Tree};
 use crate::analysis::{Measure, Query, gather_facts, search, similar_clips};
 use crate::app::wording::{NamedPath, distinct_names};
 use crate::catalog::{Archive, ArchiveId, ClipEntry, ClipId};
@@ -45,6 +45,8 @@ pub struct Rows {
     pub outline: Outline<Arc<ClipEntry>>,
     /// How many clips match the search, whether or not their branches are open.
     pub matches: usize,
+    /// The clips that match, in open and closed branches alike.
+    pub matching: Vec<ClipId>,
     /// How many clips are open.
     pub total: usize,
     /// Whether most clips have only a key for a name.
@@ -75,6 +77,7 @@ impl Listing {
         }
 
         let matches = clips.len();
+        let matching = clips.iter().map(|entry| entry.id).collect();
         let outline = match self.order {
             Order::Position | Order::Name => self.as_tree(library, &clips),
             // These orders rank the clips of all archives together.
@@ -84,6 +87,7 @@ impl Listing {
         Rows {
             outline,
             matches,
+            matching,
             total,
             lacks_names: lacks_names(library, total),
             complaint,
@@ -116,13 +120,13 @@ impl Listing {
                 tree.add(node, entry.clone());
             }
         }
-        let open_at_first = OpenAtFirst {
+        let open_by_default = OpenByDefault {
             folders: file_count <= FEW_FILES,
             // A game's first few archives would close again as the rest arrive.
             archives: library.archives().len() <= FEW_ARCHIVES
                 && library.catalog().installs().is_empty(),
         };
-        tree.flatten(&self.expansion, open_at_first)
+        tree.flatten(&self.expansion, open_by_default)
     }
 
     fn sort(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::branch::{Expansion, steps_to_file};
-use super::tree::{NodeIndex, OpenAtFirst, Outline, Tree};
+use super::tree::{NodeIndex, OpenByDefault, Outline, Tree};
 use crate::catalog::Asset;
 use crate::library::Library;
 
@@ -53,11 +53,11 @@ impl ModelListing {
                 rows.matches += usize::from(asset.can_be_shown());
             }
         }
-        let open_at_first = OpenAtFirst {
+        let open_by_default = OpenByDefault {
             folders: library.assets().len() <= FEW_FILES,
             archives: false,
         };
-        rows.outline = tree.flatten(&self.expansion, open_at_first);
+        rows.outline = tree.flatten(&self.expansion, open_by_default);
         rows
     }
 }

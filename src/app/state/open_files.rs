@@ -1,5 +1,6 @@
 //! The library, and what has yet to catch up with its last change.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::app::watcher::Watcher;
@@ -11,6 +12,7 @@ use crate::progress::Progress;
 /// A game that a scan has come to, with the progress of that scan.
 pub struct ScannedGame {
     pub title: String,
+    pub path: PathBuf,
     pub progress: Arc<Progress>,
 }
 
@@ -18,7 +20,8 @@ pub struct ScannedGame {
 pub struct OpenFiles {
     library: Arc<Library>,
     watcher: Watcher,
-    pub latest_game: Option<ScannedGame>,
+    /// The latest scan of each game, the newest last.
+    pub scanned_games: Vec<ScannedGame>,
     /// Whether the rows of the clips were made before the last change.
     pub needs_listing: bool,
     /// The same for the rows of the models, which are made only while they are shown.
@@ -32,7 +35,7 @@ impl OpenFiles {
         Self {
             library: Arc::default(),
             watcher,
-            latest_game: None,
+            scanned_games: Vec::new(),
             needs_listing: false,
             needs_model_listing: false,
             needs_measuring: false,

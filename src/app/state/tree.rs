@@ -64,11 +64,11 @@ impl<T: Clone> Outline<T> {
         self.rows.iter().filter_map(Row::item)
     }
 
-    /// The item that is `steps` after the one that `is_current`, or before it if that is negative.
+    /// The item that is `offset` places after the one that `is_current`, or before it if that is negative.
     /// If none is current, it is the first item.
-    pub fn neighbour(&self, is_current: impl Fn(&T) -> bool, steps: isize) -> Option<&T> {
+    pub fn neighbour(&self, is_current: impl Fn(&T) -> bool, offset: isize) -> Option<&T> {
         let place = match self.reachable.iter().position(is_current) {
-            Some(place) => place.checked_add_signed(steps)?,
+            Some(place) => place.checked_add_signed(offset)?,
             None => 0,
         };
         self.reachable.get(place)
@@ -86,7 +86,7 @@ impl<T> Row<T> {
 
 /// Which kinds of branch are open until the user says otherwise. An only child always is.
 #[derive(Debug, Clone, Copy)]
-pub struct OpenAtFirst {
+pub struct OpenByDefault {
     pub folders: bool,
     pub archives: bool,
 }
@@ -174,7 +174,7 @@ impl<T: Clone> Tree<T> {
     }
 
     /// Makes the rows. Branches with no match are left out, and the others are sorted by name.
-    pub fn flatten(mut self, expansion: &Expansion, open_at_first: OpenAtFirst) -> Outline<T> {
+    pub fn flatten(mut self, expansion: &Expansion, open_by_default: OpenByDefault) -> Outline<T> {
         for index in (0..self.nodes.len()).rev() {
             let mut children = std::mem::take(&mut self.nodes[index].children);
             children.sort_by_cached_key(|&child| self.nodes[child].name.to_lowercase());
@@ -187,7 +187,7 @@ impl<T: Clone> Tree<T> {
         let mut walk = Walk {
             nodes: &self.nodes,
             expansion,
-            open_at_first,
+            open_by_default,
             outline: Outline::default(),
         };
         walk.contents(&self.nodes[0], Some(0));
@@ -199,7 +199,7 @@ impl<T: Clone> Tree<T> {
 struct Walk<'a, T> {
     nodes: &'a [Node<T>],
     expansion: &'a Expansion,
-    open_at_first: OpenAtFirst,
+    open_by_default: OpenByDefault,
     outline: Outline<T>,
 }
 
@@ -234,13 +234,13 @@ impl<'a, T: Clone> Walk<'a, T> {
             folders.push('/');
             node = child;
         }
-        let is_open_at_first = match node.kind {
+        let is_open_by_default = match node.kind {
             BranchKind::Game(_) | BranchKind::Disk => true,
-            BranchKind::Folder => is_only_child || self.open_at_first.folders,
-            BranchKind::Archive(_) => is_only_child || self.open_at_first.archives,
+            BranchKind::Folder => is_only_child || self.open_by_default.folders,
+            BranchKind::Archive(_) => is_only_child || self.open_by_default.archives,
         };
         let chosen = self.expansion.chosen(node.key);
-        let is_open = chosen.unwrap_or(is_open_at_first || self.expansion.is_searching());
+        let is_open = chosen.unwrap_or(is_open_by_default || self.expansion.is_searching());
 
         let mut inner_depth = None;
         if let Some(depth) = depth {
@@ -312,7 +312,7 @@ mod tests {
                 tree.add(node, name);
             }
         }
-        let closed = OpenAtFirst {
+        let closed = OpenByDefault {
             folders: false,
             archives: false,
         };

@@ -5,6 +5,7 @@ use crate::app::preview::Subject;
 use crate::app::state::State;
 use crate::app::state::branch::BranchKey;
 use crate::app::state::browser::Tab;
+use crate::app::state::listing::Order;
 use crate::app::tasks::TaskKind;
 use crate::catalog::{AssetId, ClipId};
 
@@ -44,8 +45,11 @@ pub fn set_branch_open(state: &mut State, key: BranchKey, is_open: bool) {
 pub fn reveal_clip(state: &mut State, id: ClipId) {
     let library = state.files.library();
     if let Some(entry) = library.entry(id) {
-        let keys = BranchKey::above_clip(library, entry);
-        state.browser.listing.expansion.open_all(keys);
+        // A ranking has no branches, and any change to its listing would rank the clips again.
+        if matches!(state.browser.listing.order, Order::Position | Order::Name) {
+            let keys = BranchKey::above_clip(library, entry);
+            state.browser.listing.expansion.open_all(keys);
+        }
         state.browser.clip_to_reveal = Some(id);
     }
 }
@@ -60,15 +64,15 @@ pub fn reveal_model(state: &mut State, id: AssetId) {
     }
 }
 
-/// Shows the model that is `steps` from the one in the viewport. Rigs and the like are skipped.
-pub fn show_neighbouring_model(state: &mut State, steps: isize) {
+/// Shows the model that is `offset` places from the one in the viewport. Rigs and the like are skipped.
+pub fn show_neighbouring_model(state: &mut State, offset: isize) {
     let outline = &state.browser.shown_models.outline;
     let current = state.viewer.current_model();
     let is_listed = outline
         .reachable
         .iter()
         .any(|asset| Some(asset.id) == current);
-    let direction = if is_listed { steps } else { 1 };
+    let direction = if is_listed { offset } else { 1 };
     let mut from = current;
     while let Some(asset) = outline.neighbour(|asset| Some(asset.id) == from, direction) {
         let id = asset.id;

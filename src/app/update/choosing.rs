@@ -53,32 +53,39 @@ fn list_options(state: &mut State) {
 
 pub fn choose(state: &mut State, archive: ArchiveId, choice: Choice) {
     state.picker = None;
-    change_preference(state, archive, |preference| preference.choice = choice);
+    change_preferences(state, &[archive], |preference| preference.choice = choice);
     editing::library_changed(state);
 }
 
 /// Adds a head, an arm or hair to the body of `archive`, or takes it off.
 pub fn toggle_part(state: &mut State, archive: ArchiveId, part: AssetId) {
-    change_preference(state, archive, |preference| {
-        if preference.parts.contains(&part) {
-            preference.parts.retain(|added| *added != part);
-        } else {
+    let was_added = state.library().preference(archive).parts.contains(&part);
+    change_preferences(state, &[archive], |preference| {
+        preference.parts.retain(|added| *added != part);
+        if !was_added {
             preference.parts.push(part);
         }
     });
     editing::library_changed(state);
 }
 
-fn change_preference(state: &mut State, archive: ArchiveId, change: impl FnOnce(&mut Preference)) {
-    let preference = state.files.preference_mut(archive);
-    change(preference);
-    let preference = preference.clone();
-    // Models are tried out on the demo, which should start the same every time.
-    let is_demo = state
-        .library()
-        .archive(archive)
-        .is_some_and(|open| open.is_demo());
-    if !is_demo && let Err(problem) = state.characters.remember(archive, preference) {
+/// Makes `change` for each of `archives`, and remembers it.
+fn change_preferences(state: &mut State, archives: &[ArchiveId], change: impl Fn(&mut Preference)) {
+    let mut remembered = Vec::new();
+    for &archive in archives {
+        change(state.files.preference_mut(archive));
+        // Models are tried out on the demo, which should start the same every time.
+        let is_demo = state
+            .library()
+            .archive(archive)
+            .is_some_and(|open| open.is_demo());
+        if !is_demo {
+            remembered.push(archive);
+        }
+    }
+    if !remembered.is_empty()
+        && let Err(problem) = state.characters.change(&remembered, change)
+    {
         state.messages.report(problem);
     }
 }
@@ -141,7 +148,11 @@ fn placement(library: &Library, entry: &ClipEntry, dropped: &DroppedModels) -> P
     placement.parts = dropped.named.iter().copied().filter(attaches).collect();
 
     let first = dropped.first;
-    if dropped.archives.is_empty() && !is_used(first) && !placement.parts.contains(&first) {
+    // With its archive, a model needs placing only if an earlier choice stands in its way.
+    let has_earlier_choice = library.preference(entry.id.archive).choice != Choice::Automatic;
+    let needs_placing =
+        dropped.archives.is_empty() || (has_earlier_choice && dropped.named.contains(&first));
+    if needs_placing && !is_used(first) && !placement.parts.contains(&first) {
         let alternatives = library.alternatives(entry, &resolved.bound.clip);
         if alternatives
             .iter()
@@ -166,11 +177,18 @@ fn place(state: &mut State, playing: ArchiveId, dropped: DroppedModels, placemen
     if archives.is_empty() {
         archives.push(playing);
     }
-    for archive in archives {
-        change_preference(state, archive, |preference| {
-            if let Some(body) = placement.body {
-                preference.choice = Choice::File(body);
-            }
+    match placement.body {
+        Some(body) if dropped.named.contains(&body) => {
+            change_preferences(state, &archives, |preference| {
+                preference.choice = Choice::File(body)
+            });
+        }
+        // The first model of a folder or a package is nobody's pick, so it is not remembered.
+        Some(body) => state.files.preference_mut(playing).choice = Choice::File(body),
+        None => {}
+    }
+    if !placement.parts.is_empty() {
+        change_preferences(state, &archives, |preference| {
             preference
                 .parts
                 .retain(|part| !placement.parts.contains(part));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::opening::save_settings;
 use crate::app::preview::Subject;
 use crate::app::state::State;
+use crate::app::state::browser::Tab;
 use crate::app::state::dialog::Dialog;
 use crate::app::state::export_form::ExportForm;
 use crate::app::tasks::TaskKind;
@@ -13,8 +14,12 @@ use crate::formats::text::counted;
 use crate::problem::Problem;
 
 /// The model, sequence or layered pair that the viewport shows, or else the selected clips.
-fn selection(state: &State) -> Selection {
-    if let Some(id) = state.viewer.current_model()
+fn what_to_export(state: &State) -> Selection {
+    // A model may still be in the viewport when the user has gone back to their selected clips.
+    let is_at_selected_clips =
+        state.browser.shows(Tab::Clips) && !state.browser.selected.is_empty();
+    if !is_at_selected_clips
+        && let Some(id) = state.viewer.current_model()
         && let Some(model) = state.library().asset(id)
     {
         return Selection::Model(model.clone());
@@ -34,7 +39,7 @@ fn selection(state: &State) -> Selection {
 
 /// Opens the dialog with the options of the last export, and the root mode and mirror of the view.
 pub fn show_dialog(state: &mut State) {
-    let selection = selection(state);
+    let selection = what_to_export(state);
     let formats: Vec<Format> = Format::ALL
         .into_iter()
         .filter(|format| format.can_hold(&selection))
@@ -108,7 +113,7 @@ pub fn export(state: &mut State, replace: bool) {
     state.settings.export_folder = Some(form.folder_path());
     save_settings(state);
 
-    let selection = selection(state);
+    let selection = what_to_export(state);
     let library = state.library().clone();
     state
         .tasks

@@ -136,7 +136,11 @@ pub fn open(state: &mut State, paths: Vec<PathBuf>) {
 
 /// Closes a game with all its clips and models, even while it is being opened.
 pub fn close_game(state: &mut State, path: &Path) {
-    state.tasks.cancel(TaskKind::Open);
+    for game in &state.files.scanned_games {
+        if game.path == path {
+            game.progress.cancel();
+        }
+    }
     state.files.library_mut().close_install(path);
     editing::library_changed(state);
 }
@@ -222,8 +226,11 @@ fn add_batch(
         match found {
             Found::Archive(archive) => archives.push(archive.id),
             Found::Install(install) => {
-                state.files.latest_game = Some(ScannedGame {
+                let games = &mut state.files.scanned_games;
+                games.retain(|game| game.path != install.path);
+                games.push(ScannedGame {
                     title: install.title.clone(),
+                    path: install.path.clone(),
                     progress: progress.clone(),
                 });
             }

@@ -7,6 +7,10 @@ use crate::anim::{BoneIndex, Mesh, Skeleton};
 /// A bone counts as covered if it carries at least this share of some vertex.
 const LEAST_WEIGHT: f32 = 0.5;
 
+/// A head ends further above its bone than this, in metres. A collar, which the bone also moves,
+/// does not.
+const LEAST_HEAD_HEIGHT: f32 = 0.1;
+
 /// Names the head and hands of a human `skeleton` that none of `meshes` covers.
 pub fn missing_parts(skeleton: &Skeleton, meshes: &[Mesh]) -> Vec<&'static str> {
     let Some(human) = skeleton.humanoid() else {
@@ -31,7 +35,27 @@ pub fn missing_parts(skeleton: &Skeleton, meshes: &[Mesh]) -> Vec<&'static str> 
             missing.push(name);
         }
     }
+    if !missing.contains(&"head") && ends_at_neck(skeleton, human.head, meshes) {
+        missing.insert(0, "head");
+    }
     missing
+}
+
+fn ends_at_neck(skeleton: &Skeleton, head_hash: u32, meshes: &[Mesh]) -> bool {
+    let Some(head) = skeleton.find(head_hash) else {
+        return false;
+    };
+    for mesh in meshes {
+        let Some(joint) = mesh.joints.iter().find(|joint| joint.bone == Some(head)) else {
+            continue;
+        };
+        for vertex in &mesh.vertices {
+            if joint.inverse_bind.transform_point3(vertex.position).y >= LEAST_HEAD_HEIGHT {
+                return false;
+            }
+        }
+    }
+    true
 }
 
 fn covered_bones(meshes: &[Mesh]) -> HashSet<BoneIndex> {
@@ -52,4 +76,25 @@ fn covered_bones(meshes: &[Mesh]) -> HashSet<BoneIndex> {
         );
     }
     covered
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::fixtures::scenes::first_clip;
+    use crate::fixtures::{open_sound, sample};
+
+    fn missing_parts_of(model: &str) -> Vec<&'static str> {
+        let library = open_sound(&[sample("fox/Hostage2_layers.mtar"), sample(model)]);
+        library.load_meshes(&first_clip(&library)).missing_parts
+    }
+
+    #[test]
+    #[ignore = "needs the samples"]
+    fn a_collar_is_not_a_head() {
+        assert_eq!(
+            missing_parts_of("fox/sna0_main0_def.fmdl"),
+            ["head", "left hand"]
+        );
+        assert!(!missing_parts_of("fox/qui0_main0_def.fmdl").contains(&"head"));
+    }
 }

@@ -12,7 +12,10 @@ use crate::support::files::Scratch;
 use crate::support::window::{ARCHIVE, Window};
 
 fn head() -> Vec<u8> {
-    fmdl(&[("SKL_004_HEAD".into(), -1, Vec3::ZERO)])
+    fmdl(&[
+        ("SKL_004_HEAD".into(), -1, Vec3::ZERO),
+        ("crown".into(), 0, Vec3::Y * 0.2),
+    ])
 }
 
 /// Writes a game with one archive, two bodies and a head, and returns its folder.

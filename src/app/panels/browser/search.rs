@@ -31,7 +31,8 @@ const CHIPS: [(&str, &str); 6] = [
 
 /// The room at each end of the field, for an icon.
 const ICON_MARGIN: i8 = 26;
-/// The menu of events and motion points is made on every frame, so it looks at only so many clips.
+/// The menu of events and motion points is made on every frame, so it looks at only so many clips,
+/// spread over all that are open.
 const MOST_CLIPS_LOOKED_AT: usize = 3000;
 const TALLEST_MENU: f32 = 380.0;
 
@@ -146,7 +147,7 @@ fn chip<'a>(label: &str) -> Button<'a> {
 fn content_menu(ui: &mut Ui, cx: &mut Cx) {
     let terms = content_terms(cx.state.library());
     if terms.is_empty() {
-        ui.label("No open clip has events or motion points.");
+        ui.label("No events or motion points were found.");
     }
     ScrollArea::vertical()
         .max_height(TALLEST_MENU)
@@ -165,7 +166,8 @@ fn content_menu(ui: &mut Ui, cx: &mut Cx) {
 fn content_terms(library: &Library) -> Vec<String> {
     let mut events: HashSet<u32> = HashSet::new();
     let mut points: HashSet<u32> = HashSet::new();
-    for entry in library.clips().take(MOST_CLIPS_LOOKED_AT) {
+    let stride = library.clips().count() / MOST_CLIPS_LOOKED_AT + 1;
+    for entry in library.clips().step_by(stride) {
         if let Some(facts) = Facts::known(library, entry) {
             events.extend(&facts.events);
             points.extend(&facts.points);

@@ -84,7 +84,8 @@ fn search_field(ui: &mut Ui, cx: &mut Cx, picker: &Picker) {
     }
     if text != picker.text {
         cx.emit(Action::SearchPicker(text));
-    } else if ui.input(|input| input.key_pressed(Key::Enter))
+    } else if !text.is_empty()
+        && ui.input(|input| input.key_pressed(Key::Enter))
         && !cx.state.tasks.is_running(TaskKind::Picker)
         && let Some([first, ..]) = picker.options.as_deref()
     {
