@@ -10,7 +10,7 @@ use crate::storage::Source;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Install {
     pub family: FamilyId,
-    /// The name of the game's folder.
+    /// The name of the game's folder, after that of the container if only one is listed.
     pub title: String,
     /// What to open in order to get this install again: its folder, or one of its containers.
     pub path: PathBuf,

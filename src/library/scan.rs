@@ -94,6 +94,7 @@ fn install_of_named_container(path: &Path) -> Option<Install> {
     let mut install = install_of(path)?;
     let container = Source::disk(path).ok()?;
     install.path = path.into();
+    install.title = format!("{} in {}", container.file_name(), install.title);
     install.only_listed = Some(container.identity());
     // The user wants this container's own files, even where the game would take another's.
     install

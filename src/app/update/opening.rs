@@ -26,6 +26,10 @@ use crate::sequence::Sequence;
 /// The clip of the demo that plays in a new window.
 const FIRST_DEMO_CLIP: &str = "demo_walk_lp";
 
+/// A clip of fewer seconds than this looks like a still.
+const LONGEST_POSE: f32 = 0.1;
+
+const PARTLY_LISTED: &str = "only part of it is listed. Open it again to get the rest";
 const STOPPED: &str = "Opening was stopped. Open the same again to get the rest.";
 
 /// Why files are being opened.
@@ -141,6 +145,8 @@ pub fn close_game(state: &mut State, path: &Path) {
             game.progress.cancel();
         }
     }
+    state.files.scanned_games.retain(|game| game.path != path);
+    retract_partly_listed(state, path);
     state.files.library_mut().close_install(path);
     editing::library_changed(state);
 }
@@ -189,10 +195,7 @@ fn scan(state: &mut State, requests: Vec<Request>, cause: Cause) {
             });
             let progress = progress.clone();
             reporter.send(move |state| match cause {
-                Cause::User if progress.is_cancelled() => {
-                    state.messages.status = STOPPED.into();
-                    editing::library_changed(state);
-                }
+                Cause::User if progress.is_cancelled() => finish_stopped(state, &progress),
                 Cause::User => finish_opening(state, summary, &requests),
                 Cause::FileChanged => {
                     state.messages.status = summary.reload_status(&requests);
@@ -203,7 +206,26 @@ fn scan(state: &mut State, requests: Vec<Request>, cause: Cause) {
         });
 }
 
-/// The first clip of `batch` that can be played, or else its first clip.
+/// A game that is partly listed looks whole, so it gets a warning that stays.
+fn finish_stopped(state: &mut State, progress: &Arc<Progress>) {
+    state.messages.status = STOPPED.into();
+    for game in &state.files.scanned_games {
+        if Arc::ptr_eq(&game.progress, progress) {
+            state
+                .messages
+                .report(Problem::warning(game.path.display(), PARTLY_LISTED));
+        }
+    }
+    editing::library_changed(state);
+}
+
+fn retract_partly_listed(state: &mut State, game: &Path) {
+    let warning = Problem::warning(game.display(), PARTLY_LISTED);
+    state.messages.retract(|problem| *problem == warning);
+}
+
+/// The first clip of `batch` that can be played, or else its first clip. Among files of one clip
+/// each, a pose gives way to one that moves.
 fn first_clip(batch: &[Found]) -> Option<ClipId> {
     let mut clips = Vec::new();
     for found in batch {
@@ -211,8 +233,15 @@ fn first_clip(batch: &[Found]) -> Option<ClipId> {
             clips.extend(&archive.clips);
         }
     }
-    let playable = clips.iter().find(|entry| entry.timing.is_ok());
-    Some(playable.or(clips.first())?.id)
+    let mut playable = clips.iter().filter(|entry| entry.timing.is_ok());
+    let moving = playable.clone().find(|entry| {
+        let is_pose = entry
+            .timing
+            .as_ref()
+            .is_ok_and(|timing| timing.duration < LONGEST_POSE);
+        entry.own_name.is_none() || !is_pose
+    });
+    Some(moving.or(playable.next()).or(clips.first())?.id)
 }
 
 fn add_batch(
@@ -226,6 +255,7 @@ fn add_batch(
         match found {
             Found::Archive(archive) => archives.push(archive.id),
             Found::Install(install) => {
+                retract_partly_listed(state, &install.path);
                 let games = &mut state.files.scanned_games;
                 games.retain(|game| game.path != install.path);
                 games.push(ScannedGame {

@@ -18,12 +18,16 @@ use crate::storage::ReadError;
 
 pub fn load(context: &Context, character: &Character) -> LoadedMeshes {
     let mut loaded = LoadedMeshes::default();
-    let mut tally = Tally::default();
     let mut warnings = Vec::new();
     for model in &character.models {
         match read_mesh(context, model, &character.figure.skeleton, &mut warnings) {
             Ok(PlainMesh { mut mesh, sources }) => {
+                let mut tally = Tally::default();
                 textures::fill(context, model, &mut mesh, &sources, &mut tally);
+                if let Some(note) = tally.note() {
+                    warnings.push(Problem::warning(&model.source, note));
+                }
+                loaded.is_provisional |= tally.is_incomplete;
                 loaded.meshes.push(mesh);
             }
             Err(error) => loaded.problems.push(Problem::error(&model.source, error)),
@@ -33,12 +37,7 @@ pub fn load(context: &Context, character: &Character) -> LoadedMeshes {
         loaded.missing_parts = missing_parts(&character.figure.skeleton, &loaded.meshes);
     }
     loaded.problems.extend(warnings);
-    if let Some(body) = character.models.first()
-        && let Some(note) = tally.note()
-    {
-        loaded.problems.push(Problem::warning(&body.source, note));
-    }
-    loaded.is_provisional = tally.is_incomplete;
+
     loaded
 }
 

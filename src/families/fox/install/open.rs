@@ -272,10 +272,19 @@ fn is_same_entry(a: &MergedFile, b: &MergedFile) -> bool {
     a.address.container == b.address.container && a.address.entry == b.address.entry
 }
 
-/// Returns the files of the first package that has a clip archive.
+/// Returns the files of the first package that has a clip archive. One that brings a model too is
+/// preferred, as its clips are sure to have something to play on.
 fn first_package_with_clips(files: &[MergedFile]) -> Option<&[MergedFile]> {
-    let mut packages = files.chunk_by(is_same_entry);
-    packages.find(|files| files.iter().any(|file| file.source.extension() == "mtar"))
+    let has = |package: &[MergedFile], extension: &str| {
+        package
+            .iter()
+            .any(|file| file.source.extension() == extension)
+    };
+    let mut packages = files
+        .chunk_by(is_same_entry)
+        .filter(|package| has(package, "mtar"));
+    let with_model = packages.clone().find(|package| has(package, "fmdl"));
+    with_model.or_else(|| packages.next())
 }
 
 /// Reads `files`, which are all in one package.

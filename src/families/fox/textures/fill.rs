@@ -28,7 +28,7 @@ static NEUTRAL_PATTERN: LazyLock<Arc<Image>> = LazyLock::new(|| {
 
 type Images<'a> = HashMap<Request<'a>, Result<Arc<Image>, Failure>>;
 
-/// How the base colours of what a character shows have fared.
+/// How the base colours of one model have fared.
 #[derive(Debug, Default)]
 pub struct Tally {
     wanted: HashSet<TextureReference>,
@@ -46,7 +46,7 @@ impl Tally {
             return None;
         }
         let mut note = format!(
-            "it lacks {} of {}, and is plain there",
+            "it lacks {} of {}, so some meshes are plain",
             self.lacking.len(),
             counted(self.wanted.len(), "texture")
         );
@@ -55,6 +55,8 @@ impl Tally {
         }
         if self.is_incomplete {
             note += ". The search for them goes on: choose a clip again to see what it has found";
+        } else if self.cause.is_none() {
+            note += ". Open its game too, or put its .pftxs beside it";
         }
         Some(note)
     }
