@@ -224,8 +224,8 @@ fn retract_partly_listed(state: &mut State, game: &Path) {
     state.messages.retract(|problem| *problem == warning);
 }
 
-/// The first clip of `batch` that can be played, or else its first clip. Among files of one clip
-/// each, a pose gives way to one that moves.
+/// The first clip of `batch` that can be played, or else its first clip. A pose gives way to a clip
+/// that moves, unless it leads an archive that the user opened by itself.
 fn first_clip(batch: &[Found]) -> Option<ClipId> {
     let mut clips = Vec::new();
     for found in batch {
@@ -239,7 +239,8 @@ fn first_clip(batch: &[Found]) -> Option<ClipId> {
             .timing
             .as_ref()
             .is_ok_and(|timing| timing.duration < LONGEST_POSE);
-        entry.own_name.is_none() || !is_pose
+        let is_in_loose_archive = entry.own_name.is_none() && entry.source.package().is_none();
+        is_in_loose_archive || !is_pose
     });
     Some(moving.or(playable.next()).or(clips.first())?.id)
 }

@@ -11,6 +11,10 @@ const LEAST_WEIGHT: f32 = 0.5;
 /// does not.
 const LEAST_HEAD_HEIGHT: f32 = 0.1;
 
+/// An upright figure has its head at least this far above its root, in metres. Small animals share
+/// the names of human bones, and have much smaller heads.
+const LEAST_TORSO_HEIGHT: f32 = 0.4;
+
 /// Names the head and hands of a human `skeleton` that none of `meshes` covers.
 pub fn missing_parts(skeleton: &Skeleton, meshes: &[Mesh]) -> Vec<&'static str> {
     let Some(human) = skeleton.humanoid() else {
@@ -45,6 +49,11 @@ fn ends_at_neck(skeleton: &Skeleton, head_hash: u32, meshes: &[Mesh]) -> bool {
     let Some(head) = skeleton.find(head_hash) else {
         return false;
     };
+    let height_of = |bone: BoneIndex| skeleton.model_space(bone).translation.y;
+    let root_height = skeleton.indices().next().map(height_of).unwrap_or_default();
+    if height_of(head) - root_height < LEAST_TORSO_HEIGHT {
+        return false;
+    }
     for mesh in meshes {
         let Some(joint) = mesh.joints.iter().find(|joint| joint.bone == Some(head)) else {
             continue;
@@ -86,6 +95,19 @@ mod tests {
     fn missing_parts_of(model: &str) -> Vec<&'static str> {
         let library = open_sound(&[sample("fox/Hostage2_layers.mtar"), sample(model)]);
         library.load_meshes(&first_clip(&library)).missing_parts
+    }
+
+    #[test]
+    #[ignore = "needs the samples"]
+    fn a_hedgehog_has_a_head() {
+        let library = open_sound(&[sample("install/MGS_TPP")]);
+        let mut clips = library.clips();
+        let entry = clips
+            .find(|entry| entry.source.stem() == "TppRat_layers")
+            .unwrap();
+        let meshes = library.load_meshes(&library.resolve(entry).unwrap());
+        assert!(!meshes.meshes.is_empty());
+        assert!(!meshes.missing_parts.contains(&"head"));
     }
 
     #[test]
