@@ -76,6 +76,23 @@ fn a_body_and_a_head_are_picked_and_remembered() {
 }
 
 #[test]
+fn a_picked_model_that_is_not_open_is_mentioned() {
+    let home = Scratch::new();
+    let game = game(&home);
+    let mut window = window_in(&home);
+    window.drop_file(game.clone());
+    window.drop_file(home.write("elsewhere/mine.fmdl", human_model(1.0)));
+    window.click_with(Modifiers::NONE, Role::ComboBox, "Plays on");
+    window.type_text("mine");
+    window.key(Key::Enter);
+    assert!(!window.has_label("that you picked is not open"));
+
+    let mut next = window_in(&home);
+    next.drop_file(game);
+    assert!(next.has_label("that you picked is not open"));
+}
+
+#[test]
 fn a_dropped_head_is_added_to_the_archive_that_plays_and_to_no_other() {
     let mut window = Window::with_archive();
     window.drop_new_file("models/adult.fmdl", human_model(1.0));

@@ -10,6 +10,7 @@ use crate::app::panels::widgets::{self, choice, fact, field, heading};
 use crate::app::preview::{Preview, Subject};
 use crate::app::state::picker::PickerTab;
 use crate::catalog::Asset;
+use crate::families::Choice;
 use crate::families::PositionScale;
 use crate::formats::text::counted;
 
@@ -71,6 +72,12 @@ fn skeleton(ui: &mut Ui, cx: &mut Cx, preview: &Preview, label: &str) {
         format!("{name} (best fit)")
     };
     picker::draw(ui, cx, &text);
+    if !is_picked && matches!(choice, Choice::File(_)) {
+        widgets::hint(
+            ui,
+            "The model that you picked is not open, or does not fit this clip.",
+        );
+    }
 }
 
 /// Names a model that is attached to the body, with a button that takes it off again.
