@@ -71,8 +71,10 @@ pub fn scan(
         let path = opened_in_place_of(&request.path);
         if path.is_dir() {
             batches.add_folder(&path);
-        } else if let Some(install) = install_of_named_container(&path) {
-            batches.open_install(install);
+        } else if let Some(install) = install_of(&path)
+            && let Some(part) = narrowed_to(install, &path)
+        {
+            batches.open_install(part);
         } else {
             batches.add(Ok(request.clone()));
         }
@@ -89,9 +91,8 @@ fn install_of(file: &Path) -> Option<Install> {
     FAMILIES.iter().find_map(|family| family.install_of(file))
 }
 
-/// Returns an install that lists only the container at `path`, and finds textures in all its game.
-fn install_of_named_container(path: &Path) -> Option<Install> {
-    let mut install = install_of(path)?;
+/// Makes `install` list only the container at `path`. It still finds textures in all its game.
+fn narrowed_to(mut install: Install, path: &Path) -> Option<Install> {
     let container = Source::disk(path).ok()?;
     install.path = path.into();
     install.title = format!("{} in {}", container.file_name(), install.title);
@@ -190,7 +191,7 @@ impl Batches<'_> {
             && std::path::absolute(folder).is_ok_and(|folder| install.path.starts_with(folder));
         if is_whole_game_in_folder {
             self.open_install(install);
-        } else if let Some(part) = install_of_named_container(&path) {
+        } else if let Some(part) = narrowed_to(install, &path) {
             self.open_install(part);
         }
     }
