@@ -76,18 +76,7 @@ pub struct Reading {
 
 impl Reading {
     pub fn of(source: &Arc<Source>) -> Self {
-        let mut reading = Self {
-            contents: Contents {
-                unwrapped_length: None,
-                kind: Kind::Nothing,
-            },
-            layout: None,
-            is_unreliable: false,
-        };
-        match reading.read(source) {
-            Ok(()) => reading,
-            Err(error) => Self::failed(&error.into()),
-        }
+        Self::read(source).unwrap_or_else(|error| Self::failed(&error.into()))
     }
 
     pub fn failed(failure: &ReadFailure) -> Self {
@@ -101,26 +90,34 @@ impl Reading {
         }
     }
 
-    fn read(&mut self, source: &Arc<Source>) -> Result<(), ReadError> {
+    fn read(source: &Arc<Source>) -> Result<Self, ReadError> {
         let (mut indexed, unwrapped_length) = index_unwrapped(source)?;
-        self.contents.unwrapped_length = unwrapped_length;
+        let mut kind = Kind::Nothing;
+        let mut layout = None;
         if let Some(archive) = &indexed.archive
             && let Some(first) = archive.clips.first()
         {
-            self.contents.kind = Kind::Clips {
+            kind = Kind::Clips {
                 format: first.format,
                 rows: archive.clips.iter().map(|entry| row_of(entry)).collect(),
             };
         } else if let Some(asset) = indexed.assets.pop() {
-            self.contents.kind = Kind::Asset {
+            kind = Kind::Asset {
                 format: asset.format,
                 role: asset.role,
                 summary: asset.summary,
                 layout: asset.bones.as_ref().map(|layout| layout.digest),
             };
-            self.layout = asset.bones;
+            layout = asset.bones;
         }
-        Ok(())
+        Ok(Self {
+            contents: Contents {
+                unwrapped_length,
+                kind,
+            },
+            layout,
+            is_unreliable: false,
+        })
     }
 }
 
