@@ -43,9 +43,7 @@ pub struct Listing {
 #[derive(Debug, Default)]
 pub struct Rows {
     pub outline: Outline<Arc<ClipEntry>>,
-    /// How many clips match the search, whether or not their branches are open.
-    pub matches: usize,
-    /// The clips that match, in open and closed branches alike.
+    /// The clips that match the search, in open and closed branches alike.
     pub matching: Vec<ClipId>,
     /// How many clips are open.
     pub total: usize,
@@ -76,7 +74,6 @@ impl Listing {
             complaint = Some(problem.message);
         }
 
-        let matches = clips.len();
         let matching = clips.iter().map(|entry| entry.id).collect();
         let outline = match self.order {
             Order::Position | Order::Name => self.as_tree(library, &clips),
@@ -86,7 +83,6 @@ impl Listing {
         let total = library.clips().count();
         Rows {
             outline,
-            matches,
             matching,
             total,
             lacks_names: lacks_names(library, total),

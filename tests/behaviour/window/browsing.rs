@@ -12,7 +12,7 @@ fn typing_searches_and_fires_no_shortcut() {
     window.ctrl(Key::F);
     window.type_text("walk is:loop");
     window.key(Key::M);
-    assert_eq!(window.state().browser.shown.matches, 1);
+    assert_eq!(window.state().browser.shown.matching.len(), 1);
     assert!(!window.state().view.mirror);
 }
 
@@ -31,7 +31,7 @@ fn a_new_search_replaces_the_old_and_similar_ranks_every_clip() {
     search(&mut window, "#2");
     window.key(Key::Enter);
     window.key(Key::S);
-    assert_eq!(window.state().browser.shown.matches, 6);
+    assert_eq!(window.state().browser.shown.matching.len(), 6);
 }
 
 #[test]

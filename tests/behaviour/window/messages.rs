@@ -42,7 +42,7 @@ fn clips_dropped_on_a_sequence_are_listed_whatever_was_searched_for() {
     window.ctrl(Key::F);
     window.type_text("no such clip");
     window.drop_new_file("other.mtar", ARCHIVE);
-    assert_eq!(window.state().browser.shown.matches, 12);
+    assert_eq!(window.state().browser.shown.matching.len(), 12);
     assert!(window.state().shown_editor().is_some());
     assert!(window.has_label("The new clips are in the list"));
 }

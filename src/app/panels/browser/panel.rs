@@ -101,7 +101,7 @@ fn summary(browser: &Browser) -> String {
     };
     match browser.tab {
         Tab::Clips => {
-            let listed = share(browser.shown.matches, browser.shown.total, "clip");
+            let listed = share(browser.shown.matching.len(), browser.shown.total, "clip");
             format!("{listed}, {} selected", browser.selected.len())
         }
         Tab::Models => share(
