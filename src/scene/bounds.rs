@@ -62,6 +62,27 @@ impl Bounds {
         (self.max - self.min).length().max(SMALLEST_SIZE)
     }
 
+    /// The middle of each side.
+    pub fn face_centres(self) -> impl Iterator<Item = Vec3> {
+        let half = (self.max - self.min) / 2.0;
+        let directions = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        directions.map(move |direction| self.centre() + direction * half)
+    }
+
+    /// The middle part of the box that is at most `ratio` times as long as it is thick.
+    pub fn no_longer_than(self, ratio: f32) -> Self {
+        let size = self.max - self.min;
+        let thickness = size.element_sum() - size.max_element() - size.min_element();
+        if thickness < SMALLEST_SIZE {
+            return self;
+        }
+        let half = size.min(Vec3::splat(thickness * ratio)) / 2.0;
+        Self {
+            min: self.centre() - half,
+            max: self.centre() + half,
+        }
+    }
+
     pub fn corners(self) -> [Vec3; 8] {
         std::array::from_fn(|corner| {
             let is_low = BVec3::new(corner & 1 == 0, corner & 2 == 0, corner & 4 == 0);
