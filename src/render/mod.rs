@@ -11,12 +11,14 @@ mod instance;
 mod marks;
 mod palette;
 mod root_path;
+mod thumbnail;
 mod view_options;
 
 pub use camera::Camera;
 pub use draw_list::DrawList;
-pub use gpu::{Renderer, headless};
+pub use gpu::{Renderer, TileKey, headless};
 pub use palette::{Colour, Palette};
+pub use thumbnail::Thumbnail;
 pub use view_options::{ActorStyle, Look, Selection, ViewOptions};
 
 #[cfg(test)]

@@ -48,6 +48,11 @@ impl CharacterMeshes {
         (meshes, loaded.problems)
     }
 
+    /// Whether the stand-in for `skeleton` has the build of a person, and is not rods and balls.
+    pub fn stand_in_is_person(skeleton: &Skeleton) -> bool {
+        stand_in::is_person(skeleton)
+    }
+
     /// Whether the models are drawn. They are even when not `wanted`, if there is no stand-in.
     pub fn shows_models(&self, wanted: bool) -> bool {
         wanted || self.stand_in.surfaces.is_empty()

@@ -11,7 +11,7 @@ mod posed_mesh;
 mod scene_pose;
 mod stand_in;
 
-pub use actor::Actor;
+pub use actor::{Actor, ActorTime};
 pub use actors::{ActorIndex, Scene};
 pub use bounds::Bounds;
 pub use meshes::CharacterMeshes;

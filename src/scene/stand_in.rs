@@ -28,6 +28,10 @@ pub fn build(skeleton: &Skeleton) -> Mesh {
     lathe.finish()
 }
 
+pub fn is_person(skeleton: &Skeleton) -> bool {
+    person::Person::find(skeleton).is_some()
+}
+
 /// Adds a ball at each bone, and a rod from there to each of its children.
 fn add_rods_and_balls(lathe: &mut Lathe, skeleton: &Skeleton) {
     let size = match Bounds::of(skeleton.indices().map(|bone| lathe.at(bone))) {

@@ -22,6 +22,8 @@ mod screen;
 mod shadow;
 mod states;
 mod texture;
+mod tiles;
 mod viewpoint;
 
 pub use renderer::Renderer;
+pub use tiles::TileKey;

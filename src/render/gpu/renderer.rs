@@ -14,12 +14,22 @@ use super::models::ModelPass;
 use super::screen::ScreenShader;
 use super::shadow::ShadowMap;
 use super::states;
+use super::tiles::{TileKey, TileStore};
 use super::viewpoint::Viewpoint;
 use crate::anim::Image;
 use crate::render::camera::Camera;
 use crate::render::draw_list::DrawList;
 
 const PRESENT_SHADER: &str = include_str!("../../../shaders/present.frag");
+
+/// A driver that has one of these in its name, in lower case, draws on the processor.
+const SOFTWARE_DRIVERS: [&str; 5] = [
+    "llvmpipe",
+    "softpipe",
+    "swiftshader",
+    "software",
+    "basic render",
+];
 
 /// All that is kept on the GPU from one picture to the next.
 ///
@@ -33,6 +43,7 @@ pub struct Renderer {
     models: ModelPass,
     marks: MarkPass,
     present: ScreenShader,
+    tiles: TileStore,
 }
 
 impl Renderer {
@@ -47,8 +58,16 @@ impl Renderer {
             models: ModelPass::new(&context)?,
             marks: MarkPass::new(&context)?,
             present: ScreenShader::new(&context, PRESENT_SHADER)?,
+            tiles: TileStore::new(&context)?,
             context,
         })
+    }
+
+    /// Whether there is no graphics card behind the context, so that each picture is slow.
+    pub fn is_software(&self) -> bool {
+        // SAFETY: the context is current.
+        let name = unsafe { self.context.get_parameter_string(gl::RENDERER) }.to_lowercase();
+        SOFTWARE_DRIVERS.iter().any(|driver| name.contains(driver))
     }
 
     /// Draws into `viewport` of the framebuffer that is bound, as far as it is within `scissor`.
@@ -80,6 +99,29 @@ impl Renderer {
             renderer.draw(list, camera, size, pixels_per_point);
             renderer.canvas.read()
         })
+    }
+
+    /// Draws a picture of `size`, in pixels, and keeps it under `key` in place of any before.
+    pub fn draw_tile(
+        &mut self,
+        key: TileKey,
+        list: &DrawList,
+        camera: &Camera,
+        size: [u32; 2],
+        pixels_per_point: f32,
+    ) {
+        self.offscreen(|renderer| renderer.draw(list, camera, size, pixels_per_point));
+        self.tiles.keep(&self.context, key, &mut self.canvas);
+    }
+
+    /// Shows a kept picture as `paint` would, with its top corners rounded by `radius` pixels.
+    pub fn paint_tile(&self, key: TileKey, viewport: Viewport, scissor: ScissorBox, radius: f32) {
+        self.context.set_scissor(scissor);
+        self.tiles.show(key, viewport, radius);
+    }
+
+    pub fn forget_tile(&mut self, key: TileKey) {
+        self.tiles.forget(key);
     }
 
     /// Leaves the same framebuffer bound after `work` as before, for whoever draws next.

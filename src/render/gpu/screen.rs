@@ -1,6 +1,6 @@
 //! Shaders that run on every pixel of a viewport.
 
-use three_d::{Context, CoreError, Program, VertexBuffer, Viewport};
+use three_d::{Context, CoreError, Program, RenderStates, VertexBuffer, Viewport};
 
 use super::states;
 
@@ -24,8 +24,13 @@ impl ScreenShader {
 
     /// Replaces what is in `viewport`. The program's uniforms must have been set.
     pub fn fill(&self, viewport: Viewport) {
+        self.draw(states::REPLACE, viewport);
+    }
+
+    /// Like `fill`, but `states` say how the result meets what is there.
+    pub fn draw(&self, states: RenderStates, viewport: Viewport) {
         self.program.use_vertex_attribute("corner", &self.corners);
         self.program
-            .draw_arrays(states::REPLACE, viewport, CORNERS.len() as u32);
+            .draw_arrays(states, viewport, CORNERS.len() as u32);
     }
 }
