@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::commands::Command;
 use super::preview::Overlay;
@@ -12,6 +12,7 @@ use super::state::browser::Tab;
 use super::state::dialog::{ComparedArchives, PathPurpose};
 use super::state::editing::SequenceChange;
 use super::state::export_form::ExportForm;
+use super::state::gallery::Sight;
 use super::state::listing::Order;
 use super::state::picker::PickerTab;
 use super::state::view::Focus;
@@ -72,11 +73,18 @@ pub enum Action {
     Orbit(Vec2),
     Pan(Vec2),
     Zoom(f32),
+    /// Looks along an axis, from this direction.
+    LookFrom(Vec3),
     ResizeViewport([f32; 2]),
     ResizePanels(Layout),
     Root(RootMode),
     Pin(ClipId),
     Unpin,
+
+    // The gallery.
+    GalleryLaidOut(Sight),
+    /// Asks for tiles of this width, in points.
+    ResizeTiles(f32),
 
     // The inspector.
     Focus(Option<Focus>),

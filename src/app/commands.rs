@@ -42,7 +42,16 @@ pub enum Command {
     SaveSequence,
     SaveSequenceAs,
 
+    ShowViewport,
+    ShowGallery,
+    MoveAllTiles,
+    ModelsOnTiles,
+
     Frame,
+    FrontView,
+    SideView,
+    TopView,
+    UsualView,
     Follow,
     NextRootMode,
     ZUp,
@@ -213,6 +222,16 @@ pub const VIEW: Menu = Menu {
     title: "View",
     groups: &[
         &[
+            entry(Command::ShowViewport, "Viewport", CTRL, Key::Num1),
+            entry(Command::ShowGallery, "Gallery", CTRL, Key::Num2),
+        ],
+        &[
+            entry(Command::FrontView, "From the front, then the back", PLAIN, Key::Num8),
+            entry(Command::SideView, "From the left, then the right", PLAIN, Key::Num9),
+            entry(Command::TopView, "From above, then below", PLAIN, Key::Num0),
+            entry(Command::UsualView, "From the usual angle", PLAIN, Key::V),
+        ],
+        &[
             entry(Command::Frame, "Frame the figure", PLAIN, Key::F),
             entry(Command::Follow, "Camera follows the root", SHIFT, Key::F),
             entry(Command::NextRootMode, "Next root motion mode", PLAIN, Key::R),
@@ -300,6 +319,18 @@ pub const CAMERA: Menu = Menu {
     ],
 };
 
+/// These commands are on the help sheet, and in the gallery's toolbar.
+#[rustfmt::skip]
+pub const GALLERY: Menu = Menu {
+    title: "Gallery",
+    groups: &[
+        &[
+            entry(Command::MoveAllTiles, "Move all tiles at once", SHIFT, Key::G),
+            entry(Command::ModelsOnTiles, "Show people as their models", SHIFT, Key::V),
+        ],
+    ],
+};
+
 impl Menu {
     pub fn entries(&self) -> impl Iterator<Item = &'static Entry> + use<> {
         self.groups.iter().copied().flatten()
@@ -308,7 +339,10 @@ impl Menu {
 
 /// Every entry of the table.
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
-    MENUS.into_iter().chain([&CAMERA]).flat_map(Menu::entries)
+    MENUS
+        .into_iter()
+        .chain([&CAMERA, &GALLERY])
+        .flat_map(Menu::entries)
 }
 
 impl Command {

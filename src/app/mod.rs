@@ -20,6 +20,8 @@ mod state;
 mod steam;
 mod tasks;
 mod theme;
+mod tile;
+mod tile_pictures;
 mod update;
 mod watcher;
 mod window;

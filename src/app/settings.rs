@@ -6,6 +6,7 @@ mod characters;
 mod file;
 mod folders;
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -25,6 +26,9 @@ const MOST_RECENT: usize = 12;
 pub const SMALLEST_WINDOW: [f32; 2] = [1024.0, 640.0];
 const LARGEST_WINDOW_SIDE: f32 = 8192.0;
 
+/// The widths that the user can ask of the gallery's tiles, in points.
+pub const TILE_WIDTHS: RangeInclusive<f32> = 100.0..=340.0;
+
 /// The size of the window and of its panels, in points, and which panels are shown.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -39,6 +43,16 @@ pub struct Layout {
     pub plot: bool,
 }
 
+/// How the gallery shows its clips.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GalleryLook {
+    /// The width that tiles should have, in points. They stretch to fill their row.
+    pub tile_width: f32,
+    /// Whether people are shown as their models too, and not as the stand-in.
+    pub all_models: bool,
+}
+
 /// The contents of `settings.json`. The names of the fields are part of that format.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -47,6 +61,7 @@ pub struct Settings {
     pub layout: Layout,
     pub light_theme: bool,
     pub look: Look,
+    pub gallery: GalleryLook,
     pub root: RootMode,
     /// Whether the camera follows the root.
     pub follow: bool,
@@ -89,6 +104,21 @@ impl Default for Layout {
     }
 }
 
+impl Default for GalleryLook {
+    fn default() -> Self {
+        Self {
+            tile_width: 150.0,
+            all_models: false,
+        }
+    }
+}
+
+impl GalleryLook {
+    pub fn set_tile_width(&mut self, width: f32) {
+        self.tile_width = width.clamp(*TILE_WIDTHS.start(), *TILE_WIDTHS.end());
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -96,6 +126,7 @@ impl Default for Settings {
             layout: Layout::default(),
             light_theme: false,
             look: Look::default(),
+            gallery: GalleryLook::default(),
             root: RootMode::Origin,
             follow: true,
             euler: false,
@@ -165,6 +196,7 @@ impl Settings {
         for (side, smallest) in self.layout.window.iter_mut().zip(SMALLEST_WINDOW) {
             *side = side.clamp(smallest, LARGEST_WINDOW_SIDE);
         }
+        self.gallery.set_tile_width(self.gallery.tile_width);
         self.export.scale = self.export.scale.clamp(1e-4, 1e4);
         if let Some(rate) = &mut self.export.frame_rate {
             *rate = rate.clamp(1.0, 1000.0);

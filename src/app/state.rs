@@ -6,11 +6,13 @@
 pub mod branch;
 pub mod browser;
 pub mod capture;
+pub mod centre;
 pub mod dialog;
 pub mod disk_tree;
 pub mod editing;
 pub mod editor;
 pub mod export_form;
+pub mod gallery;
 pub mod listing;
 pub mod messages;
 pub mod model_listing;
@@ -25,9 +27,11 @@ pub mod viewer;
 use std::sync::Arc;
 
 use self::browser::Browser;
+use self::centre::CentreTab;
 use self::dialog::Dialogs;
 use self::editing::Editing;
 use self::editor::Editor;
+use self::gallery::Gallery;
 use self::messages::Messages;
 use self::open_files::OpenFiles;
 use self::picker::Picker;
@@ -39,8 +43,11 @@ use super::preview::Subject;
 use super::settings::{RememberedCharacters, Settings};
 use super::steam::InstalledGame;
 use super::tasks::{Task, Tasks};
+use super::tile::Tile;
 use crate::catalog::ClipId;
 use crate::library::Library;
+use crate::render::Camera;
+use crate::scene::ActorTime;
 
 /// The state of the window.
 pub struct State {
@@ -50,6 +57,8 @@ pub struct State {
     pub files: OpenFiles,
     pub browser: Browser,
     pub picker: Option<Picker>,
+    pub centre: CentreTab,
+    pub gallery: Gallery,
     pub viewer: Viewer,
     pub view: View,
     pub playback: Playback,
@@ -69,6 +78,8 @@ impl State {
             files,
             picker: None,
             browser: Browser::default(),
+            centre: CentreTab::default(),
+            gallery: Gallery::default(),
             viewer: Viewer::default(),
             view: View::default(),
             playback: Playback::default(),
@@ -114,6 +125,28 @@ impl State {
         }
     }
 
+    /// The moment that a clip's tile shows. The clip that plays keeps to the timeline's clock.
+    pub fn moment_of_tile(&self, clip: ClipId, tile: &Tile) -> ActorTime {
+        let playing = self.viewer.preview.as_ref().map(|preview| preview.subject);
+        if playing == Some(Subject::Clip(clip)) {
+            ActorTime {
+                time: self.playback.time,
+                laps: self.playback.laps,
+            }
+        } else {
+            self.gallery.moment(clip, tile)
+        }
+    }
+
+    /// The camera of the tab that is shown.
+    pub fn shown_camera_mut(&mut self) -> &mut Camera {
+        if self.centre == CentreTab::Gallery {
+            &mut self.gallery.camera
+        } else {
+            &mut self.view.camera
+        }
+    }
+
     /// Whether a command that is a switch is on. Any other command gives `None`.
     pub fn is_on(&self, command: Command) -> Option<bool> {
         let settings = &self.settings;
@@ -123,6 +156,10 @@ impl State {
             Command::Pin => self.view.pinned.is_some() && self.clip_to_pin().is_none(),
             Command::Ghost => self.view.pinned_as_ghost,
             Command::ShowSequence => self.shown_editor().is_some(),
+            Command::ShowViewport => self.centre == CentreTab::Viewport,
+            Command::ShowGallery => self.centre == CentreTab::Gallery,
+            Command::MoveAllTiles => self.gallery.moves_all,
+            Command::ModelsOnTiles => settings.gallery.all_models,
             Command::Follow => settings.follow,
             Command::ZUp => self.view.z_up,
             Command::Mesh => settings.look.mesh,
@@ -170,6 +207,7 @@ impl State {
             Command::Undo => shows_sequence && self.editing.can_undo(),
             Command::Redo => shows_sequence && self.editing.can_redo(),
             Command::SaveSequence | Command::SaveSequenceAs => self.editing.editor().is_some(),
+            Command::MoveAllTiles | Command::ModelsOnTiles => self.centre == CentreTab::Gallery,
             Command::ClearRange => self.playback.range.is_some(),
             _ => true,
         }

@@ -29,6 +29,8 @@ pub enum TaskKind {
     ModelSearch,
     /// Lists what the "Plays on" picker offers.
     Picker,
+    /// Builds the tiles of the gallery.
+    Gallery,
     FindGames,
     Measure,
     Compare,
@@ -41,7 +43,7 @@ impl TaskKind {
     fn thread_count(self) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         match self {
-            Self::FileDialog | Self::FindGames => 1,
+            Self::FileDialog | Self::FindGames | Self::Gallery => 1,
             Self::Pin | Self::Edit | Self::ModelSearch | Self::Picker => 2,
             // A preview that has been replaced still runs to its end, and the next must not wait.
             Self::Preview => cores.max(4),

@@ -1,7 +1,7 @@
 //! One frame of the window: take input, update the state, draw the panels.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use egui::{Theme, ViewportCommand};
 
@@ -10,7 +10,9 @@ use super::commands::Command;
 use super::panels::Panels;
 use super::settings::Settings;
 use super::state::State;
+use super::tile_pictures::TilePictures;
 use super::{drawing, shortcuts, theme, update};
+use crate::cache::lock;
 use crate::problem::Problem;
 use crate::render::Renderer;
 
@@ -19,6 +21,7 @@ pub struct App {
     pub state: State,
     /// The renderer is missing where there is no OpenGL, as in tests.
     renderer: Option<Arc<Mutex<Renderer>>>,
+    tile_pictures: TilePictures,
     panels: Panels,
     /// The title that the window was last given.
     title: String,
@@ -35,7 +38,10 @@ impl App {
             return app;
         };
         match Renderer::new(gl.clone()) {
-            Ok(renderer) => app.renderer = Some(Arc::new(Mutex::new(renderer))),
+            Ok(renderer) => {
+                app.state.gallery.moves_all = !renderer.is_software();
+                app.renderer = Some(Arc::new(Mutex::new(renderer)));
+            }
             Err(error) => {
                 let message = format!("it needs OpenGL 3.3. Update the graphics driver ({error})");
                 app.state
@@ -56,6 +62,7 @@ impl App {
         Self {
             state: update::start(settings, paths, move || context.request_repaint()),
             renderer: None,
+            tile_pictures: TilePictures::default(),
             panels: Panels::default(),
             title: String::new(),
         }
@@ -75,12 +82,18 @@ impl App {
         }
         let elapsed = context.input(|input| input.stable_dt);
         self.state.playback.advance(elapsed);
+        let playback = &self.state.playback;
+        let gallery_moves = playback.playing && self.state.gallery.has_moving_tile();
+        if gallery_moves {
+            self.state.gallery.advance(elapsed, playback.speed);
+        }
 
         let draw_list = drawing::draw_list(&mut self.state);
         let actions = self
             .panels
             .draw(ui, &self.state, draw_list, self.renderer.as_ref());
         if !actions.is_empty()
+            || gallery_moves
             || self.state.playback.is_running()
             || self.state.viewer.capture.is_some()
         {
@@ -90,6 +103,7 @@ impl App {
             update::apply(&mut self.state, action);
         }
 
+        self.refresh_tile_pictures(&context);
         self.continue_capture(context.pixels_per_point());
         self.update_title(&context);
         self.remember_size(&context);
@@ -112,10 +126,22 @@ impl App {
         actions
     }
 
+    /// Draws the tiles that the gallery has just laid out, before egui paints this frame.
+    fn refresh_tile_pictures(&mut self, context: &egui::Context) {
+        let Some(renderer) = &self.renderer else {
+            return;
+        };
+        let pixels_per_point = context.pixels_per_point();
+        let has_more =
+            self.tile_pictures
+                .refresh(&self.state, &mut lock(renderer), pixels_per_point);
+        if has_more {
+            context.request_repaint();
+        }
+    }
+
     fn continue_capture(&mut self, pixels_per_point: f32) {
-        let renderer = self.renderer.as_ref();
-        let mut renderer =
-            renderer.map(|shared| shared.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut renderer = self.renderer.as_deref().map(lock);
         update::continue_capture(&mut self.state, renderer.as_deref_mut(), pixels_per_point);
     }
 

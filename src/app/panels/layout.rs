@@ -2,16 +2,18 @@
 
 use std::sync::{Arc, Mutex};
 
-use egui::{CentralPanel, Frame, Margin, Panel, Rangef, Ui, Vec2};
+use egui::{CentralPanel, Frame, Margin, Panel, Rangef, Rect, Ui, Vec2};
 
 use super::browser::BrowserPanel;
 use super::context::Cx;
 use super::curves::CurvePanel;
+use super::gallery::GalleryPanel;
 use super::resizable::{Edge, ResizablePanel};
-use super::{dialogs, inspector, menu, status, timeline, viewport};
+use super::{centre, dialogs, inspector, menu, status, timeline, viewport};
 use crate::app::action::Action;
 use crate::app::settings::Layout;
 use crate::app::state::State;
+use crate::app::state::centre::CentreTab;
 use crate::app::theme::Tones;
 use crate::render::{DrawList, Renderer};
 
@@ -29,11 +31,14 @@ const PLOT_SHARE: f32 = 0.26;
 /// In a tall window the plot may pass its share, as long as it leaves this height to the rest.
 const HEIGHT_BESIDE_PLOT: f32 = 560.0;
 
+const GAP_AFTER_MENUS: f32 = 12.0;
+
 /// All the panels, with what they remember from frame to frame and nothing else needs.
 #[derive(Default)]
 pub struct Panels {
     browser: BrowserPanel,
     curves: CurvePanel,
+    gallery: GalleryPanel,
 }
 
 impl Panels {
@@ -56,10 +61,18 @@ impl Panels {
         if state.dialogs.open.is_some() {
             disable_without_fading(ui);
         }
-        bars(ui, &mut cx);
+        let beside_menus = bars(ui, &mut cx);
         self.side_panels(ui, &mut cx, window, &mut layout);
         self.bottom_panels(ui, &mut cx, window, &mut layout);
-        CentralPanel::no_frame().show(ui, |ui| viewport::draw(ui, &mut cx, draw_list, renderer));
+        let tabs_left = beside_menus
+            .left()
+            .max(ui.available_rect_before_wrap().left());
+        centre::tabs(ui, &mut cx, beside_menus.with_min_x(tabs_left));
+        CentralPanel::no_frame().show(ui, |ui| match state.centre {
+            CentreTab::Viewport => viewport::draw(ui, &mut cx, draw_list, renderer),
+            CentreTab::Gallery => self.gallery.draw(ui, &mut cx, renderer),
+        });
+        viewport::drop_target(ui, &cx);
         dialogs::draw(ui, &mut cx);
 
         if layout != state.settings.layout {
@@ -99,7 +112,8 @@ impl Panels {
             .exact_size(timeline::height(cx.state).min(window.y * TIMELINE_SHARE))
             .show(ui, |ui| timeline::draw(ui, cx));
 
-        if layout.plot && cx.state.shown_editor().is_none() {
+        let shows_viewport = cx.state.centre == CentreTab::Viewport;
+        if layout.plot && shows_viewport && cx.state.shown_editor().is_none() {
             let tallest = (window.y * PLOT_SHARE).max(window.y - HEIGHT_BESIDE_PLOT);
             let panel = ResizablePanel {
                 name: "curves",
@@ -120,17 +134,21 @@ fn disable_without_fading(ui: &mut Ui) {
     ui.visuals_mut().disabled_alpha = usual_alpha;
 }
 
-/// Draws the menu bar and the status bar.
-fn bars(ui: &mut Ui, cx: &mut Cx) {
+/// Draws the menu bar and the status bar, and returns the part of the first that is left empty.
+fn bars(ui: &mut Ui, cx: &mut Cx) -> Rect {
     let frame = Frame::new()
         .fill(cx.tones.frame)
         .inner_margin(Margin::symmetric(8, 3));
-    Panel::top("menu")
+    let menus = Panel::top("menu")
         .frame(frame)
         .show(ui, |ui| menu::draw(ui, cx));
     Panel::bottom("status")
         .frame(frame)
         .show(ui, |ui| status::draw(ui, cx));
+    menus
+        .response
+        .rect
+        .with_min_x(menus.inner + GAP_AFTER_MENUS)
 }
 
 /// The sizes that a panel may have. It keeps its `least` even where there is no `room` for that.

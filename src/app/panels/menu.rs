@@ -14,14 +14,17 @@ const MENU_WIDTH: f32 = 260.0;
 /// The room to the left of a label, for the dot of a switch that is on.
 const INDENT: f32 = 16.0;
 
-pub fn draw(ui: &mut Ui, cx: &mut Cx) {
-    MenuBar::new().ui(ui, |ui| {
+/// Draws the menus, and returns the x at which they end.
+pub fn draw(ui: &mut Ui, cx: &mut Cx) -> f32 {
+    let bar = MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().item_spacing.x = 0.0;
         for menu in MENUS {
             ui.menu_button(menu.title, |ui| contents(ui, cx, menu));
         }
+        ui.cursor().left()
     });
+    bar.inner
 }
 
 fn contents(ui: &mut Ui, cx: &mut Cx, menu: &Menu) {

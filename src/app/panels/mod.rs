@@ -4,9 +4,12 @@
 
 mod axis;
 mod browser;
+mod centre;
 mod context;
 mod curves;
 mod dialogs;
+mod gallery;
+mod gl_viewport;
 mod icons;
 mod inspector;
 mod labels;

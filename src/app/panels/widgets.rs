@@ -2,8 +2,8 @@
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align, Align2, Button, Color32, ComboBox, FontId, Frame, Key, Label, Layout, Margin, Rect,
-    Response, RichText, Role, Sense, TextWrapMode, Ui, UiBuilder, WidgetInfo, vec2,
+    Align, Align2, Button, Color32, ComboBox, FontId, Frame, Key, Label, Layout, Margin, Panel,
+    Rect, Response, RichText, Role, Sense, TextWrapMode, Ui, UiBuilder, WidgetInfo, vec2,
 };
 
 use super::context::Cx;
@@ -138,6 +138,17 @@ pub fn left_aligned<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
 pub fn padded<T>(ui: &mut Ui, vertical: i8, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let margin = Margin::symmetric(PADDING as i8, vertical);
     Frame::new().inner_margin(margin).show(ui, contents).inner
+}
+
+/// Puts `contents` in a bar along the top of a tab.
+pub fn toolbar(ui: &mut Ui, name: &'static str, contents: impl FnOnce(&mut Ui)) {
+    let frame = Frame::new()
+        .fill(Tones::of(ui).panel)
+        .inner_margin(Margin::symmetric(PADDING as i8, 6));
+    Panel::top(name)
+        .frame(frame)
+        .resizable(false)
+        .show(ui, contents);
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {

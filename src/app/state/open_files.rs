@@ -19,6 +19,7 @@ pub struct ScannedGame {
 /// The files that are open in the window.
 pub struct OpenFiles {
     library: Arc<Library>,
+    revision: u64,
     watcher: Watcher,
     /// The latest scan of each game, the newest last.
     pub scanned_games: Vec<ScannedGame>,
@@ -34,6 +35,7 @@ impl OpenFiles {
     pub fn new(watcher: Watcher) -> Self {
         Self {
             library: Arc::default(),
+            revision: 0,
             watcher,
             scanned_games: Vec::new(),
             needs_listing: false,
@@ -46,8 +48,14 @@ impl OpenFiles {
         &self.library
     }
 
+    /// A number that rises with each change to the library.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
     /// The library, to be changed. Background work keeps the snapshot that it has.
     pub fn library_mut(&mut self) -> &mut Library {
+        self.revision += 1;
         self.needs_listing = true;
         self.needs_model_listing = true;
         self.needs_measuring = true;
@@ -56,6 +64,7 @@ impl OpenFiles {
 
     /// The preference of `archive`, to be changed. Nothing need be listed or measured again.
     pub fn preference_mut(&mut self, archive: ArchiveId) -> &mut Preference {
+        self.revision += 1;
         Arc::make_mut(&mut self.library).preference_mut(archive)
     }
 

@@ -68,11 +68,15 @@ fn change_state(state: &mut State, action: Action) {
         Action::Orbit(drag) => state.view.camera.orbit(drag),
         Action::Pan(drag) => state.view.camera.pan(drag),
         Action::Zoom(factor) => state.view.camera.zoom(factor),
+        Action::LookFrom(direction) => previewing::look_from(state, direction),
         Action::ResizeViewport(size) => state.view.resize(size),
         Action::ResizePanels(layout) => state.settings.layout = layout,
         Action::Root(mode) => previewing::set_root_mode(state, mode),
         Action::Pin(id) => previewing::pin(state, id),
         Action::Unpin => previewing::unpin(state),
+
+        Action::GalleryLaidOut(sight) => state.gallery.set_sight(sight),
+        Action::ResizeTiles(width) => state.settings.gallery.set_tile_width(width),
 
         Action::Focus(focus) => state.view.focus = focus,
         Action::ToggleMuted(chain) => state.view.toggle_muted(chain),

@@ -1,6 +1,6 @@
 //! What each command does.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::{browsing, comparing, departing, editing, exporting, opening, paths, previewing};
 use crate::anim::RootMode;
@@ -8,6 +8,7 @@ use crate::app::commands::Command;
 use crate::app::preview::{Overlay, Subject};
 use crate::app::state::State;
 use crate::app::state::browser::Tab;
+use crate::app::state::centre::CentreTab;
 use crate::app::state::dialog::{Departure, Dialog, PathPurpose};
 use crate::app::state::editing::SequenceChange;
 use crate::app::state::listing::Order;
@@ -25,7 +26,7 @@ const DOWN: isize = 1;
 
 /// Carries out `command`, if it can be used now.
 pub fn run(state: &mut State, command: Command) {
-    if !state.can(command) || work_disk_tree(state, command) {
+    if !state.can(command) || work_disk_tree(state, command) || work_gallery(state, command) {
         return;
     }
     match command {
@@ -75,6 +76,16 @@ pub fn run(state: &mut State, command: Command) {
         Command::SaveSequence => paths::save_sequence(state),
         Command::SaveSequenceAs => paths::ask(state, PathPurpose::Sequence),
 
+        Command::ShowViewport => state.centre = CentreTab::Viewport,
+        Command::ShowGallery => state.centre = CentreTab::Gallery,
+        Command::MoveAllTiles => toggle(&mut state.gallery.moves_all),
+        Command::ModelsOnTiles => toggle(&mut state.settings.gallery.all_models),
+
+        // A figure faces +z, with its left hand towards +x.
+        Command::FrontView => previewing::look_from(state, Vec3::Z),
+        Command::SideView => previewing::look_from(state, Vec3::X),
+        Command::TopView => previewing::look_from(state, Vec3::Y),
+        Command::UsualView => previewing::look_as_usual(state),
         Command::Frame => state.view.framing = Framing::Now,
         Command::Follow => toggle_follow(state),
         Command::NextRootMode => next_root_mode(state),
@@ -121,10 +132,10 @@ pub fn run(state: &mut State, command: Command) {
         }
         Command::Demo => opening::open_demo(state),
 
-        Command::OrbitLeft => state.view.camera.orbit(Vec2::X * ORBIT_STEP),
-        Command::OrbitRight => state.view.camera.orbit(Vec2::X * -ORBIT_STEP),
-        Command::OrbitUp => state.view.camera.orbit(Vec2::Y * ORBIT_STEP),
-        Command::OrbitDown => state.view.camera.orbit(Vec2::Y * -ORBIT_STEP),
+        Command::OrbitLeft => state.shown_camera_mut().orbit(Vec2::X * ORBIT_STEP),
+        Command::OrbitRight => state.shown_camera_mut().orbit(Vec2::X * -ORBIT_STEP),
+        Command::OrbitUp => state.shown_camera_mut().orbit(Vec2::Y * ORBIT_STEP),
+        Command::OrbitDown => state.shown_camera_mut().orbit(Vec2::Y * -ORBIT_STEP),
         Command::Closer => state.view.camera.zoom(ZOOM_STEP),
         Command::Farther => state.view.camera.zoom(1.0 / ZOOM_STEP),
     }
@@ -147,6 +158,27 @@ fn work_disk_tree(state: &mut State, command: Command) -> bool {
         Command::NextClip | Command::SelectDownwards => tree.move_cursor(DOWN),
         Command::StepOn if tree.cursor.is_some() => tree.expand_at_cursor(),
         Command::StepBack if tree.cursor.is_some() => tree.collapse_at_cursor(),
+        _ => return false,
+    }
+    true
+}
+
+/// While the gallery is shown, the arrow keys move through its grid. Returns whether `command` was
+/// used so.
+fn work_gallery(state: &mut State, command: Command) -> bool {
+    if state.centre != CentreTab::Gallery {
+        return false;
+    }
+    let row = state.gallery.sight().columns as isize;
+    match command {
+        Command::StepBack => play_neighbouring_clip(state, -1),
+        Command::StepOn => play_neighbouring_clip(state, 1),
+        Command::PreviousClip => play_neighbouring_clip(state, -row),
+        Command::NextClip => play_neighbouring_clip(state, row),
+        Command::LeapBack => extend_selection(state, -1),
+        Command::LeapOn => extend_selection(state, 1),
+        Command::SelectUpwards => extend_selection(state, -row),
+        Command::SelectDownwards => extend_selection(state, row),
         _ => return false,
     }
     true
@@ -181,7 +213,13 @@ fn find_similar(state: &mut State) {
 fn play_neighbour(state: &mut State, rows: isize) {
     if state.settings.layout.browser && state.browser.shows(Tab::Models) {
         browsing::show_neighbouring_model(state, rows);
-    } else if let Some(id) = show_neighbour(state, rows) {
+    } else {
+        play_neighbouring_clip(state, rows);
+    }
+}
+
+fn play_neighbouring_clip(state: &mut State, rows: isize) {
+    if let Some(id) = show_neighbour(state, rows) {
         state.browser.select_only(id);
     }
 }

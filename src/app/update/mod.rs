@@ -12,6 +12,7 @@ mod comparing;
 mod departing;
 mod editing;
 mod exporting;
+mod gallery;
 mod open_summary;
 mod opening;
 mod paths;

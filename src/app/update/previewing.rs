@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use crate::anim::{Figure, RootMode, Timing, UpAxis};
 use crate::app::preview::{OpenSequence, Overlay, Preview, PreviewRequest, Subject};
 use crate::app::state::State;
+use crate::app::state::centre::CentreTab;
 use crate::app::state::view::{Framing, View};
 use crate::app::tasks::TaskKind;
 use crate::catalog::ClipId;
@@ -17,6 +20,11 @@ pub fn play(state: &mut State, id: ClipId) {
 
 pub fn show(state: &mut State, subject: Subject) {
     state.picker = None;
+    // The gallery has tiles for clips alone.
+    let is_new = state.viewer.subject() != Some(subject);
+    if is_new && state.centre == CentreTab::Gallery && !matches!(subject, Subject::Clip(_)) {
+        state.centre = CentreTab::Viewport;
+    }
     state.viewer.set_subject(subject);
     rebuild(state);
 }
@@ -138,6 +146,17 @@ pub fn unpin(state: &mut State) {
 fn set_pinned(state: &mut State, pinned: Option<Preview>) {
     state.view.pinned = pinned;
     state.view.framing = Framing::Now;
+}
+
+/// Turns the camera of the tab that is shown to look along an axis, from `direction`.
+pub fn look_from(state: &mut State, direction: Vec3) {
+    state.shown_camera_mut().look_from(direction);
+    state.view.frame_if_lost();
+}
+
+pub fn look_as_usual(state: &mut State) {
+    state.shown_camera_mut().look_as_usual();
+    state.view.frame_if_lost();
 }
 
 pub fn set_root_mode(state: &mut State, mode: RootMode) {

@@ -70,7 +70,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>, depth: usize) {
         }
     }
 
-    respond(ui, cx, &response, entry);
+    respond_to_clip(ui, cx, &response, entry);
     if let Err(damage) = &entry.timing {
         response.on_hover_text(damage);
     } else if short_name != name {
@@ -110,7 +110,8 @@ fn measure_text(library: &Library, entry: &ClipEntry, measure: Measure) -> Optio
     }
 }
 
-fn respond(ui: &Ui, cx: &mut Cx, response: &Response, entry: &Arc<ClipEntry>) {
+/// Makes a widget that stands for a clip play, select and drag it, and open its menu.
+pub fn respond_to_clip(ui: &Ui, cx: &mut Cx, response: &Response, entry: &Arc<ClipEntry>) {
     let browser = &cx.state.browser;
     if response.drag_started() {
         let clips = if browser.selected.contains(&entry.id) {

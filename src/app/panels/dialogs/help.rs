@@ -15,10 +15,12 @@ const LINE_HEIGHT: f32 = 16.0;
 const CHARACTER_WIDTH: f32 = 7.0;
 
 /// What can be done with the mouse, and how.
-const MOUSE: [(&str, &str); 14] = [
+const MOUSE: [(&str, &str); 16] = [
     ("Orbit", "left or middle drag"),
     ("Pan", "right drag"),
     ("Zoom", "wheel"),
+    ("Look along an axis", "click its tip"),
+    ("Size the tiles", "Ctrl + wheel"),
     ("Select a chain", "click a bone"),
     ("Select many clips", "Ctrl or Shift + click"),
     ("Scrub", "drag the ruler or plot"),
@@ -57,6 +59,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
             shortcuts(second, &commands::PLAYBACK);
             shortcuts(second, &commands::CLIPS);
             shortcuts(second, &commands::CAMERA);
+            shortcuts(second, &commands::GALLERY);
 
             shortcuts(third, &commands::VIEW);
             shortcuts(third, &commands::SEQUENCE);

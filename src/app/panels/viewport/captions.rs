@@ -14,24 +14,25 @@ use crate::app::wording::sentence;
 
 const WIDEST_CARD: f32 = 620.0;
 
-pub fn draw(ui: &mut Ui, cx: &mut Cx) {
+/// Draws the cards that every tab shows: an alert, and the progress of opening a game.
+pub fn notices(ui: &mut Ui, cx: &mut Cx) {
     let state = cx.state;
     let tones = cx.tones;
     ui.set_max_width(ui.available_width().min(WIDEST_CARD));
-
-    let preview = state.viewer.preview.as_ref();
-    let alert = state
-        .messages
-        .alert_beside(preview.and_then(|preview| preview.failure.as_ref()))
-        .map(|problem| sentence(&problem.brief()));
-    if let Some(alert) = &alert {
-        card(tones, tones.error).show(ui, |ui| alert_contents(ui, cx, alert));
+    if let Some(alert) = alert(state) {
+        card(tones, tones.error).show(ui, |ui| alert_contents(ui, cx, &alert));
     }
     if let Some((title, task)) = state.game_being_opened() {
         card(tones, tones.rule).show(ui, |ui| game_progress::draw(ui, cx, title, task));
     }
+}
+
+pub fn draw(ui: &mut Ui, cx: &mut Cx) {
+    let state = cx.state;
+    let tones = cx.tones;
+    notices(ui, cx);
     if let Some(remark) = remark(state)
-        && Some(&remark) != alert.as_ref()
+        && Some(&remark) != alert(state).as_ref()
     {
         card(tones, tones.rule).show(ui, |ui| ui.add(Label::new(remark).wrap()));
     }
@@ -46,6 +47,13 @@ fn card(tones: Tones, outline: Color32) -> Frame {
         .stroke((1.0, outline))
         .corner_radius(6)
         .inner_margin(Margin::symmetric(10, 6))
+}
+
+fn alert(state: &State) -> Option<String> {
+    let preview = state.viewer.preview.as_ref();
+    let failure = preview.and_then(|preview| preview.failure.as_ref());
+    let problem = state.messages.alert_beside(failure)?;
+    Some(sentence(&problem.brief()))
 }
 
 /// Why there is less to see than there might be.

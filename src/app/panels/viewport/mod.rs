@@ -1,5 +1,6 @@
 //! The 3D view, with its toolbar and what is written over it.
 
+mod axes;
 mod captions;
 mod game_progress;
 mod mouse;
@@ -8,4 +9,6 @@ mod panel;
 mod projection;
 mod toolbar;
 
+pub use captions::notices;
+pub use overlay::drop_target;
 pub use panel::draw;

@@ -1,20 +1,14 @@
-//! What is painted over the scene and takes no input: labels, the axes, and the drop target.
+//! What is painted over the scene and takes no input: labels, and the drop target.
 
 use egui::{Align2, FontId, Id, LayerId, Order, Painter, Rect, StrokeKind, Ui, vec2};
-use glam::Vec3;
 
 use super::projection::Projection;
 use crate::app::panels::context::Cx;
 use crate::app::theme;
-use crate::render::{Camera, DrawList};
+use crate::render::DrawList;
 
 const LABEL_OFFSET: egui::Vec2 = vec2(8.0, -8.0);
 const LABEL_HEIGHT: f32 = 14.0;
-
-// The sizes of the axes in the corner, in points.
-const AXES_INSET: f32 = 30.0;
-const AXIS_LENGTH: f32 = 15.0;
-const AXIS_NAME_DISTANCE: f32 = 22.0;
 
 /// Writes the names of motion points and locations beside them.
 pub fn labels(painter: &Painter, cx: &Cx, draw_list: &DrawList, projection: &Projection) {
@@ -38,31 +32,6 @@ pub fn labels(painter: &Painter, cx: &Cx, draw_list: &DrawList, projection: &Pro
             cx.tones.text,
         );
         written.push(rect);
-    }
-}
-
-/// Shows in the corner which way the axes of the clip's own space point.
-pub fn axes(painter: &Painter, cx: &Cx, camera: &Camera, viewport: Rect) {
-    let centre = viewport.left_bottom() + vec2(AXES_INSET, -AXES_INSET);
-    let directions = if cx.state.view.z_up {
-        [Vec3::X, Vec3::NEG_Z, Vec3::Y]
-    } else {
-        Vec3::AXES
-    };
-    let world_to_camera = camera.axes().transpose();
-    for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
-        let colour = theme::colour(cx.tones.palette.axes[axis]);
-        let seen = world_to_camera * directions[axis];
-        let direction = vec2(seen.x, -seen.y);
-        painter.line_segment([centre, centre + direction * AXIS_LENGTH], (1.5, colour));
-        let position = centre + direction * AXIS_NAME_DISTANCE;
-        painter.text(
-            position,
-            Align2::CENTER_CENTER,
-            name,
-            theme::small(),
-            colour,
-        );
     }
 }
 

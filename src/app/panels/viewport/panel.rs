@@ -3,13 +3,13 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use eframe::egui_glow::CallbackFn;
-use egui::epaint::ViewportInPixels;
-use egui::{Frame, Margin, PaintCallback, Panel, Rect, Role, Sense, Ui, UiBuilder};
+use egui::{PaintCallback, Rect, Role, Sense, Ui, UiBuilder};
 
 use super::projection::Projection;
-use super::{captions, mouse, overlay, toolbar};
+use super::{axes, captions, mouse, overlay, toolbar};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
+use crate::app::panels::gl_viewport;
 use crate::app::panels::widgets::{self, PADDING};
 use crate::app::theme;
 use crate::render::{Camera, DrawList, Renderer};
@@ -20,13 +20,7 @@ pub fn draw(
     draw_list: DrawList,
     renderer: Option<&Arc<Mutex<Renderer>>>,
 ) {
-    let bar = Frame::new()
-        .fill(cx.tones.panel)
-        .inner_margin(Margin::symmetric(PADDING as i8, 6));
-    Panel::top("toolbar")
-        .frame(bar)
-        .resizable(false)
-        .show(ui, |ui| toolbar::draw(ui, cx));
+    widgets::toolbar(ui, "toolbar", |ui| toolbar::draw(ui, cx));
 
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
     // The other panels can take the whole window.
@@ -58,12 +52,11 @@ pub fn draw(
     let projection = Projection::new(&camera, rect);
     let painter = ui.painter_at(rect);
     overlay::labels(&painter, cx, &draw_list, &projection);
-    overlay::axes(&painter, cx, &camera, rect);
+    axes::draw(ui, cx, &camera, rect);
     mouse::move_camera(ui, cx, &response);
     mouse::select_bone(cx, &response, &draw_list, &projection);
     let mut inside = ui.new_child(UiBuilder::new().max_rect(rect.shrink(PADDING)));
     captions::draw(&mut inside, cx);
-    overlay::drop_target(ui, cx);
 }
 
 /// The shape that has the renderer draw the scene in `rect`, when egui paints the frame.
@@ -74,8 +67,8 @@ fn scene_callback(
     renderer: Arc<Mutex<Renderer>>,
 ) -> PaintCallback {
     let callback = CallbackFn::new(move |info, _| {
-        let viewport = to_three_d(info.viewport_in_pixels());
-        let visible = viewport.intersection(to_three_d(info.clip_rect_in_pixels()));
+        let viewport = gl_viewport::of_pixels(info.viewport_in_pixels());
+        let visible = viewport.intersection(gl_viewport::of_pixels(info.clip_rect_in_pixels()));
         let mut renderer = renderer.lock().unwrap_or_else(PoisonError::into_inner);
         renderer.paint(
             &draw_list,
@@ -88,14 +81,5 @@ fn scene_callback(
     PaintCallback {
         rect,
         callback: Arc::new(callback),
-    }
-}
-
-fn to_three_d(pixels: ViewportInPixels) -> three_d::Viewport {
-    three_d::Viewport {
-        x: pixels.left_px,
-        y: pixels.from_bottom_px,
-        width: pixels.width_px.max(1) as u32,
-        height: pixels.height_px.max(1) as u32,
     }
 }

@@ -1,0 +1,8 @@
+//! The listed clips as a grid of small moving figures.
+
+mod card;
+mod grid;
+mod panel;
+mod toolbar;
+
+pub use panel::GalleryPanel;

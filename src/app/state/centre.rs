@@ -1,0 +1,9 @@
+//! The tabs of the middle of the window.
+
+/// What the middle of the window shows.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum CentreTab {
+    #[default]
+    Viewport,
+    Gallery,
+}
