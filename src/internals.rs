@@ -94,6 +94,13 @@ pub fn exercise_container(name: &str, bytes: &[u8]) {
     exercise_library(&library);
 }
 
+/// Opens `bytes` as a motion graph, and checks the demo's clips against it.
+pub fn exercise_graph(bytes: &[u8]) {
+    let mut library = demo_library();
+    library.add_bytes("a.mog", bytes.to_vec().into());
+    crate::analysis::check(&library, &Progress::default());
+}
+
 /// Reads `bytes` as each of the small files that describe a game.
 pub fn exercise_game_lists(bytes: &[u8]) {
     crate::formats::fox::parts::read(bytes).ok();

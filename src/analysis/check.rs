@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::every_clip::map_clips;
 use super::fit::Fit;
+use super::graph_hazards::graph_hazards;
 use crate::anim::Clip;
 use crate::catalog::{Asset, ClipEntry, Role};
 use crate::families::family;
@@ -24,7 +25,8 @@ pub struct Report {
     pub problems: Vec<Problem>,
 }
 
-/// Checks every clip, archive and model. Damage that was found on opening is not reported again.
+/// Checks every clip, archive, graph and model. Damage that was found on opening is not reported
+/// again.
 pub fn check(library: &Library, progress: &Progress) -> Report {
     let entries: Vec<Arc<ClipEntry>> = library.clips().cloned().collect();
     let mut report = Report {
@@ -53,6 +55,9 @@ pub fn check(library: &Library, progress: &Progress) -> Report {
             report.problems.push(problem);
         }
     }
+    report
+        .problems
+        .extend_from_slice(&library.graphs().problems);
     report.problems.extend(check_models(library, progress));
     report
 }
@@ -95,6 +100,10 @@ pub(super) fn check_clip(library: &Library, entry: &ClipEntry, clip: Clip) -> Re
     };
     if !clip.damage.is_empty() {
         return report;
+    }
+    for hazard in graph_hazards(library, entry.key, None, Some(&clip)) {
+        let problem = library.problem(entry, hazard.message).into_warning();
+        report.problems.push(problem);
     }
     let resolved = library.bind(entry, Arc::new(clip));
     for message in resolved.need.iter().chain(resolved.warnings()) {

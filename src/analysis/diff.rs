@@ -1,11 +1,12 @@
 //! Compares two versions of an archive, and flags what would break a mod in the game.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::every_clip::map_clips;
+use super::graph_hazards::graph_hazards;
 use super::pairing::ArchivePair;
 use crate::anim::{Clip, Curve, Target};
 use crate::catalog::{Archive, ClipEntry, ClipId};
@@ -85,6 +86,9 @@ pub fn diff(library: &Library, pairs: &[ArchivePair], progress: &Progress) -> Di
         new_clips.extend_from_slice(clips_of(&pair.new));
     }
 
+    diff.hazards
+        .extend(removal_hazards(library, pairs, &new_clips));
+
     let comparisons = map_clips(&new_clips, progress, |new| {
         compare(library, old_versions.get(&new.id), new)
     });
@@ -122,6 +126,32 @@ fn archive_hazards(library: &Library, pair: &ArchivePair) -> Vec<Hazard> {
     let mut hazards = family(first.family()).archive_hazards(&library.context(), old, new);
     for hazard in &mut hazards {
         hazard.message = format!("{}: {}", new.name, hazard.message);
+    }
+    hazards
+}
+
+/// Lists the clips that a motion graph uses and that have left their archive, unless for another.
+fn removal_hazards(
+    library: &Library,
+    pairs: &[ArchivePair],
+    new_clips: &[Arc<ClipEntry>],
+) -> Vec<Hazard> {
+    let kept_keys: HashSet<Option<u64>> = new_clips.iter().map(|entry| entry.key).collect();
+    let mut hazards = Vec::new();
+    // A mod holds only the archives that it changes, and a loose clip may not tell its key.
+    for pair in pairs {
+        if !clips_of(&pair.new).iter().any(|entry| entry.key.is_some()) {
+            continue;
+        }
+        for old in clips_of(&pair.old) {
+            if kept_keys.contains(&old.key) {
+                continue;
+            }
+            for hazard in graph_hazards(library, old.key, None, None) {
+                let clip = Some(library.name(old).into());
+                hazards.push(Hazard { clip, ..hazard });
+            }
+        }
     }
     hazards
 }
@@ -192,6 +222,7 @@ fn compare(library: &Library, old: Option<&Arc<ClipEntry>>, new: &ClipEntry) -> 
     };
 
     change.changes = differences(&before, &after);
+    hazards.extend(graph_hazards(library, old.key, Some(&before), Some(&after)));
     let old = ClipVersion {
         entry: old,
         clip: &before,

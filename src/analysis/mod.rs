@@ -5,6 +5,7 @@ mod diff;
 mod every_clip;
 mod facts;
 mod fit;
+mod graph_hazards;
 mod pairing;
 mod query;
 mod search;
@@ -15,6 +16,8 @@ pub use diff::{ClipChange, Diff, diff};
 pub use every_clip::map_clips;
 pub use facts::{Facts, Measure, gather_facts};
 pub use fit::Fit;
+#[cfg(test)]
+pub use graph_hazards::graph_hazards;
 pub use pairing::{ArchivePair, Side, pair_archives};
 pub use query::Query;
 pub use search::search;

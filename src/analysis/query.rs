@@ -40,6 +40,8 @@ pub(super) enum Term {
     Event(String),
     /// The name of a motion point or a part of it, as typed.
     Point(String),
+    /// A part of the name of a state that uses the clip, in lower case.
+    State(String),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -123,6 +125,7 @@ impl Term {
                 )),
             },
             "event" => Ok(Self::Event(value.into())),
+            "state" => Ok(Self::State(value.to_lowercase())),
             "point" => Ok(Self::Point(value.into())),
             _ => Ok(Self::Word(word.to_lowercase())),
         }
@@ -156,7 +159,7 @@ impl Term {
     /// Tells whether a clip must be decoded to test the term.
     pub fn needs_facts(&self) -> bool {
         match self {
-            Self::Word(_) | Self::Position(_) | Self::Loop | Self::Pose => false,
+            Self::Word(_) | Self::Position(_) | Self::Loop | Self::Pose | Self::State(_) => false,
             Self::Compare { measure, .. } => *measure != Measure::Duration,
             Self::Forward | Self::Event(_) | Self::Point(_) => true,
         }

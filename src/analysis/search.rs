@@ -79,6 +79,7 @@ impl<'a> Subject<'a> {
                 value.is_some_and(|value| sign.holds(value, *number))
             }
             Term::Event(name) => facts().is_some_and(|facts| self.has_name(&facts.events, name)),
+            Term::State(text) => self.library.graphs().has_state_for(self.entry.key, text),
             Term::Point(name) => facts().is_some_and(|facts| self.has_name(&facts.points, name)),
         }
     }

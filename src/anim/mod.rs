@@ -15,6 +15,7 @@ mod curve;
 mod euler;
 mod event;
 mod figure;
+pub mod graph;
 mod help;
 mod humanoid;
 mod ik;

@@ -22,6 +22,8 @@ pub enum Role {
     Rig,
     /// It adds to a model, as help bones or a texture do.
     Companion,
+    /// It says which state of a character plays which clips.
+    Graph,
 }
 
 /// A file, or a part of one, that clips play on or with.

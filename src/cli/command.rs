@@ -8,7 +8,7 @@ use clap::{Parser, Subcommand};
 
 use super::arguments::Inputs;
 use super::session::Session;
-use super::{check, curves, diff, export, list, models, pose, sequence};
+use super::{check, curves, diff, export, graph, list, models, pose, sequence};
 use crate::families::PositionScale;
 
 const EXAMPLES: &str = "\
@@ -41,6 +41,10 @@ Example:
 const SEQUENCE_EXAMPLES: &str = "\
 Example:
   ganiview-cli sequence patrol.xml preview.xml Parasite2_layers.mtar --time 2.5";
+
+const GRAPH_EXAMPLES: &str = "\
+Example:
+  ganiview-cli graph Goat_layers.mog Goat_layers.mtar mtar_dictionary.txt";
 
 const EXPORT_EXAMPLES: &str = "\
 Examples:
@@ -99,6 +103,9 @@ enum Command {
     /// Print what a Mannequin sequence plays at one moment
     #[command(after_help = SEQUENCE_EXAMPLES)]
     Sequence(sequence::Arguments),
+    /// Print the states of motion graphs, their clips, and the listed transitions
+    #[command(after_help = GRAPH_EXAMPLES)]
+    Graph(Inputs),
     /// Write clips or a sequence for other tools
     #[command(after_help = EXPORT_EXAMPLES)]
     Export(export::Arguments),
@@ -124,6 +131,7 @@ pub fn run() -> ExitCode {
         Command::Curves(arguments) => curves::run(&mut session, &arguments),
         Command::Pose(arguments) => pose::run(&mut session, &arguments),
         Command::Sequence(arguments) => sequence::run(&mut session, &arguments),
+        Command::Graph(inputs) => graph::run(&mut session, &inputs),
         Command::Export(arguments) => export::run(&mut session, &arguments),
         Command::Check(arguments) => check::run(&mut session, &arguments),
         Command::Diff(arguments) => diff::run(&mut session, &arguments),

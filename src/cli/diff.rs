@@ -17,8 +17,8 @@ pub struct Arguments {
     old: PathBuf,
     /// The changed one
     new: PathBuf,
-    /// Dictionaries, to name the clips
-    #[arg(value_name = "DICTIONARY")]
+    /// Dictionaries, to name the clips, and motion graphs that lie elsewhere, to check against
+    #[arg(value_name = "FILE")]
     dictionaries: Vec<PathBuf>,
     /// Exit with status 1 if anything would break in the game
     #[arg(long)]

@@ -9,6 +9,7 @@ mod command;
 mod curves;
 mod diff;
 mod export;
+mod graph;
 mod list;
 mod models;
 mod pose;

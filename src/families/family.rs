@@ -10,9 +10,10 @@ use super::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
 use super::context::Context;
 use super::indexing::{FileHead, IndexRequest, Indexed, Recognition, ScanOptions};
 use crate::anim::Clip;
+use crate::anim::graph::{Graph, GraphFile};
 use crate::catalog::{Archive, Asset, AssetId, ClipEntry, FamilyId, Found, Install, Names};
 use crate::progress::Progress;
-use crate::storage::ReadError;
+use crate::storage::{ReadError, Source};
 
 /// All that one engine knows. The methods stand in the order in which a dropped file meets them.
 pub trait Family: Sync {
@@ -126,6 +127,19 @@ pub trait Family: Sync {
 
     /// Reads all of a model, only to find damage.
     fn check_model(&self, context: &Context, model: &Arc<Asset>) -> Result<(), ReadError>;
+
+    /// Lists the files that may be the motion graphs of the archives in `folder`.
+    fn graphs_near(&self, _folder: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Reads a file of motion graphs.
+    fn read_graphs(&self, _source: &Source) -> Result<GraphFile, ReadError> {
+        Ok(GraphFile::default())
+    }
+
+    /// Fills in the names that `graphs` store only as hashes, as far as they can be found.
+    fn recover_graph_names(&self, _context: &Context, _graphs: &mut [&mut Graph]) {}
 
     /// Lists what the game could not cope with in an archive, or in its change from `old`.
     fn archive_hazards(

@@ -22,7 +22,7 @@ pub use character::{
     AssetRef, Binding, Character, CharacterCache, Choice, LoadedMeshes, Preference,
 };
 pub use context::{Context, NearbyAssets, PositionScale};
-#[cfg(test)]
+#[cfg(any(test, feature = "unstable-internals"))]
 pub use demo::DEMO_FOLDER;
 pub use demo::{DEMO_ARCHIVE, DEMO_CLIPS};
 #[cfg(feature = "unstable-internals")]

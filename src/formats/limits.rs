@@ -51,6 +51,10 @@ pub const EVENT_FIELDS: Limit = Limit {
     what: "count of event fields",
     most: 200_000,
 };
+pub const GRAPH_RECORDS: Limit = Limit {
+    what: "count of states, edges and other records of the graphs",
+    most: 1_000_000,
+};
 pub const BONES: Limit = Limit {
     what: "bone count",
     most: 2_047,

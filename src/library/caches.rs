@@ -2,10 +2,11 @@
 //!
 //! Snapshots share each cache until one of them changes what that cache depends on.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use lru::LruCache;
 
+use super::graphs::OpenGraphs;
 use super::nearby::NearbyFolders;
 use crate::anim::Clip;
 use crate::cache::{AnyCache, Memo};
@@ -40,6 +41,8 @@ pub struct Caches {
     pub assets: Arc<AssetCaches>,
     /// Bindings, which depend on the user's choices too.
     pub bindings: Arc<Memo<BindingKey, Binding>>,
+    /// The motion graphs, which depend on everything in the catalog.
+    pub graphs: Arc<OnceLock<Arc<OpenGraphs>>>,
 }
 
 #[derive(Debug)]
@@ -70,6 +73,7 @@ impl Default for Caches {
             summaries: Arc::new(AnyCache::new(MOST_SUMMARIES)),
             assets: Arc::default(),
             bindings: Arc::default(),
+            graphs: Arc::default(),
         }
     }
 }

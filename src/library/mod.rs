@@ -1,6 +1,7 @@
 //! Opens paths through the families, binds clips to characters, and owns the bounded caches.
 
 mod caches;
+mod graphs;
 mod nearby;
 mod open_file;
 mod recognise;
@@ -9,6 +10,7 @@ mod scan;
 mod snapshot;
 mod watch;
 
+pub use graphs::OpenGraph;
 pub use recognise::opened_extensions;
 pub use resolved_clip::ResolvedClip;
 pub use scan::{Request, dictionaries_in, index_folder, install_in, opened_in_place_of, scan};

@@ -5,7 +5,8 @@ use crate::families::{FAMILIES, FileHead, Recognition};
 use crate::formats::{dictionary, xml};
 
 pub const UNKNOWN: &str = "this is not a file that Ganiview reads. It opens a game's folder, \
-    .mtar, .gani, .frig, .fmdl, .fpk, .mgsv, Mannequin XML, RenderWare files and dictionaries";
+    .mtar, .gani, .frig, .fmdl, .mog, .fpk, .mgsv, Mannequin XML, RenderWare files and \
+    dictionaries";
 const EMPTY: &str = "the file is empty";
 const DAMAGED: &str = "it does not start as files of this type do: it is damaged, or something \
     else under this name";

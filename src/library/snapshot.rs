@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::caches::{BindingKey, Caches};
+use super::graphs::OpenGraphs;
 use super::open_file::Opener;
 use super::resolved_clip::ResolvedClip;
 use crate::anim::{Clip, Target};
@@ -116,6 +117,7 @@ impl Library {
     }
 
     fn catalog_mut(&mut self) -> &mut Catalog {
+        self.caches.graphs = Arc::default();
         Arc::make_mut(&mut self.catalog)
     }
 
@@ -189,6 +191,12 @@ impl Library {
 
     pub fn documents(&self) -> &[Document] {
         self.catalog.documents()
+    }
+
+    /// Returns the motion graphs. The first call after a change reads them, which can be slow.
+    pub fn graphs(&self) -> Arc<OpenGraphs> {
+        let read = || Arc::new(OpenGraphs::read(&self.context(), &self.caches.summaries));
+        self.caches.graphs.get_or_init(read).clone()
     }
 
     pub fn names(&self) -> &Names {

@@ -55,7 +55,7 @@ fn files_that_cannot_be_played_say_what_to_do() {
     let scratch = Scratch::new();
     let cases: [(&str, &[u8], &str); 10] = [
         ("a.mtar", b"\x0C\x01\x2B\x72", "PC version"),
-        ("a.mog", b"FOXMOTIONGRAPH\0", ".mtar of the same name"),
+        ("a.mog", b"FOXMOTIONGRAPH\0", "cut short"),
         ("chunk0.dat", b"SQAR", "cut short"),
         ("e2f.dat", b"\x30\x26\xB2\x75", "a movie"),
         ("a.anm", b"r3d2anmd", "other engines"),

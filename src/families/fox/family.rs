@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::stored_clip::StoredClip;
 use super::{
-    binding, character, hazards, index, install, meshes, names, recognise, tags, unpacked,
+    binding, character, graph, hazards, index, install, meshes, names, recognise, tags, unpacked,
 };
 use crate::anim::Clip;
+use crate::anim::graph::{Graph, GraphFile};
 use crate::catalog::{Archive, Asset, AssetId, ClipEntry, FamilyId, Found, Install, Names};
 use crate::families::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
 use crate::families::context::Context;
@@ -15,7 +16,7 @@ use crate::families::family::{ClipVersion, Family, Hazard};
 use crate::families::indexing::{FileHead, IndexRequest, Indexed, Recognition, ScanOptions};
 use crate::formats::fox::hash::{KeyScheme, str_code32};
 use crate::progress::Progress;
-use crate::storage::ReadError;
+use crate::storage::{ReadError, Source};
 
 /// The family of Fox Engine's files.
 pub struct Fox;
@@ -27,7 +28,7 @@ impl Family for Fox {
 
     fn extensions(&self) -> &'static [&'static str] {
         &[
-            "mtar", "gani", "frig", "fmdl", "frdv", "ask", "skl", "fpk", "fpkd", "mgsv",
+            "mtar", "gani", "frig", "fmdl", "frdv", "ask", "skl", "fpk", "fpkd", "mgsv", "mog",
         ]
     }
 
@@ -139,6 +140,18 @@ impl Family for Fox {
 
     fn check_model(&self, context: &Context, model: &Arc<Asset>) -> Result<(), ReadError> {
         meshes::check(context, model)
+    }
+
+    fn graphs_near(&self, folder: &Path) -> Vec<PathBuf> {
+        graph::paths_near(folder)
+    }
+
+    fn read_graphs(&self, source: &Source) -> Result<GraphFile, ReadError> {
+        graph::read(source)
+    }
+
+    fn recover_graph_names(&self, context: &Context, graphs: &mut [&mut Graph]) {
+        graph::recover_names(context, graphs);
     }
 
     fn archive_hazards(

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::names::StoredPath;
 use super::stored_clip::{file_range, read_table};
-use super::{assets, clip, model, tags, textures, unpacked};
+use super::{assets, clip, graph, model, tags, textures, unpacked};
 use crate::anim::Timing;
 use crate::catalog::{Archive, Asset, BoneLayout, ClipEntry, Format, Names, Rank, Role};
 use crate::families::indexing::{IndexRequest, Indexed};
@@ -104,6 +104,10 @@ fn asset(source: &Arc<Source>, format: Format, rank: Rank) -> Result<Asset, Read
             assets::read_help_rules(source)?;
             Ok(describe(Role::Companion, "help bones"))
         }
+        tags::MOG => Ok(describe(
+            Role::Graph,
+            &graph::summary(&graph::read(source)?),
+        )),
         tags::FTEX => Ok(describe(Role::Companion, "texture")),
         tags::FTEXS => Ok(describe(Role::Companion, "texture stream")),
         tags::PFTXS => {

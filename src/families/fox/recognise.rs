@@ -4,12 +4,10 @@ use super::tags;
 use crate::families::indexing::{FileHead, Recognition};
 use crate::formats::fox::frig::Frig;
 use crate::formats::fox::mtar::{self, Mtar};
-use crate::formats::fox::{events, fmdl, fpk, frdv, ftex, gani, layout, pftxs, wesys};
+use crate::formats::fox::{events, fmdl, fpk, frdv, ftex, gani, layout, mog, pftxs, wesys};
 
 const CONSOLE: &str = "this is a big-endian file from PS3 or Xbox 360, which cannot be read. \
     Use the files of the PC version";
-const MOTION_GRAPH: &str =
-    "this is a motion graph, which holds no animation. Open the .mtar of the same name";
 const CONTAINER: &str = "this is a game archive, which opens only as a file of its own that ends \
     in .dat, .g0s or .cpk";
 const NOT_A_CONTAINER: &str =
@@ -48,6 +46,8 @@ pub fn by_signature(head: &FileHead) -> Option<Recognition> {
         tags::FMDL
     } else if head.has_at(0, frdv::MAGIC) {
         tags::FRDV
+    } else if head.has_at(0, mog::MAGIC) {
+        tags::MOG
     } else if head.has_at(0, fpk::MAGIC) {
         tags::FPK
     } else if wesys::recognises(head.bytes) {
@@ -75,8 +75,7 @@ fn is_from_console(head: &FileHead) -> bool {
 }
 
 fn why_foreign(head: &FileHead) -> Option<&'static str> {
-    let signatures: [(&[u8], &str); 5] = [
-        (b"FOXMOTIONGRAPH", MOTION_GRAPH),
+    let signatures: [(&[u8], &str); 4] = [
         (b"SQAR", CONTAINER),
         (b"CPK ", CONTAINER),
         (b"PSAR", PSARC),

@@ -26,6 +26,8 @@ pub const FRDV: Format = Format::new(FOX, b"frdv");
 pub const ASK: Format = Format::new(FOX, b"ask ");
 /// Where each bone is in a PES mesh.
 pub const SKL: Format = Format::new(FOX, b"skl ");
+/// A motion graph.
+pub const MOG: Format = Format::new(FOX, b"mog ");
 /// The header of a texture.
 pub const FTEX: Format = Format::new(FOX, b"ftex");
 /// Some levels of a texture.

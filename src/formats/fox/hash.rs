@@ -56,10 +56,14 @@ pub fn str_code32(text: &str) -> u32 {
 
 /// The engine's hash of a name. For all that it is called StrCode64, it has 48 bits.
 pub fn str_code64(text: &str) -> u64 {
-    let first_byte = text.bytes().next().unwrap_or(0);
-    let seed = (u64::from(first_byte) << 16) + text.len() as u64;
-    let terminated = [text.as_bytes(), &[0]].concat();
-    city_hash::with_seed(&terminated, seed) & NAME_BITS
+    str_code64_of_terminated(&[text.as_bytes(), &[0]].concat())
+}
+
+/// Does the work of [`str_code64`] for a text that already ends in a zero, and allocates nothing.
+pub fn str_code64_of_terminated(text: &[u8]) -> u64 {
+    let first_byte = text.first().copied().unwrap_or(0);
+    let seed = (u64::from(first_byte) << 16) + text.len().saturating_sub(1) as u64;
+    city_hash::with_seed(text, seed) & NAME_BITS
 }
 
 /// The engine's hash of a path. Its seed is the last eight bytes, last first.

@@ -18,6 +18,7 @@ pub mod gani;
 pub mod hash;
 pub mod keys;
 pub mod layout;
+pub mod mog;
 pub mod mtar;
 pub mod mtar_write;
 pub mod parts;

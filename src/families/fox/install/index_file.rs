@@ -13,7 +13,7 @@ use super::listing::Listing;
 use crate::storage::{Source, extend_digest, read_file};
 
 /// This must change with the structs in a [`Listing`], and with what is put in them.
-const LAYOUT: &str = concat!("listing 1 of Ganiview ", env!("CARGO_PKG_VERSION"));
+const LAYOUT: &str = concat!("listing 2 of Ganiview ", env!("CARGO_PKG_VERSION"));
 const EXTENSION: &str = "index";
 /// A game has up to some fifty containers. Past this many files, the oldest are deleted.
 const MOST_FILES: usize = 500;

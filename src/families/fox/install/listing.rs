@@ -18,7 +18,7 @@ use crate::progress::Progress;
 use crate::storage::{Member, RangeReader, ReadError, Source};
 
 /// The files that are listed, wherever they are.
-const LISTED_EXTENSIONS: [&str; 7] = ["mtar", "gani", "frig", "fmdl", "frdv", "ask", "skl"];
+const LISTED_EXTENSIONS: [&str; 8] = ["mtar", "gani", "frig", "fmdl", "frdv", "ask", "skl", "mog"];
 /// The packages that are looked into. An `.fpkd` holds none of those files.
 const PACKAGE_EXTENSIONS: [&str; 1] = ["fpk"];
 

@@ -47,6 +47,8 @@ enum Stage {
     Model,
     /// Help bones are read when their model is shown.
     HelpBones,
+    /// A motion graph is read when something is first asked about graphs.
+    Graph,
 }
 
 impl Stage {
@@ -54,6 +56,7 @@ impl Stage {
         match file.source.extension().as_str() {
             "fmdl" => Self::Model,
             "frdv" => Self::HelpBones,
+            "mog" => Self::Graph,
             _ => Self::Clips,
         }
     }
@@ -320,7 +323,7 @@ fn add_reading(listing: &mut Listing, address: Address, reading: Reading) {
     }
 }
 
-/// Describes a model or its help bones by the file's name alone.
+/// Describes a model, its help bones or a graph by the file's name alone.
 fn unread_asset(file: &MergedFile) -> Option<Asset> {
     let source = &file.source;
     let mut asset = match Stage::of(file) {
@@ -332,6 +335,7 @@ fn unread_asset(file: &MergedFile) -> Option<Asset> {
             Rank::Open,
             "help bones",
         ),
+        Stage::Graph => Asset::new(source, tags::MOG, Role::Graph, Rank::Open, "motion graph"),
         Stage::Clips => return None,
     };
     asset.also_in = file.also_in.as_slice().into();
