@@ -9,6 +9,10 @@ use crate::measure::{median, milliseconds};
 
 const FRAMES: usize = 500;
 const KEYSTROKES: usize = 40;
+const SCROLLED_SCREENS: usize = 5;
+/// The points that one frame of scrolling moves the gallery by, which is about a row.
+const SCROLL_STEP: f32 = 200.0;
+const FRAMES_PER_SCREEN: usize = 4;
 const CLICKED_ARCHIVES: usize = 60;
 
 /// Opens `paths` in the window, uses it, and prints the times.
@@ -27,7 +31,38 @@ pub fn measure(paths: Vec<PathBuf>, index_folder: Option<PathBuf>) {
     let frames = (0..FRAMES).map(|_| milliseconds(|| driver.frame()));
     println!("  a frame: {:.2} ms", median(frames.collect()));
     measure_clicks(&mut driver);
+    measure_gallery(&mut driver);
     measure_keystrokes(&mut driver);
+}
+
+/// Scrolls the gallery a screen at a time, and waits for each screen's tiles.
+fn measure_gallery(driver: &mut Driver) {
+    driver.click_and_wait(0, 0);
+    driver.show_gallery();
+    let mut tile_count = driver.wait_for_tiles();
+    let mut frames = Vec::new();
+    let mut waits = Vec::new();
+    for _ in 0..SCROLLED_SCREENS {
+        let wait = milliseconds(|| {
+            for _ in 0..FRAMES_PER_SCREEN {
+                frames.push(milliseconds(|| driver.scroll(SCROLL_STEP)));
+            }
+            tile_count = driver.wait_for_tiles();
+        });
+        waits.push(wait);
+    }
+    println!(
+        "  a frame of the gallery, scrolling: {:.2} ms",
+        median(frames)
+    );
+    println!(
+        "  a new screen of {tile_count} tiles, built: {:.0} ms",
+        median(waits)
+    );
+    match driver.draw_tiles() {
+        Ok(time) => println!("  that screen, drawn: {} ms", time.as_millis()),
+        Err(error) => println!("  that screen cannot be drawn: {error}"),
+    }
 }
 
 /// The first click in an archive has to choose a model. Later ones find that done.

@@ -1,13 +1,19 @@
 //! Runs the window with no display, for the benchmarks.
 
+use std::error::Error;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use super::action::Action;
+use super::commands::Command;
 use super::preview::Subject;
 use super::settings::Settings;
+use super::tasks::TaskKind;
+use super::tile_pictures::TilePictures;
 use super::update;
 use super::window::App;
 use crate::catalog::Role;
+use crate::render::{Camera, DrawList, Palette, headless};
 
 /// A window whose frames are laid out and never drawn.
 pub struct Driver {
@@ -29,9 +35,29 @@ impl Driver {
 
     /// Lays out and tessellates one frame.
     pub fn frame(&mut self) {
+        self.frame_with(Vec::new());
+    }
+
+    /// Runs a frame in which the wheel is turned over the middle of the window, by `points` down.
+    pub fn scroll(&mut self, points: f32) {
+        let size = egui::Vec2::from(self.app.state.settings.layout.window);
+        self.frame_with(vec![
+            egui::Event::PointerMoved((size / 2.0).to_pos2()),
+            egui::Event::MouseWheel {
+                unit: egui::MouseWheelUnit::Point,
+                delta: egui::vec2(0.0, -points),
+                phase: egui::TouchPhase::Move,
+                source: egui::MouseWheelSource::Trackpad,
+                modifiers: egui::Modifiers::NONE,
+            },
+        ]);
+    }
+
+    fn frame_with(&mut self, events: Vec<egui::Event>) {
         let size = self.app.state.settings.layout.window.into();
         let input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
+            events,
             ..Default::default()
         };
         let mut output = self.context.run_ui(input, |ui| self.app.frame(ui));
@@ -50,6 +76,42 @@ impl Driver {
             std::thread::yield_now();
             update::receive(state);
         }
+    }
+
+    pub fn show_gallery(&mut self) {
+        update::apply(&mut self.app.state, Action::Run(Command::ShowGallery));
+    }
+
+    /// Runs frames until the gallery has a tile for each clip in sight, and returns their count.
+    pub fn wait_for_tiles(&mut self) -> usize {
+        self.frame();
+        while self.app.state.tasks.is_running(TaskKind::Gallery) {
+            std::thread::yield_now();
+            update::receive(&mut self.app.state);
+        }
+        self.app.state.gallery.sight().clips().count()
+    }
+
+    /// Draws the picture of each clip in sight with no display, and returns how long that took.
+    pub fn draw_tiles(&self) -> Result<Duration, Box<dyn Error>> {
+        headless::with_renderer(|renderer| {
+            let mut elapsed = Duration::ZERO;
+            // The first round has the driver compile its shaders.
+            for _ in 0..2 {
+                let start = Instant::now();
+                let mut pictures = TilePictures::default();
+                while pictures.refresh(&self.app.state, renderer, 1.0) {}
+                // Reading a picture back waits for all that was drawn before.
+                renderer.picture(
+                    &DrawList::empty(Palette::DARK),
+                    &Camera::default(),
+                    [1, 1],
+                    1.0,
+                );
+                elapsed = start.elapsed();
+            }
+            elapsed
+        })
     }
 
     pub fn type_search(&mut self, text: &str) {

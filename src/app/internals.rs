@@ -4,6 +4,7 @@ pub use super::action::Action;
 pub use super::drawing::draw_list_at;
 pub use super::settings::{Settings, SteamFolder};
 pub use super::state::State;
+pub use super::state::centre::CentreTab;
 pub use super::state::dialog::Dialog;
 pub use super::tasks::TaskKind;
 pub use super::update::apply;

@@ -8,7 +8,7 @@ use super::state::State;
 use super::tile::Tile;
 use crate::cache::key_of;
 use crate::catalog::ClipId;
-use crate::render::{Camera, Palette, Renderer, TileKey};
+use crate::render::{Camera, Palette, Renderer, Thumbnail, TileKey};
 use crate::scene::ActorTime;
 
 /// The time of one frame that may go on moving tiles. If they need more, they take turns.
@@ -134,13 +134,8 @@ impl TilePictures {
         let picture = due.picture;
         let thumbnail = &due.tile.thumbnail;
         let (list, camera) = thumbnail.draw_list(picture.moment, picture.camera, picture.palette);
-        renderer.draw_tile(
-            tile_key(due.clip),
-            &list,
-            &camera,
-            picture.size,
-            pixels_per_point,
-        );
+        let mark_scale = pixels_per_point * Thumbnail::MARK_SCALE;
+        renderer.draw_tile(tile_key(due.clip), &list, &camera, picture.size, mark_scale);
         self.count += 1;
         let serial = self.count;
         self.drawn.insert(due.clip, Drawn { picture, serial });
@@ -169,5 +164,60 @@ impl Picture {
             && self.camera == other.camera
             && self.size == other.size
             && self.palette == other.palette
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::action::Action;
+    use crate::app::commands::Command;
+    use crate::app::settings::Settings;
+    use crate::app::state::gallery::Sight;
+    use crate::app::update;
+    use crate::render::headless;
+
+    fn settle(state: &mut State) {
+        while !state.tasks.running.is_empty() {
+            update::receive(state);
+        }
+    }
+
+    /// A window whose gallery shows the six clips of the demo.
+    fn demo_gallery() -> State {
+        let mut state = update::start(Settings::default(), Vec::new(), || ());
+        settle(&mut state);
+        update::apply(&mut state, Action::Run(Command::ShowGallery));
+        let sight = Sight {
+            visible: state.browser.shown.clips().collect(),
+            picture_size: [48, 48],
+            ..Sight::default()
+        };
+        update::apply(&mut state, Action::GalleryLaidOut(sight));
+        settle(&mut state);
+        state
+    }
+
+    #[test]
+    fn a_still_is_drawn_once_and_a_hidden_gallery_keeps_nothing() {
+        let mut state = demo_gallery();
+        let mut pictures = TilePictures::default();
+        let counts = headless::with_renderer(|renderer| {
+            let mut newly_drawn = |state: &State| {
+                let before = pictures.count;
+                while pictures.refresh(state, renderer, 1.0) {}
+                pictures.count - before
+            };
+            let at_first = newly_drawn(&state);
+            state.gallery.advance(0.1, 1.0);
+            let later = newly_drawn(&state);
+            state.gallery.moves_all = true;
+            let moving = newly_drawn(&state);
+            update::apply(&mut state, Action::Run(Command::ShowViewport));
+            [at_first, later, moving, newly_drawn(&state)]
+        });
+        // The clip that plays keeps to the timeline, whose clock has not run.
+        assert_eq!(counts.unwrap(), [6, 0, 5, 0]);
+        assert!(pictures.drawn.is_empty());
     }
 }

@@ -10,17 +10,19 @@ use crate::anim::{BoneIndex, Motion, PerBone, Pose, PoseOptions, RootMode, Timin
 use crate::scene::{Actor, ActorTime, Bounds, Scene};
 
 /// The motion is studied in this many steps, and framed at every `FRAMING_STRIDE`th of them.
-const STEPS: usize = 48;
+const STEPS: usize = 64;
 const FRAMING_STRIDE: usize = 4;
 /// Making room for the whole motion may shrink the figure by this factor, and no more.
-const MOST_ROOM: f32 = 1.7;
+const MOST_ROOM: f32 = 1.5;
+/// A thumbnail has no room for the margin that the viewport leaves.
+const CLOSER: f32 = 1.13;
 
 /// A bone is traced if it sweeps at least this share of the size of the figure.
 const LEAST_SWEEP: f32 = 0.16;
 /// The trace is strongest at the present, and has faded after this share of the motion.
 const TRACE_FADES_IN: f32 = 0.3;
-const FAINTEST_TRACE: f32 = 0.16;
-const TRACE_WIDTH: f32 = 1.6;
+const FAINTEST_TRACE: f32 = 0.22;
+const TRACE_WIDTH: f32 = 2.6;
 
 /// A motion that does not loop holds its end for this many seconds before it starts again.
 const HOLD_SECONDS: f64 = 0.5;
@@ -40,6 +42,9 @@ pub struct Thumbnail {
 }
 
 impl Thumbnail {
+    /// Lines and dots should be drawn at this share of the size that they have in the viewport.
+    pub const MARK_SCALE: f32 = 0.7;
+
     /// Studies the motion of `actor`, which takes some dozens of poses.
     pub fn new(mut actor: Actor, look: Look) -> Self {
         actor.options.root = RootMode::Origin;
@@ -91,7 +96,7 @@ impl Thumbnail {
         let mut actor = self.actor.clone();
         actor.options.laps = moment.laps;
         let root = actor.options.root_at(&*actor.motion, moment.time);
-        let options = ViewOptions::new(self.look, palette);
+        let options = ViewOptions::new(self.look, quiet(palette));
         let mut list = DrawList::new(&Scene::of(actor), moment.time, &options);
 
         for (step, [from, to]) in self.trace.array_windows().enumerate() {
@@ -106,6 +111,7 @@ impl Thumbnail {
             ..view
         };
         camera.frame(self.reach);
+        camera.zoom(CLOSER);
         camera.anchor = list.root;
         (list, camera)
     }
@@ -121,6 +127,18 @@ impl Thumbnail {
             return FAINTEST_TRACE;
         }
         (1.0 - age / TRACE_FADES_IN).max(FAINTEST_TRACE)
+    }
+}
+
+/// The colours of the ground and of the root's path, toned down. Repeated on every tile, the
+/// viewport's would draw the eye from the figures.
+fn quiet(palette: Palette) -> Palette {
+    let grid = std::array::from_fn(|part| palette.grid[part].midpoint(palette.floor[part]));
+    Palette {
+        grid,
+        axes: [grid; 3],
+        accent: std::array::from_fn(|part| palette.grid[part].midpoint(palette.ink[part])),
+        ..palette
     }
 }
 

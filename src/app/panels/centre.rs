@@ -38,7 +38,8 @@ fn tab(ui: &Ui, cx: &mut Cx, rect: Rect, title: &str, command: Command) {
     let tones = cx.tones;
     let is_shown = cx.state.is_on(command) == Some(true);
     let response = ui.interact(rect, ui.scope_id().with(title), Sense::click());
-    response.widget_info(|| WidgetInfo::selected(Role::Tab, ui.is_enabled(), is_shown, title));
+    let label = format!("{title} tab");
+    response.widget_info(|| WidgetInfo::selected(Role::Tab, ui.is_enabled(), is_shown, &label));
 
     let painter = ui.painter();
     let corners = CornerRadius {

@@ -3,6 +3,7 @@
 mod browsing;
 mod characters;
 mod exporting;
+mod gallery;
 mod games;
 mod keeping_work;
 mod layout;

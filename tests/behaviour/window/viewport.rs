@@ -54,3 +54,21 @@ fn as_authored_a_pinned_clip_stands_where_it_was_authored() {
     assert_eq!(window.state().settings.root, RootMode::Authored);
     assert!(gap(&window) < 1e-5);
 }
+
+#[test]
+fn a_key_or_a_click_on_an_axis_looks_along_it() {
+    let mut window = Window::new();
+    let is_from = |window: &Window, direction: [f32; 3]| {
+        let backward = window.state().view.camera.axes().z_axis;
+        backward.abs_diff_eq(direction.into(), 1e-5)
+    };
+    window.key(Key::Num8);
+    assert!(is_from(&window, [0.0, 0.0, 1.0]));
+    window.key(Key::Num8);
+    assert!(is_from(&window, [0.0, 0.0, -1.0]));
+    window.button("Look from +y");
+    assert!(is_from(&window, [0.0, 1.0, 0.0]));
+    window.key(Key::V);
+    assert_eq!(window.state().view.camera.yaw, Camera::default().yaw);
+    assert!(!window.state().view.camera.is_flat);
+}

@@ -98,6 +98,20 @@ impl<'a> Card<'a> {
             .rect_stroke(self.response.rect, RADIUS, outline, StrokeKind::Middle);
     }
 
+    /// Marks the card as the first of a run from one archive.
+    pub fn paint_archive_name(&self, ui: &Ui, cx: &Cx) {
+        let Some(archive) = cx.state.library().archive(self.entry.id.archive) else {
+            return;
+        };
+        let corner = self.picture.left_top() + vec2(TEXT_INSET, 4.0);
+        let size = vec2(
+            self.picture.width() - 2.0 * TEXT_INSET - ICON_WIDTH,
+            LINE_HEIGHT,
+        );
+        let line = Rect::from_min_size(corner, size);
+        widgets::name(ui, line, &archive.name, theme::small(), cx.tones.dim);
+    }
+
     /// Shows under a moving picture how much of its clip has played.
     fn paint_playhead(&self, ui: &Ui, cx: &Cx) {
         let clip = self.entry.id;

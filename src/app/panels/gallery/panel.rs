@@ -186,9 +186,16 @@ fn draw_cards(
         ui.painter()
             .add(pictures_callback(ui.clip_rect(), &cards, renderer.clone()));
     }
+    let has_several_archives = cx.state.library().archives().len() > 1;
+    let mut previous_archive = None;
     let mut hovered = None;
     for card in &cards {
         card.paint_over_picture(ui, cx);
+        let archive = Some(card.entry.id.archive);
+        if has_several_archives && archive != previous_archive {
+            card.paint_archive_name(ui, cx);
+        }
+        previous_archive = archive;
         card.respond(ui, cx);
         if card.is_hovered() {
             hovered = Some(card.entry.id);

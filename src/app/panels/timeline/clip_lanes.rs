@@ -43,6 +43,15 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis) {
     spare_lane(ui, cx, axis);
 }
 
+/// Draws nothing but the place where clips can be dropped to start a sequence.
+pub fn draw_drop_place(ui: &mut Ui, cx: &mut Cx, axis: Axis) {
+    if DragAndDrop::has_payload_of_type::<DraggedClips>(ui.ctx()) {
+        drop_lane(ui, cx, axis);
+    } else {
+        spare_lane(ui, cx, axis);
+    }
+}
+
 /// Marks the keys of the track that is plotted.
 fn key_lane(ui: &mut Ui, cx: &mut Cx, axis: Axis, preview: &Preview) {
     let (row, _) = lane(ui, cx, axis, LANE_HEIGHT, "Keys");

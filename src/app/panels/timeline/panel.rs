@@ -7,10 +7,13 @@ use crate::app::panels::axis::{Axis, in_seconds};
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, padded};
 use crate::app::state::State;
+use crate::app::state::centre::CentreTab;
 use crate::app::theme;
 
 const TRANSPORT_HEIGHT: f32 = 34.0;
 const RULER_HEIGHT: f32 = 22.0;
+/// Under the gallery a clip's lanes give up their room, but for a place to drop clips.
+const DROP_LANE_HEIGHT: f32 = 16.0;
 const BOTTOM_MARGIN: f32 = 6.0;
 const TICK_LENGTH: f32 = 5.0;
 /// The height of the triangle that the playhead has on the ruler.
@@ -20,6 +23,7 @@ const HEAD_HEIGHT: f32 = 7.0;
 pub fn height(state: &State) -> f32 {
     let lanes = match state.shown_editor() {
         Some(editor) => sequence_lanes::height(editor),
+        None if state.centre == CentreTab::Gallery => DROP_LANE_HEIGHT,
         None => clip_lanes::HEIGHT,
     };
     TRANSPORT_HEIGHT + RULER_HEIGHT + lanes + BOTTOM_MARGIN
@@ -43,6 +47,9 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
         .max_height(bottom - top)
         .show(ui, |ui| match cx.state.shown_editor() {
             Some(editor) => sequence_lanes::draw(ui, cx, axis, editor),
+            None if cx.state.centre == CentreTab::Gallery => {
+                clip_lanes::draw_drop_place(ui, cx, axis)
+            }
             None => clip_lanes::draw(ui, cx, axis),
         });
     axis.playhead(ui, cx, Rangef::new(top - HEAD_HEIGHT + 1.0, bottom));
