@@ -19,7 +19,7 @@ pub fn change(state: &mut State, change: SequenceChange) {
         if state.shown_editor().is_none() {
             // The preview of the sequence is built once the change has been made.
             state.tasks.cancel(TaskKind::Preview);
-            state.viewer.set_subject(Subject::Sequence);
+            previewing::set_subject(state, Subject::Sequence);
         }
     }
     state.editing.push(change, state.files.library());

@@ -20,13 +20,18 @@ pub fn play(state: &mut State, id: ClipId) {
 
 pub fn show(state: &mut State, subject: Subject) {
     state.picker = None;
+    set_subject(state, subject);
+    rebuild(state);
+}
+
+/// Chooses what is shown, and leaves building its preview to the caller.
+pub fn set_subject(state: &mut State, subject: Subject) {
     // The gallery has tiles for clips alone.
     let is_new = state.viewer.subject() != Some(subject);
     if is_new && state.centre == CentreTab::Gallery && !matches!(subject, Subject::Clip(_)) {
         state.centre = CentreTab::Viewport;
     }
     state.viewer.set_subject(subject);
-    rebuild(state);
 }
 
 /// Builds the preview again in the background. The time and the camera stay as they are, unless the
