@@ -24,6 +24,8 @@ pub struct Facts {
     pub heading: f32,
     /// The hashes of its events, each once.
     pub events: Box<[u32]>,
+    /// The hashes of the strings that its events carry, each once.
+    pub event_strings: Box<[u32]>,
     /// The hashes of its motion points.
     pub points: Box<[u32]>,
 }
@@ -49,14 +51,13 @@ impl Facts {
             0.0
         };
 
-        let mut events: Vec<u32> = clip.events.iter().map(|event| event.hash).collect();
-        events.sort_unstable();
-        events.dedup();
+        let strings = clip.events.iter().flat_map(|event| &event.string_hashes);
         Self {
             speed,
             turn,
             heading: yaw_of(travel),
-            events: events.into(),
+            events: distinct(clip.events.iter().map(|event| event.hash)),
+            event_strings: distinct(strings.copied()),
             points: clip.points.iter().map(|point| point.hash).collect(),
         }
     }
@@ -74,6 +75,13 @@ impl Facts {
     pub fn known(library: &Library, entry: &ClipEntry) -> Option<Arc<Self>> {
         library.known_summary::<Gathered>(entry)?.0.clone()
     }
+}
+
+fn distinct(hashes: impl Iterator<Item = u32>) -> Box<[u32]> {
+    let mut hashes: Vec<u32> = hashes.collect();
+    hashes.sort_unstable();
+    hashes.dedup();
+    hashes.into()
 }
 
 /// Returns the degrees from straight ahead to `direction`, seen from above.

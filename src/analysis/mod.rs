@@ -1,15 +1,18 @@
 //! Questions about the open clips: search, facts, similarity, check and diff.
 
+mod body;
 mod check;
 mod diff;
 mod every_clip;
 mod facts;
 mod fit;
 mod graph_hazards;
+mod movement;
 mod pairing;
 mod query;
 mod search;
 mod similar;
+mod stance;
 
 pub use check::{check, flaws};
 pub use diff::{ClipChange, Diff, diff};
@@ -22,6 +25,8 @@ pub use pairing::{ArchivePair, Side, pair_archives};
 pub use query::Query;
 pub use search::search;
 pub use similar::similar_clips;
+#[cfg(feature = "gui")]
+pub use stance::{Stance, Stances};
 
 #[cfg(test)]
 mod tests;

@@ -1,8 +1,12 @@
 //! The language of the search field and of `--filter`.
 
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::facts::Measure;
+use super::movement::Movement;
+use super::stance::Stance;
+use crate::library::TypedName;
 
 /// Conditions that a clip must all meet.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -24,10 +28,21 @@ pub(super) struct Condition {
 /// One word of a query.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Term {
-    /// A part of the clip's name or key, in lower case.
-    Word(String),
+    Word(Word),
     /// The clip's position in its archive.
     Position(usize),
+    /// The number that modders know the clip by.
+    Number(RangeInclusive<usize>),
+    /// A part of the path of the clip's archive, in lower case and with `/` between folders.
+    In(String),
+    Frames {
+        sign: Sign,
+        number: f32,
+    },
+    Starred,
+    Noted,
+    Starts(Stance),
+    Ends(Stance),
     Loop,
     Pose,
     Forward,
@@ -42,6 +57,36 @@ pub(super) enum Term {
     Point(String),
     /// A part of the name of a state that uses the clip, in lower case.
     State(String),
+}
+
+/// A plain word, with each thing that it could mean.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Word {
+    /// A part of the clip's name, key or note, in lower case.
+    pub text: String,
+    pub file_name: TypedName,
+    pub movement: Option<Movement>,
+}
+
+impl Word {
+    fn new(typed: &str) -> Self {
+        let text = typed.to_lowercase();
+        Self {
+            file_name: TypedName::new(typed),
+            movement: Movement::named(&text),
+            text,
+        }
+    }
+}
+
+/// What it takes to test a term, from the least to the most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Cost {
+    Entry,
+    Decoding,
+    /// Only the clips that loop have to be posed.
+    PosingLoops,
+    Posing,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -110,7 +155,7 @@ impl Term {
             let (field, comparison) = word.split_at(sign_start);
             Self::parse_comparison(word, &field.to_lowercase(), comparison)
         } else {
-            Ok(Self::Word(word.to_lowercase()))
+            Ok(Self::Word(Word::new(word)))
         }
     }
 
@@ -120,25 +165,44 @@ impl Term {
                 "loop" => Ok(Self::Loop),
                 "pose" => Ok(Self::Pose),
                 "forward" => Ok(Self::Forward),
+                "starred" => Ok(Self::Starred),
+                "noted" => Ok(Self::Noted),
                 _ => Err(format!(
-                    "`{word}` is not known: use is:loop, is:pose or is:forward"
+                    "`{word}` is not known: use is:loop, is:pose, is:forward, is:starred or is:noted"
                 )),
             },
+            "n" => Self::parse_numbers(word, value),
+            "in" => Ok(Self::In(value.to_lowercase().replace('\\', "/"))),
+            "frames" if value.starts_with(['<', '>', '=']) => {
+                Self::parse_comparison(word, "frames", value)
+            }
+            "frames" => Self::parse_comparison(word, "frames", &format!("={value}")),
+            "starts" => parse_stance(word, value).map(Self::Starts),
+            "ends" => parse_stance(word, value).map(Self::Ends),
             "event" => Ok(Self::Event(value.into())),
             "state" => Ok(Self::State(value.to_lowercase())),
             "point" => Ok(Self::Point(value.into())),
-            _ => Ok(Self::Word(word.to_lowercase())),
+            _ => Ok(Self::Word(Word::new(word))),
+        }
+    }
+
+    fn parse_numbers(word: &str, value: &str) -> Result<Self, String> {
+        let (first, last) = value.split_once('-').unwrap_or((value, value));
+        match (first.parse(), last.parse()) {
+            (Ok(first), Ok(last)) if first <= last => Ok(Self::Number(first..=last)),
+            _ => Err(format!("`{word}` needs a number, as in n:15 or n:13-20")),
         }
     }
 
     fn parse_comparison(word: &str, field: &str, comparison: &str) -> Result<Self, String> {
         let measure = match field {
-            "duration" | "length" => Measure::Duration,
-            "speed" => Measure::Speed,
-            "turn" => Measure::Turn,
+            "duration" | "length" => Some(Measure::Duration),
+            "speed" => Some(Measure::Speed),
+            "turn" => Some(Measure::Turn),
+            "frames" => None,
             _ => {
                 return Err(format!(
-                    "`{word}` is not known: compare duration, speed or turn"
+                    "`{word}` is not known: compare duration, frames, speed or turn"
                 ));
             }
         };
@@ -146,22 +210,49 @@ impl Term {
             if let Some(number) = comparison.strip_prefix(text)
                 && let Ok(number) = number.replace(',', ".").parse()
             {
-                return Ok(Self::Compare {
-                    measure,
-                    sign,
-                    number,
+                return Ok(match measure {
+                    Some(measure) => Self::Compare {
+                        measure,
+                        sign,
+                        number,
+                    },
+                    None => Self::Frames { sign, number },
                 });
             }
         }
         Err(format!("`{word}` needs a number, as in {field}>2"))
     }
 
-    /// Tells whether a clip must be decoded to test the term.
-    pub fn needs_facts(&self) -> bool {
+    pub fn cost(&self) -> Cost {
         match self {
-            Self::Word(_) | Self::Position(_) | Self::Loop | Self::Pose | Self::State(_) => false,
-            Self::Compare { measure, .. } => *measure != Measure::Duration,
-            Self::Forward | Self::Event(_) | Self::Point(_) => true,
+            Self::Word(word) => match word.movement {
+                None => Cost::Entry,
+                Some(Movement::Throw) => Cost::Decoding,
+                Some(Movement::Loop(_)) => Cost::PosingLoops,
+                Some(Movement::In(_) | Movement::Fall) => Cost::Posing,
+            },
+            Self::Position(_)
+            | Self::Number(_)
+            | Self::In(_)
+            | Self::Frames { .. }
+            | Self::Starred
+            | Self::Noted
+            | Self::Loop
+            | Self::Pose
+            | Self::State(_)
+            | Self::Compare {
+                measure: Measure::Duration,
+                ..
+            } => Cost::Entry,
+            Self::Compare { .. } | Self::Forward | Self::Event(_) | Self::Point(_) => {
+                Cost::Decoding
+            }
+            Self::Starts(_) | Self::Ends(_) => Cost::Posing,
         }
     }
+}
+
+fn parse_stance(word: &str, value: &str) -> Result<Stance, String> {
+    Stance::named(&value.to_lowercase())
+        .ok_or_else(|| format!("`{word}` needs a stance: standing, crouching or lying"))
 }

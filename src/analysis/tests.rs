@@ -41,6 +41,21 @@ fn each_term_has_its_hits_and_misses() {
         ("point:rhand", "wave"),
         ("turn>45", ""),
         ("is:pose", ""),
+        ("event:0x3450F814", "run_lp walk_lp"),
+        ("walking", "walk_lp"),
+        ("jog", "run_lp"),
+        ("idling upright", "idle"),
+        (
+            "starts:standing ends:Standing -is:loop",
+            "walk_ed walk_st wave",
+        ),
+        ("crouch", ""),
+        ("fall", ""),
+        ("frames>120", "idle wave"),
+        ("in:DEMO.mtar is:loop", "idle run_lp walk_lp"),
+        ("in:other", ""),
+        ("0003_demo_wave.gani", "wave"),
+        ("is:starred", ""),
     ] {
         assert_eq!(hits(&library, query), expected, "{query}");
     }
@@ -57,8 +72,33 @@ fn position_and_key_find_one_clip() {
 }
 
 #[test]
+fn numbers_follow_the_data_and_positions_the_table() {
+    // Swapping the first two rows of the table leaves the data where it is.
+    let mut swapped = DEMO_ARCHIVE.to_vec();
+    swapped[32..96].rotate_left(32);
+    let library = open_sound(&[Scratch::new().write("a.mtar", swapped)]);
+    let demo = demo_library();
+    assert_eq!(hits(&library, "#0"), hits(&demo, "#1"));
+    for number in 0..6 {
+        let query = format!("n:{number}");
+        assert_eq!(hits(&library, &query).split(' ').count(), 1);
+        assert_eq!(hits(&library, &query), hits(&demo, &query));
+    }
+    assert_eq!(hits(&library, "n:0-5"), hits(&library, ""));
+}
+
+#[test]
 fn a_mistyped_term_says_how_to_write_it() {
-    for query in ["speed>fast", "is:nice", "#x", "height>2"] {
+    for query in [
+        "speed>fast",
+        "is:nice",
+        "#x",
+        "height>2",
+        "n:x",
+        "n:3-1",
+        "frames:many",
+        "ends:flying",
+    ] {
         assert!(query.parse::<Query>().unwrap_err().contains(query));
     }
 }

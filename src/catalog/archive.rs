@@ -27,7 +27,8 @@ pub struct Archive {
 
 impl Archive {
     /// Makes the archive of the clips that `source` holds.
-    pub fn of_file(source: &Source, rank: Rank, entries: Vec<ClipEntry>) -> Self {
+    pub fn of_file(source: &Source, rank: Rank, mut entries: Vec<ClipEntry>) -> Self {
+        give_numbers(&mut entries);
         let mut archive = Self {
             id: ArchiveId(source.identity()),
             name: source.stem().into(),
@@ -147,5 +148,14 @@ impl Archive {
         self.clips
             .first()
             .is_some_and(|entry| entry.source.file().is_none())
+    }
+}
+
+/// Numbers the clips of one file in the order of their bytes, unless their family has done so.
+fn give_numbers(entries: &mut [ClipEntry]) {
+    let mut by_offset: Vec<&mut ClipEntry> = entries.iter_mut().collect();
+    by_offset.sort_by_key(|entry| entry.body.start);
+    for (number, entry) in by_offset.into_iter().enumerate() {
+        entry.number.get_or_insert(number);
     }
 }

@@ -24,6 +24,9 @@ pub struct ClipEntry {
     pub id: ClipId,
     /// The clip's position in its archive.
     pub index: usize,
+    /// What modders call the clip: its rank by where its bytes lie in its file, which is how
+    /// `MtarTool -n` counts. A clip in a folder has one only if its file's name starts with it.
+    pub number: Option<usize>,
     pub format: Format,
     /// The number by which the game finds the clip.
     pub key: Option<u64>,
@@ -40,6 +43,8 @@ pub struct ClipEntry {
     pub model_before: Option<usize>,
     /// Whether the clip is made for a skeleton, and not for textures.
     pub moves_bones: bool,
+    /// Whether its file marks it as a difference, to be laid over another clip.
+    pub is_additive: bool,
     /// The clip's length and rate, or why they could not be read.
     pub timing: Result<Timing, String>,
 }
@@ -57,6 +62,7 @@ impl ClipEntry {
                 clip: 0,
             },
             index: 0,
+            number: None,
             format,
             key: None,
             own_name: None,
@@ -66,6 +72,7 @@ impl ClipEntry {
             sidecars: Vec::new(),
             model_before: None,
             moves_bones: true,
+            is_additive: false,
             timing: timing.map_err(|error| error.to_string()),
         }
     }

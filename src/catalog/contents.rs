@@ -12,6 +12,7 @@ use super::document::Document;
 use super::found::Found;
 use super::install::Install;
 use super::names::{Dictionary, Names};
+use super::notes::NotesFiles;
 use super::tags::Rank;
 use crate::problem::Problem;
 use crate::storage::Source;
@@ -28,6 +29,7 @@ pub struct Catalog {
     documents: Vec<Document>,
     dictionaries: Vec<Dictionary>,
     names: Names,
+    notes_files: NotesFiles,
     /// The files that have been read, by their identity.
     files: HashMap<u64, OpenFile>,
     /// The folders that have been opened whole.
@@ -78,6 +80,7 @@ impl Catalog {
                 Found::Dictionary(dictionary) => {
                     changes.has_new_names |= self.add_dictionary(dictionary);
                 }
+                Found::Notes(file) => self.notes_files.add(file),
                 Found::Document(document) => {
                     self.documents.retain(|open| open.path != document.path);
                     self.documents.push(document);
@@ -176,9 +179,11 @@ impl Catalog {
         let clip_sources = self.clips().map(|entry| &entry.source);
         let asset_sources = self.assets.all().iter().map(|asset| &asset.source);
         let dictionary_sources = self.dictionaries.iter().map(|open| &open.source);
+        let notes_sources = self.notes_files.all().iter().map(|open| &open.source);
         let shrunk_files: HashSet<u64> = clip_sources
             .chain(asset_sources)
             .chain(dictionary_sources)
+            .chain(notes_sources)
             .filter(|source| !is_current(&self.files, source))
             .map(|source| source.file_identity())
             .collect();
@@ -199,6 +204,7 @@ impl Catalog {
         });
         Arc::make_mut(&mut self.assets).retain(|asset| keeps(&asset.source));
         self.dictionaries.retain(|open| keeps(&open.source));
+        self.notes_files.retain(keeps);
         self.index_archives();
     }
 
@@ -322,6 +328,15 @@ impl Catalog {
     /// Returns the names of all dictionaries together, and those that are built in.
     pub fn names(&self) -> &Names {
         &self.names
+    }
+
+    pub fn notes_files(&self) -> &NotesFiles {
+        &self.notes_files
+    }
+
+    /// Gives each notes file to its archive, and warns of those that have none.
+    pub fn assign_notes_files(&mut self) -> Vec<Problem> {
+        self.notes_files.assign(&self.archives)
     }
 
     pub fn files(&self) -> impl Iterator<Item = &OpenFile> {

@@ -6,6 +6,7 @@ use super::asset::Asset;
 use super::document::Document;
 use super::install::Install;
 use super::names::Dictionary;
+use super::notes::NotesFile;
 use super::tags::Rank;
 use crate::problem::Problem;
 use crate::storage::Source;
@@ -25,6 +26,7 @@ pub enum Found {
     Archive(Archive),
     Asset(Asset),
     Dictionary(Dictionary),
+    Notes(NotesFile),
     Document(Document),
     Problem(Problem),
 }

@@ -13,6 +13,7 @@ mod document;
 mod found;
 mod install;
 mod names;
+mod notes;
 mod tags;
 
 pub use archive::Archive;
@@ -25,6 +26,7 @@ pub use document::{Document, DocumentKind};
 pub use found::Found;
 pub use install::Install;
 pub use names::{Dictionary, Names};
+pub use notes::NotesFile;
 pub use tags::{FamilyId, Format, Rank};
 
 #[cfg(test)]

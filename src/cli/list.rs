@@ -14,14 +14,18 @@ use crate::families::Depth;
 use crate::library::Library;
 
 /// A title that starts with `>` aligns its column to the right.
-const HEADER: [&str; 6] = [">clip", "name", ">frames", ">seconds", "loop", "file"];
+const HEADER: [&str; 8] = [
+    ">clip", "name", ">frames", ">seconds", "loop", "file", ">number", "note",
+];
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
-    /// Words of the name or key, and terms: is:loop is:pose is:forward duration>2 speed>1.5
-    /// turn>45 event:NAME point:NAME #12. A leading - negates
+    /// Words of the name, key or note; a file name from MtarTool; a path in the game; a movement
+    /// (stand, crouch, prone, idle, walk, run, fall, throw); and terms: starts:STANCE ends:STANCE
+    /// (standing, crouching or lying) is:loop is:pose is:forward is:noted duration>2 frames:90
+    /// speed>1.5 turn>45 event:NAME point:NAME state:NAME in:ARCHIVE n:15 #12. A leading - negates
     #[arg(long, value_name = "QUERY", allow_hyphen_values = true)]
     filter: Option<Query>,
 }
@@ -39,6 +43,8 @@ struct Row<'a> {
     game_file: Option<&'a str>,
     /// The clip's position in its own archive.
     index: usize,
+    /// The number that `MtarTool -n` gives the clip.
+    number: Option<usize>,
     /// The number by which the game finds the clip, as 16 hexadecimal digits.
     key: Option<String>,
     name: Cow<'a, str>,
@@ -47,6 +53,10 @@ struct Row<'a> {
     /// The length in seconds, unless the clip is damaged.
     duration: Option<f32>,
     loops: bool,
+    /// Whether its file marks it as a difference, to be laid over another clip.
+    additive: bool,
+    /// What a notes file says of it.
+    note: Option<&'a str>,
     /// The clip's position among all the clips, whatever the filter. `--clip` takes this.
     position: usize,
     /// This is only for the table.
@@ -76,18 +86,21 @@ fn row<'a>(library: &'a Library, entry: &'a ClipEntry, position: usize) -> Row<'
         source: entry.source.to_string(),
         game_file: entry.source.game_file(),
         index: entry.index,
+        number: entry.number,
         key: entry.key_text(),
         name: library.name(entry),
         frames: timing.and_then(|timing| timing.frames()),
         fps: timing.and_then(|timing| timing.frame_rate),
         duration: timing.map(|timing| timing.duration),
         loops: timing.is_some_and(|timing| timing.loops),
+        additive: entry.is_additive,
+        note: library.note(entry),
         position,
         file_name: entry.source.file_name(),
     }
 }
 
-fn cells(row: &Row) -> [String; 6] {
+fn cells(row: &Row) -> [String; 8] {
     let frames = match row.frames {
         Some(frames) => frames.to_string(),
         None => String::new(),
@@ -95,6 +108,10 @@ fn cells(row: &Row) -> [String; 6] {
     let seconds = match row.duration {
         Some(seconds) => format!("{seconds:.2}"),
         None => "damaged".into(),
+    };
+    let number = match row.number {
+        Some(number) => number.to_string(),
+        None => String::new(),
     };
     let loops = if row.loops { "loop" } else { "" };
     [
@@ -104,5 +121,7 @@ fn cells(row: &Row) -> [String; 6] {
         seconds,
         loops.into(),
         row.file_name.into(),
+        number,
+        row.note.unwrap_or_default().into(),
     ]
 }

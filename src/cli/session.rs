@@ -12,7 +12,7 @@ use super::progress_bar::with_progress;
 use crate::analysis::{Query, search};
 use crate::catalog::{Asset, ClipEntry};
 use crate::families::{Choice, Depth, PositionScale, ScanOptions};
-use crate::library::{Library, Request, index_folder, scan};
+use crate::library::{Library, Request, TypedName, index_folder, scan};
 use crate::problem::Problem;
 use crate::storage::identity_of;
 
@@ -62,6 +62,11 @@ impl Session {
             });
         });
         self.library.attach_named_files();
+        for warning in self.library.assign_notes_files() {
+            if !self.problems.contains(&warning) {
+                self.problems.push(warning);
+            }
+        }
         for path in paths {
             if let Some(problem) = self.library.unused_dictionary(path) {
                 self.problems.push(problem);
@@ -181,8 +186,8 @@ impl Session {
     }
 }
 
-/// Tries `wanted` as a position in the list, an exact name, a key, and last as a name in other
-/// letter case or a game path.
+/// Tries `wanted` as a position in the list, an exact name, a key, a name in other letter case, a
+/// game path, the name of a file from MtarTool, and last as `n:` and a number.
 fn best_match<'a>(library: &'a Library, wanted: &str) -> Option<&'a Arc<ClipEntry>> {
     if wanted.len() <= MOST_POSITION_DIGITS
         && let Ok(position) = wanted.parse()
@@ -198,9 +203,21 @@ fn best_match<'a>(library: &'a Library, wanted: &str) -> Option<&'a Arc<ClipEntr
     {
         return Some(entry);
     }
-    library.clips().find(|entry| {
+    let loosely_named = library.clips().find(|entry| {
         library.name(entry).eq_ignore_ascii_case(wanted) || library.game_path(entry) == Some(wanted)
-    })
+    });
+    if loosely_named.is_some() {
+        return loosely_named;
+    }
+    let file_name = TypedName::new(wanted);
+    if let Some(entry) = library
+        .clips()
+        .find(|entry| file_name.names(library, entry))
+    {
+        return Some(entry);
+    }
+    let number = wanted.strip_prefix("n:")?.parse().ok()?;
+    library.clips().find(|entry| entry.number == Some(number))
 }
 
 fn no_such_clip(library: &Library, wanted: &str) -> String {

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
 use super::context::Context;
+use super::file_naming::FileNaming;
 use super::indexing::{FileHead, IndexRequest, Indexed, Recognition, ScanOptions};
 use crate::anim::Clip;
 use crate::anim::graph::{Graph, GraphFile};
@@ -75,6 +76,11 @@ pub trait Family: Sync {
 
     /// Returns the key of a clip of this name, if the engine can make one without its folder.
     fn key_of_clip_name(&self, _name: &str) -> Option<u64> {
+        None
+    }
+
+    /// Reads `text` as the engine's tools name a clip's file, or as the clip's path in the game.
+    fn read_file_name(&self, _text: &str) -> Option<FileNaming> {
         None
     }
 

@@ -12,6 +12,7 @@ mod context;
 mod demo;
 mod errors;
 mod family;
+mod file_naming;
 pub mod fox;
 mod indexing;
 mod registry;
@@ -28,6 +29,7 @@ pub use demo::{DEMO_ARCHIVE, DEMO_CLIPS};
 #[cfg(feature = "unstable-internals")]
 pub use family::Family;
 pub use family::{ClipVersion, Hazard};
+pub use file_naming::FileNaming;
 pub use indexing::{Depth, FileHead, IndexRequest, Recognition, ScanOptions};
 pub use registry::{FAMILIES, built_in_names, family, names_of};
 pub use texture_cache::{TextureCache, TextureQuality};

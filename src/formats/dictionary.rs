@@ -54,7 +54,7 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The part of `line` from `/Assets/` to the end of the path.
-fn game_path(line: &str) -> Option<String> {
+pub fn game_path(line: &str) -> Option<String> {
     let line = line.replace('\\', "/");
     let start = line.to_ascii_lowercase().rfind("assets/")?;
     let (before, path) = line.split_at_checked(start)?;
@@ -91,7 +91,8 @@ fn is_hash(field: &str) -> bool {
     digits.len() >= SHORTEST_HASH && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
-fn without_extension(path: &str) -> &str {
+/// `path` without the extension of a clip.
+pub fn without_extension(path: &str) -> &str {
     let stem_length = path.len().saturating_sub(CLIP_EXTENSION.len());
     match path.split_at_checked(stem_length) {
         Some((stem, extension)) if extension.eq_ignore_ascii_case(CLIP_EXTENSION) => stem,

@@ -13,6 +13,7 @@ mod fields;
 pub mod fox;
 pub mod limits;
 pub mod mannequin;
+pub mod notes;
 mod reader;
 pub mod renderware;
 pub mod text;

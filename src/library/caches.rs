@@ -41,6 +41,8 @@ pub struct Caches {
     pub assets: Arc<AssetCaches>,
     /// Bindings, which depend on the user's choices too.
     pub bindings: Arc<Memo<BindingKey, Binding>>,
+    /// Small results of analysis that depend on the bindings.
+    pub bound_summaries: Arc<AnyCache>,
     /// The motion graphs, which depend on everything in the catalog.
     pub graphs: Arc<OnceLock<Arc<OpenGraphs>>>,
 }
@@ -73,6 +75,7 @@ impl Default for Caches {
             summaries: Arc::new(AnyCache::new(MOST_SUMMARIES)),
             assets: Arc::default(),
             bindings: Arc::default(),
+            bound_summaries: Arc::new(AnyCache::new(MOST_SUMMARIES)),
             graphs: Arc::default(),
         }
     }
@@ -81,11 +84,12 @@ impl Default for Caches {
 impl Caches {
     pub fn choice_changed(&mut self) {
         self.bindings = Arc::default();
+        self.bound_summaries = Arc::new(AnyCache::new(MOST_SUMMARIES));
     }
 
     pub fn assets_changed(&mut self) {
         self.assets = Arc::default();
-        self.bindings = Arc::default();
+        self.choice_changed();
     }
 
     /// Clips and figures hold the names of their tracks and bones, so both must be made again.

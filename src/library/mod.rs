@@ -1,20 +1,29 @@
 //! Opens paths through the families, binds clips to characters, and owns the bounded caches.
 
+mod annotations;
 mod caches;
 mod graphs;
 mod nearby;
+mod notes;
 mod open_file;
 mod recognise;
 mod resolved_clip;
 mod scan;
 mod snapshot;
+mod typed_name;
 mod watch;
 
+pub use annotations::Annotations;
+#[cfg(feature = "gui")]
+pub use annotations::{Annotation, ClipKey};
 pub use graphs::OpenGraph;
+#[cfg(feature = "gui")]
+pub use notes::NotesList;
 pub use recognise::opened_extensions;
 pub use resolved_clip::ResolvedClip;
 pub use scan::{Request, dictionaries_in, index_folder, install_in, opened_in_place_of, scan};
 pub use snapshot::Library;
+pub use typed_name::TypedName;
 pub use watch::watchlist_of;
 
 #[cfg(test)]

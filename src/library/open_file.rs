@@ -5,17 +5,21 @@ use std::sync::Arc;
 
 use super::recognise::{Kind, UNKNOWN, is_dictionary_name, is_family_extension, recognise};
 use crate::cache::AnyCache;
-use crate::catalog::{Archive, Dictionary, Document, DocumentKind, Format, Found, Names, Rank};
+use crate::catalog::{
+    Archive, Dictionary, Document, DocumentKind, Format, Found, Names, NotesFile, Rank,
+};
 use crate::families::{self, FileHead, IndexRequest};
 use crate::formats::limits::{self, Budget, Limit};
 use crate::formats::xml::Element;
-use crate::formats::{dictionary, text};
+use crate::formats::{dictionary, notes, text};
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::storage::{Members, ReadError, Source};
 
 /// Families keep a value or two for each folder in a scan's cache, and a scan moves on in order.
 const CACHED_VALUES: usize = 1024;
+/// A text file that nobody named is read for notes only if it has at most this many bytes.
+const LONGEST_UNNAMED_NOTES: u64 = 1 << 20;
 /// Broken XML that nobody named is reported only if it has one of these in it.
 const MANNEQUIN_ROOTS: [&str; 4] = ["<History", "<MannequinPreview", "<AnimDB", "<ControllerDef"];
 
@@ -111,7 +115,10 @@ impl Visit<'_> {
         match kind {
             Kind::Family(_) | Kind::Unreadable(_) => true,
             Kind::FamilyIfNamed(_) | Kind::Foreign(_) => false,
-            Kind::Dictionary => is_dictionary_name(source.file_name()),
+            Kind::Text => {
+                is_dictionary_name(source.file_name())
+                    || (extension == "txt" && source.length() <= LONGEST_UNNAMED_NOTES)
+            }
             // Office documents and much else are ZIP files too.
             Kind::Zip => extension == "zip" || is_family_extension(&extension),
             Kind::Xml => source.own_path().is_some() && matches!(&*extension, "xml" | "adb"),
@@ -134,7 +141,7 @@ impl Visit<'_> {
             Kind::Family(format) | Kind::FamilyIfNamed(format) => self.index(source, format, depth),
             Kind::Zip => self.read_members(Members::of_zip(source)?.into_list(), depth),
             Kind::Xml => self.read_document(source),
-            Kind::Dictionary => self.read_dictionary(source),
+            Kind::Text => self.read_text(source),
             Kind::Foreign(reason) | Kind::Unreadable(reason) => Err(ReadError::explained(reason)),
         }
     }
@@ -196,9 +203,20 @@ impl Visit<'_> {
         Ok(())
     }
 
-    fn read_dictionary(&mut self, source: &Arc<Source>) -> Result<(), ReadError> {
+    /// Reads a notes file or a dictionary.
+    fn read_text(&mut self, source: &Arc<Source>) -> Result<(), ReadError> {
         limits::TEXT_BYTES.check(source.length())?;
-        match dictionary::read(&text::decode(&source.read()?)) {
+        let bytes = source.read()?;
+        let text = text::decode(&bytes);
+        if let Some(notes) = notes::read(&text) {
+            let file = NotesFile::new(source, self.rank, notes)?;
+            self.found.push(Found::Notes(file));
+            return Ok(());
+        }
+        if !self.is_named(source) && !is_dictionary_name(source.file_name()) {
+            return Ok(());
+        }
+        match dictionary::read(&text) {
             Some(lines) => self.found.push(Found::Dictionary(Dictionary {
                 source: source.clone(),
                 names: families::names_of(&lines),

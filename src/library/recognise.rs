@@ -2,11 +2,11 @@
 
 use crate::catalog::Format;
 use crate::families::{FAMILIES, FileHead, Recognition};
-use crate::formats::{dictionary, xml};
+use crate::formats::{dictionary, notes, xml};
 
 pub const UNKNOWN: &str = "this is not a file that Ganiview reads. It opens a game's folder, \
-    .mtar, .gani, .frig, .fmdl, .mog, .fpk, .mgsv, Mannequin XML, RenderWare files and \
-    dictionaries";
+    .mtar, .gani, .frig, .fmdl, .mog, .fpk, .mgsv, Mannequin XML, RenderWare files, \
+    dictionaries and numbered notes";
 const EMPTY: &str = "the file is empty";
 const DAMAGED: &str = "it does not start as files of this type do: it is damaged, or something \
     else under this name";
@@ -27,7 +27,8 @@ pub enum Kind {
     FamilyIfNamed(Format),
     Zip,
     Xml,
-    Dictionary,
+    /// A dictionary or a notes file, as far as its start tells.
+    Text,
     /// It holds nothing for us, and the text says why. In a folder it is passed over.
     Foreign(&'static str),
     /// It should be ours to read, and the text says why it cannot be.
@@ -70,8 +71,8 @@ pub fn recognise(head: &FileHead) -> Kind {
         Kind::Unreadable(DAMAGED)
     } else if head.bytes.is_empty() {
         Kind::Foreign(EMPTY)
-    } else if dictionary::could_be(head.bytes, head.extension) {
-        Kind::Dictionary
+    } else if dictionary::could_be(head.bytes, head.extension) || notes::could_be(head.bytes) {
+        Kind::Text
     } else {
         Kind::Foreign(UNKNOWN)
     }

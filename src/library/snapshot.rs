@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::annotations::Annotations;
 use super::caches::{BindingKey, Caches};
 use super::graphs::OpenGraphs;
 use super::open_file::Opener;
@@ -32,6 +33,7 @@ pub struct Library {
     /// What holds for the archives that have no preference of their own, and for models at rest.
     common_preference: Preference,
     position_scale: PositionScale,
+    annotations: Arc<Annotations>,
     caches: Caches,
 }
 
@@ -42,6 +44,7 @@ impl Default for Library {
             preferences: HashMap::new(),
             common_preference: Preference::default(),
             position_scale: PositionScale::default(),
+            annotations: Arc::default(),
             caches: Caches::default(),
         }
     }
@@ -58,6 +61,7 @@ impl Library {
             problems.extend(library.add(found));
         });
         library.attach_named_files();
+        problems.extend(library.assign_notes_files());
         (library, problems)
     }
 
@@ -107,11 +111,12 @@ impl Library {
         self.catalog_mut().set_documents_aside(current);
     }
 
-    /// Closes everything but the dictionaries.
+    /// Closes everything but the dictionaries. The user's notes and stars stay too.
     pub fn close_all(&mut self) {
         self.catalog_mut().close_all();
         *self = Self {
             catalog: self.catalog.clone(),
+            annotations: self.annotations.clone(),
             ..Self::default()
         };
     }
@@ -149,6 +154,20 @@ impl Library {
         }
         parts.reverse();
         self.common_preference_mut().parts = parts;
+    }
+
+    /// Gives each notes file to its archive, and warns of those that have none. Call it when a scan
+    /// has ended, as which archive that is depends on all that are open.
+    pub fn assign_notes_files(&mut self) -> Vec<Problem> {
+        self.catalog_mut().assign_notes_files()
+    }
+
+    pub fn annotations(&self) -> &Annotations {
+        &self.annotations
+    }
+
+    pub fn annotations_mut(&mut self) -> &mut Annotations {
+        Arc::make_mut(&mut self.annotations)
     }
 
     pub fn position_scale(&self) -> PositionScale {
@@ -296,6 +315,16 @@ impl Library {
         self.caches
             .summaries
             .get_or_compute(entry.version(), compute)
+    }
+
+    /// Like [`Self::summary`], for a result that depends on what the clip plays on.
+    pub fn bound_summary<T: Any + Send + Sync>(
+        &self,
+        entry: &ClipEntry,
+        compute: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        let summaries = &self.caches.bound_summaries;
+        summaries.get_or_compute(entry.version(), compute)
     }
 
     /// Returns what [`Self::summary`] has already worked out.

@@ -41,6 +41,9 @@ pub fn watchlist_of(catalog: &Catalog) -> Watchlist<Request> {
             Rank::Named,
         );
     }
+    for notes in catalog.notes_files().all() {
+        watch(&mut list, &notes.source, &notes.source, notes.rank);
+    }
     for file in catalog.files().filter(|file| file.has_lost_contents) {
         watch(&mut list, &file.source, &file.source, file.rank);
     }

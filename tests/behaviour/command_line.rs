@@ -20,7 +20,7 @@ fn each_command_prints_its_fields() {
     assert_fields(
         cli("list", &[DEMO]).flags("--filter -is:loop"),
         "/clips/0",
-        "source index key name frames fps duration loops",
+        "source index number key name frames fps duration loops additive note",
     );
     assert_fields(
         cli("curves", &[DEMO]).flags("--clip demo_wave"),
@@ -151,5 +151,33 @@ mod render {
         };
         assert!(is_lit(0));
         assert!(!is_lit(1));
+    }
+}
+
+#[test]
+fn a_clip_is_named_as_modders_name_it_and_has_their_note() {
+    let scratch = Scratch::new();
+    let notes = scratch.write("notes.txt", "0002 -- the third one");
+    let listed = cli("list", &[notes.as_path(), DEMO.as_ref()]).flags("--filter third");
+    let listed = listed.run().succeeded_quietly();
+    let [clip] = listed.list("clips") else {
+        panic!("one clip has the note");
+    };
+    assert_eq!(clip["number"], 2);
+    assert_eq!(clip["note"], "the third one");
+
+    let curves = |name: &str| {
+        let command = cli("curves", &[DEMO]).flags(&format!("--clip {name}"));
+        command.run().succeeded_quietly().json
+    };
+    let key = clip["key"].as_str().unwrap();
+    let low_bits = u64::from_str_radix(key, 16).unwrap() % (1 << 50);
+    for name in [
+        "n:2".into(),
+        format!("{low_bits:x}"),
+        format!("0002_{low_bits:x}.gani"),
+        format!("0002_{}.gani", clip["name"].as_str().unwrap()),
+    ] {
+        assert_eq!(curves(&name), curves(key), "{name}");
     }
 }

@@ -26,6 +26,8 @@ pub struct OpenSummary {
     /// The name and summary of the last asset that cannot be shown by itself, such as a rig.
     pub unshown_asset: Option<String>,
     pub dictionaries: Vec<PathBuf>,
+    /// Whether there is a notes file that the user named.
+    pub has_notes: bool,
     /// Every Mannequin file.
     pub documents: Vec<PathBuf>,
     /// The files that held something of use, as opposed to those that were refused.
@@ -73,6 +75,7 @@ impl OpenSummary {
                     self.dictionaries.push(path.into());
                 }
             }
+            Found::Notes(notes) => self.has_notes |= notes.rank == Rank::Named,
             Found::File { .. } | Found::Folder(_) | Found::Install(_) => {}
             Found::Problem(_) => self.has_problems = true,
         }
@@ -141,6 +144,7 @@ fn useful_file(found: &Found) -> Option<&Path> {
         }
         Found::Asset(asset) => &asset.source,
         Found::Dictionary(dictionary) => &dictionary.source,
+        Found::Notes(notes) => &notes.source,
         Found::Document(document) => return Some(&document.path),
         Found::File { .. } | Found::Folder(_) | Found::Install(_) | Found::Problem(_) => {
             return None;

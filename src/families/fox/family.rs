@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::stored_clip::StoredClip;
 use super::{
-    binding, character, graph, hazards, index, install, meshes, names, recognise, tags, unpacked,
+    binding, character, file_names, graph, hazards, index, install, meshes, names, recognise, tags,
+    unpacked,
 };
 use crate::anim::Clip;
 use crate::anim::graph::{Graph, GraphFile};
@@ -13,6 +14,7 @@ use crate::catalog::{Archive, Asset, AssetId, ClipEntry, FamilyId, Found, Instal
 use crate::families::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
 use crate::families::context::Context;
 use crate::families::family::{ClipVersion, Family, Hazard};
+use crate::families::file_naming::FileNaming;
 use crate::families::indexing::{FileHead, IndexRequest, Indexed, Recognition, ScanOptions};
 use crate::formats::fox::hash::{KeyScheme, str_code32};
 use crate::progress::Progress;
@@ -85,6 +87,10 @@ impl Family for Fox {
     fn key_of_clip_name(&self, name: &str) -> Option<u64> {
         // The other games hash the whole path.
         Some(KeyScheme::Pes.key(name))
+    }
+
+    fn read_file_name(&self, text: &str) -> Option<FileNaming> {
+        Some(file_names::read(text))
     }
 
     fn path_of_key<'a>(&self, names: &'a Names, key: u64) -> Option<&'a str> {

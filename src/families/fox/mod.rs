@@ -7,6 +7,7 @@ mod character;
 pub mod clip;
 mod descriptions;
 mod family;
+mod file_names;
 mod graph;
 mod hazards;
 mod index;

@@ -24,6 +24,16 @@ const COMMON_WORDS: &str = "
     MTP_HORSE_ROOT MTP_VEHICLE_ROOT
     SKL_000_ROOT SKL_001_BODY MESH_ROOT MESH_body";
 
+/// Names of events and of their arguments, found by hashing likely words. Each has its hash in
+/// retail clips whose motion bears it out.
+const INFERRED_WORDS: &str = "
+    MTEV_CQC_DAMAGE MTEV_HIT MTEV_HIT_WALL MTEV_RAGDOLL MTEV_SET_FACIAL MTEV_ENABLE_SUB_COLLISION
+    MTEV_AG_START MTEV_AG_START_L MTEV_AG_START_R MTEV_SYNC_L MTEV_SYNC_R MTEV_CC_ACTION
+    CqcThrow Cqc Hold Stand Squat Crawl damage_l damage_light damage_heavy faint
+    chest_down chest_ground chest_move chest_swing cloth hand_swing move_swing turn_move
+    down_body down_impact down_knee ground_knee knee body_hit_wall left_hand_ground
+    jump jump_start jump_end jump_swing kick_hit punch_hit foot_impact water";
+
 /// Each of these has motion points such as `MTP_HEAD_A`, lettered from A to C.
 const POINT_SITES: [&str; 7] = [
     "GLOBAL", "HEAD", "WAIST", "LHAND", "RHAND", "LFOOT", "RFOOT",
@@ -55,8 +65,10 @@ pub fn add_lines(lines: &[String], names: &mut Names) {
 
 pub fn add_built_in(names: &mut Names) {
     let mut add_word = |word: &str| names.add_word(str_code32(word), word.into());
-    for word in COMMON_WORDS.split_whitespace() {
-        add_word(word);
+    for words in [COMMON_WORDS, INFERRED_WORDS] {
+        for word in words.split_whitespace() {
+            add_word(word);
+        }
     }
     for site in POINT_SITES {
         for letter in ['A', 'B', 'C'] {
@@ -187,6 +199,7 @@ mod tests {
             (0x632C5C53, "MTP_RHAND_A"),
             (0x3FDAF4BC, "SKL_216_RF53"),
             (0x39BC5D3E, "RIG_sk_root_hip"),
+            (0x1951F0E7, "MTEV_CQC_DAMAGE"),
             (7, "00000007"),
         ] {
             assert_eq!(names.word(hash), word);

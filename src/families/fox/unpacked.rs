@@ -71,6 +71,7 @@ pub fn loose_clip(request: &IndexRequest) -> Result<Archive, ReadError> {
         _ => headerless_entry(request, path.as_deref(), &data),
     };
     entry.own_name = Some(source.stem().into());
+    entry.number = clip_name::number(source.stem());
     entry.body = 0..data.len() as u64;
     let Some(path) = path else {
         return Ok(Archive::of_file(source, request.rank, vec![entry]));

@@ -1,6 +1,6 @@
 //! The names that clips have as files, in the folder that MtarTool unpacks an archive into.
 //!
-//! A clip lies at its game path or, if that is not known, is named after its key. Its position may
+//! A clip lies at its game path or, if that is not known, is named after its key. Its number may
 //! come first, as in `0007_`.
 
 use super::hash::{GROUND_ZEROES_EXTENSION, KeyScheme, gani_key};
@@ -10,7 +10,7 @@ const KEY_BITS: u64 = (1 << 51) - 1;
 /// The hexadecimal digits of a whole key, and of the 48-bit hash in a Ground Zeroes or PES key.
 const WHOLE_KEY_DIGITS: usize = 16;
 const HASH_DIGITS: usize = 12;
-const POSITION_DIGITS: usize = 4;
+const NUMBER_DIGITS: usize = 4;
 
 /// The name of a clip whose path is not known. MtarTool puts the extension's code in front of it,
 /// so all 16 digits would overflow.
@@ -21,14 +21,20 @@ pub fn of_key(key: u64) -> String {
     }
 }
 
-fn without_position(name: &str) -> &str {
-    if let Some((position, rest)) = name.split_once('_')
-        && position.len() == POSITION_DIGITS
-        && position.parse::<u16>().is_ok()
-    {
-        return rest;
+/// The number that `MtarTool -n` has put in front of `name`.
+pub fn number(name: &str) -> Option<usize> {
+    let (digits, _) = name.split_once('_')?;
+    if digits.len() != NUMBER_DIGITS {
+        return None;
     }
-    name
+    digits.parse().ok()
+}
+
+pub fn without_number(name: &str) -> &str {
+    match name.split_once('_') {
+        Some((_, rest)) if number(name).is_some() => rest,
+        _ => name,
+    }
 }
 
 /// The game path of the clip at `place`, which is its path in the folder, with `/` between the
@@ -38,7 +44,7 @@ pub fn game_path(place: &str) -> Option<String> {
     if folder.split('/').next() != Some("Assets") {
         return None;
     }
-    Some(format!("/{folder}/{}", without_position(name)))
+    Some(format!("/{folder}/{}", without_number(name)))
 }
 
 /// The key of the clip at `place`, as far as its name tells.
@@ -47,7 +53,7 @@ pub fn key(place: &str, scheme: KeyScheme) -> Option<u64> {
         return Some(scheme.key(&path));
     }
     let name = place.rsplit('/').next()?;
-    let spelled_key = key_from_digits(without_position(name), scheme);
+    let spelled_key = key_from_digits(without_number(name), scheme);
     if spelled_key.is_none() && scheme == KeyScheme::Pes {
         // PES hashes the bare name, so no folders are needed.
         return Some(scheme.key(name));

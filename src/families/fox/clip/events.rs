@@ -23,6 +23,7 @@ pub fn event(stored: StoredEvent, timing: Timing, names: &Names) -> Event {
             .iter()
             .map(|hash| text(*hash, names))
             .collect(),
+        string_hashes: stored.strings.iter().map(|hash| *hash as u32).collect(),
         integers: stored.integers,
         floats: stored.floats,
     }
@@ -35,6 +36,7 @@ fn category_label(category: &str) -> Option<&'static str> {
         "sd" => Some("sound (sd)"),
         "fx" => Some("effects (fx)"),
         "vo" => Some("voice (vo)"),
+        "cc" => Some("other (cc)"),
         _ => None,
     }
 }
