@@ -57,6 +57,18 @@ pub enum Action {
     /// The search field has taken the keyboard.
     SearchFocused,
 
+    // Notes and stars.
+    SetNote(ClipId, String),
+    /// Shows a clip, with the keyboard in its note.
+    EditNote(ClipId),
+    /// The note has taken the keyboard.
+    NoteFocused,
+    ToggleStar(ClipId),
+    /// Toggles the star of a clip, and gives the same to any clips that are selected with it.
+    ToggleSelectedStars(ClipId),
+    /// Takes in the notes and stars that other windows have saved.
+    RefreshAnnotations,
+
     // Time, in seconds.
     Scrub(f32),
     EndScrub,

@@ -11,12 +11,15 @@ pub enum Command {
     Export,
     SavePicture,
     SaveGif,
+    ExportNotes,
     CompareArchives,
     CloseAll,
     Quit,
 
     Search,
     FindSimilar,
+    Star,
+    EditNote,
     PreviousClip,
     NextClip,
     SelectUpwards,
@@ -151,6 +154,7 @@ pub const FILE: Menu = Menu {
             entry(Command::Export, "Export…", CTRL, Key::E),
             entry(Command::SavePicture, "Save the view as PNG…", CTRL, Key::P),
             entry(Command::SaveGif, "Save the view as a looping GIF…", CTRL, Key::G),
+            without_key(Command::ExportNotes, "Export the archive's notes…"),
         ],
         &[
             entry(Command::CompareArchives, "Compare two archives…", CTRL, Key::K),
@@ -169,6 +173,10 @@ pub const CLIPS: Menu = Menu {
         &[
             entry(Command::Search, "Search", CTRL, Key::F),
             entry(Command::FindSimilar, "Find similar motion", PLAIN, Key::S),
+        ],
+        &[
+            entry(Command::Star, "Star or unstar", PLAIN, Key::B),
+            entry(Command::EditNote, "Write a note", PLAIN, Key::N),
         ],
         &[
             entry(Command::PreviousClip, "Previous clip", PLAIN, Key::ArrowUp),

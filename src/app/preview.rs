@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::wording::sentence;
-use crate::analysis::{Facts, Fit, flaws};
+use crate::analysis::{Facts, Fit, Stances, flaws};
 use crate::anim::{BoundClip, Layered, Motion, Timing};
 use crate::catalog::{Asset, AssetId, ClipEntry, ClipId};
 use crate::library::{Library, ResolvedClip};
@@ -48,6 +48,7 @@ pub struct Preview {
     pub actor: Actor,
     pub fit: Fit,
     pub facts: Facts,
+    pub stances: Option<Stances>,
     pub offers_position_scale: bool,
     pub overlay: Option<AppliedOverlay>,
     /// Why there is less to see than there might be, and what to drop.
@@ -118,6 +119,7 @@ impl PreviewRequest {
         preview.entry = Some(entry.clone());
         preview.fit = Fit::of(&resolved.bound);
         preview.facts = Facts::of(clip);
+        preview.stances = Stances::of(&resolved.bound);
         preview.offers_position_scale = library.offers_position_scale(entry);
         preview.remark = remark_on(entry, &resolved);
         preview.problems.extend(flaws(library, entry, clip));
@@ -215,6 +217,7 @@ impl PreviewRequest {
             resolved,
             fit: Fit::default(),
             facts: Facts::default(),
+            stances: None,
             offers_position_scale: false,
             overlay: None,
             remark,

@@ -2,6 +2,7 @@
 //!
 //! Fields may be added freely. `VERSION` rises, with a migration here, only if one changes meaning.
 
+mod annotations;
 mod characters;
 mod file;
 mod folders;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::annotations::{AnnotationChange, AnnotationEdit, AnnotationFile};
 pub use self::characters::RememberedCharacters;
 use self::file::Stored;
 pub use self::folders::{Folders, SteamFolder};

@@ -3,6 +3,7 @@
 //! The parts know nothing of each other's changes, or of egui. What ties them together is in
 //! `update`.
 
+pub mod annotating;
 pub mod branch;
 pub mod browser;
 pub mod capture;
@@ -26,6 +27,7 @@ pub mod viewer;
 
 use std::sync::Arc;
 
+use self::annotating::Annotating;
 use self::browser::Browser;
 use self::centre::CentreTab;
 use self::dialog::Dialogs;
@@ -53,6 +55,7 @@ use crate::scene::ActorTime;
 pub struct State {
     pub settings: Settings,
     pub characters: RememberedCharacters,
+    pub annotating: Annotating,
     pub installed_games: Vec<InstalledGame>,
     pub files: OpenFiles,
     pub browser: Browser,
@@ -74,6 +77,7 @@ impl State {
         Self {
             settings,
             characters: RememberedCharacters::default(),
+            annotating: Annotating::default(),
             installed_games: Vec::new(),
             files,
             picker: None,
@@ -152,6 +156,11 @@ impl State {
         let settings = &self.settings;
         let is_on = match command {
             Command::BrowseDisk => self.browser.disk.is_some(),
+            Command::Star => {
+                let library = self.library();
+                let entry = self.viewer.current_clip().and_then(|id| library.entry(id));
+                entry.is_some_and(|entry| library.is_starred(entry))
+            }
             Command::Mirror => self.view.mirror,
             Command::Pin => self.view.pinned.is_some() && self.clip_to_pin().is_none(),
             Command::Ghost => self.view.pinned_as_ghost,
@@ -196,7 +205,9 @@ impl State {
             Command::SavePicture | Command::SaveGif => {
                 self.viewer.preview.is_some() && self.viewer.capture.is_none()
             }
-            Command::FindSimilar => has_clip,
+            Command::FindSimilar | Command::Star | Command::EditNote | Command::ExportNotes => {
+                has_clip
+            }
             Command::Pin => has_clip || has_pin,
             Command::Ghost => has_pin,
             Command::LayerPinned => has_clip && has_pin,

@@ -35,6 +35,8 @@ pub enum TaskKind {
     Measure,
     Compare,
     Write,
+    /// Reads and saves the user's notes and stars. Its one thread keeps the changes in order.
+    Annotate,
     /// Waits for the answer of the system's file dialog.
     FileDialog,
 }
@@ -43,7 +45,7 @@ impl TaskKind {
     fn thread_count(self) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         match self {
-            Self::FileDialog | Self::FindGames | Self::Gallery => 1,
+            Self::Annotate | Self::FileDialog | Self::FindGames | Self::Gallery => 1,
             Self::Pin | Self::Edit | Self::ModelSearch | Self::Picker => 2,
             // A preview that has been replaced still runs to its end, and the next must not wait.
             Self::Preview => cores.max(4),
@@ -235,7 +237,7 @@ impl<S: 'static> Tasks<S> {
             task.progress.cancel();
         }
         for task in &self.running {
-            if task.kind == TaskKind::Write {
+            if matches!(task.kind, TaskKind::Write | TaskKind::Annotate) {
                 task.end.recv().ok();
             }
         }

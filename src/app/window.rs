@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use egui::{Theme, ViewportCommand};
+use egui::{Event, Theme, ViewportCommand};
 
 use super::action::Action;
 use super::commands::Command;
@@ -112,7 +112,7 @@ impl App {
         }
     }
 
-    /// The actions for this frame's shortcuts and dropped files.
+    /// The actions for this frame's shortcuts and dropped files, and for a return to the window.
     fn take_input(&self, context: &egui::Context) -> Vec<Action> {
         let commands = shortcuts::take_pressed(context, self.state.dialogs.open.is_some());
         let mut actions: Vec<Action> = commands.into_iter().map(Action::Run).collect();
@@ -122,6 +122,9 @@ impl App {
         });
         if !dropped.is_empty() {
             actions.push(Action::Open(dropped));
+        }
+        if context.input(|input| input.events.contains(&Event::WindowFocused(true))) {
+            actions.push(Action::RefreshAnnotations);
         }
         actions
     }

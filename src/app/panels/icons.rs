@@ -25,6 +25,9 @@ pub enum Icon {
     Folder,
     File,
     Search,
+    Star,
+    EmptyStar,
+    Note,
 }
 
 impl Icon {
@@ -104,6 +107,21 @@ pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, colour: Color32) {
                 pen.line(&[[2.0 * x, 5.5 * y], [5.5 * x, 5.5 * y], [5.5 * x, 2.0 * y]]);
             }
         }
+        Icon::Star => {
+            // A star is not convex, so it is filled point by point.
+            let corners = star_corners();
+            for tip in (0..corners.len()).step_by(2) {
+                let before = (tip + corners.len() - 1) % corners.len();
+                pen.polygon(&[[0.0, 0.0], corners[before], corners[tip], corners[tip + 1]]);
+            }
+            pen.outline(&corners);
+        }
+        Icon::EmptyStar => pen.outline(&star_corners()),
+        Icon::Note => {
+            for [y, end] in [[-3.0, 4.0], [0.0, 4.0], [3.0, 1.0]] {
+                pen.line(&[[-4.0, y], [end, y]]);
+            }
+        }
         Icon::Folder => pen.line(&FOLDER),
         Icon::File => pen.line(&FILE),
         Icon::Search => {
@@ -111,6 +129,15 @@ pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, colour: Color32) {
             pen.line(&[[2.0, 2.0], [5.5, 5.5]]);
         }
     }
+}
+
+/// The tips of a star and the corners between them, in turn, from the top.
+fn star_corners() -> [[f32; 2]; 10] {
+    std::array::from_fn(|index| {
+        let radius = if index % 2 == 0 { 5.2 } else { 2.4 };
+        let angle = (36.0 * index as f32 - 90.0).to_radians();
+        (Vec2::angled(angle) * radius).into()
+    })
 }
 
 /// Draws in one colour, at offsets in points from the centre of an icon.
@@ -131,6 +158,12 @@ impl Pen<'_> {
     fn line(&self, corners: &[[f32; 2]]) {
         let stroke = Stroke::new(LINE_WIDTH, self.colour);
         self.painter.line(self.points(corners), stroke);
+    }
+
+    fn outline(&self, corners: &[[f32; 2]]) {
+        let stroke = Stroke::new(1.0, self.colour);
+        self.painter
+            .add(Shape::closed_line(self.points(corners), stroke));
     }
 
     fn polygon(&self, corners: &[[f32; 2]]) {

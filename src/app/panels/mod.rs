@@ -16,6 +16,7 @@ mod labels;
 mod layout;
 mod menu;
 mod resizable;
+mod star;
 mod status;
 mod timeline;
 mod viewport;

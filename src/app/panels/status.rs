@@ -90,7 +90,7 @@ fn label(kind: TaskKind) -> Option<&'static str> {
         TaskKind::Measure => Some("Measuring clips"),
         TaskKind::Compare => Some("Comparing"),
         TaskKind::Write => Some("Writing"),
-        TaskKind::FileDialog | TaskKind::FindGames | TaskKind::Gallery => None,
+        TaskKind::Annotate | TaskKind::FileDialog | TaskKind::FindGames | TaskKind::Gallery => None,
     }
 }
 

@@ -10,7 +10,7 @@ use crate::library;
 pub struct Folders {
     /// Where the indexes of games are kept. They can be made again.
     pub index: Option<PathBuf>,
-    /// Where the user's choices of character are kept.
+    /// Where the user's notes, stars and choices of character are kept.
     pub data: Option<PathBuf>,
     pub steam: SteamFolder,
 }

@@ -96,6 +96,7 @@ pub enum PathPurpose {
     Picture,
     Gif,
     Sequence,
+    Notes,
 }
 
 impl PathPurpose {
@@ -105,6 +106,7 @@ impl PathPurpose {
             Self::Picture => Some("png"),
             Self::Gif => Some("gif"),
             Self::Sequence => Some("xml"),
+            Self::Notes => Some("txt"),
             Self::Open | Self::OpenFolder | Self::ExportFolder => None,
         }
     }

@@ -24,6 +24,8 @@ const FEW_FILES: usize = 30;
 pub enum Order {
     #[default]
     Position,
+    /// By the number that modders know a clip by.
+    Number,
     Name,
     By(Measure),
     SimilarTo(ClipId),
@@ -76,7 +78,7 @@ impl Listing {
 
         let matching = clips.iter().map(|entry| entry.id).collect();
         let outline = match self.order {
-            Order::Position | Order::Name => self.as_tree(library, &clips),
+            Order::Position | Order::Number | Order::Name => self.as_tree(library, &clips),
             // These orders rank the clips of all archives together.
             Order::By(_) | Order::SimilarTo(_) => Outline::flat(clips),
         };
@@ -132,7 +134,7 @@ impl Listing {
         progress: &Progress,
     ) -> Result<(), Problem> {
         match self.order {
-            Order::Position | Order::Name => self.sort_each_archive(library, clips),
+            Order::Position | Order::Number | Order::Name => self.sort_each_archive(library, clips),
             Order::By(measure) => self.sort_by_measure(library, clips, measure, progress),
             Order::SimilarTo(id) => sort_by_likeness(library, clips, id, progress)?,
         }
@@ -141,8 +143,10 @@ impl Listing {
 
     fn sort_each_archive(&self, library: &Library, clips: &mut [Arc<ClipEntry>]) {
         for run in clips.chunk_by_mut(|a, b| a.id.archive == b.id.archive) {
-            if self.order == Order::Name {
-                run.sort_by_cached_key(|entry| library.name(entry).to_lowercase());
+            match self.order {
+                Order::Name => run.sort_by_cached_key(|entry| library.name(entry).to_lowercase()),
+                Order::Number => run.sort_by_key(|entry| entry.number),
+                _ => {}
             }
             if self.descending {
                 run.reverse();
@@ -194,12 +198,18 @@ impl Listing {
             .any(|word| word.eq_ignore_ascii_case(term))
     }
 
-    /// Adds `term` to the search, or takes it out if it is there.
+    /// Adds `term` to the search, or takes it out if it is there. A stance takes the place of any
+    /// other for the same end of the clip, as no clip could match both.
     pub fn toggle_term(&mut self, term: &str) {
         let mut words: Vec<&str> = self.text.split_whitespace().collect();
         if self.has_term(term) {
             words.retain(|word| !word.eq_ignore_ascii_case(term));
         } else {
+            for field in ["starts:", "ends:"] {
+                if term.starts_with(field) {
+                    words.retain(|word| !word.starts_with(field));
+                }
+            }
             words.push(term);
         }
         self.search(words.join(" "));
@@ -333,5 +343,14 @@ mod tests {
         listing.toggle_term("is:loop");
         listing.toggle_term("turn>45");
         assert_eq!(listing.text, "walk turn>45");
+    }
+
+    #[test]
+    fn a_stance_replaces_the_one_before() {
+        let mut listing = Listing::default();
+        for term in ["starts:lying", "ends:lying", "starts:standing"] {
+            listing.toggle_term(term);
+        }
+        assert_eq!(listing.text, "ends:lying starts:standing");
     }
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use crate::app::watcher::Watcher;
 use crate::catalog::ArchiveId;
 use crate::families::Preference;
-use crate::library::Library;
+use crate::library::{Annotations, Library};
+use crate::problem::Problem;
 use crate::progress::Progress;
 
 /// A game that a scan has come to, with the progress of that scan.
@@ -23,6 +24,8 @@ pub struct OpenFiles {
     watcher: Watcher,
     /// The latest scan of each game, the newest last.
     pub scanned_games: Vec<ScannedGame>,
+    /// What was last said of notes files that fit no open archive.
+    pub notes_warnings: Vec<Problem>,
     /// Whether the rows of the clips were made before the last change.
     pub needs_listing: bool,
     /// The same for the rows of the models, which are made only while they are shown.
@@ -38,6 +41,7 @@ impl OpenFiles {
             revision: 0,
             watcher,
             scanned_games: Vec::new(),
+            notes_warnings: Vec::new(),
             needs_listing: false,
             needs_model_listing: false,
             needs_measuring: false,
@@ -66,6 +70,11 @@ impl OpenFiles {
     pub fn preference_mut(&mut self, archive: ArchiveId) -> &mut Preference {
         self.revision += 1;
         Arc::make_mut(&mut self.library).preference_mut(archive)
+    }
+
+    /// The user's notes and stars, to be changed. Nothing need be measured or drawn again.
+    pub fn annotations_mut(&mut self) -> &mut Annotations {
+        Arc::make_mut(&mut self.library).annotations_mut()
     }
 
     /// Has the files that are open now watched for changes, in place of those before.

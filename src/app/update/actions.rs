@@ -1,8 +1,8 @@
 //! What each action does.
 
 use super::{
-    background, browsing, choosing, commands, comparing, departing, editing, exporting, opening,
-    paths, previewing, saving_sequence,
+    annotating, background, browsing, choosing, commands, comparing, departing, editing, exporting,
+    opening, paths, previewing, saving_sequence,
 };
 use crate::app::action::Action;
 use crate::app::preview::Subject;
@@ -57,6 +57,13 @@ fn change_state(state: &mut State, action: Action) {
         Action::ClipRevealed => state.browser.clip_to_reveal = None,
         Action::ModelRevealed => state.browser.model_to_reveal = None,
         Action::SearchFocused => state.browser.wants_search_focus = false,
+
+        Action::SetNote(id, text) => annotating::set_note(state, id, &text),
+        Action::EditNote(id) => annotating::edit_note(state, id),
+        Action::NoteFocused => state.annotating.note_to_focus = None,
+        Action::ToggleStar(id) => annotating::toggle_stars(state, id, &[id]),
+        Action::ToggleSelectedStars(id) => annotating::toggle_selected_stars(state, id),
+        Action::RefreshAnnotations => annotating::synchronise(state, Vec::new()),
 
         Action::Scrub(time) => state.playback.scrub(time),
         Action::EndScrub => state.playback.end_scrub(),

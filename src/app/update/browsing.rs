@@ -46,7 +46,10 @@ pub fn reveal_clip(state: &mut State, id: ClipId) {
     let library = state.files.library();
     if let Some(entry) = library.entry(id) {
         // A ranking has no branches, and any change to its listing would rank the clips again.
-        if matches!(state.browser.listing.order, Order::Position | Order::Name) {
+        if matches!(
+            state.browser.listing.order,
+            Order::Position | Order::Number | Order::Name
+        ) {
             let keys = BranchKey::above_clip(library, entry);
             state.browser.listing.expansion.open_all(keys);
         }

@@ -2,7 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{browsing, comparing, departing, editing, exporting, opening, paths, previewing};
+use super::{
+    annotating, browsing, comparing, departing, editing, exporting, opening, paths, previewing,
+};
 use crate::anim::RootMode;
 use crate::app::commands::Command;
 use crate::app::preview::{Overlay, Subject};
@@ -36,12 +38,27 @@ pub fn run(state: &mut State, command: Command) {
         Command::Export => exporting::show_dialog(state),
         Command::SavePicture => paths::ask(state, PathPurpose::Picture),
         Command::SaveGif => paths::ask(state, PathPurpose::Gif),
+        Command::ExportNotes => {
+            if annotating::notes_to_export(state).is_some() {
+                paths::ask(state, PathPurpose::Notes);
+            }
+        }
         Command::CompareArchives => comparing::compare_latest(state),
         Command::CloseAll => departing::request(state, Departure::CloseAll),
         Command::Quit => departing::request(state, Departure::Quit),
 
         Command::Search => focus_search(state),
         Command::FindSimilar => find_similar(state),
+        Command::Star => {
+            if let Some(id) = state.viewer.current_clip() {
+                annotating::toggle_selected_stars(state, id);
+            }
+        }
+        Command::EditNote => {
+            if let Some(id) = state.viewer.current_clip() {
+                annotating::edit_note(state, id);
+            }
+        }
         Command::PreviousClip => play_neighbour(state, UP),
         Command::NextClip => play_neighbour(state, DOWN),
         Command::SelectUpwards => extend_selection(state, UP),
@@ -173,6 +190,16 @@ fn work_gallery(state: &mut State, command: Command) -> bool {
     match command {
         Command::StepBack => play_neighbouring_clip(state, -1),
         Command::StepOn => play_neighbouring_clip(state, 1),
+        Command::Star => {
+            if let Some(id) = state.viewer.current_clip() {
+                annotating::toggle_selected_stars(state, id);
+            }
+        }
+        Command::EditNote => {
+            if let Some(id) = state.viewer.current_clip() {
+                annotating::edit_note(state, id);
+            }
+        }
         Command::PreviousClip => play_neighbouring_clip(state, -row),
         Command::NextClip => play_neighbouring_clip(state, row),
         Command::LeapBack => extend_selection(state, -1),

@@ -35,6 +35,7 @@ fn close_all(state: &mut State) {
     state.view.overlay = None;
     state.viewer.last_clip = None;
     state.messages.clear_problems();
+    state.files.notes_warnings.clear();
     state.files.library_mut().close_all();
     editing::library_changed(state);
 }

@@ -3,6 +3,7 @@
 //! Each file is one flow that spans several parts of the state. `actions` is the way in.
 
 mod actions;
+mod annotating;
 mod background;
 mod browsing;
 mod capturing;

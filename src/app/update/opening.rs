@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::choosing::{self, DroppedModels};
 use super::open_summary::OpenSummary;
-use super::{browsing, editing, previewing};
+use super::{annotating, browsing, editing, previewing};
 use crate::app::preview::Subject;
 use crate::app::settings::{RememberedCharacters, Settings};
 use crate::app::state::State;
@@ -61,6 +61,7 @@ pub fn start(
             .report(Problem::warning("settings.json", warning));
     }
     load_characters(&mut state);
+    annotating::load(&mut state);
     find_installed_games(&mut state);
     open_known_dictionaries(&mut state);
     if paths.is_empty() {
@@ -194,6 +195,7 @@ fn scan(state: &mut State, requests: Vec<Request>, cause: Cause) {
                 });
             });
             let progress = progress.clone();
+            reporter.send(annotating::assign_notes_files);
             reporter.send(move |state| match cause {
                 Cause::User if progress.is_cancelled() => finish_stopped(state, &progress),
                 Cause::User => finish_opening(state, summary, &requests),
@@ -376,6 +378,10 @@ fn opening_status(state: &State, summary: &OpenSummary) -> String {
         format!("Opened {asset}.")
     } else if summary.has_setup && !has_sequence && state.editing.path().is_none() {
         "Opened a Mannequin setup. Drop a sequence to replay with it.".into()
+    } else if summary.has_notes && state.files.notes_warnings.is_empty() {
+        "The notes are loaded. The list shows them, and the search finds their words.".into()
+    } else if summary.has_notes {
+        "The notes are loaded, but may not fit what is open. F8 says why.".into()
     } else if summary.is_empty() {
         "There is no clip, model or sequence in that.".into()
     } else if summary.has_clips && !has_sequence && state.shown_editor().is_some() {

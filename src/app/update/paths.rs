@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rfd::{AsyncFileDialog, FileHandle};
 
-use super::{capturing, opening, saving_sequence};
+use super::{annotating, capturing, opening, saving_sequence};
 use crate::app::state::State;
 use crate::app::state::capture::PictureFormat;
 use crate::app::state::dialog::{Dialog, PathPurpose};
@@ -69,8 +69,12 @@ fn suggestion(state: &State, purpose: PathPurpose) -> PathBuf {
     {
         return path.into();
     }
-    let name = match &state.viewer.preview {
-        Some(preview) if purpose != PathPurpose::Sequence => safe_name(&preview.title),
+    let clip = state.viewer.current_clip();
+    let archive = clip.and_then(|id| state.library().archive(id.archive));
+    let name = match (&state.viewer.preview, archive) {
+        // By this name the notes find their archive again.
+        (_, Some(archive)) if purpose == PathPurpose::Notes => safe_name(&archive.name),
+        (Some(preview), _) if purpose != PathPurpose::Sequence => safe_name(&preview.title),
         _ => "sequence".into(),
     };
     let extension = purpose.extension().unwrap_or_default();
@@ -129,7 +133,7 @@ fn use_answer(state: &mut State, purpose: PathPurpose, paths: Vec<PathBuf>) {
 
 fn ask_without_system_dialog(state: &mut State, purpose: PathPurpose, suggestion: &Path) {
     match purpose {
-        PathPurpose::Picture | PathPurpose::Gif | PathPurpose::Sequence => {
+        PathPurpose::Picture | PathPurpose::Gif | PathPurpose::Sequence | PathPurpose::Notes => {
             ask_for_typed_path(state, purpose, suggestion);
         }
         PathPurpose::ExportFolder => report_no_dialog(state, "Type the folder's path."),
@@ -174,6 +178,7 @@ pub fn use_path(state: &mut State, purpose: PathPurpose, path: &Path) {
             }
         }
         PathPurpose::Picture => capturing::start(state, path, PictureFormat::Png),
+        PathPurpose::Notes => annotating::export_notes(state, &path),
         PathPurpose::Gif => capturing::start(state, path, PictureFormat::Gif),
         PathPurpose::Sequence => {
             saving_sequence::save(state, &path, |conflict| conflict.path == path)

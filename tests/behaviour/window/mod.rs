@@ -8,6 +8,7 @@ mod games;
 mod keeping_work;
 mod layout;
 mod messages;
+mod notes;
 mod opening;
 mod plot;
 mod sequences;

@@ -17,6 +17,14 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>) {
     let state = cx.state;
     let id = entry.id;
     ui.spacing_mut().item_spacing.y = 1.0;
+    let is_starred = state.library().is_starred(entry);
+    if item(ui, if is_starred { "Unstar" } else { "Star" }) {
+        cx.emit(Action::ToggleSelectedStars(id));
+    }
+    if item(ui, "Write a note") {
+        cx.emit(Action::EditNote(id));
+    }
+    ui.separator();
     if item(ui, "Export…") {
         run_on_selection(cx, id, Command::Export);
     }

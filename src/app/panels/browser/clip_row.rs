@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Align, Rect, Response, Ui, vec2};
+use egui::{Align, Color32, Rect, Response, Ui, vec2};
 
 use super::columns::{Columns, MeasureCell};
 use super::{clip_menu, tree_view};
@@ -11,12 +11,15 @@ use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::icons::{self, Icon};
 use crate::app::panels::labels::{LEAST_SPEED, LEAST_TURN};
-use crate::app::panels::widgets::{self, RowLook};
+use crate::app::panels::star;
+use crate::app::panels::widgets::{self, RowLook, cut_right};
 use crate::app::state::branch::is_clip_file_of_game;
 use crate::app::theme;
 use crate::catalog::ClipEntry;
 use crate::formats::text::shortened;
 use crate::library::Library;
+
+const ICON_WIDTH: f32 = 15.0;
 
 /// What is being dragged from the list towards the timeline.
 pub struct DraggedClips {
@@ -42,10 +45,24 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>, depth: usize) {
         let cell = columns.position.with_min_x(response.rect.left());
         let position = entry.index.to_string();
         widgets::text(ui, cell, Align::Max, &position, theme::mono(), tones.dim);
+        if let Some(number) = entry.number {
+            let number = number.to_string();
+            widgets::text(
+                ui,
+                columns.number,
+                Align::Max,
+                &number,
+                theme::mono(),
+                tones.text,
+            );
+        }
     }
 
-    let character_width = ui.fonts_mut(|fonts| fonts.glyph_width(&theme::mono(), '0'));
-    let short_name = shortened(&name, (columns.name.width() / character_width) as usize);
+    let mut name_cell = columns.name;
+    if state.library().is_starred(entry) || response.contains_pointer() {
+        let cell = cut_right(&mut name_cell, ICON_WIDTH);
+        star::button(ui, cx, cell, entry, "Star");
+    }
     let colour = if entry.timing.is_err() {
         tones.error
     } else if look.is_current {
@@ -53,15 +70,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>, depth: usize) {
     } else {
         tones.text
     };
-    let name_cell = columns.name.expand2(vec2(1.0, 0.0));
-    widgets::text(
-        ui,
-        name_cell,
-        Align::Min,
-        &short_name,
-        theme::mono(),
-        colour,
-    );
+    let is_whole = name_and_note(ui, cx, name_cell, entry, colour);
 
     mark(ui, cx, columns.mark, entry);
     for MeasureCell { measure, rect } in columns.measures {
@@ -73,9 +82,31 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>, depth: usize) {
     respond_to_clip(ui, cx, &response, entry);
     if let Err(damage) = &entry.timing {
         response.on_hover_text(damage);
-    } else if short_name != name {
+    } else if let Some(note) = state.library().note(entry) {
+        response.on_hover_text(format!("{name}\n{note}"));
+    } else if !is_whole {
         response.on_hover_text(name);
     }
+}
+
+/// Writes the clip's name and marks its note, and returns whether the whole name is there. A note
+/// says more than a key, and takes its place.
+fn name_and_note(ui: &Ui, cx: &Cx, mut cell: Rect, entry: &ClipEntry, colour: Color32) -> bool {
+    let library = cx.state.library();
+    if let Some(note) = library.note(entry) {
+        if !library.is_named(entry) {
+            widgets::text(ui, cell, Align::Min, note, theme::body(), colour);
+            return false;
+        }
+        let centre = cut_right(&mut cell, ICON_WIDTH).center();
+        icons::paint(ui.painter(), Icon::Note, centre, cx.tones.dim);
+    }
+    let name = library.name(entry);
+    let character_width = ui.fonts_mut(|fonts| fonts.glyph_width(&theme::mono(), '0'));
+    let short_name = shortened(&name, (cell.width() / character_width) as usize);
+    let cell = cell.expand2(vec2(1.0, 0.0));
+    widgets::text(ui, cell, Align::Min, &short_name, theme::mono(), colour);
+    short_name == name
 }
 
 /// Marks a clip that is pinned, or else one that loops.

@@ -17,6 +17,8 @@ const HEADER_HEIGHT: f32 = 20.0;
 /// The cells of one row.
 pub struct Columns {
     pub position: Rect,
+    /// The number that modders know the clip by.
+    pub number: Rect,
     pub name: Rect,
     /// The place for the icon of a loop or a pin.
     pub mark: Rect,
@@ -47,9 +49,11 @@ impl Columns {
         let mark = cut_right(&mut rest, 14.0);
         cut_left(&mut rest, indent);
         let position = cut_left(&mut rest, 25.0);
+        let number = cut_left(&mut rest, 32.0);
         cut_left(&mut rest, 8.0);
         Self {
             position,
+            number,
             name: rest,
             mark,
             measures,
@@ -68,6 +72,8 @@ pub fn header(ui: &mut Ui, cx: &mut Cx) {
         "#",
         "Sort by position",
     );
+    let tooltip = "Sort by MtarTool's number";
+    title(ui, cx, columns.number, Order::Number, "n", tooltip);
     title(ui, cx, columns.name, Order::Name, "name", "Sort by name");
     for MeasureCell { measure, rect } in columns.measures {
         let order = Order::By(measure);

@@ -8,7 +8,7 @@ use egui::{
     Button, Key, Margin, Response, RichText, Role, ScrollArea, TextEdit, TextWrapMode, Ui, vec2,
 };
 
-use crate::analysis::Facts;
+use crate::analysis::{Facts, Stance};
 use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
@@ -20,14 +20,21 @@ use crate::app::state::listing::Order;
 use crate::library::Library;
 
 /// The label of each chip, and the search term that it stands for.
-const CHIPS: [(&str, &str); 6] = [
+const CHIPS: [(&str, &str); 11] = [
+    ("Standing", "starts:standing"),
+    ("Crouching", "starts:crouching"),
+    ("Lying", "starts:lying"),
+    ("Falls", "fall"),
     ("Loops", "is:loop"),
     ("Forward", "is:forward"),
     ("Fast", "speed>1.5"),
     ("Turns", "turn>45"),
     ("Long", "duration>2"),
     ("Poses", "is:pose"),
+    ("Starred", "is:starred"),
 ];
+
+const STANCES: [Stance; 3] = [Stance::Standing, Stance::Crouching, Stance::Lying];
 
 /// The room at each end of the field, for an icon.
 const ICON_MARGIN: i8 = 26;
@@ -54,7 +61,7 @@ fn field(ui: &mut Ui, cx: &mut Cx) {
     let browser = &cx.state.browser;
     let mut text = browser.search_text().to_owned();
     let hint = match browser.tab {
-        Tab::Clips => "Search names, paths, keys and content",
+        Tab::Clips => "Search names, notes or motion: crouch walk",
         Tab::Models => "Search names and paths",
     };
     let field = ui.add(
@@ -128,6 +135,10 @@ fn chips(ui: &mut Ui, cx: &mut Cx) {
             cx.emit(Action::ToggleTerm(term.into()));
         }
     }
+    let has_end = STANCES
+        .iter()
+        .any(|stance| listing.has_term(&end_term(*stance)));
+    MenuButton::from_button(chip("Ends…").selected(has_end)).ui(ui, |ui| end_menu(ui, cx));
     MenuButton::from_button(chip("Has…").selected(false)).ui(ui, |ui| content_menu(ui, cx));
 
     if let Order::SimilarTo(id) = listing.order {
@@ -144,6 +155,25 @@ fn chip<'a>(label: &str) -> Button<'a> {
     Button::new(RichText::new(label).small()).corner_radius(9)
 }
 
+fn end_term(stance: Stance) -> String {
+    format!("ends:{}", stance.word())
+}
+
+fn end_menu(ui: &mut Ui, cx: &mut Cx) {
+    for term in STANCES.map(end_term) {
+        term_item(ui, cx, term);
+    }
+}
+
+/// Adds an item to a menu, which puts `term` in the search or takes it out.
+fn term_item(ui: &mut Ui, cx: &mut Cx, term: String) {
+    let is_on = cx.state.browser.listing.has_term(&term);
+    let button = Button::selectable(is_on, &term).wrap_mode(TextWrapMode::Extend);
+    if ui.add(button).clicked() {
+        cx.emit(Action::ToggleTerm(term));
+    }
+}
+
 fn content_menu(ui: &mut Ui, cx: &mut Cx) {
     let terms = content_terms(cx.state.library());
     if terms.is_empty() {
@@ -153,11 +183,7 @@ fn content_menu(ui: &mut Ui, cx: &mut Cx) {
         .max_height(TALLEST_MENU)
         .show(ui, |ui| {
             for term in terms {
-                let is_on = cx.state.browser.listing.has_term(&term);
-                let button = Button::selectable(is_on, &term).wrap_mode(TextWrapMode::Extend);
-                if ui.add(button).clicked() {
-                    cx.emit(Action::ToggleTerm(term));
-                }
+                term_item(ui, cx, term);
             }
         });
 }
@@ -178,11 +204,9 @@ fn content_terms(library: &Library) -> Vec<String> {
     let mut unnamed = Vec::new();
     for (prefix, hashes) in [("event", events), ("point", points)] {
         for hash in hashes {
-            let term = format!("{prefix}:{}", names.word(hash));
-            if names.known(hash).is_some() {
-                named.push(term);
-            } else {
-                unnamed.push(term);
+            match names.known(hash) {
+                Some(name) => named.push(format!("{prefix}:{name}")),
+                None => unnamed.push(format!("{prefix}:{hash:#010x}")),
             }
         }
     }

@@ -2,6 +2,8 @@
 
 use egui::{Label, RichText, Ui};
 
+use super::note;
+use crate::analysis::{Stance, Stances};
 use crate::app::panels::context::Cx;
 use crate::app::panels::labels::{LEAST_SPEED, LEAST_TURN};
 use crate::app::panels::widgets::{fact, heading};
@@ -9,11 +11,12 @@ use crate::app::preview::Preview;
 use crate::catalog::ClipEntry;
 use crate::formats::text::counted;
 
-pub fn draw(ui: &mut Ui, cx: &Cx, preview: &Preview, entry: &ClipEntry) {
+pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview, entry: &ClipEntry) {
     let clip = &preview.bound().clip;
     let timing = clip.timing;
     let facts = &preview.facts;
     file(ui, cx, entry);
+    note::draw(ui, cx, entry);
     heading(ui, "Clip");
 
     let looping = if timing.loops { ", loop" } else { "" };
@@ -26,6 +29,9 @@ pub fn draw(ui: &mut Ui, cx: &Cx, preview: &Preview, entry: &ClipEntry) {
     }
     let curves = counted(clip.curves.len(), "curve");
     fact(ui, "Keys", format!("{} in {curves}", clip.key_count()));
+    if let Some(text) = preview.stances.and_then(stance_text) {
+        fact(ui, "Stance", text);
+    }
     if facts.speed >= LEAST_SPEED {
         let direction = direction(facts.heading);
         fact(ui, "Travel", format!("{:.2} m/s {direction}", facts.speed));
@@ -34,9 +40,24 @@ pub fn draw(ui: &mut Ui, cx: &Cx, preview: &Preview, entry: &ClipEntry) {
         let side = if facts.turn > 0.0 { "left" } else { "right" };
         fact(ui, "Turn", format!("{:.0}° {side}", facts.turn.abs()));
     }
+    if let Some(number) = entry.number {
+        fact(ui, "Number", format!("{number:04}"));
+    }
     if let Some(key) = entry.key_text() {
         fact(ui, "Key", key);
     }
+}
+
+fn stance_text(stances: Stances) -> Option<String> {
+    let start = stances.start.map(Stance::word);
+    let end = stances.end.map(Stance::word);
+    Some(match (start, end) {
+        (Some(start), Some(end)) if start == end => start.into(),
+        (Some(start), Some(end)) => format!("{start} to {end}"),
+        (Some(start), None) => format!("starts {start}"),
+        (None, Some(end)) => format!("ends {end}"),
+        (None, None) => return None,
+    })
 }
 
 fn file(ui: &mut Ui, cx: &Cx, entry: &ClipEntry) {

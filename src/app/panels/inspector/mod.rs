@@ -5,6 +5,7 @@ mod character;
 mod clip;
 mod item;
 mod layers;
+mod note;
 mod panel;
 mod picker;
 

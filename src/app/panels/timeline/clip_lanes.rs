@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use egui::{Align, DragAndDrop, Label, Painter, Rangef, Rect, RichText, StrokeKind, Ui, vec2};
 
+use super::event_labels::{self, Mark};
 use super::lane::{diamond, label, lane};
 use crate::anim::{Clip, Event, Span};
 use crate::app::panels::axis::Axis;
@@ -33,11 +34,10 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis) {
         let clip = &preview.bound().clip;
         let mut titles = BTreeMap::new();
         for event in &clip.events {
-            let category = event.category.as_str();
-            titles.insert(category, event.category_label.unwrap_or(category));
+            titles.insert(event.category.as_str(), event.category_title());
         }
         for (category, title) in titles {
-            event_lane(ui, cx, axis, clip, category, title);
+            event_lane(ui, cx, axis, clip, category, &title);
         }
     }
     spare_lane(ui, cx, axis);
@@ -119,6 +119,7 @@ fn event_lane(ui: &mut Ui, cx: &mut Cx, axis: Axis, clip: &Clip, category: &str,
     label(ui, row, axis, title, cx.tones.dim);
     let painter = ui.painter_at(response.rect.expand2(vec2(4.0, 0.0)));
     let mut hovered = Vec::new();
+    let mut marks = Vec::new();
     for event in clip
         .events
         .iter()
@@ -127,6 +128,10 @@ fn event_lane(ui: &mut Ui, cx: &mut Cx, axis: Axis, clip: &Clip, category: &str,
         for &span in &event.spans {
             let rect = span_rect(axis, span, row.y_range().shrink(3.5));
             paint_event(&painter, cx, event, span, rect);
+            if rect.x_range().intersects(axis.x.expand(1.0)) {
+                let x = rect.left().max(axis.x.min);
+                marks.push(Mark { x, event });
+            }
             if let Some(pointer) = response.hover_pos()
                 && rect.x_range().expand(HOVER_REACH).contains(pointer.x)
             {
@@ -134,6 +139,7 @@ fn event_lane(ui: &mut Ui, cx: &mut Cx, axis: Axis, clip: &Clip, category: &str,
             }
         }
     }
+    event_labels::draw(ui, response.rect, marks);
     if !hovered.is_empty() {
         response.on_hover_ui_at_pointer(|ui| {
             for (event, span) in hovered.into_iter().take(MOST_EVENTS_IN_TOOLTIP) {
@@ -177,9 +183,7 @@ fn describe_event(ui: &mut Ui, clip: &Clip, event: &Event, span: Span) {
         ),
     };
     let mut details = vec![frames];
-    details.extend(event.integers.iter().map(u32::to_string));
-    details.extend(event.floats.iter().map(|number| format!("{number:?}")));
-    details.extend_from_slice(&event.strings);
-    ui.add(Label::new(RichText::new(&event.name).monospace()).extend());
+    details.extend(event.arguments());
+    ui.add(Label::new(RichText::new(event.label()).monospace()).extend());
     widgets::hint(ui, &details.join(",  "));
 }

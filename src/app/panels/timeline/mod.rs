@@ -1,6 +1,7 @@
 //! The bottom panel: the transport, the ruler, and the lanes of a clip or a sequence.
 
 mod clip_lanes;
+mod event_labels;
 mod lane;
 mod panel;
 mod sequence_lanes;

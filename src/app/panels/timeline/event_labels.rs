@@ -1,0 +1,93 @@
+//! Writes the names of events beside their marks, as far as there is room.
+
+use egui::{Align, Rect, Ui};
+
+use crate::anim::Event;
+use crate::app::panels::widgets;
+use crate::app::theme::{self, Tones};
+
+/// The room between the start of a mark and its label, in points.
+const GAP: f32 = 7.0;
+/// Less room than this would show too little of a name to tell it by.
+const NARROWEST_LABEL: f32 = 30.0;
+
+/// Where one span of an event starts on its lane.
+pub struct Mark<'a> {
+    pub x: f32,
+    pub event: &'a Event,
+}
+
+/// A text, and the part of the lane that it may take.
+#[derive(Debug, PartialEq)]
+struct PlacedLabel {
+    left: f32,
+    right: f32,
+    text: String,
+}
+
+pub fn draw(ui: &Ui, lane: Rect, marks: Vec<Mark>) {
+    let colour = Tones::of(ui).text.gamma_multiply(0.85);
+    for label in place(marks, lane.right()) {
+        let rect = lane.with_min_x(label.left).with_max_x(label.right);
+        widgets::text(ui, rect, Align::Min, &label.text, theme::small(), colour);
+    }
+}
+
+/// Makes one label for each run of marks that are too close to have their own. It follows the last
+/// of them, and ends at the next mark or at `lane_end`.
+fn place(mut marks: Vec<Mark>, lane_end: f32) -> Vec<PlacedLabel> {
+    marks.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let mut labels = Vec::new();
+    let mut waiting: Vec<&Event> = Vec::new();
+    for (index, mark) in marks.iter().enumerate() {
+        if !waiting.iter().any(|event| event.hash == mark.event.hash) {
+            waiting.push(mark.event);
+        }
+        let left = mark.x + GAP;
+        let right = match marks.get(index + 1) {
+            Some(next) => next.x - GAP,
+            None => lane_end,
+        };
+        if right - left >= NARROWEST_LABEL {
+            waiting.sort_by_key(|event| !event.is_named());
+            let names: Vec<String> = waiting.drain(..).map(Event::label).collect();
+            let text = names.join(", ");
+            labels.push(PlacedLabel { left, right, text });
+        }
+    }
+    labels
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::demo_clip;
+
+    #[test]
+    fn close_marks_share_a_label_with_names_first_and_hashes_in_hexadecimal() {
+        let walk = demo_clip("demo_walk_lp");
+        let mut events = walk.clip.events.iter();
+        let step = events
+            .find(|event| event.name == "left_foot_ground")
+            .unwrap();
+        let unknown = Event {
+            name: "67926792".into(),
+            hash: 0x6792_6792,
+            ..step.clone()
+        };
+        let mark = |x, event| Mark { x, event };
+        let marks = vec![mark(200.0, step), mark(0.0, &unknown), mark(10.0, step)];
+        let label = |left, right, text: &str| PlacedLabel {
+            left,
+            right,
+            text: text.into(),
+        };
+        assert_eq!(
+            place(marks, 300.0),
+            [
+                label(17.0, 193.0, "left_foot_ground, 0x67926792"),
+                label(207.0, 300.0, "left_foot_ground")
+            ]
+        );
+    }
+}
