@@ -13,6 +13,7 @@ mod query;
 mod search;
 mod similar;
 mod stance;
+mod walk;
 
 pub use check::{check, flaws};
 pub use diff::{ClipChange, Diff, diff};
@@ -27,6 +28,7 @@ pub use search::search;
 pub use similar::similar_clips;
 #[cfg(feature = "gui")]
 pub use stance::{Stance, Stances};
+pub use walk::{TimedStep, Walk};
 
 #[cfg(test)]
 mod tests;

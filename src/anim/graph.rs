@@ -171,6 +171,14 @@ impl Graph {
         }
     }
 
+    /// Lists the edges that can be taken from one state to another.
+    pub fn edges_between(&self, from: usize, to: usize) -> impl Iterator<Item = &Edge> {
+        let arriving = self.states[to].edges_in.iter();
+        arriving
+            .map(|edge| &self.edges[*edge])
+            .filter(move |edge| edge.from == from || self.states[edge.from].kind == StateKind::Any)
+    }
+
     /// Lists its own name, and those of its states and their tags.
     pub fn names_mut(&mut self) -> Vec<&mut HashedName> {
         let mut names = vec![&mut self.name];

@@ -7,6 +7,7 @@ use glam::{Quat, Vec3A, Vec4};
 
 use super::bound_clip::BoundClip;
 use super::chain::Role;
+use super::channel_mirror::{ChannelMirror, reflected};
 use super::channels::{Channels, LooseChannels};
 use super::cursor::Cursors;
 use super::figure::Figure;
@@ -96,6 +97,18 @@ impl Mixer {
     /// Adds a clip to the layer being built. It must be bound to the figure that the mix began
     /// with.
     pub fn add(&mut self, bound: &BoundClip, time: f32, weight: f32, mask: Option<&PerChain<f32>>) {
+        self.add_mirrored(bound, time, weight, mask, None);
+    }
+
+    /// Does the work of [`Self::add`]. With a `mirror` it adds the clip's mirror image.
+    pub fn add_mirrored(
+        &mut self,
+        bound: &BoundClip,
+        time: f32,
+        weight: f32,
+        mask: Option<&PerChain<f32>>,
+        mirror: Option<&ChannelMirror>,
+    ) {
         let figure = &bound.figure;
         bound.sample(time, &mut self.sampled, &mut self.cursors);
         figure.solver.make_targets_relative(
@@ -106,13 +119,18 @@ impl Mixer {
         self.mixed.loose_bones_move |= self.sampled.loose_bones_move;
         self.has_differences |= bound.is_additive();
 
-        let add_to = |sums: &mut PerChannel<WeightedSum>, index: ChannelIndex| {
+        let add_to = |sums: &mut PerChannel<WeightedSum>, mut index: ChannelIndex| {
+            let mut value = self.sampled.values[index];
+            if let Some(mirror) = mirror {
+                value = reflected(value, figure.channels[index].role);
+                index = mirror.mate(index);
+            }
             let channel = &figure.channels[index];
             let masked_weight = match mask {
                 Some(mask) => weight * mask[channel.chain],
                 None => weight,
             };
-            sums[index].add(self.sampled.values[index], masked_weight, channel.role);
+            sums[index].add(value, masked_weight, channel.role);
         };
         for &channel in &bound.driven {
             add_to(&mut self.overrides, channel);

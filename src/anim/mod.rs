@@ -8,6 +8,7 @@
 mod bound_clip;
 mod branch;
 mod chain;
+mod channel_mirror;
 mod channels;
 mod clip;
 mod cursor;
@@ -43,6 +44,7 @@ mod transform;
 
 pub use bound_clip::{BoundClip, CurveLabel};
 pub use branch::Branch;
+pub use channel_mirror::ChannelMirror;
 pub use clip::{Clip, MotionPoint};
 pub use curve::{Curve, CurveKind, Interpolation};
 pub use euler::ContinuousEuler;

@@ -13,6 +13,7 @@ use super::state::dialog::{ComparedArchives, PathPurpose};
 use super::state::editing::SequenceChange;
 use super::state::export_form::ExportForm;
 use super::state::gallery::Sight;
+use super::state::graph::GraphAction;
 use super::state::listing::Order;
 use super::state::picker::PickerTab;
 use super::state::view::Focus;
@@ -117,6 +118,7 @@ pub enum Action {
     Layer(Option<Overlay>),
 
     Sequence(SequenceChange),
+    Graph(GraphAction),
 
     // Dialogs and messages.
     ChangeExport(ExportForm),

@@ -47,6 +47,7 @@ pub enum Command {
 
     ShowViewport,
     ShowGallery,
+    ShowGraph,
     MoveAllTiles,
     ModelsOnTiles,
 
@@ -232,6 +233,7 @@ pub const VIEW: Menu = Menu {
         &[
             entry(Command::ShowViewport, "Viewport", CTRL, Key::Num1),
             entry(Command::ShowGallery, "Gallery", CTRL, Key::Num2),
+            entry(Command::ShowGraph, "Motion graph", CTRL, Key::Num3),
         ],
         &[
             entry(Command::FrontView, "From the front, then the back", PLAIN, Key::Num8),

@@ -14,6 +14,7 @@ pub mod editing;
 pub mod editor;
 pub mod export_form;
 pub mod gallery;
+pub mod graph;
 pub mod listing;
 pub mod messages;
 pub mod model_listing;
@@ -34,6 +35,7 @@ use self::dialog::Dialogs;
 use self::editing::Editing;
 use self::editor::Editor;
 use self::gallery::Gallery;
+use self::graph::GraphView;
 use self::messages::Messages;
 use self::open_files::OpenFiles;
 use self::picker::Picker;
@@ -61,6 +63,7 @@ pub struct State {
     pub browser: Browser,
     pub picker: Option<Picker>,
     pub centre: CentreTab,
+    pub graph: GraphView,
     pub gallery: Gallery,
     pub viewer: Viewer,
     pub view: View,
@@ -83,6 +86,7 @@ impl State {
             picker: None,
             browser: Browser::default(),
             centre: CentreTab::default(),
+            graph: GraphView::default(),
             gallery: Gallery::default(),
             viewer: Viewer::default(),
             view: View::default(),
@@ -166,6 +170,7 @@ impl State {
             Command::Ghost => self.view.pinned_as_ghost,
             Command::ShowSequence => self.shown_editor().is_some(),
             Command::ShowViewport => self.centre == CentreTab::Viewport,
+            Command::ShowGraph => self.centre == CentreTab::Graph,
             Command::ShowGallery => self.centre == CentreTab::Gallery,
             Command::MoveAllTiles => self.gallery.moves_all,
             Command::ModelsOnTiles => settings.gallery.all_models,
@@ -219,6 +224,7 @@ impl State {
             Command::Redo => shows_sequence && self.editing.can_redo(),
             Command::SaveSequence | Command::SaveSequenceAs => self.editing.editor().is_some(),
             Command::MoveAllTiles | Command::ModelsOnTiles => self.centre == CentreTab::Gallery,
+            Command::ShowGraph => self.graph.shown.is_some(),
             Command::ClearRange => self.playback.range.is_some(),
             _ => true,
         }

@@ -33,6 +33,8 @@ pub enum TaskKind {
     Gallery,
     FindGames,
     Measure,
+    /// Reads the motion graphs, and recovers their names.
+    Graphs,
     Compare,
     Write,
     /// Reads and saves the user's notes and stars. Its one thread keeps the changes in order.
@@ -45,7 +47,7 @@ impl TaskKind {
     fn thread_count(self) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         match self {
-            Self::Annotate | Self::FileDialog | Self::FindGames | Self::Gallery => 1,
+            Self::Annotate | Self::FileDialog | Self::Graphs | Self::FindGames | Self::Gallery => 1,
             Self::Pin | Self::Edit | Self::ModelSearch | Self::Picker => 2,
             // A preview that has been replaced still runs to its end, and the next must not wait.
             Self::Preview => cores.max(4),

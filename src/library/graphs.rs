@@ -74,6 +74,11 @@ impl OpenGraph {
             None => format!("{:016x}", clip.key),
         }
     }
+
+    /// Names the graph by its file, and by its own name.
+    pub fn title(&self) -> String {
+        format!("{} · {}", self.source.stem(), self.graph.name)
+    }
 }
 
 impl OpenGraphs {
@@ -140,6 +145,18 @@ impl OpenGraphs {
             Some(label) => label,
             None => "",
         }
+    }
+
+    /// Returns the clips that a state plays, the one that best shows it first.
+    pub fn clips_of(&self, id: StateId) -> &[ClipUse] {
+        match self.graph(id.graph) {
+            Some(open) if id.state < open.graph.states.len() => open.graph.clips_of(id.state),
+            _ => &[],
+        }
+    }
+
+    pub fn clip_use(&self, id: UseId) -> Option<&ClipUse> {
+        self.clips_of(id.state).get(id.clip)
     }
 
     /// Lists the uses of the clip that has this key, graph by graph.

@@ -16,7 +16,7 @@ mod watch;
 pub use annotations::Annotations;
 #[cfg(feature = "gui")]
 pub use annotations::{Annotation, ClipKey};
-pub use graphs::OpenGraph;
+pub use graphs::{GraphId, OpenGraph, OpenGraphs, StateId, UseId};
 #[cfg(feature = "gui")]
 pub use notes::NotesList;
 pub use recognise::opened_extensions;

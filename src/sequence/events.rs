@@ -3,7 +3,7 @@
 use super::replay::instant::INSTANT;
 use super::replay::layer::Layer;
 use super::root_path::BoundClips;
-use crate::anim::{Event, Span};
+use crate::anim::{Event, Side, Span};
 use crate::formats::mannequin::database::Flags;
 
 /// A short loop that plays for hours would otherwise have events without end.
@@ -65,10 +65,15 @@ impl Stretch<'_> {
         if spans.is_empty() {
             return None;
         }
-        Some(Event {
+        let mut placed = Event {
             spans,
             ..event.clone()
-        })
+        };
+        if self.layer.plays()[self.play].animation.is_mirrored {
+            placed.side = event.side.opposite();
+            placed.footfall = event.footfall.map(Side::opposite);
+        }
+        Some(placed)
     }
 
     /// How many laps of its clip the play has begun by the end of the stretch.

@@ -10,7 +10,9 @@ use super::replay::instant::INSTANT;
 use super::replay::layer::Layer;
 use super::replay::schedule::Schedule;
 use super::root_path::{BoundClips, RootPath};
-use crate::anim::{BoundClip, Event, Figure, Mixer, Motion, PerChain, Timing, Transform};
+use crate::anim::{
+    BoundClip, ChannelMirror, Event, Figure, Mixer, Motion, PerChain, Timing, Transform,
+};
 use crate::formats::limits;
 use crate::library::{Library, ResolvedClip};
 use crate::problem::Problem;
@@ -29,6 +31,7 @@ pub struct SequenceMotion {
     /// For each lane, the weight of each chain, unless it moves the whole body.
     masks: Vec<Option<PerChain<f32>>>,
     root_path: RootPath,
+    mirror: ChannelMirror,
 }
 
 impl SequenceMotion {
@@ -54,6 +57,7 @@ impl SequenceMotion {
             None => RootPath::default(),
         };
         Some(Self {
+            mirror: ChannelMirror::new(&lead.bound.figure),
             compiled,
             lead,
             bound_clips,
@@ -157,7 +161,12 @@ impl Motion for SequenceMotion {
                 if let Some(bound) = self.bound_clips.get(&active.play.clip) {
                     let clip_time = layer.clip_time(&active, time.into()) as f32;
                     let mask = self.masks[active.play.scope].as_ref();
-                    mixer.add(bound, clip_time, active.weight as f32, mask);
+                    let mirror = if active.play.animation.is_mirrored {
+                        Some(&self.mirror)
+                    } else {
+                        None
+                    };
+                    mixer.add_mirrored(bound, clip_time, active.weight as f32, mask, mirror);
                 }
             }
             mixer.finish_layer(self.figure());

@@ -103,5 +103,11 @@ fn step_of_play(
     let end = active.play.wrap(layer.advance(active.index, to));
     let lap = bound.root_at(bound.timing().duration) * bound.root_at(0.0).inverse();
     let whole_laps = lap.repeated(end.rounds.saturating_sub(start.rounds));
-    (whole_laps * bound.root_at(end.time as f32)).relative_to(bound.root_at(start.time as f32))
+    let step =
+        (whole_laps * bound.root_at(end.time as f32)).relative_to(bound.root_at(start.time as f32));
+    if active.play.animation.is_mirrored {
+        step.mirrored()
+    } else {
+        step
+    }
 }

@@ -4,6 +4,7 @@
 mod command_line;
 mod exports;
 mod games;
+mod graphs;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(feature = "gui")]

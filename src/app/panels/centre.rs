@@ -8,9 +8,10 @@ use crate::app::commands::Command;
 use crate::app::theme;
 
 /// The tabs, and the commands that show them. A tab whose command cannot be used is left out.
-const TABS: [(&str, Command); 2] = [
+const TABS: [(&str, Command); 3] = [
     ("Viewport", Command::ShowViewport),
     ("Gallery", Command::ShowGallery),
+    ("Graph", Command::ShowGraph),
 ];
 
 /// The room on either side of a tab's title, and above the tab, in points.

@@ -9,7 +9,7 @@ use super::context::Cx;
 use super::curves::CurvePanel;
 use super::gallery::GalleryPanel;
 use super::resizable::{Edge, ResizablePanel};
-use super::{centre, dialogs, inspector, menu, status, timeline, viewport};
+use super::{centre, dialogs, graph, inspector, menu, status, timeline, viewport};
 use crate::app::action::Action;
 use crate::app::settings::Layout;
 use crate::app::state::State;
@@ -70,6 +70,11 @@ impl Panels {
         centre::tabs(ui, &mut cx, beside_menus.with_min_x(tabs_left));
         CentralPanel::no_frame().show(ui, |ui| match state.centre {
             CentreTab::Viewport => viewport::draw(ui, &mut cx, draw_list, renderer),
+            CentreTab::Graph => {
+                graph::draw(ui, &mut cx);
+                CentralPanel::no_frame()
+                    .show(ui, |ui| viewport::draw(ui, &mut cx, draw_list, renderer));
+            }
             CentreTab::Gallery => self.gallery.draw(ui, &mut cx, renderer),
         });
         viewport::drop_target(ui, &cx);

@@ -10,6 +10,7 @@ mod curves;
 mod dialogs;
 mod gallery;
 mod gl_viewport;
+mod graph;
 mod icons;
 mod inspector;
 mod labels;

@@ -88,6 +88,7 @@ fn label(kind: TaskKind) -> Option<&'static str> {
         TaskKind::Edit => Some("Building the sequence"),
         TaskKind::Search | TaskKind::ModelSearch | TaskKind::Picker => Some("Searching"),
         TaskKind::Measure => Some("Measuring clips"),
+        TaskKind::Graphs => Some("Looking for motion graphs"),
         TaskKind::Compare => Some("Comparing"),
         TaskKind::Write => Some("Writing"),
         TaskKind::Annotate | TaskKind::FileDialog | TaskKind::FindGames | TaskKind::Gallery => None,

@@ -6,4 +6,6 @@ pub enum CentreTab {
     #[default]
     Viewport,
     Gallery,
+    /// The viewport, over a motion graph.
+    Graph,
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::editor::Editor;
+use crate::analysis::Walk;
 use crate::catalog::ClipEntry;
 use crate::library::Library;
 use crate::problem::Problem;
@@ -22,6 +23,8 @@ pub enum SequenceChange {
     EndAdjustment,
     /// Puts clips at the end of the base lane.
     Append(Vec<Arc<ClipEntry>>),
+    /// Puts a walk through a motion graph there.
+    AppendWalk(Walk),
     DeleteSelected,
     Undo,
     Redo,
@@ -35,7 +38,11 @@ pub enum SequenceChange {
 impl SequenceChange {
     /// Whether the change may alter what would be saved.
     pub fn alters_sequence(&self) -> bool {
-        self.renumbers_items() || matches!(self, Self::Edit(_) | Self::Adjust(_) | Self::Append(_))
+        self.renumbers_items()
+            || matches!(
+                self,
+                Self::Edit(_) | Self::Adjust(_) | Self::Append(_) | Self::AppendWalk(_)
+            )
     }
 
     fn renumbers_items(&self) -> bool {
@@ -60,6 +67,11 @@ impl SequenceChange {
             Self::Append(clips) => {
                 let (lane, time) = editor.compiled.schedule.end_of_base_lane();
                 editor.edit(Edit::Add { clips, lane, time }, library)?;
+            }
+            Self::AppendWalk(walk) => {
+                let steps = walk.timed(library)?;
+                let (lane, time) = editor.compiled.schedule.end_of_base_lane();
+                editor.edit(Edit::AddWalk { steps, lane, time }, library)?;
             }
             Self::DeleteSelected => {
                 if let Some(item) = editor.selected {

@@ -2,7 +2,7 @@
 
 use super::{
     annotating, background, browsing, choosing, commands, comparing, departing, editing, exporting,
-    opening, paths, previewing, saving_sequence,
+    graph, opening, paths, previewing, saving_sequence,
 };
 use crate::app::action::Action;
 use crate::app::preview::Subject;
@@ -101,6 +101,7 @@ fn change_state(state: &mut State, action: Action) {
         Action::Layer(overlay) => previewing::layer(state, overlay),
 
         Action::Sequence(change) => editing::change(state, change),
+        Action::Graph(action) => graph::apply(state, action),
 
         Action::ChangeExport(form) => state.dialogs.show(Dialog::Export(form)),
         Action::Export { replace } => exporting::export(state, replace),

@@ -1,6 +1,6 @@
 //! Collects the results of background work, and starts the work that has become due.
 
-use super::{browsing, editing, gallery};
+use super::{browsing, editing, gallery, graph};
 use crate::analysis::gather_facts;
 use crate::app::state::State;
 use crate::app::state::browser::Tab;
@@ -37,6 +37,7 @@ pub fn start_due_work(state: &mut State) {
         editing::start_batch(state);
     }
     gallery::build_missing_tiles(state);
+    graph::keep_up(state);
 }
 
 /// Works out the speed and turn of each clip. The library keeps them, and the list reads them

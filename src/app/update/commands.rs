@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use super::{
-    annotating, browsing, comparing, departing, editing, exporting, opening, paths, previewing,
+    annotating, browsing, comparing, departing, editing, exporting, graph, opening, paths,
+    previewing,
 };
 use crate::anim::RootMode;
 use crate::app::commands::Command;
@@ -28,7 +29,11 @@ const DOWN: isize = 1;
 
 /// Carries out `command`, if it can be used now.
 pub fn run(state: &mut State, command: Command) {
-    if !state.can(command) || work_disk_tree(state, command) || work_gallery(state, command) {
+    if !state.can(command)
+        || work_disk_tree(state, command)
+        || work_gallery(state, command)
+        || work_graph(state, command)
+    {
         return;
     }
     match command {
@@ -94,6 +99,7 @@ pub fn run(state: &mut State, command: Command) {
         Command::SaveSequenceAs => paths::ask(state, PathPurpose::Sequence),
 
         Command::ShowViewport => state.centre = CentreTab::Viewport,
+        Command::ShowGraph => state.centre = CentreTab::Graph,
         Command::ShowGallery => state.centre = CentreTab::Gallery,
         Command::MoveAllTiles => toggle(&mut state.gallery.moves_all),
         Command::ModelsOnTiles => toggle(&mut state.settings.gallery.all_models),
@@ -175,6 +181,20 @@ fn work_disk_tree(state: &mut State, command: Command) -> bool {
         Command::NextClip | Command::SelectDownwards => tree.move_cursor(DOWN),
         Command::StepOn if tree.cursor.is_some() => tree.expand_at_cursor(),
         Command::StepBack if tree.cursor.is_some() => tree.collapse_at_cursor(),
+        _ => return false,
+    }
+    true
+}
+
+/// While a graph is shown, Up and Down move through its states. Returns whether `command` was used
+/// so.
+fn work_graph(state: &mut State, command: Command) -> bool {
+    if state.centre != CentreTab::Graph {
+        return false;
+    }
+    match command {
+        Command::PreviousClip => graph::play_neighbouring_row(state, UP),
+        Command::NextClip => graph::play_neighbouring_row(state, DOWN),
         _ => return false,
     }
     true

@@ -14,6 +14,7 @@ mod departing;
 mod editing;
 mod exporting;
 mod gallery;
+mod graph;
 mod open_summary;
 mod opening;
 mod paths;

@@ -25,6 +25,9 @@ pub struct OpenSummary {
     first_archive: Option<ArchiveId>,
     /// The name and summary of the last asset that cannot be shown by itself, such as a rig.
     pub unshown_asset: Option<String>,
+    /// The identity of the first motion graph whose own file the user named.
+    pub named_graph: Option<u64>,
+    has_graph: bool,
     pub dictionaries: Vec<PathBuf>,
     /// Whether there is a notes file that the user named.
     pub has_notes: bool,
@@ -57,6 +60,12 @@ impl OpenSummary {
                 let is_named = asset.rank == Rank::Named && asset.source.own_path().is_some();
                 if is_named && asset.role == Role::Model {
                     self.named_models.push(asset.id);
+                }
+            }
+            Found::Asset(asset) if asset.role == Role::Graph => {
+                self.has_graph = true;
+                if asset.rank == Rank::Named && asset.source.own_path().is_some() {
+                    self.named_graph.get_or_insert(asset.source.identity());
                 }
             }
             Found::Asset(asset) => {
@@ -94,6 +103,7 @@ impl OpenSummary {
     pub fn is_empty(&self) -> bool {
         !self.has_clips
             && !self.has_setup
+            && !self.has_graph
             && !self.has_problems
             && self.model.is_none()
             && self.sequence.is_none()

@@ -306,6 +306,7 @@ fn finish_opening(state: &mut State, summary: OpenSummary, requests: &[Request])
             dictionaries.push(&request.path);
         }
     }
+    state.graph.file_to_show = summary.named_graph;
     let is_remembered = save_settings(state);
     state.messages.status = if dictionaries.is_empty() {
         opening_status(state, &summary)

@@ -49,7 +49,7 @@ pub struct Blend {
     pub terminal: bool,
 }
 
-/// A clip as a fragment names it. `extra` describes the last four fields.
+/// A clip as a fragment names it. `extra` describes the last five fields.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Animation {
     pub name: String,
@@ -60,6 +60,7 @@ pub struct Animation {
     pub archive: String,
     pub member: String,
     pub loops_with_clip: bool,
+    pub is_mirrored: bool,
 }
 
 /// The flags of an animation that bear on the replay.
@@ -167,6 +168,7 @@ impl Animation {
             archive: element.text_of(extra::ARCHIVE).into(),
             member: element.text_of(extra::MEMBER).into(),
             loops_with_clip: element.flag(extra::AUTO_LOOP),
+            is_mirrored: element.flag(extra::MIRROR),
         }
     }
 }

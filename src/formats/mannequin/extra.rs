@@ -15,5 +15,7 @@ pub const KEY: &str = "ganiviewKey";
 pub const ARCHIVE: &str = "ganiviewArchive";
 /// On an animation whose file is a package, this is the path of its archive in there.
 pub const MEMBER: &str = "ganiviewMember";
+/// On an animation, this makes it play as its mirror image.
+pub const MIRROR: &str = "ganiviewMirror";
 /// On an animation, this makes it loop if its clip does.
 pub const AUTO_LOOP: &str = "ganiviewAutoLoop";

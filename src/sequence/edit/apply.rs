@@ -7,6 +7,7 @@ use super::fresh_ids::FreshIds;
 use super::redefine::Redefinition;
 use super::siblings::siblings;
 use super::{fragment, lanes};
+use crate::analysis::TimedStep;
 use crate::catalog::ClipEntry;
 use crate::formats::mannequin::database::DEFAULT_FADE;
 use crate::formats::mannequin::history::History;
@@ -26,6 +27,12 @@ pub enum Edit {
     /// Adds the clips one after another.
     Add {
         clips: Vec<Arc<ClipEntry>>,
+        lane: usize,
+        time: f64,
+    },
+    /// Adds the steps of a walk through a motion graph, each to start on time.
+    AddWalk {
+        steps: Vec<TimedStep>,
         lane: usize,
         time: f64,
     },
@@ -51,6 +58,16 @@ pub enum Edit {
     AddLane { mask: String },
 }
 
+/// An item that is about to be added.
+struct NewItem {
+    /// What to call its FragmentID, if no other has that name.
+    name: String,
+    fragment: Element,
+    /// The seconds until the next item.
+    duration: f64,
+    is_trump: bool,
+}
+
 impl Edit {
     /// The item that it changes, if it changes one that is there already.
     fn item(&self) -> Option<usize> {
@@ -61,7 +78,9 @@ impl Edit {
             | Self::Trump { item, .. }
             | Self::Loop { item, .. }
             | Self::Blend { item, .. } => Some(*item),
-            Self::Add { .. } | Self::Mask { .. } | Self::AddLane { .. } => None,
+            Self::Add { .. } | Self::AddWalk { .. } | Self::Mask { .. } | Self::AddLane { .. } => {
+                None
+            }
         }
     }
 }
@@ -78,7 +97,12 @@ impl Sequence {
         let origin = History::read(&self.history).origin;
         let selected = match edit {
             Edit::Add { clips, lane, time } => {
-                self.add_clips(&clips, schedule.lanes.get(lane)?, origin + time, library)
+                let items = items_of_clips(&clips, library);
+                self.add_items(items, schedule.lanes.get(lane)?, origin + time)
+            }
+            Edit::AddWalk { steps, lane, time } => {
+                let items = steps.iter().map(|step| item_of_step(step, library));
+                self.add_items(items.collect(), schedule.lanes.get(lane)?, origin + time)
             }
             Edit::Assign { item, clip } => {
                 let mut redefinition = Redefinition::of(item, schedule)?;
@@ -128,49 +152,40 @@ impl Sequence {
         selected
     }
 
-    /// Gives each clip a FragmentID and a request, the first of them at the stored time `start`.
+    /// Gives each item a FragmentID and a request, the first of them at the stored time `start`.
     /// Returns the first new item.
-    fn add_clips(
-        &mut self,
-        clips: &[Arc<ClipEntry>],
-        lane: &Lane,
-        start: f64,
-        library: &Library,
-    ) -> Option<usize> {
+    fn add_items(&mut self, items: Vec<NewItem>, lane: &Lane, start: f64) -> Option<usize> {
         let first_item = self.history.children.len();
-        let are_siblings = are_siblings(clips, library);
         let mut fresh_ids = FreshIds::new(&self.files);
         let mut declarations = Vec::new();
         let mut time = start;
-        for (index, clip) in clips.iter().enumerate() {
-            let id = fresh_ids.claim(&library.name(clip));
+        for item in items {
+            let id = fresh_ids.claim(&item.name);
             let mut def = Element::new(&id).with("scopes", &lane.name);
             if lane.is_base {
                 // The clip then holds its last frame, where the engine would drop to the rest pose.
                 def.set("flags", "Persistent");
             }
-            let fade = if are_siblings && index > 0 {
-                SIBLING_FADE
-            } else {
-                DEFAULT_FADE
-            };
-            let listing = Element::new(&id).holding([fragment::of_clip(library, clip, fade)]);
+            let listing = Element::new(&id).holding([item.fragment]);
             declarations.push(Declaration { def, listing });
 
-            let request = Element::new("Item")
+            let mut request = Element::new("Item")
                 .with("Time", rounded(time))
                 .with("ScopeMask", &lane.name)
                 .with("FragmentID", id)
                 .with("OptionIdx", 0);
+            if item.is_trump {
+                request.set("Trump", 1);
+            }
             self.history.children.push(request);
-            time += shown_duration(clip);
+            time += item.duration;
         }
         fragment_ids::add(&mut self.files, declarations);
         self.extend_to(time);
-        if clips.is_empty() {
-            None
-        } else {
+        if self.has_item(first_item) {
             Some(first_item)
+        } else {
+            None
         }
     }
 
@@ -227,6 +242,42 @@ impl Sequence {
             let inert = Element::new("Item").with("Time", origin);
             self.history.children.push(inert);
         }
+    }
+}
+
+fn items_of_clips(clips: &[Arc<ClipEntry>], library: &Library) -> Vec<NewItem> {
+    let are_siblings = are_siblings(clips, library);
+    let mut items = Vec::new();
+    for (index, clip) in clips.iter().enumerate() {
+        let fade = if are_siblings && index > 0 {
+            SIBLING_FADE
+        } else {
+            DEFAULT_FADE
+        };
+        items.push(NewItem {
+            name: library.name(clip).into(),
+            fragment: fragment::of_clip(library, clip, fade),
+            duration: shown_duration(clip),
+            is_trump: false,
+        });
+    }
+    items
+}
+
+/// The timeline shows only an item's name, so that is where a step is marked.
+fn item_of_step(step: &TimedStep, library: &Library) -> NewItem {
+    let mut name = step.label.clone();
+    if step.is_mirrored {
+        name += "_mirrored";
+    }
+    if !step.is_listed {
+        name += "_not_in_graph";
+    }
+    NewItem {
+        name,
+        fragment: fragment::of_step(library, step),
+        duration: step.duration.into(),
+        is_trump: true,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Builds and changes the XML of one fragment.
 
+use crate::analysis::TimedStep;
 use crate::catalog::ClipEntry;
 use crate::formats::mannequin::database::DEFAULT_FADE;
 use crate::formats::mannequin::{extra, names};
@@ -10,11 +11,32 @@ use crate::sequence::setup::complete::simple_fragment;
 
 /// A fragment that plays `clip`, fading in over `fade` seconds.
 pub fn of_clip(library: &Library, clip: &ClipEntry, fade: f64) -> Element {
+    simple_fragment(animation_of(library, clip), fade)
+}
+
+/// A fragment that plays one step of a walk through a motion graph.
+pub fn of_step(library: &Library, step: &TimedStep) -> Element {
+    let mut animation = animation_of(library, &step.entry);
+    if step.speed != 1.0 {
+        animation.set("speed", step.speed);
+    }
+    if step.is_mirrored {
+        animation.set(extra::MIRROR, 1);
+    }
+    let blend = Element::new("Blend")
+        .with("ExitTime", 0)
+        .with("StartTime", step.offset)
+        .with("Duration", step.fade);
+    let layer = Element::new("AnimLayer").holding([blend, animation]);
+    Element::new("Fragment").with("Tags", "").holding([layer])
+}
+
+fn animation_of(library: &Library, clip: &ClipEntry) -> Element {
     let loops = clip.timing.as_ref().is_ok_and(|timing| timing.loops);
     let mut animation = Element::new("Animation").with("name", library.name(clip));
     set_loop_flag(&mut animation, loops);
     record_clip(&mut animation, clip);
-    simple_fragment(animation, fade)
+    animation
 }
 
 /// Makes the fragment play `clip` and nothing else. It keeps the time of its first fade.

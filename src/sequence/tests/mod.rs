@@ -6,3 +6,4 @@ mod posing;
 mod replaying;
 mod saving;
 mod support;
+mod walking;

@@ -91,7 +91,7 @@ fn files_of_a_later_release_or_of_another_sequence_are_asked_about() {
     );
 
     let preview = fs::read_to_string(scratch.path().join("mine.preview.xml")).unwrap();
-    let later = preview.replace(r#"ganiviewVersion="2""#, r#"ganiviewVersion="99""#);
+    let later = preview.replace(r#"ganiviewVersion="3""#, r#"ganiviewVersion="99""#);
     scratch.write("mine.preview.xml", later);
     assert!(conflicts(open(&path), &path).contains(&("mine.preview.xml".into(), Cause::NotOurs)));
 }

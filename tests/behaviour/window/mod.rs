@@ -5,6 +5,7 @@ mod characters;
 mod exporting;
 mod gallery;
 mod games;
+mod graphs;
 mod keeping_work;
 mod layout;
 mod messages;

@@ -8,5 +8,6 @@ mod layers;
 mod note;
 mod panel;
 mod picker;
+mod states;
 
 pub use panel::draw;

@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, ScrollArea, Ui};
 
-use super::{chains, character, clip, item, layers};
+use super::{chains, character, clip, item, layers, states};
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, padded};
 use crate::app::preview::{Preview, Subject};
@@ -28,6 +28,7 @@ fn sections(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
         item::draw(ui, cx, editor);
     } else if let Some(entry) = &preview.entry {
         clip::draw(ui, cx, preview, entry);
+        states::draw(ui, cx, entry);
     }
     character::draw(ui, cx, preview);
     character::mesh_groups(ui, cx, preview);

@@ -9,7 +9,7 @@ use super::container::Container;
 use crate::catalog::{Found, Role};
 use crate::families::fox::{descriptions, tags};
 use crate::families::{DEMO_ARCHIVE, Depth, ScanOptions};
-use crate::fixtures::fox::{cpk, fmdl, fpk, frdv, g0s, parts, qar, wesys};
+use crate::fixtures::fox::{cpk, demo_mog, fmdl, fpk, frdv, g0s, parts, qar, wesys};
 use crate::fixtures::scenes::{
     box_model, chain_of, first_clip, human_model, lid_clip, pes_clip, skeleton_name,
 };
@@ -54,6 +54,24 @@ fn at_depth(depth: Depth) -> ScanOptions {
         depth,
         ..ScanOptions::default()
     }
+}
+
+#[test]
+fn a_graph_is_not_read_until_it_is_asked_about() {
+    let scratch = Scratch::new();
+    let graph = demo_mog();
+    let members = [
+        ("/Assets/a.mtar", DEMO_ARCHIVE),
+        ("/Assets/a.mog", &graph),
+        ("/Assets/cut.mog", &graph[..100]),
+    ];
+    scratch.write("master/chunk0.dat", dat("player", &members));
+    let library = open_sound(&[scratch.path().into()]);
+
+    let graphs = library.graphs();
+    let idle = crate::fixtures::entry(&library, "demo_idle");
+    assert_eq!(graphs.label(graphs.uses_of(idle.key)[0].state), "stateIdle");
+    assert!(graphs.problems[0].source.ends_with("cut.mog"));
 }
 
 #[test]

@@ -1,0 +1,99 @@
+//! Motion graphs in the inspector and in the Graph tab.
+
+use egui::{Key, Modifiers, Role};
+use ganiview::internals::fixtures::fox::{NodeSpec, StateSpec, demo_mog, mog};
+
+use crate::support::window::{ARCHIVE, Window};
+
+fn window_with(graph: Vec<u8>) -> Window {
+    let mut window = Window::with_archive();
+    window.drop_new_file("mine.mog", graph);
+    window
+}
+
+#[test]
+fn the_inspector_follows_the_transitions_of_a_graph_that_lies_beside_the_archive() {
+    let mut window = Window::new();
+    assert!(!window.has_exact_label("Graph"));
+    window.scratch.write("any.mog", demo_mog());
+    window.drop_new_file("mine.mtar", ARCHIVE);
+    window.play("demo_walk_st");
+    assert!(window.has_exact_label("in stateWalkStart, any · Full"));
+    assert!(window.has_label("timing is inferred"));
+    let to_walk = "to stateWalk, at the end · 12 frames";
+    window.click_with(Modifiers::NONE, Role::Link, to_walk);
+    assert_eq!(window.title(), "demo_walk_lp");
+
+    window.button("Show in the graph");
+    assert!(window.has_exact_label("Viewport") && window.has_exact_label("Leads to stateWalkEnd"));
+    window.button("Comes from stateWalkStart");
+    assert_eq!(window.title(), "demo_walk_st");
+    window.play("demo_run_lp");
+    assert!(window.has_label("No state of the open graphs uses this clip"));
+
+    window.ctrl(Key::W);
+    assert!(!window.has_exact_label("Graph"));
+}
+
+#[test]
+fn a_state_plays_mirrored_if_marked_and_leaves_other_clips_as_they_are() {
+    let mut window = window_with(demo_mog());
+    window.play("State stateHelp");
+    assert_eq!(window.title(), "demo_wave");
+    assert!(window.state().view.mirror);
+    window.button("Variant demo_wave");
+    assert!(!window.state().view.mirror);
+    window.button("Variant demo_wave, mirrored");
+    assert!(window.state().view.mirror);
+    window.play("demo_idle");
+    assert!(!window.state().view.mirror);
+
+    window.key(Key::ArrowDown);
+    assert_eq!(window.title(), "demo_walk_lp");
+}
+
+#[test]
+fn a_held_pose_stops_at_its_frame() {
+    let held = NodeSpec::demo_clip("demo_wave").holding(30);
+    let mut window = window_with(mog(&[StateSpec::new("stateDead", vec![held])], &[]));
+    window.play("State stateDead");
+    let playback = &window.state().playback;
+    assert!(!playback.playing && (playback.frame() - 30.0).abs() < 1e-3);
+}
+
+#[test]
+fn a_long_list_is_filtered_and_only_its_rows_in_sight_are_made() {
+    let state = |name: &str, clip: &str| StateSpec::new(name, vec![NodeSpec::demo_clip(clip)]);
+    let mut states = vec![state("stateIdle", "demo_idle"); 2000];
+    states.push(state("stateRun", "demo_run_lp"));
+    let mut window = window_with(mog(&states, &[]));
+    assert!(!window.has_exact_label("State stateRun"));
+    window.click_with(Modifiers::NONE, Role::TextInput, "Filter states");
+    window.type_text("RUN_lp");
+    assert!(window.has_label("1 of 2001 states"));
+    window.play("State stateRun");
+    assert_eq!(window.title(), "demo_run_lp");
+}
+
+#[test]
+fn a_walk_goes_to_the_timeline_with_its_unlisted_steps_marked() {
+    let mut window = window_with(demo_mog());
+    window.play("State stateIdle");
+    window.button("Walk on to stateWalkStart");
+    window.button("Walk on to stateWalk");
+    assert!(!window.has_exact_label("not in graph"));
+    window.play("State stateHelp");
+    window.button("Add to walk");
+    assert!(window.has_exact_label("not in graph"));
+
+    window.button("Send to timeline");
+    let labels: Vec<String> = window.bars().into_iter().map(|bar| bar.label).collect();
+    let unlisted = "stateHelp_mirrored_not_in_graph";
+    assert_eq!(
+        labels,
+        ["stateIdle", "stateWalkStart", "stateWalk", unlisted]
+    );
+    assert!(window.state().shown_editor().is_some() && !window.state().view.mirror);
+    window.ctrl(Key::Z);
+    assert_eq!(window.bars(), []);
+}

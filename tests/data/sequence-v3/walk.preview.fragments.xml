@@ -1,0 +1,5 @@
+<TagDefinition version="2">
+ <Tags>
+  <Tag name="stateHelp_mirrored"/>
+ </Tags>
+</TagDefinition>
