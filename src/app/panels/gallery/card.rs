@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use egui::{
-    Align, Align2, CornerRadius, Rect, Response, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2,
+    Align, Align2, CornerRadius, Rect, Response, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo,
+    vec2,
 };
 
 use super::grid::CAPTION_HEIGHT;
@@ -13,6 +14,7 @@ use crate::app::panels::browser::respond_to_clip;
 use crate::app::panels::context::Cx;
 use crate::app::panels::icons::{self, Icon};
 use crate::app::panels::labels::LEAST_SPEED;
+use crate::app::panels::star;
 use crate::app::panels::widgets::{self, cut_right};
 use crate::app::state::State;
 use crate::app::theme;
@@ -23,6 +25,7 @@ pub const RADIUS: u8 = 7;
 const TEXT_INSET: f32 = 8.0;
 const LINE_HEIGHT: f32 = 15.0;
 const ICON_WIDTH: f32 = 14.0;
+const STAR_SIZE: f32 = 26.0;
 const PLAYHEAD_HEIGHT: f32 = 2.0;
 
 /// A card that has been laid out. The renderer shows its picture between the two paintings.
@@ -55,7 +58,8 @@ impl<'a> Card<'a> {
     }
 
     pub fn is_hovered(&self) -> bool {
-        self.response.hovered()
+        // The star lies over the card, and would take the hover from it.
+        self.response.contains_pointer()
     }
 
     /// Paints the card, and the backdrop that stands in for a picture which is not ready.
@@ -166,20 +170,32 @@ impl<'a> Card<'a> {
         } else {
             tones.text
         };
-        let name = cx.state.library().name(self.entry);
-        widgets::name(ui, first_line, &name, theme::mono(), colour);
+        let library = cx.state.library();
+        let mut details = facts_text(cx.state, self.entry);
+        match library.note(self.entry) {
+            // A note says more than a key, and takes its place.
+            Some(note) if !library.is_named(self.entry) => {
+                widgets::text(ui, first_line, Align::Min, note, theme::small(), colour);
+            }
+            note => {
+                let name = library.name(self.entry);
+                widgets::name(ui, first_line, &name, theme::mono(), colour);
+                if let Some(note) = note {
+                    details = note.into();
+                }
+            }
+        }
 
         let mut second_line = first_line.translate(vec2(0.0, LINE_HEIGHT));
         if self.entry.timing.as_ref().is_ok_and(|timing| timing.loops) {
             let cell = cut_right(&mut second_line, ICON_WIDTH);
             icons::paint(ui.painter(), Icon::Loop, cell.center(), tones.dim);
         }
-        let facts = facts_text(cx.state, self.entry);
         widgets::text(
             ui,
             second_line,
             Align::Min,
-            &facts,
+            &details,
             theme::small(),
             tones.dim,
         );
@@ -191,12 +207,27 @@ impl<'a> Card<'a> {
         if self.response.double_clicked() {
             cx.run(Command::ShowViewport);
         }
+        let library = cx.state.library();
+        if library.is_starred(self.entry) || self.is_hovered() {
+            let centre = self.picture.right_top() + vec2(-STAR_SIZE, STAR_SIZE) / 2.0;
+            let rect = Rect::from_center_size(centre, Vec2::splat(STAR_SIZE));
+            star::button(ui, cx, rect, self.entry, "Star of the tile");
+        }
+        if let Some(note) = library.note(self.entry) {
+            let name = library.name(self.entry);
+            self.response
+                .clone()
+                .on_hover_text(format!("{name}\n{note}"));
+        }
     }
 }
 
-/// The clip's length and speed.
+/// The clip's number among modders, its length and its speed.
 fn facts_text(state: &State, entry: &ClipEntry) -> String {
     let mut parts = Vec::new();
+    if let Some(number) = entry.number {
+        parts.push(format!("n:{number}"));
+    }
     match &entry.timing {
         Ok(timing) if timing.is_pose() => parts.push("pose".to_string()),
         Ok(timing) => parts.push(format!("{:.1} s", timing.duration)),
@@ -207,5 +238,5 @@ fn facts_text(state: &State, entry: &ClipEntry) -> String {
     {
         parts.push(format!("{:.1} m/s", facts.speed));
     }
-    parts.join("  ·  ")
+    parts.join(" · ")
 }
