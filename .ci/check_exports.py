@@ -32,6 +32,18 @@ AT_REST = [
     ("install/Metal Gear Solid Ground Zeroes", "uss0_main0_def"),
     ("install/eFootball PES 2021", "so_tvcam_crew_a"),
 ]
+# Files, and the flags that make a scene of them: a rifle that is reloaded, and one carried by a pair.
+SCENES = [
+    (
+        "fox/BossQuiet2_layers.mtar fox/EQP_WP_Quiet_sr_010.mtar fox/sr02_main1_aw0.fmdl dictionaries/mtar_dictionary.txt",
+        "--clip qui0non_q_rdy_rld --hold sr02_main1_aw0 --with sr02qui_q_rdy_rld",
+    ),
+    (
+        "fox/BossQuiet2_layers.mtar fox/sr02_main1_aw0.fmdl dictionaries/mtar_dictionary.txt",
+        "--filter cry --with enemnon_q_ene_lok_idl_l --hold sr02_main1_aw0@left",
+    ),
+    ("fox/sna0_main0_def.fmdl fox/sr02_main1_aw0.fmdl", "--model sna0_main0_def --hold sr02_main1_aw0"),
+]
 # A file, a clip and a frame.
 READ_BACK = [("fox/player2_online.mtar", 11, 7), ("fox/BuddyPuppy_layers.mtar", 9, 40), ("renderware/sdk_clobsterwalk.anm", 0, 12)]
 
@@ -77,6 +89,8 @@ def main(cli: str, samples: Path, scratch: Path) -> int:
             run(cli, "export", *(samples / name for name in names.split()), "--all", "--out", scratch / out)
     for game, model in AT_REST:
         run(cli, "export", samples / game, "--model", model, "--out", scratch / f"{model}.glb")
+    for number, (names, flags) in enumerate(SCENES):
+        run(cli, "export", *(samples / name for name in names.split()), *flags.split(), "--out", scratch / f"scene{number}.glb")
     files = sorted(scratch.rglob("*.glb"))
     run("node", Path(__file__).with_name("validate-gltf.js"), *files)
     print(f"{len(files)} glTF files are valid")

@@ -107,6 +107,18 @@ pub fn exercise_game_lists(bytes: &[u8]) {
     crate::formats::fox::cpk::download_list::read(bytes).ok();
 }
 
+/// Opens `bytes` as the connect points of a model in a package, and lists that model's sockets.
+pub fn exercise_connect_points(bytes: &[u8]) {
+    let package = fixtures::fox::fpk(&[("/a.fmdl", &human_model(1.0)), ("/a.fcnp", bytes)]);
+    let mut library = Library::default();
+    library.add_bytes("a.fpk", package.into());
+    for model in library.assets() {
+        for socket in library.sockets(&library.at_rest(model), &mut Vec::new()) {
+            assert!(socket.offset.matrix().is_finite());
+        }
+    }
+}
+
 /// Opens `files` with a model whose base colour and normal map are `/Assets/a`, and loads that.
 pub fn exercise_textures(files: &[(&str, &[u8])]) {
     let slots = ["Base_Tex_SRGB", "NormalMap_Tex_NRM"].map(|role| [role, "/Assets/a.tga"]);

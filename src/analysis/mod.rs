@@ -7,8 +7,10 @@ mod every_clip;
 mod facts;
 mod fit;
 mod graph_hazards;
+mod meeting;
 mod movement;
 mod pairing;
+mod partners;
 mod query;
 mod search;
 mod similar;
@@ -23,6 +25,7 @@ pub use fit::Fit;
 #[cfg(test)]
 pub use graph_hazards::graph_hazards;
 pub use pairing::{ArchivePair, Side, pair_archives};
+pub use partners::{Company, Suggestion, clip_of_prop, company_of, is_made_for, suggest};
 pub use query::Query;
 pub use search::search;
 pub use similar::similar_clips;

@@ -7,6 +7,7 @@ use super::figure::Figure;
 use super::index::PerChain;
 use super::mixer::Mixer;
 use super::motion::Motion;
+use super::socket::PointMixer;
 use super::timing::Timing;
 use super::transform::Transform;
 
@@ -18,6 +19,17 @@ pub struct Layered {
     pub overlay: BoundClip,
     /// How much the overlay affects each chain. Without a mask it has its full effect.
     pub mask: Option<PerChain<f32>>,
+}
+
+impl Layered {
+    fn overlay_time(&self, time: f32) -> f32 {
+        let timing = self.overlay.timing();
+        if timing.loops && timing.duration > 0.0 {
+            time % timing.duration
+        } else {
+            time
+        }
+    }
 }
 
 impl Motion for Layered {
@@ -37,13 +49,16 @@ impl Motion for Layered {
         Some(&self.base)
     }
 
+    fn mix_point(&self, time: f32, mixer: &mut PointMixer) {
+        mixer.add(&self.base, time, 1.0, None);
+        mixer.finish_layer();
+        let overlay_time = self.overlay_time(time);
+        mixer.add(&self.overlay, overlay_time, 1.0, self.mask.as_ref());
+        mixer.finish_layer();
+    }
+
     fn mix(&self, time: f32, mixer: &mut Mixer) -> Transform {
-        let timing = self.overlay.timing();
-        let overlay_time = if timing.loops && timing.duration > 0.0 {
-            time % timing.duration
-        } else {
-            time
-        };
+        let overlay_time = self.overlay_time(time);
         mixer.begin(self.figure());
         mixer.add(&self.base, time, 1.0, None);
         mixer.finish_layer(self.figure());

@@ -105,7 +105,7 @@ pub fn mirror(
 }
 
 /// A bone of `pose` as it would be if the skeleton had no rest rotations.
-fn unturned(
+pub fn unturned(
     skeleton: &Skeleton,
     pose: &BoneSlice<Transform>,
     bone: Option<BoneIndex>,

@@ -7,6 +7,7 @@ use super::bound_clip::BoundClip;
 use super::event::Event;
 use super::figure::Figure;
 use super::mixer::Mixer;
+use super::socket::PointMixer;
 use super::timing::Timing;
 use super::transform::Transform;
 
@@ -24,6 +25,14 @@ pub trait Motion: Send + Sync {
 
     /// Leaves the channels at `time` in `mixer`, and returns the root.
     fn mix(&self, time: f32, mixer: &mut Mixer) -> Transform;
+
+    /// Adds the clips that play at `time` to `mixer`, which blends one of their motion points.
+    fn mix_point(&self, time: f32, mixer: &mut PointMixer) {
+        if let Some(bound) = self.bound() {
+            mixer.add(bound, time, 1.0, None);
+            mixer.finish_layer();
+        }
+    }
 
     /// The time after which there is nothing more to see.
     ///

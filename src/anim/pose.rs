@@ -5,11 +5,12 @@ use glam::Vec4;
 use super::figure::Figure;
 use super::index::{BoneIndex, PerBone, PerChain};
 use super::limb_step::Goal;
-use super::mirror::mirror;
+use super::mirror::{mirror, unturned};
 use super::mixer::Mixer;
 use super::motion::Motion;
 use super::pose_options::PoseOptions;
 use super::skeleton::bone_or_root;
+use super::socket::{BoundSocket, PointMixer};
 use super::transform::{Transform, mirror_vector};
 
 /// A solved pose, and the buffers that solving needs. Reusing one allocates nothing.
@@ -83,6 +84,40 @@ impl Pose {
     /// Where `bone` is in the space that is shown.
     pub fn shown(&self, bone: BoneIndex) -> Transform {
         self.root * self.bones[bone]
+    }
+
+    /// Where `socket` is in root space. The arguments must be those that this pose was solved with.
+    ///
+    /// In a mirrored pose it is on the other side: what the right hand held is in the left.
+    pub fn socket(
+        &self,
+        motion: &dyn Motion,
+        time: f32,
+        options: &PoseOptions,
+        socket: &BoundSocket,
+    ) -> Transform {
+        let figure = motion.figure();
+        let unmirrored = if options.mirror {
+            &self.unedited
+        } else {
+            &self.bones
+        };
+        let mut place = bone_or_root(unmirrored, socket.bone) * socket.offset;
+        if let Some(point) = socket.point {
+            let mut mixer = PointMixer::new(figure, unmirrored, point, socket.bone, place);
+            motion.mix_point(time, &mut mixer);
+            place = mixer.place;
+        }
+        if !options.mirror {
+            return place;
+        }
+        let Some(bone) = socket.bone else {
+            return place.mirrored();
+        };
+        // The two sides of a skeleton need not be alike, so the place is carried over by its bone.
+        let skeleton = &figure.skeleton;
+        let local = place.relative_to(unturned(skeleton, unmirrored, Some(bone)));
+        unturned(skeleton, &self.bones, Some(figure.mates()[bone])) * local.mirrored()
     }
 
     /// Eases each chain back to rest, relative to its parent, as far as its weight is below 1.

@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 use super::commands::Command;
 use super::preview::Overlay;
 use super::settings::Layout;
+use super::state::actors::ActorChange;
 use super::state::branch::BranchKey;
 use super::state::browser::Tab;
 use super::state::dialog::{ComparedArchives, PathPurpose};
@@ -117,6 +118,7 @@ pub enum Action {
     Scale(PositionScale),
     Layer(Option<Overlay>),
 
+    Actors(ActorChange),
     Sequence(SequenceChange),
     Graph(GraphAction),
 

@@ -1,11 +1,11 @@
-//! Puts the preview and the pinned clip into a scene, and keeps the camera on it.
+//! Puts the preview and the added actors into a scene, and keeps the camera on it.
 
 use super::state::State;
 use super::state::snapshot::Snapshot;
 use super::state::view::Framing;
 use crate::anim::PoseOptions;
 use crate::render::{ActorStyle, Camera, DrawList, Look, Selection, ViewOptions};
-use crate::scene::{ActorIndex, Bounds, Scene};
+use crate::scene::{ActorIndex, Bounds, Role, Scene};
 
 /// Framing makes room for the figure at these shares of its motion, as well as for how it is now.
 const FRAMED_PHASES: [f32; 3] = [0.25, 0.5, 0.75];
@@ -30,6 +30,7 @@ fn scene(state: &State, laps: u32) -> (Scene, ViewOptions) {
     };
 
     let mut main = preview.actor.clone();
+    main.is_hidden = state.actors.is_main_hidden;
     main.toggled_groups = view.toggled_groups.clone();
     main.options = PoseOptions {
         root: state.settings.root,
@@ -38,15 +39,23 @@ fn scene(state: &State, laps: u32) -> (Scene, ViewOptions) {
         points: look.points,
         chain_weights: view.chain_weights(main.motion.figure()),
     };
-    let mut scene = Scene::of(main);
-    if let Some(pinned) = &view.pinned {
-        let main = &scene.actors()[ActorIndex::MAIN];
-        let (actor, style) = if view.pinned_as_ghost {
-            (pinned.actor.level_with(main), ActorStyle::Ghost)
-        } else {
-            (pinned.actor.beside(main, look.mesh), ActorStyle::Tinted)
+    let scene = state.actors.added.scene_with(main, look.mesh);
+    for (index, actor) in scene.actors().iter_enumerated() {
+        let Some(request) = state.actors.added.request(actor.id) else {
+            continue;
         };
-        options.styles.insert(scene.add(actor), style);
+        let style = match request.role {
+            Role::Pinned { as_ghost: true } => ActorStyle::Ghost,
+            Role::Pinned { as_ghost: false } => ActorStyle::Tinted,
+            Role::Held { .. } | Role::Partner => ActorStyle::Plain,
+        };
+        options.styles.insert(index, style);
+        if actor.id == state.actors.selected {
+            options.selection = Selection {
+                actor: index,
+                ..Selection::default()
+            };
+        }
     }
     (scene, options)
 }

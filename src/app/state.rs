@@ -3,6 +3,7 @@
 //! The parts know nothing of each other's changes, or of egui. What ties them together is in
 //! `update`.
 
+pub mod actors;
 pub mod annotating;
 pub mod branch;
 pub mod browser;
@@ -28,6 +29,7 @@ pub mod viewer;
 
 use std::sync::Arc;
 
+use self::actors::Actors;
 use self::annotating::Annotating;
 use self::browser::Browser;
 use self::centre::CentreTab;
@@ -66,6 +68,7 @@ pub struct State {
     pub graph: GraphView,
     pub gallery: Gallery,
     pub viewer: Viewer,
+    pub actors: Actors,
     pub view: View,
     pub playback: Playback,
     pub editing: Editing,
@@ -89,6 +92,7 @@ impl State {
             graph: GraphView::default(),
             gallery: Gallery::default(),
             viewer: Viewer::default(),
+            actors: Actors::default(),
             view: View::default(),
             playback: Playback::default(),
             editing: Editing::default(),
@@ -126,7 +130,7 @@ impl State {
     /// The clip that the Pin command would pin: the one that plays, unless it is pinned already.
     pub fn clip_to_pin(&self) -> Option<ClipId> {
         let clip = self.viewer.current_clip()?;
-        if self.view.pinned_clip() == Some(clip) {
+        if self.actors.pinned_clip() == Some(clip) {
             None
         } else {
             Some(clip)
@@ -166,8 +170,8 @@ impl State {
                 entry.is_some_and(|entry| library.is_starred(entry))
             }
             Command::Mirror => self.view.mirror,
-            Command::Pin => self.view.pinned.is_some() && self.clip_to_pin().is_none(),
-            Command::Ghost => self.view.pinned_as_ghost,
+            Command::Pin => self.actors.pin().is_some() && self.clip_to_pin().is_none(),
+            Command::Ghost => self.actors.has_ghost(),
             Command::ShowSequence => self.shown_editor().is_some(),
             Command::ShowViewport => self.centre == CentreTab::Viewport,
             Command::ShowGraph => self.centre == CentreTab::Graph,
@@ -201,7 +205,7 @@ impl State {
     pub fn can(&self, command: Command) -> bool {
         let has_clip = self.viewer.current_clip().is_some();
         let has_selection = !self.browser.selected.is_empty();
-        let has_pin = self.view.pinned.is_some();
+        let has_pin = self.actors.pin().is_some();
         let shows_sequence = self.shown_editor().is_some();
         match command {
             Command::Export => {

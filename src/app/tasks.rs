@@ -22,7 +22,8 @@ use crate::progress::Progress;
 pub enum TaskKind {
     Open,
     Preview,
-    Pin,
+    /// Finds the clips that go with the one that plays.
+    Suggest,
     /// Changes the sequence, and compiles it again.
     Edit,
     Search,
@@ -48,7 +49,7 @@ impl TaskKind {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         match self {
             Self::Annotate | Self::FileDialog | Self::Graphs | Self::FindGames | Self::Gallery => 1,
-            Self::Pin | Self::Edit | Self::ModelSearch | Self::Picker => 2,
+            Self::Suggest | Self::Edit | Self::ModelSearch | Self::Picker => 2,
             // A preview that has been replaced still runs to its end, and the next must not wait.
             Self::Preview => cores.max(4),
             Self::Open | Self::Search | Self::Measure | Self::Compare | Self::Write => cores.max(2),

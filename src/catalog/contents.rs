@@ -24,6 +24,8 @@ pub struct Catalog {
     archive_positions: HashMap<ArchiveId, usize>,
     /// The first clip of each key. It is built when it is first needed after a change.
     clip_by_key: OnceLock<HashMap<u64, ClipId>>,
+    /// The clips of each length, by `length_key`. It is built as `clip_by_key` is.
+    clips_by_length: OnceLock<Arc<HashMap<u32, Vec<ClipId>>>>,
     assets: Arc<AssetIndex>,
     installs: Vec<Install>,
     documents: Vec<Document>,
@@ -144,6 +146,7 @@ impl Catalog {
     /// Returns whether the archive replaced one that was open.
     fn add_archive(&mut self, archive: Archive) -> bool {
         self.clip_by_key.take();
+        self.clips_by_length.take();
         let Some(&position) = self.archive_positions.get(&archive.id) else {
             self.archive_positions
                 .insert(archive.id, self.archives.len());
@@ -210,6 +213,7 @@ impl Catalog {
 
     fn index_archives(&mut self) {
         self.clip_by_key.take();
+        self.clips_by_length.take();
         self.archive_positions.clear();
         for (position, archive) in self.archives.iter().enumerate() {
             self.archive_positions.insert(archive.id, position);
@@ -295,6 +299,23 @@ impl Catalog {
         self.entry(*clip_by_key.get(&key)?)
     }
 
+    /// Returns the clips that last as long as `entry`, which is among them. A still has none.
+    pub fn clips_as_long_as(&self, entry: &ClipEntry) -> Vec<&Arc<ClipEntry>> {
+        let clips_by_length = self.clips_by_length.get_or_init(|| {
+            let mut clips_by_length: HashMap<u32, Vec<ClipId>> = HashMap::new();
+            for entry in self.clips() {
+                if let Some(length) = length_key(entry) {
+                    clips_by_length.entry(length).or_default().push(entry.id);
+                }
+            }
+            Arc::new(clips_by_length)
+        });
+        match length_key(entry).and_then(|length| clips_by_length.get(&length)) {
+            Some(ids) => ids.iter().filter_map(|id| self.entry(*id)).collect(),
+            None => Vec::new(),
+        }
+    }
+
     pub fn assets(&self) -> &Arc<AssetIndex> {
         &self.assets
     }
@@ -347,6 +368,15 @@ impl Catalog {
     pub fn covers(&self, folder: &Path) -> bool {
         folder.ancestors().any(|outer| self.folders.contains(outer))
     }
+}
+
+/// Returns the length in milliseconds of a clip that moves bones and is no still.
+fn length_key(entry: &ClipEntry) -> Option<u32> {
+    let timing = entry.timing.as_ref().ok()?;
+    if timing.is_pose() || !entry.moves_bones {
+        return None;
+    }
+    Some((timing.duration * 1000.0).round() as u32)
 }
 
 /// Tells whether `source` lies in the version of its file that was read last.

@@ -2,15 +2,17 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::actor_flags::ActorFlags;
 use super::arguments::{Inputs, ModelFlag, exit_for_bad_usage, moment, number};
 use super::progress_bar::with_progress;
 use super::session::{Failure, Session};
 use crate::analysis::Query;
-use crate::anim::RootMode;
-use crate::export::{Format, Options, Report, Selection, export, names_a_folder};
+use crate::anim::{Clip, RootMode};
+use crate::export::{Format, Options, Report, Selection, export_scenes, names_a_folder};
 use crate::problem::Problem;
 
 /// Whatever is longer than this, after the last dot of a name, is not taken for an extension.
@@ -25,6 +27,8 @@ pub struct Arguments {
     inputs: Inputs,
     #[command(flatten)]
     model: ModelFlag,
+    #[command(flatten)]
+    actors: ActorFlags,
     /// Positions in the list, keys in hexadecimal, or names
     #[arg(long, group = "what", num_args = 1..)]
     clip: Vec<String>,
@@ -93,9 +97,19 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         Some(model) if !arguments.chooses_motion() => Selection::Model(model),
         _ => select(session, arguments)?,
     };
+    let added = arguments
+        .actors
+        .requests(session, &first_clip(session, &selection))?;
     let library = &session.library;
     let report = with_progress("Exporting", |progress| {
-        export(library, &selection, &arguments.out, &options, progress)
+        export_scenes(
+            library,
+            &selection,
+            &added,
+            &arguments.out,
+            &options,
+            progress,
+        )
     });
 
     session.problems.extend(problems_of(&report));
@@ -195,6 +209,18 @@ fn select(session: &mut Session, arguments: &Arguments) -> Result<Selection, Fai
         session.problems.push(warning);
     }
     Ok(Selection::Clips(clips))
+}
+
+/// The clip that tells what kind of main actor `selection` has. It is empty for a model at rest.
+fn first_clip(session: &Session, selection: &Selection) -> Arc<Clip> {
+    match selection {
+        Selection::Clips(entries) => {
+            let mut clips = entries.iter().flat_map(|entry| session.library.clip(entry));
+            clips.next().unwrap_or_default()
+        }
+        Selection::Motion(subject) => subject.resolved.bound.clip.clone(),
+        Selection::Model(_) => Arc::default(),
+    }
 }
 
 /// The report's warnings, then an error for each reason why clips were skipped.

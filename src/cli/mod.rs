@@ -3,6 +3,7 @@
 //!
 //! Each command has a file, with its flags, the shape of its JSON, and a `run`.
 
+mod actor_flags;
 mod arguments;
 mod check;
 mod command;

@@ -2,12 +2,14 @@
 
 use serde::Serialize;
 
+use super::actor_flags::ActorFlags;
 use super::arguments::{Inputs, ModelFlag, moment};
 use super::session::{Failure, Session};
 use super::table::{numbers, table};
 use crate::analysis;
 use crate::anim::{Pose, PoseOptions, RootMode, Skeleton};
 use crate::problem::Problem;
+use crate::scene::{Actor, ActorIndex, AddedActors, CharacterMeshes, Lead, Scene, ScenePose};
 
 const HEADER: [&str; 3] = ["bone", ">position", ">rotation"];
 
@@ -18,6 +20,8 @@ pub struct Arguments {
     inputs: Inputs,
     #[command(flatten)]
     model: ModelFlag,
+    #[command(flatten)]
+    actors: ActorFlags,
     /// A position in the list, a key in hexadecimal, or a name
     #[arg(long)]
     clip: String,
@@ -41,6 +45,15 @@ struct Output<'a> {
     /// The name of the skeleton that the clip was played on.
     skeleton: Option<String>,
     rig: Option<String>,
+    props: Vec<Prop>,
+}
+
+/// Where a held model has its origin, in the space of the bones.
+#[derive(Serialize)]
+struct Prop {
+    name: String,
+    position: [f32; 3],
+    rotation: [f32; 4],
 }
 
 #[derive(Serialize)]
@@ -73,19 +86,59 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         Some(frame) => clip.timing.time_of(frame),
         None => arguments.time.unwrap_or(0.0),
     };
-    let options = PoseOptions {
+    let lead = Lead {
+        entry: Some(&entry),
+        resolved: &resolved,
+    };
+    let added = arguments.actors.load(session, lead, false)?;
+    let mut main = Actor::new(resolved.bound.clone(), CharacterMeshes::none());
+    main.options = PoseOptions {
         root: arguments.root,
         mirror: arguments.mirror,
         ..PoseOptions::default()
     };
-    let pose = Pose::of(&*resolved.bound, time, &options);
+    let scene = added.scene_with(main, false);
+    let poses = ScenePose::of(&scene, time);
     let character = &resolved.character;
     let output = Output {
-        bones: rows(&character.figure.skeleton, &pose),
+        bones: rows(&character.figure.skeleton, &poses[ActorIndex::MAIN].pose),
+        props: props(&added, &scene, &poses),
         skeleton: character.skeleton.as_ref().map(|skeleton| skeleton.name()),
         rig: character.rig.as_ref().map(|rig| rig.name()),
     };
-    session.print(&output, || table(HEADER, output.bones.iter().map(cells)))
+    session.print(&output, || {
+        let bones = output.bones.iter().map(cells);
+        table(HEADER, bones.chain(output.props.iter().map(prop_cells)))
+    })
+}
+
+fn props(added: &AddedActors, scene: &Scene, poses: &ScenePose) -> Vec<Prop> {
+    let mut props = Vec::new();
+    for request in &added.requests {
+        if request.role.holder().is_some()
+            && let Some(actor) = added.get(request.id)
+            && let Some(index) = scene.index_of(request.id)
+        {
+            let model = actor.resolved.character.models.first();
+            let placed = poses[index].root();
+            props.push(Prop {
+                name: model
+                    .map_or(&*actor.name, |model| model.source.stem())
+                    .into(),
+                position: placed.translation.to_array(),
+                rotation: placed.rotation.normalize().to_array(),
+            });
+        }
+    }
+    props
+}
+
+fn prop_cells(prop: &Prop) -> [String; 3] {
+    [
+        format!("{} (held)", prop.name),
+        numbers(&prop.position),
+        numbers(&prop.rotation),
+    ]
 }
 
 fn rows<'a>(skeleton: &'a Skeleton, pose: &Pose) -> Vec<Row<'a>> {

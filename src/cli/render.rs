@@ -11,10 +11,11 @@ pub use arguments::Arguments;
 use clap::error::ErrorKind;
 
 use super::session::{Failure, Session};
+use crate::catalog::ClipEntry;
 use crate::export::{Subject, picture};
 use crate::problem::Problem;
 use crate::render::headless;
-use crate::scene::{Actor, CharacterMeshes};
+use crate::scene::{Actor, CharacterMeshes, Lead, Scene};
 use crate::storage::atomic::{Draft, WriteError};
 
 const STILL_SIZE: [u32; 2] = [800, 600];
@@ -33,13 +34,24 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         let image = sheet::draw(session, arguments)?;
         file.write_all(&picture::png(&image)?)?;
     } else {
-        let subject = match (&arguments.clip, &model) {
-            (Some(wanted), _) => clip_subject(session, wanted)?,
+        let wanted = arguments.clip.as_deref();
+        let entry = wanted.map(|name| session.find_clip(name)).transpose()?;
+        let subject = match (&entry, &model) {
+            (Some(entry), _) => clip_subject(session, entry)?,
             (None, Some(model)) if !arguments.sequence => Subject::at_rest(&session.library, model),
             (None, _) => super::sequence::subject(session)?,
         };
-        let actor = load_actor(session, subject)?;
-        write_picture(actor, arguments, &mut file)?;
+        let actor = load_actor(session, &subject)?;
+        let lead = Lead {
+            entry: entry.as_deref(),
+            resolved: &subject.resolved,
+        };
+        let added = arguments.actors.load(session, lead, true)?;
+        write_picture(
+            pictures::scene_of(actor, &added, arguments),
+            arguments,
+            &mut file,
+        )?;
     }
     file.commit()?;
 
@@ -49,7 +61,7 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
 }
 
 /// Gives `subject` its meshes. It is an error if it has nothing to play on.
-fn load_actor(session: &mut Session, subject: Subject) -> Result<Actor, Failure> {
+fn load_actor(session: &mut Session, subject: &Subject) -> Result<Actor, Failure> {
     if let Some(need) = &subject.resolved.need {
         return Err(Problem::error(&subject.name, need).into());
     }
@@ -60,12 +72,11 @@ fn load_actor(session: &mut Session, subject: Subject) -> Result<Actor, Failure>
     }
     let (meshes, problems) = CharacterMeshes::load(&session.library, &subject.resolved);
     session.problems.extend(problems);
-    Ok(Actor::new(subject.motion, Arc::new(meshes)))
+    Ok(Actor::new(subject.motion.clone(), Arc::new(meshes)))
 }
 
-fn clip_subject(session: &mut Session, wanted: &str) -> Result<Subject, Failure> {
-    let entry = session.find_clip(wanted)?;
-    let resolved = session.library.resolve(&entry)?;
+fn clip_subject(session: &Session, entry: &ClipEntry) -> Result<Subject, Failure> {
+    let resolved = session.library.resolve(entry)?;
     Ok(Subject {
         name: entry.source.to_string(),
         motion: resolved.bound.clone(),
@@ -73,14 +84,14 @@ fn clip_subject(session: &mut Session, wanted: &str) -> Result<Subject, Failure>
     })
 }
 
-fn write_picture(actor: Actor, arguments: &Arguments, file: &mut Draft) -> Result<(), Failure> {
+fn write_picture(scene: Scene, arguments: &Arguments, file: &mut Draft) -> Result<(), Failure> {
     headless::with_renderer(|renderer| {
         if arguments.wants_gif() {
             let size = arguments.size.unwrap_or(GIF_SIZE);
-            return pictures::write_gif(renderer, actor, arguments, size, file);
+            return pictures::write_gif(renderer, scene, arguments, size, file);
         }
         let size = arguments.size.unwrap_or(STILL_SIZE);
-        let image = pictures::still(renderer, actor, arguments, size);
+        let image = pictures::still(renderer, scene, arguments, size);
         file.write_all(&picture::png(&image)?)?;
         Ok(())
     })?

@@ -100,7 +100,7 @@ impl Session {
     }
 
     /// Finds a model by its path in the game or on disk, its file's name, or its stem.
-    fn find_model(&self, wanted: &str) -> Result<Arc<Asset>, Failure> {
+    pub fn find_model(&self, wanted: &str) -> Result<Arc<Asset>, Failure> {
         let models = || {
             self.library
                 .assets()

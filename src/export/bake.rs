@@ -1,12 +1,14 @@
-//! Samples a motion frame by frame into local transforms, which every posed format stores.
+//! Samples an actor frame by frame into local transforms, which every posed format stores.
+
+use std::sync::Arc;
 
 use super::frames::Frames;
 use super::job::Job;
 use super::joints::{PointJoint, point_joints};
-use super::options::Format;
 use super::outcome::Outcome;
-use crate::anim::{BoneIndex, Motion, Pose, PoseOptions, Transform};
+use crate::anim::{BoneIndex, Motion, Pose, Transform};
 use crate::progress::Progress;
+use crate::scene::{Actor, ActorIndex, CharacterMeshes, Scene, ScenePose};
 
 /// The most frames times joints in one animation. At this limit a text file is about 2 GB.
 const MOST_TRANSFORMS: usize = 32_000_000;
@@ -18,37 +20,39 @@ pub struct Baker<'a> {
     pub frames: Frames,
     /// The joints that follow the bones. Only glTF has them.
     pub points: Vec<PointJoint>,
-    motion: &'a dyn Motion,
+    scene: Scene,
+    actor: ActorIndex,
     progress: &'a Progress,
-    pose_options: PoseOptions,
     scale: f32,
-    pose: Pose,
+    poses: ScenePose,
     locals: Vec<Transform>,
 }
 
 impl<'a> Baker<'a> {
-    /// Fails if the range is empty, or the animation would be too large.
-    pub fn new(motion: &'a dyn Motion, job: &Job<'a>) -> Outcome<Self> {
-        let options = job.options;
-        let has_points = options.format == Format::Glb;
-        let points = if has_points {
-            point_joints(motion)
+    /// Bakes a motion that plays alone. It fails as [`Self::of_actor`] does.
+    pub fn new(motion: &Arc<dyn Motion>, job: &Job<'a>) -> Outcome<Self> {
+        let mut actor = Actor::new(motion.clone(), CharacterMeshes::none());
+        actor.options = job.options.pose_options();
+        Self::of_actor(Scene::of(actor), ActorIndex::MAIN, job)
+    }
+
+    /// Bakes one actor over the frames of the main one. Fails if the range is empty, or the
+    /// animation would be too large.
+    pub fn of_actor(scene: Scene, actor: ActorIndex, job: &Job<'a>) -> Outcome<Self> {
+        let own = &scene.actors()[actor];
+        let points = if own.options.points {
+            point_joints(&*own.motion)
         } else {
             Vec::new()
         };
         let baker = Self {
-            frames: Frames::new(motion, options)?,
+            frames: Frames::new(&*scene.actors()[ActorIndex::MAIN].motion, job.options)?,
             points,
-            motion,
+            scene,
+            actor,
             progress: job.progress,
-            pose_options: PoseOptions {
-                root: options.root,
-                mirror: options.mirror,
-                points: has_points,
-                ..PoseOptions::default()
-            },
-            scale: options.scale,
-            pose: Pose::default(),
+            scale: job.options.scale,
+            poses: ScenePose::default(),
             locals: Vec::new(),
         };
         baker.require_at_most(MOST_TRANSFORMS)?;
@@ -60,19 +64,20 @@ impl<'a> Baker<'a> {
         self.frames.count.saturating_mul(self.joint_count())
     }
 
-    /// Each joint relative to its parent, at `time` of the export. Fails after a cancel.
+    /// Each joint relative to its parent, and the root in the scene, at `time` of the export. Fails
+    /// after a cancel.
     pub fn locals_at(&mut self, time: f32) -> Outcome<&[Transform]> {
         if self.progress.is_cancelled() {
             return Err("the export was cancelled".into());
         }
         let motion_time = self.frames.motion_time(time);
-        self.pose
-            .solve(self.motion, motion_time, &self.pose_options);
+        self.poses.solve(&self.scene, motion_time);
 
-        let pose = &self.pose;
-        let skeleton = &self.motion.figure().skeleton;
+        let posed = &self.poses[self.actor];
+        let pose = &posed.pose;
+        let skeleton = &self.scene.actors()[self.actor].motion.figure().skeleton;
         self.locals.clear();
-        self.locals.push(pose.root);
+        self.locals.push(posed.root());
         for (bone, placed) in skeleton.bones().iter().zip(&pose.bones) {
             self.locals.push(local_space(*placed, bone.parent, pose));
         }
@@ -99,7 +104,8 @@ impl<'a> Baker<'a> {
     }
 
     fn joint_count(&self) -> usize {
-        1 + self.motion.figure().skeleton.len() + self.points.len()
+        let motion = &self.scene.actors()[self.actor].motion;
+        1 + motion.figure().skeleton.len() + self.points.len()
     }
 
     fn require_at_most(&self, most_transforms: usize) -> Outcome<()> {

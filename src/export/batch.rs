@@ -16,11 +16,13 @@ use super::{bvh, csv, fox, gltf, smd};
 use crate::analysis::map_clips;
 use crate::catalog::ClipEntry;
 use crate::library::Library;
+use crate::problem::Problem;
 use crate::progress::Progress;
+use crate::scene::AddedActors;
 use crate::storage::atomic::Draft;
 
-/// Writes `selection` to `out`. An `out` with the format's extension is one file for everything;
-/// any other is a folder that gets a file for each clip.
+/// Like [`export_scenes`], with no actor but the main one.
+#[cfg(any(test, feature = "unstable-internals"))]
 pub fn export(
     library: &Library,
     selection: &Selection,
@@ -28,7 +30,23 @@ pub fn export(
     options: &Options,
     progress: &Progress,
 ) -> Report {
-    let job = Job::new(library, options, progress);
+    let alone = AddedActors::default();
+    export_scenes(library, selection, &alone, out, options, progress)
+}
+
+/// Writes `selection` to `out`, with the `added` actors in every animation if the format allows.
+///
+/// An `out` with the format's extension is one file for everything; any other is a folder that gets
+/// a file for each clip.
+pub fn export_scenes(
+    library: &Library,
+    selection: &Selection,
+    added: &AddedActors,
+    out: &Path,
+    options: &Options,
+    progress: &Progress,
+) -> Report {
+    let job = Job::new(library, added, options, progress);
     let is_one_file = Format::of_path(out) == Some(options.format) && !names_a_folder(out);
     let write_alone = |content: Content| {
         let path = if is_one_file {
@@ -50,6 +68,14 @@ pub fn export(
         }
         Selection::Clips(entries) => write_file_each(&job, entries, out),
     };
+    if added.shown_count() > 0 && !options.format.holds_scenes() {
+        let extension = options.format.extension();
+        let message =
+            format!("a .{extension} file holds only the main actor. Use glb for the whole scene");
+        report
+            .warnings
+            .push(Problem::warning(out.display(), message));
+    }
     report.drop_repeated_warnings();
     report.cancelled = progress.is_cancelled();
     report

@@ -55,7 +55,7 @@ impl Exporter for Bvh {
     fn add(&mut self, item: &mut Item, file: &mut dyn Write) -> Outcome<()> {
         let subject = item.skeletal_subject()?;
         let scale = item.job.options.scale;
-        let mut baker = Baker::new(&*subject.motion, item.job)?;
+        let mut baker = Baker::new(&subject.motion, item.job)?;
         let mut joints = joints_depth_first(&subject.motion.figure().skeleton, scale);
         // The hierarchy comes first in the file, so this takes a pass of its own.
         find_moving_joints(&mut joints, &mut baker, scale)?;

@@ -10,10 +10,13 @@ use crate::families::TextureQuality;
 use crate::library::{Library, ResolvedClip};
 use crate::problem::Problem;
 use crate::progress::Progress;
+use crate::scene::AddedActors;
 
 /// One run of an export. Its files may be written on several threads.
 pub struct Job<'a> {
     pub library: &'a Library,
+    /// The actors that join the main one in each animation.
+    pub added: &'a AddedActors,
     pub options: &'a Options,
     pub progress: &'a Progress,
     pub destination: Destination,
@@ -29,9 +32,15 @@ struct SharedMeshes {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(library: &'a Library, options: &'a Options, progress: &'a Progress) -> Self {
+    pub fn new(
+        library: &'a Library,
+        added: &'a AddedActors,
+        options: &'a Options,
+        progress: &'a Progress,
+    ) -> Self {
         Self {
             library,
+            added,
             options,
             progress,
             destination: Destination::new(library, options.format.extension(), options.force),

@@ -2,12 +2,14 @@
 //!
 //! `batch` decides which files a selection makes. Each format that fills one file is an
 //! `Exporter`. The posed formats get their frames from `bake`, and so from the one pose function.
+//! A format that holds several skeletons writes each actor of an `ExportedScene`.
 
 mod bake;
 mod batch;
 mod bvh;
 mod csv;
 mod destination;
+mod exported_scene;
 mod exporter;
 mod fox;
 mod frames;
@@ -26,7 +28,9 @@ mod smd;
 #[cfg(test)]
 mod tests;
 
+#[cfg(any(test, feature = "unstable-internals"))]
 pub use batch::export;
+pub use batch::export_scenes;
 pub use destination::names_a_folder;
 pub use naming::safe_name;
 pub use options::{Format, Options};

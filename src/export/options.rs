@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::anim::RootMode;
+use crate::anim::{PoseOptions, RootMode};
 
 /// A file format that can be written. The comments on the variants are the text of `--help`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
@@ -61,6 +61,18 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// How the main actor is posed. Only glTF has joints for motion points.
+    pub(super) fn pose_options(&self) -> PoseOptions {
+        PoseOptions {
+            root: self.root,
+            mirror: self.mirror,
+            points: self.format == Format::Glb,
+            ..PoseOptions::default()
+        }
+    }
+}
+
 impl Format {
     pub const ALL: [Self; 6] = [
         Self::Glb,
@@ -93,6 +105,11 @@ impl Format {
     /// Whether the format is baked from poses, so that rate, root, mirror and scale apply.
     pub fn is_posed(self) -> bool {
         matches!(self, Self::Glb | Self::Bvh | Self::Smd)
+    }
+
+    /// Whether the format holds props and partners, and not just the main actor.
+    pub fn holds_scenes(self) -> bool {
+        self == Self::Glb
     }
 
     pub fn holds_many_clips(self) -> bool {

@@ -10,9 +10,10 @@ use super::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
 use super::context::Context;
 use super::file_naming::FileNaming;
 use super::indexing::{FileHead, IndexRequest, Indexed, Recognition, ScanOptions};
-use crate::anim::Clip;
 use crate::anim::graph::{Graph, GraphFile};
+use crate::anim::{Clip, Socket};
 use crate::catalog::{Archive, Asset, AssetId, ClipEntry, FamilyId, Found, Install, Names};
+use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::storage::{ReadError, Source};
 
@@ -130,6 +131,16 @@ pub trait Family: Sync {
 
     /// Loads the meshes that `character` is shown with while `clip` plays.
     fn load_meshes(&self, context: &Context, character: &Character, clip: &Clip) -> LoadedMeshes;
+
+    /// Lists the places where the engine has `character` hold things, the likeliest first.
+    fn sockets(
+        &self,
+        _context: &Context,
+        _character: &Character,
+        _problems: &mut Vec<Problem>,
+    ) -> Vec<Socket> {
+        Vec::new()
+    }
 
     /// Reads all of a model, only to find damage.
     fn check_model(&self, context: &Context, model: &Arc<Asset>) -> Result<(), ReadError>;

@@ -1,5 +1,6 @@
 //! Opens paths through the families, binds clips to characters, and owns the bounded caches.
 
+mod added_actors;
 mod annotations;
 mod caches;
 mod graphs;

@@ -86,8 +86,10 @@ impl DrawList {
             .into();
         list.fit_ground_to(main, view);
         for (index, actor) in scene.actors().iter_enumerated() {
-            let instances = MeshInstance::all_of(index, actor, &poses[index], view);
-            list.instances.extend(instances);
+            if !actor.is_hidden {
+                let instances = MeshInstance::all_of(index, actor, &poses[index], view);
+                list.instances.extend(instances);
+            }
         }
 
         let selected = &scene.actors()[view.selection.actor];
@@ -186,7 +188,7 @@ impl DrawList {
         let actor = &scene.actors()[view.selection.actor];
         let root = view.look.upright() * pose.root();
         // With no mesh at all, the root and its path are all that there is to see.
-        let is_bare = self.instances.is_empty();
+        let is_bare = self.instances.is_empty() && !actor.is_hidden;
         if (view.look.path || is_bare) && !actor.motion.timing().is_pose() {
             let path = RootPath::new(actor, pose.time, root, self.scale, view.palette);
             path.draw(&mut self.ground_marks);

@@ -11,6 +11,7 @@ use crate::scene::{Actor, ActorIndex, ActorPose, Bounds, PosedMesh};
 const SELECTED_MODEL_TINT: f32 = 0.75;
 const SELECTED_STAND_IN_TINT: f32 = 1.0;
 const SIDE_TINT: f32 = 0.8;
+const SELECTED_ACTOR_TINT: f32 = 0.25;
 const COMPANION_TINT: f32 = 0.75;
 
 const GHOST_OPACITY: f32 = 0.45;
@@ -39,9 +40,13 @@ impl MeshInstance {
         view: &ViewOptions,
     ) -> Vec<Self> {
         let style = view.style_of(index);
+        let is_picked_out = index == view.selection.actor && index != ActorIndex::MAIN;
         let mut instances = Self::untinted(actor, pose, view);
         for instance in &mut instances {
-            if style == ActorStyle::Plain {
+            if style == ActorStyle::Plain && is_picked_out {
+                let tint = with_alpha(view.palette.accent, SELECTED_ACTOR_TINT);
+                instance.tints.fill(tint);
+            } else if style == ActorStyle::Plain {
                 instance.tint_bones(index, actor.motion.figure(), view);
             } else {
                 let tint = with_alpha(view.palette.companion, COMPANION_TINT);

@@ -10,6 +10,7 @@ mod guides;
 mod instance;
 mod marks;
 mod palette;
+mod picking;
 mod root_path;
 mod thumbnail;
 mod view_options;
@@ -18,6 +19,7 @@ pub use camera::Camera;
 pub use draw_list::DrawList;
 pub use gpu::{Renderer, TileKey, headless};
 pub use palette::{Colour, Palette};
+pub use picking::actor_at;
 pub use thumbnail::Thumbnail;
 pub use view_options::{ActorStyle, Look, Selection, ViewOptions};
 

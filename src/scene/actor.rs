@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::bounds::Bounds;
 use super::meshes::CharacterMeshes;
 use super::posed_mesh::PosedMesh;
+use super::request::ActorId;
 use crate::anim::{Mesh, Motion, Pose, PoseOptions, RootMode, Transform};
 
 /// How far apart two actors stand to be compared, as a share of the first one's size.
@@ -14,11 +15,14 @@ const COMPARISON_GAP: f32 = 0.55;
 /// One figure of a scene. It is cheap to clone, as its motion and meshes are shared.
 #[derive(Clone)]
 pub struct Actor {
+    pub id: ActorId,
+    /// A hidden actor is still posed, so what it holds stays in its place.
+    pub is_hidden: bool,
     pub motion: Arc<dyn Motion>,
     /// They must be for the skeleton of the motion's figure.
     pub meshes: Arc<CharacterMeshes>,
     pub options: PoseOptions,
-    /// Where its own origin is: in the scene, or relative to what holds it.
+    /// Where its own origin is: in the scene, or relative to its anchor.
     pub placement: Transform,
     /// Whether a looping motion goes round again when the scene outlasts it. Otherwise it holds its
     /// end.
@@ -40,6 +44,8 @@ impl Actor {
     /// An actor that plays in place at the origin.
     pub fn new(motion: Arc<dyn Motion>, meshes: Arc<CharacterMeshes>) -> Self {
         Self {
+            id: ActorId::MAIN,
+            is_hidden: false,
             motion,
             meshes,
             options: PoseOptions::default(),

@@ -3,7 +3,8 @@
 use typed_index_collections::{TiSlice, TiVec};
 
 use super::actor::Actor;
-use crate::anim::{BoneIndex, index_type};
+use super::request::ActorId;
+use crate::anim::{BoundSocket, RootMode, Socket, index_type};
 
 index_type! {
     /// An actor of one scene.
@@ -15,35 +16,30 @@ impl ActorIndex {
     pub const MAIN: Self = Self(0);
 }
 
-/// A place on an actor that can hold another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(
-    not(any(test, feature = "unstable-internals")),
-    expect(dead_code, reason = "the window cannot attach an actor yet")
-)]
-pub enum Socket {
-    Bone(BoneIndex),
-    /// A motion point of its main clip, by its position among them.
-    MotionPoint(usize),
+/// What an actor's origin moves with.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Anchor {
+    /// It stands by itself.
+    Scene,
+    /// It is held by an earlier actor.
+    Socket {
+        holder: ActorIndex,
+        socket: BoundSocket,
+    },
+    /// It plays in the main actor's clip space, wherever the root mode has moved that.
+    MainClipSpace,
 }
 
-/// What an actor is held by.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Holder {
-    pub actor: ActorIndex,
-    pub socket: Socket,
-}
-
-/// The scene has no such actor, or the actor has no such socket.
+/// The scene has no such actor, or the actor lacks the bone of the socket.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("there is no such bone or motion point to attach to")]
+#[error("there is no such actor or bone to attach to")]
 pub struct NoSuchHolder;
 
 /// Actors on one clock. Each comes after the one that holds it, so they can be posed in order.
 #[derive(Clone, Default)]
 pub struct Scene {
     actors: TiVec<ActorIndex, Actor>,
-    holders: TiVec<ActorIndex, Option<Holder>>,
+    anchors: TiVec<ActorIndex, Anchor>,
 }
 
 impl Scene {
@@ -56,39 +52,46 @@ impl Scene {
 
     /// Adds an actor that stands by itself.
     pub fn add(&mut self, actor: Actor) -> ActorIndex {
-        self.holders.push(None);
-        self.actors.push_and_get_key(actor)
+        self.add_at(actor, Anchor::Scene)
+    }
+
+    /// Adds an actor that meets the main one as the two were authored, in any root mode.
+    pub fn add_partner(&mut self, mut actor: Actor) -> ActorIndex {
+        actor.options.root = RootMode::Authored;
+        let Some(main) = self.actors.first() else {
+            return self.add(actor);
+        };
+        actor.options.mirror = main.options.mirror;
+        self.add_at(actor, Anchor::MainClipSpace)
     }
 
     /// Adds an actor that moves with a part of another, such as a weapon in a hand.
-    #[cfg_attr(
-        not(any(test, feature = "unstable-internals")),
-        expect(dead_code, reason = "the window cannot attach an actor yet")
-    )]
-    pub fn add_held(&mut self, actor: Actor, holder: Holder) -> Result<ActorIndex, NoSuchHolder> {
-        let holding = self.actors.get_mut(holder.actor).ok_or(NoSuchHolder)?;
-        let has_socket = match holder.socket {
-            Socket::Bone(bone) => bone.0 < holding.motion.figure().skeleton.len(),
-            Socket::MotionPoint(point) => {
-                let bound = holding.motion.bound();
-                bound.is_some_and(|bound| point < bound.clip.points.len())
-            }
-        };
-        if !has_socket {
-            return Err(NoSuchHolder);
-        }
-        if let Socket::MotionPoint(_) = holder.socket {
-            holding.options.points = true;
-        }
-        self.holders.push(Some(holder));
-        Ok(self.actors.push_and_get_key(actor))
+    pub fn add_held(
+        &mut self,
+        actor: Actor,
+        holder: ActorIndex,
+        socket: &Socket,
+    ) -> Result<ActorIndex, NoSuchHolder> {
+        let holding = self.actors.get(holder).ok_or(NoSuchHolder)?;
+        let skeleton = &holding.motion.figure().skeleton;
+        let socket = socket.bind(skeleton).ok_or(NoSuchHolder)?;
+        Ok(self.add_at(actor, Anchor::Socket { holder, socket }))
+    }
+
+    fn add_at(&mut self, actor: Actor, anchor: Anchor) -> ActorIndex {
+        self.anchors.push(anchor);
+        self.actors.push_and_get_key(actor)
     }
 
     pub fn actors(&self) -> &TiSlice<ActorIndex, Actor> {
         &self.actors
     }
 
-    pub fn holder_of(&self, actor: ActorIndex) -> Option<Holder> {
-        self.holders[actor]
+    pub fn index_of(&self, id: ActorId) -> Option<ActorIndex> {
+        self.actors.position(|actor| actor.id == id)
+    }
+
+    pub(super) fn anchor_of(&self, actor: ActorIndex) -> Anchor {
+        self.anchors[actor]
     }
 }

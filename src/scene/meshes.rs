@@ -1,6 +1,6 @@
 //! What a character can be drawn with.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::stand_in;
 use crate::anim::{Mesh, Skeleton};
@@ -32,6 +32,15 @@ impl CharacterMeshes {
             stand_in: Arc::new(stand_in::build(skeleton)),
             is_provisional: false,
         }
+    }
+
+    /// The meshes of an actor that is only posed, and never drawn.
+    pub fn none() -> Arc<Self> {
+        static NONE: LazyLock<Arc<CharacterMeshes>> = LazyLock::new(|| {
+            let skeleton = Skeleton::default();
+            Arc::new(CharacterMeshes::new(Vec::new(), false, &skeleton))
+        });
+        NONE.clone()
     }
 
     /// Loads the meshes of the character that `resolved` plays on, as far as they can be read.

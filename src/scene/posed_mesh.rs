@@ -55,7 +55,7 @@ impl PosedMesh {
         Bounds::of(sampled.map(|index| self.position_of(*index)))
     }
 
-    fn position_of(&self, vertex: u32) -> Vec3 {
+    pub fn position_of(&self, vertex: u32) -> Vec3 {
         let in_root_space = self.mesh.vertices[vertex as usize].skinned(&self.skin_matrices);
         self.root.point(in_root_space.into()).into()
     }

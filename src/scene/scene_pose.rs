@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use typed_index_collections::TiVec;
 
-use super::actors::{ActorIndex, Holder, Scene, Socket};
+use super::actors::{ActorIndex, Anchor, Scene};
 use crate::anim::{Pose, PoseOptions, Transform};
 
 /// One actor at one time.
@@ -41,10 +41,7 @@ impl ScenePose {
     pub fn solve(&mut self, scene: &Scene, time: f32) {
         self.0.resize_with(scene.actors().len(), ActorPose::default);
         for (index, actor) in scene.actors().iter_enumerated() {
-            let origin = match scene.holder_of(index) {
-                Some(holder) => self.socket(holder) * actor.placement,
-                None => actor.placement,
-            };
+            let origin = self.place_anchor(scene, scene.anchor_of(index)) * actor.placement;
             let own_time = actor.time_at(time);
             let posed = &mut self.0[index];
             posed.origin = origin;
@@ -55,14 +52,27 @@ impl ScenePose {
         }
     }
 
-    /// Where the socket of an actor that has already been posed is in the scene.
-    fn socket(&self, holder: Holder) -> Transform {
-        let holding = &self.0[holder.actor];
-        let in_root_space = match holder.socket {
-            Socket::Bone(bone) => holding.pose.bones[bone],
-            Socket::MotionPoint(point) => holding.pose.points[point],
-        };
-        holding.root() * in_root_space
+    /// Where an anchor is in the scene. The actor that it is on has already been posed.
+    fn place_anchor(&self, scene: &Scene, anchor: Anchor) -> Transform {
+        match anchor {
+            Anchor::Scene => Transform::IDENTITY,
+            Anchor::Socket { holder, socket } => {
+                let motion = &*scene.actors()[holder].motion;
+                let posed = &self.0[holder];
+                posed.root()
+                    * posed
+                        .pose
+                        .socket(motion, posed.time, &posed.options, &socket)
+            }
+            Anchor::MainClipSpace => {
+                let posed = &self.0[ActorIndex::MAIN];
+                let mut authored = scene.actors()[ActorIndex::MAIN].motion.root_at(posed.time);
+                if posed.options.mirror {
+                    authored = authored.mirrored();
+                }
+                posed.root() * authored.inverse()
+            }
+        }
     }
 }
 

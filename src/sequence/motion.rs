@@ -11,7 +11,7 @@ use super::replay::layer::Layer;
 use super::replay::schedule::Schedule;
 use super::root_path::{BoundClips, RootPath};
 use crate::anim::{
-    BoundClip, ChannelMirror, Event, Figure, Mixer, Motion, PerChain, Timing, Transform,
+    BoundClip, ChannelMirror, Event, Figure, Mixer, Motion, PerChain, PointMixer, Timing, Transform,
 };
 use crate::formats::limits;
 use crate::library::{Library, ResolvedClip};
@@ -65,6 +65,29 @@ impl SequenceMotion {
             root_path,
         })
     }
+
+    fn playing<'a>(&'a self, layer: &'a Layer, time: f32) -> impl Iterator<Item = PlayingClip<'a>> {
+        let schedule = &self.compiled.schedule;
+        let effective = schedule.effective(schedule.main_context, layer, time.into());
+        effective.filter_map(move |active| {
+            Some(PlayingClip {
+                bound: self.bound_clips.get(&active.play.clip)?,
+                time: layer.clip_time(&active, time.into()) as f32,
+                weight: active.weight as f32,
+                mask: self.masks[active.play.scope].as_ref(),
+                is_mirrored: active.play.animation.is_mirrored,
+            })
+        })
+    }
+}
+
+/// A clip as it plays on one layer at one moment.
+struct PlayingClip<'a> {
+    bound: &'a BoundClip,
+    time: f32,
+    weight: f32,
+    mask: Option<&'a PerChain<f32>>,
+    is_mirrored: bool,
 }
 
 /// Layer 0 of the main character, which alone moves the root.
@@ -153,21 +176,26 @@ impl Motion for SequenceMotion {
         events::gather(schedule.main_layers(), &self.bound_clips, schedule.length).into()
     }
 
+    fn mix_point(&self, time: f32, mixer: &mut PointMixer) {
+        for layer in self.compiled.schedule.main_layers() {
+            for clip in self.playing(layer, time) {
+                mixer.add(clip.bound, clip.time, clip.weight, clip.mask);
+            }
+            mixer.finish_layer();
+        }
+    }
+
     fn mix(&self, time: f32, mixer: &mut Mixer) -> Transform {
         let schedule = &self.compiled.schedule;
         mixer.begin(self.figure());
         for layer in schedule.main_layers() {
-            for active in schedule.effective(schedule.main_context, layer, time.into()) {
-                if let Some(bound) = self.bound_clips.get(&active.play.clip) {
-                    let clip_time = layer.clip_time(&active, time.into()) as f32;
-                    let mask = self.masks[active.play.scope].as_ref();
-                    let mirror = if active.play.animation.is_mirrored {
-                        Some(&self.mirror)
-                    } else {
-                        None
-                    };
-                    mixer.add_mirrored(bound, clip_time, active.weight as f32, mask, mirror);
-                }
+            for clip in self.playing(layer, time) {
+                let mirror = if clip.is_mirrored {
+                    Some(&self.mirror)
+                } else {
+                    None
+                };
+                mixer.add_mirrored(clip.bound, clip.time, clip.weight, clip.mask, mirror);
             }
             mixer.finish_layer(self.figure());
         }

@@ -1,6 +1,7 @@
 //! The suites that use Ganiview as its users do. They share one binary, as each costs a link.
 #![cfg(test)]
 
+mod actors;
 mod command_line;
 mod exports;
 mod games;

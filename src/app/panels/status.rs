@@ -84,14 +84,18 @@ fn activity(ui: &mut Ui, cx: &mut Cx) {
 fn label(kind: TaskKind) -> Option<&'static str> {
     match kind {
         TaskKind::Open => Some("Opening"),
-        TaskKind::Preview | TaskKind::Pin => Some("Loading clips and models"),
+        TaskKind::Preview => Some("Loading clips and models"),
         TaskKind::Edit => Some("Building the sequence"),
         TaskKind::Search | TaskKind::ModelSearch | TaskKind::Picker => Some("Searching"),
         TaskKind::Measure => Some("Measuring clips"),
         TaskKind::Graphs => Some("Looking for motion graphs"),
         TaskKind::Compare => Some("Comparing"),
         TaskKind::Write => Some("Writing"),
-        TaskKind::Annotate | TaskKind::FileDialog | TaskKind::FindGames | TaskKind::Gallery => None,
+        TaskKind::Annotate
+        | TaskKind::Suggest
+        | TaskKind::FileDialog
+        | TaskKind::FindGames
+        | TaskKind::Gallery => None,
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::render::{Camera, DrawList, ViewOptions};
-use crate::scene::Scene;
+use glam::Vec2;
+
+use crate::render::{Camera, DrawList, ViewOptions, actor_at};
+use crate::scene::{ActorId, Scene};
 use crate::sequence::Compiled;
 
 /// All that it takes to draw the viewport at any time of its motion.
@@ -18,6 +20,11 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// The actor at `point` of the picture at `time`. Both ways, that runs from -1 to 1.
+    pub fn actor_at(&self, time: f32, point: Vec2) -> Option<ActorId> {
+        actor_at(&self.scene, time, &self.options, &self.camera, point)
+    }
+
     /// The picture at `time`, and the camera that would follow the figure there.
     pub fn draw_list_at(&self, time: f32) -> (DrawList, Camera) {
         let mut draw_list = DrawList::new(&self.scene, time, &self.options);

@@ -1,13 +1,11 @@
-//! How the preview is looked at: the camera, the selected chain, and what is muted, hidden or
-//! compared.
+//! How the preview is looked at: the camera, the selected chain, and what is muted or hidden.
 
 use std::collections::HashSet;
 
 use glam::Vec3;
 
 use crate::anim::{BoneIndex, ChainIndex, Clip, Figure, PerChain, Target, Track};
-use crate::app::preview::{Overlay, Preview, Subject};
-use crate::catalog::ClipId;
+use crate::app::preview::{Overlay, Preview};
 use crate::render::Camera;
 use crate::scene::Bounds;
 
@@ -54,8 +52,6 @@ pub struct View {
     /// in it.
     pub toggled_groups: HashSet<(usize, usize)>,
     pub overlay: Option<Overlay>,
-    pub pinned: Option<Preview>,
-    pub pinned_as_ghost: bool,
 }
 
 impl FramedAim {
@@ -78,13 +74,6 @@ impl View {
     pub fn frame_if_lost(&mut self) {
         if self.framing == Framing::Keep {
             self.framing = Framing::IfLost;
-        }
-    }
-
-    pub fn pinned_clip(&self) -> Option<ClipId> {
-        match self.pinned.as_ref()?.subject {
-            Subject::Clip(id) => Some(id),
-            _ => None,
         }
     }
 

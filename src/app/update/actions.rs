@@ -1,8 +1,8 @@
 //! What each action does.
 
 use super::{
-    annotating, background, browsing, choosing, commands, comparing, departing, editing, exporting,
-    graph, opening, paths, previewing, saving_sequence,
+    acting, annotating, background, browsing, choosing, commands, comparing, departing, editing,
+    exporting, graph, opening, paths, previewing, saving_sequence,
 };
 use crate::app::action::Action;
 use crate::app::preview::Subject;
@@ -79,8 +79,8 @@ fn change_state(state: &mut State, action: Action) {
         Action::ResizeViewport(size) => state.view.resize(size),
         Action::ResizePanels(layout) => state.settings.layout = layout,
         Action::Root(mode) => previewing::set_root_mode(state, mode),
-        Action::Pin(id) => previewing::pin(state, id),
-        Action::Unpin => previewing::unpin(state),
+        Action::Pin(id) => acting::pin(state, id),
+        Action::Unpin => acting::unpin(state),
 
         Action::GalleryLaidOut(sight) => state.gallery.set_sight(sight),
         Action::ResizeTiles(width) => state.settings.gallery.set_tile_width(width),
@@ -100,6 +100,7 @@ fn change_state(state: &mut State, action: Action) {
         }
         Action::Layer(overlay) => previewing::layer(state, overlay),
 
+        Action::Actors(change) => acting::change(state, change),
         Action::Sequence(change) => editing::change(state, change),
         Action::Graph(action) => graph::apply(state, action),
 

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{
-    annotating, browsing, comparing, departing, editing, exporting, graph, opening, paths,
+    acting, annotating, browsing, comparing, departing, editing, exporting, graph, opening, paths,
     previewing,
 };
 use crate::anim::RootMode;
@@ -71,13 +71,10 @@ pub fn run(state: &mut State, command: Command) {
         Command::SelectAll => state.browser.select_all(),
         Command::Mirror => toggle(&mut state.view.mirror),
         Command::Pin => match state.clip_to_pin() {
-            Some(id) => previewing::pin(state, id),
-            None => previewing::unpin(state),
+            Some(id) => acting::pin(state, id),
+            None => acting::unpin(state),
         },
-        Command::Ghost => {
-            toggle(&mut state.view.pinned_as_ghost);
-            state.view.framing = Framing::Now;
-        }
+        Command::Ghost => acting::toggle_ghost(state),
         Command::LayerPinned => layer_pinned(state),
         Command::PreviousChain => focus_neighbour(state, UP),
         Command::NextChain => focus_neighbour(state, DOWN),
@@ -286,8 +283,8 @@ fn show_neighbour(state: &mut State, rows: isize) -> Option<ClipId> {
 }
 
 fn layer_pinned(state: &mut State) {
-    if let Some(clip) = state.view.pinned_clip() {
-        state.view.pinned = None;
+    if let Some(clip) = state.actors.pinned_clip() {
+        acting::unpin(state);
         previewing::layer(state, Some(Overlay { clip, mask: None }));
     }
 }

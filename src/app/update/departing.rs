@@ -31,7 +31,7 @@ pub fn carry_out(state: &mut State, departure: Departure) {
 fn close_all(state: &mut State) {
     state.tasks.cancel(TaskKind::Open);
     state.editing.replace(None);
-    previewing::unpin(state);
+    state.actors.remove_all();
     state.view.overlay = None;
     state.viewer.last_clip = None;
     state.messages.clear_problems();

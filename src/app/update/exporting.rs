@@ -12,6 +12,7 @@ use crate::app::tasks::TaskKind;
 use crate::export::{self, Format, Options, Report, Selection};
 use crate::formats::text::counted;
 use crate::problem::Problem;
+use crate::scene::AddedActors;
 
 /// The model, sequence or layered pair that the viewport shows, or else the selected clips.
 fn what_to_export(state: &State) -> Selection {
@@ -37,6 +38,21 @@ fn what_to_export(state: &State) -> Selection {
     Selection::Clips(state.browser.selection(state.library()))
 }
 
+/// The actors that are exported with `selection`: those in the viewport, if it is what that shows.
+fn actors_to_export(state: &State, selection: &Selection) -> AddedActors {
+    let is_shown = match selection {
+        Selection::Clips(clips) => {
+            clips.len() == 1 && state.viewer.current_clip() == Some(clips[0].id)
+        }
+        Selection::Motion(_) | Selection::Model(_) => true,
+    };
+    if is_shown {
+        state.actors.as_they_play()
+    } else {
+        AddedActors::default()
+    }
+}
+
 /// Opens the dialog with the options of the last export, and the root mode and mirror of the view.
 pub fn show_dialog(state: &mut State) {
     let selection = what_to_export(state);
@@ -57,7 +73,8 @@ pub fn show_dialog(state: &mut State) {
     if is_at_rest {
         options.mirror = false;
     }
-    let what;
+    let added_count = actors_to_export(state, &selection).shown_count();
+    let mut what;
     let name;
     let mut is_many = false;
     match selection {
@@ -78,6 +95,9 @@ pub fn show_dialog(state: &mut State) {
             name = "clips".into();
             is_many = true;
         }
+    }
+    if added_count > 0 {
+        what += &format!(", with {}", counted(added_count, "more actor"));
     }
     state.dialogs.show(Dialog::Export(ExportForm {
         what,
@@ -114,11 +134,19 @@ pub fn export(state: &mut State, replace: bool) {
     save_settings(state);
 
     let selection = what_to_export(state);
+    let added = actors_to_export(state, &selection);
     let library = state.library().clone();
     state
         .tasks
         .spawn(TaskKind::Write, move |progress, reporter| {
-            let report = export::export(&library, &selection, &destination, &options, progress);
+            let report = export::export_scenes(
+                &library,
+                &selection,
+                &added,
+                &destination,
+                &options,
+                progress,
+            );
             reporter.send(|state| finish(state, report));
         });
 }

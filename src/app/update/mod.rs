@@ -2,6 +2,7 @@
 //!
 //! Each file is one flow that spans several parts of the state. `actions` is the way in.
 
+mod acting;
 mod actions;
 mod annotating;
 mod background;

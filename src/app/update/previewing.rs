@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use crate::analysis::suggest;
 use crate::anim::{Figure, RootMode, Timing, UpAxis};
 use crate::app::preview::{OpenSequence, Overlay, Preview, PreviewRequest, Subject};
 use crate::app::state::State;
@@ -11,6 +12,13 @@ use crate::app::state::centre::CentreTab;
 use crate::app::state::view::{Framing, View};
 use crate::app::tasks::TaskKind;
 use crate::catalog::ClipId;
+use crate::scene::{ActorLoader, AddedActors, Lead, LoadedActors};
+
+/// A preview, and the actors that join it. They reach the viewport together.
+struct Built {
+    preview: Preview,
+    added: LoadedActors,
+}
 
 /// Plays a clip, and selects it alone.
 pub fn play(state: &mut State, id: ClipId) {
@@ -31,6 +39,7 @@ pub fn set_subject(state: &mut State, subject: Subject) {
     if is_new && state.centre == CentreTab::Gallery && !matches!(subject, Subject::Clip(_)) {
         state.centre = CentreTab::Viewport;
     }
+    state.actors.picker = None;
     state.viewer.set_subject(subject);
 }
 
@@ -41,9 +50,24 @@ pub fn rebuild(state: &mut State) {
         return;
     };
     let request = request(state, subject);
+    let wanted = state.actors.added.clone();
     state
         .tasks
-        .replace(TaskKind::Preview, move |_| request.build(), finish);
+        .replace(TaskKind::Preview, move |_| build(&request, &wanted), finish);
+}
+
+fn build(request: &PreviewRequest, wanted: &AddedActors) -> Option<Built> {
+    let preview = request.build()?;
+    let loader = ActorLoader {
+        library: &request.library,
+        main: Lead {
+            entry: preview.entry.as_deref(),
+            resolved: &preview.resolved,
+        },
+        wants_meshes: true,
+    };
+    let added = loader.load(wanted);
+    Some(Built { preview, added })
 }
 
 fn request(state: &State, subject: Subject) -> PreviewRequest {
@@ -61,8 +85,8 @@ fn request(state: &State, subject: Subject) -> PreviewRequest {
 }
 
 /// Takes in the preview that has been built. There is none if its subject is no longer open.
-fn finish(state: &mut State, preview: Option<Preview>) {
-    let Some(mut preview) = preview else {
+fn finish(state: &mut State, built: Option<Built>) {
+    let Some(Built { mut preview, added }) = built else {
         state.viewer.clear();
         state.playback.start(Timing::default());
         return;
@@ -97,6 +121,11 @@ fn finish(state: &mut State, preview: Option<Preview>) {
     state
         .messages
         .report_all(std::mem::take(&mut preview.problems));
+    take_in_actors(state, added);
+    if !is_same_subject {
+        state.actors.suggestions.clear();
+    }
+    find_suggestions(state, &preview);
     let unused_model = state
         .viewer
         .dropped_model
@@ -106,6 +135,42 @@ fn finish(state: &mut State, preview: Option<Preview>) {
     if let Some(model) = unused_model {
         show(state, Subject::Model(model));
     }
+}
+
+/// Takes in the actors that are still wanted. The camera makes room for one that is new.
+fn take_in_actors(state: &mut State, built: LoadedActors) {
+    let added = &mut state.actors.added;
+    let mut loaded = Vec::new();
+    for actor in built.actors.loaded {
+        let Some(request) = added.request(actor.id) else {
+            continue;
+        };
+        if added.get(actor.id).is_none() {
+            match request.role.holder() {
+                Some(_) => state.view.frame_if_lost(),
+                None => state.view.framing = Framing::Now,
+            }
+        }
+        loaded.push(actor);
+    }
+    added.loaded = loaded;
+    state.messages.report_all(built.failures);
+    state.messages.report_all(built.problems);
+}
+
+/// Looks for the clips that go with that of `preview`, in the background.
+fn find_suggestions(state: &mut State, preview: &Preview) {
+    let Some(entry) = preview.entry.clone() else {
+        state.tasks.cancel(TaskKind::Suggest);
+        return;
+    };
+    let library = state.library().clone();
+    let resolved = preview.resolved.clone();
+    state.tasks.replace(
+        TaskKind::Suggest,
+        move |_| suggest(&library, &entry, &resolved),
+        |state, suggestions| state.actors.suggestions = suggestions,
+    );
 }
 
 /// Adapts the view to the figure of `new`. The camera stays if that is the same kind of body.
@@ -132,25 +197,6 @@ fn is_same_kind_of_body(old: &Figure, new: &Figure) -> bool {
 pub fn layer(state: &mut State, overlay: Option<Overlay>) {
     state.view.overlay = overlay;
     rebuild(state);
-}
-
-/// Keeps a clip in the viewport beside whatever plays.
-pub fn pin(state: &mut State, id: ClipId) {
-    let mut request = request(state, Subject::Clip(id));
-    request.overlay = None;
-    state
-        .tasks
-        .replace(TaskKind::Pin, move |_| request.build(), set_pinned);
-}
-
-pub fn unpin(state: &mut State) {
-    state.tasks.cancel(TaskKind::Pin);
-    set_pinned(state, None);
-}
-
-fn set_pinned(state: &mut State, pinned: Option<Preview>) {
-    state.view.pinned = pinned;
-    state.view.framing = Framing::Now;
 }
 
 /// Turns the camera of the tab that is shown to look along an axis, from `direction`.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::analysis::Query;
 use crate::anim::{RootMode, Timing};
+use crate::cli::actor_flags::ActorFlags;
 use crate::cli::arguments::{Inputs, ModelFlag, moment, number};
 use crate::render::Palette;
 
@@ -20,6 +21,8 @@ pub struct Arguments {
     pub inputs: Inputs,
     #[command(flatten)]
     pub model: ModelFlag,
+    #[command(flatten)]
+    pub actors: ActorFlags,
     /// A position in the list, a key in hexadecimal, or a name
     #[arg(long, group = "what")]
     pub clip: Option<String>,

@@ -1,4 +1,4 @@
-//! Draws one actor as the arguments ask, with a camera that follows its root.
+//! Draws a scene as the arguments ask, with a camera that follows the main actor.
 
 use std::io::Write;
 
@@ -8,9 +8,9 @@ use crate::cli::progress_bar::with_progress;
 use crate::cli::session::Failure;
 use crate::export::picture::{self, GIF_FRAMES_AT_A_TIME, GifWriter};
 use crate::render::{Camera, DrawList, Look, Renderer, ViewOptions};
-use crate::scene::{Actor, Bounds, Scene};
+use crate::scene::{Actor, ActorIndex, AddedActors, Bounds, Scene};
 
-/// All that the pictures of one actor have in common.
+/// All that the pictures of one scene have in common.
 struct Pictures {
     scene: Scene,
     view: ViewOptions,
@@ -18,27 +18,36 @@ struct Pictures {
     size: [u32; 2],
 }
 
-/// Draws `actor` at the moment that the arguments ask for.
+/// Makes the scene in which `main` moves as the arguments ask, and `added` join it.
+pub fn scene_of(mut main: Actor, added: &AddedActors, arguments: &Arguments) -> Scene {
+    main.options.root = arguments.root;
+    main.options.mirror = arguments.mirror;
+    added.scene_with(main, true)
+}
+
+/// Draws `scene` at the moment that the arguments ask for.
 pub fn still(
     renderer: &mut Renderer,
-    actor: Actor,
+    scene: Scene,
     arguments: &Arguments,
     size: [u32; 2],
 ) -> Image {
-    let time = arguments.still_time(actor.motion.timing());
-    Pictures::new(actor, arguments, size, &[time]).draw(renderer, time)
+    let motion = &scene.actors()[ActorIndex::MAIN].motion;
+    let time = arguments.still_time(motion.timing());
+    Pictures::new(scene, arguments, size, &[time]).draw(renderer, time)
 }
 
-/// Writes the whole motion of `actor` as a GIF, and holds only a few of its frames at a time.
+/// Writes the whole motion of `scene` as a GIF, and holds only a few of its frames at a time.
 pub fn write_gif(
     renderer: &mut Renderer,
-    actor: Actor,
+    scene: Scene,
     arguments: &Arguments,
     size: [u32; 2],
     file: impl Write,
 ) -> Result<(), Failure> {
-    let times = picture::gif_times(actor.motion.timing(), [0.0, actor.motion.end()]);
-    let pictures = Pictures::new(actor, arguments, size, &times);
+    let motion = &scene.actors()[ActorIndex::MAIN].motion;
+    let times = picture::gif_times(motion.timing(), [0.0, motion.end()]);
+    let pictures = Pictures::new(scene, arguments, size, &times);
     let samples = pictures.draw_all(renderer, &picture::palette_samples(&times));
     let mut writer = GifWriter::new(file, &samples)?;
     with_progress("Drawing", |progress| {
@@ -54,11 +63,8 @@ pub fn write_gif(
 }
 
 impl Pictures {
-    /// Frames the camera so that it takes in `actor` at all of `times`.
-    fn new(mut actor: Actor, arguments: &Arguments, size: [u32; 2], times: &[f32]) -> Self {
-        actor.options.root = arguments.root;
-        actor.options.mirror = arguments.mirror;
-        let scene = Scene::of(actor);
+    /// Frames the camera so that it takes in `scene` at all of `times`.
+    fn new(scene: Scene, arguments: &Arguments, size: [u32; 2], times: &[f32]) -> Self {
         let look = Look {
             textures: !arguments.clay,
             bones: arguments.bones,

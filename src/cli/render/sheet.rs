@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::arguments::Arguments;
-use super::pictures::still;
+use super::pictures::{scene_of, still};
 use crate::analysis::search;
 use crate::anim::Image;
 use crate::catalog::ClipEntry;
@@ -13,7 +13,7 @@ use crate::export::picture::Sheet;
 use crate::library::{Library, ResolvedClip};
 use crate::problem::Problem;
 use crate::render::headless;
-use crate::scene::{Actor, CharacterMeshes};
+use crate::scene::{Actor, ActorLoader, AddedActors, CharacterMeshes, Lead, Scene};
 
 const TILE_SIZE: [u32; 2] = [220, 240];
 /// The tile of a clip that cannot be read.
@@ -23,8 +23,10 @@ const EMPTY_TILE: Image = Image {
     pixels: Vec::new(),
 };
 
-/// Makes an actor of one clip after another.
-struct ActorLoader<'a> {
+/// Makes a scene of one clip after another.
+struct SceneLoader<'a> {
+    arguments: &'a Arguments,
+    added: AddedActors,
     library: &'a Library,
     /// The clip before, whose meshes the next one nearly always shares.
     previous: Option<(ResolvedClip, Arc<CharacterMeshes>)>,
@@ -40,7 +42,10 @@ pub fn draw(session: &mut Session, arguments: &Arguments) -> Result<Image, Failu
     }
     let size = arguments.size.unwrap_or(TILE_SIZE);
     let mut sheet = Sheet::new(entries.len(), size, &arguments.palette())?;
-    let mut loader = ActorLoader {
+    let first_clip = library.clip(&entries[0]).unwrap_or_default();
+    let mut loader = SceneLoader {
+        arguments,
+        added: arguments.actors.requests(session, &first_clip)?,
         library,
         previous: None,
         problems: Vec::new(),
@@ -51,7 +56,7 @@ pub fn draw(session: &mut Session, arguments: &Arguments) -> Result<Image, Failu
             for (position, entry) in entries.iter().enumerate() {
                 progress.advance();
                 let tile = match loader.load(entry) {
-                    Some(actor) => still(renderer, actor, arguments, size),
+                    Some(scene) => still(renderer, scene, arguments, size),
                     None => EMPTY_TILE,
                 };
                 let label = format!("{} {}", entry.index, library.name(entry));
@@ -66,9 +71,9 @@ pub fn draw(session: &mut Session, arguments: &Arguments) -> Result<Image, Failu
     Ok(sheet.image)
 }
 
-impl ActorLoader<'_> {
+impl SceneLoader<'_> {
     /// Returns `None` if the clip cannot be read.
-    fn load(&mut self, entry: &Arc<ClipEntry>) -> Option<Actor> {
+    fn load(&mut self, entry: &Arc<ClipEntry>) -> Option<Scene> {
         let resolved = match self.library.resolve(entry) {
             Ok(resolved) => resolved,
             Err(problem) => {
@@ -81,8 +86,20 @@ impl ActorLoader<'_> {
         }
         let meshes = self.meshes_for(&resolved);
         let actor = Actor::new(resolved.bound.clone(), meshes.clone());
+        let loader = ActorLoader {
+            library: self.library,
+            main: Lead {
+                entry: Some(entry),
+                resolved: &resolved,
+            },
+            wants_meshes: true,
+        };
+        let loaded = loader.load(&self.added);
+        self.added = loaded.actors;
+        self.problems.extend(loaded.failures);
+        self.problems.extend(loaded.problems);
         self.previous = Some((resolved, meshes));
-        Some(actor)
+        Some(scene_of(actor, &self.added, self.arguments))
     }
 
     fn meshes_for(&mut self, resolved: &ResolvedClip) -> Arc<CharacterMeshes> {

@@ -32,21 +32,24 @@ impl ChannelTarget {
     }
 }
 
-/// An animation of `channels`, whose keys are added to `builder`. `nodes` has the node of each
-/// joint.
-pub fn node_animation(
-    builder: &mut Builder,
-    channels: &[NeededChannel],
-    baked: &Baked,
-    nodes: &[Index<Node>],
-) -> Animation {
-    let mut animation = Animation {
-        name: None,
+pub fn empty_animation(name: &str) -> Animation {
+    Animation {
+        name: Some(name.into()),
         channels: Vec::new(),
         samplers: Vec::new(),
         extensions: None,
         extras: None,
-    };
+    }
+}
+
+/// Adds `channels` to `animation`, and their keys to `builder`. `nodes` has the node of each joint.
+pub fn add_node_channels(
+    builder: &mut Builder,
+    animation: &mut Animation,
+    channels: &[NeededChannel],
+    baked: &Baked,
+    nodes: &[Index<Node>],
+) {
     // Channels with the same number of keys share their times.
     let mut times_by_count = BTreeMap::new();
     for channel in channels {
@@ -63,9 +66,8 @@ pub fn node_animation(
             node: nodes[channel.joint],
             property: channel.property,
         };
-        add_channel(&mut animation, target, times, values);
+        add_channel(animation, target, times, values);
     }
-    animation
 }
 
 /// A channel has one key, or one at each end, or one at every frame.

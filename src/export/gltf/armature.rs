@@ -63,6 +63,17 @@ impl Armature {
     }
 }
 
+/// Puts the top nodes from position `first` on under a new one, which stands at `place`.
+///
+/// Importers then make an object of each actor, and its bones keep names that another's have too.
+pub fn group_top_nodes(builder: &mut Builder, first: usize, name: &str, place: Transform) {
+    let group = add_node(builder, name, place);
+    for child in builder.top_nodes.split_off(first) {
+        builder.add_child(group, child);
+    }
+    builder.top_nodes.push(group);
+}
+
 /// The transform that the node of each joint has while no channel moves it.
 pub fn rest_transforms(skeleton: &Skeleton, points: &[PointJoint], scale: f32) -> Vec<Transform> {
     let mut rests = vec![Transform::IDENTITY];
@@ -75,7 +86,7 @@ pub fn rest_transforms(skeleton: &Skeleton, points: &[PointJoint], scale: f32) -
     rests
 }
 
-fn scaled(mut transform: Transform, scale: f32) -> Transform {
+pub fn scaled(mut transform: Transform, scale: f32) -> Transform {
     transform.translation *= scale;
     transform
 }

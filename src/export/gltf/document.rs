@@ -4,23 +4,24 @@ use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 use std::sync::Arc;
 
-use gltf_json::{Index, Material, Node};
+use gltf_json::{Animation, Index, Material, Node};
 
-use super::animation::{ChannelTarget, key_unused_targets, node_animation};
-use super::armature::{Armature, rest_transforms};
+use super::animation::{ChannelTarget, add_node_channels, empty_animation, key_unused_targets};
+use super::armature::{Armature, group_top_nodes, rest_transforms, scaled};
 use super::binary::{ALIGNMENT, Binary};
 use super::builder::Builder;
 use super::channels::{NeededChannel, needed_channels};
 use super::extras::extras;
 use super::mesh::add_meshes;
 use super::uv::{PointerChannel, TextureKeys, json_with_pointers};
-use crate::anim::Figure;
-use crate::export::bake::Baker;
+use crate::anim::{Figure, Transform};
+use crate::export::bake::{Baked, Baker};
+use crate::export::exported_scene::{ExportedActor, ExportedScene};
 use crate::export::exporter::{Content, Exporter, Item, moves_textures};
 use crate::export::joints::PointJoint;
 use crate::export::outcome::Outcome;
-use crate::export::selection::Subject;
 use crate::problem::Problem;
+use crate::scene::{ActorId, ScenePose};
 
 /// The most animations times channels: about 9,000 clips of a human, and 300 MB of JSON.
 const MOST_CHANNELS: usize = 1_000_000;
@@ -36,12 +37,27 @@ const GLB_VERSION: u32 = 2;
 #[derive(Default)]
 pub struct Document {
     builder: Builder,
-    /// The armature that each figure's clips play on. It keeps the figure, and so its address.
-    armatures: HashMap<*const Figure, Armature>,
+    /// The armature that each actor's clips play on. It keeps the figure, and so its address.
+    armatures: HashMap<ArmatureKey, Armature>,
     /// What some animation poses. Every animation must key all of it.
     posed_targets: BTreeSet<ChannelTarget>,
     /// The channels that move textures, by the number of their animation.
     pointer_channels: HashMap<usize, Vec<PointerChannel>>,
+}
+
+/// Two actors that have the same figure still need an armature each.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct ArmatureKey {
+    actor: ActorId,
+    figure: *const Figure,
+}
+
+/// One actor's share of an animation, which is not yet in the file.
+struct BakedActor<'a> {
+    actor: &'a ExportedActor,
+    points: Vec<PointJoint>,
+    baked: Baked,
+    channels: Vec<NeededChannel>,
 }
 
 /// What an animation's channels can move.
@@ -51,49 +67,65 @@ struct Targets {
     materials: Vec<Index<Material>>,
 }
 
+impl ArmatureKey {
+    fn of(actor: &ExportedActor) -> Self {
+        Self {
+            actor: actor.id,
+            figure: Arc::as_ptr(&actor.figure),
+        }
+    }
+}
+
+impl<'a> BakedActor<'a> {
+    fn new(actor: &'a ExportedActor, mut baker: Baker, scale: f32) -> Outcome<Self> {
+        let baked = baker.bake()?;
+        let skeleton = &actor.figure.skeleton;
+        let rests = rest_transforms(skeleton, &baker.points, scale);
+        Ok(Self {
+            actor,
+            channels: needed_channels(&baked, &rests, skeleton),
+            points: baker.points,
+            baked,
+        })
+    }
+
+    /// A clip that moves textures leaves its bones at rest, so other clips have nothing to undo.
+    fn poses_bones(&self) -> bool {
+        !moves_textures(&self.actor.resolved.bound.clip)
+    }
+}
+
 impl Exporter for Document {
-    /// Adds an animation, and its figure if that is new.
+    /// Adds an animation of the whole scene, and the figures that are new.
     fn add(&mut self, item: &mut Item, _: &mut dyn Write) -> Outcome<()> {
         let subject = item.posable_subject()?;
+        let scene = ExportedScene::of(item, &subject)?;
         if let Content::AtRest(_) = item.content {
-            self.prepare_targets(item, &subject, &[])?;
-            return Ok(());
+            return self.add_at_rest(item, &scene);
         }
-        let motion = &*subject.motion;
-        let clip = &subject.resolved.bound.clip;
-        let mut baker = Baker::new(motion, item.job)?;
+        let bakers = scene.bakers(item)?;
+        let frames = bakers[0].frames;
+        let transforms = bakers.iter().map(Baker::transform_count).sum();
         // A file that is full already refuses the clip before the work of baking it.
-        self.require_room(&baker, 0)?;
+        self.require_room(transforms, 0)?;
         self.builder.binary.spill()?;
 
-        let baked = baker.bake()?;
-        let skeleton = &motion.figure().skeleton;
-        let rests = rest_transforms(skeleton, &baker.points, item.job.options.scale);
-        let channels = needed_channels(&baked, &rests, skeleton);
-        // A clip that moves textures leaves its bones at rest, so other clips have nothing to undo.
-        let poses_bones = !moves_textures(clip);
-        if poses_bones {
-            let new_targets = self.count_new_targets(motion.figure(), &baker.points, &channels);
-            self.require_room(&baker, new_targets)?;
+        let mut shares = Vec::new();
+        for (actor, baker) in scene.actors.iter().zip(bakers) {
+            shares.push(BakedActor::new(actor, baker, item.job.options.scale)?);
         }
+        let new_targets = shares.iter().map(|share| self.count_new_targets(share));
+        self.require_room(transforms, new_targets.sum())?;
 
-        let targets = self.prepare_targets(item, &subject, &baker.points)?;
-        let mut animation = node_animation(&mut self.builder, &channels, &baked, &targets.nodes);
-        animation.name = Some(item.name.into());
-        animation.extras = Some(extras(motion, baked.frames)?);
-        if poses_bones {
-            let keyed = animation.channels.iter().map(ChannelTarget::of);
-            self.posed_targets.extend(keyed);
-        } else {
-            let keys = TextureKeys::sample(clip, baked.frames);
-            let pointers = keys.add_to(&mut self.builder, &mut animation, &targets.materials);
-            if !pointers.is_empty() {
-                let number = self.builder.root.animations.len();
-                self.pointer_channels.insert(number, pointers);
-            }
-            for omission in keys.omissions {
-                item.warnings.push(Problem::warning(item.name, omission));
-            }
+        let mut animation = empty_animation(item.name);
+        animation.extras = Some(extras(&*subject.motion, frames)?);
+        let mut pointers = Vec::new();
+        for share in &shares {
+            pointers.extend(self.add_share(item, share, &mut animation)?);
+        }
+        if !pointers.is_empty() {
+            let number = self.builder.root.animations.len();
+            self.pointer_channels.insert(number, pointers);
         }
         self.builder.root.animations.push(animation);
         Ok(())
@@ -112,12 +144,52 @@ impl Exporter for Document {
 }
 
 impl Document {
-    /// Fails if the file cannot take the animation of `baker`, which poses `new_targets` that no
-    /// other does.
-    fn require_room(&self, baker: &Baker, new_targets: usize) -> Outcome<()> {
+    /// Adds each actor where it stands at the start, with no animation.
+    fn add_at_rest(&mut self, item: &mut Item, scene: &ExportedScene) -> Outcome<()> {
+        let poses = ScenePose::of(&scene.scene, 0.0);
+        for actor in &scene.actors {
+            self.prepare_targets(item, actor, &[], poses[actor.index].root())?;
+        }
+        Ok(())
+    }
+
+    /// Adds the channels of one actor to `animation`, and returns those that move its textures.
+    fn add_share(
+        &mut self,
+        item: &mut Item,
+        share: &BakedActor,
+        animation: &mut Animation,
+    ) -> Outcome<Vec<PointerChannel>> {
+        let targets =
+            self.prepare_targets(item, share.actor, &share.points, Transform::IDENTITY)?;
+        let builder = &mut self.builder;
+        let first_channel = animation.channels.len();
+        add_node_channels(
+            builder,
+            animation,
+            &share.channels,
+            &share.baked,
+            &targets.nodes,
+        );
+        if share.poses_bones() {
+            let keyed = animation.channels[first_channel..].iter();
+            self.posed_targets.extend(keyed.map(ChannelTarget::of));
+            return Ok(Vec::new());
+        }
+        let keys = TextureKeys::sample(&share.actor.resolved.bound.clip, share.baked.frames);
+        let pointers = keys.add_to(builder, animation, &targets.materials);
+        for omission in keys.omissions {
+            item.warnings.push(Problem::warning(item.name, omission));
+        }
+        Ok(pointers)
+    }
+
+    /// Fails if the file cannot take an animation of so many `transforms`, which poses
+    /// `new_targets` that no other does.
+    fn require_room(&self, transforms: usize, new_targets: usize) -> Outcome<()> {
         let animations = self.builder.root.animations.len() + 1;
         let channels = animations * (self.posed_targets.len() + new_targets);
-        let bytes = self.builder.binary.len() + baker.transform_count() * BYTES_PER_TRANSFORM;
+        let bytes = self.builder.binary.len() + transforms * BYTES_PER_TRANSFORM;
         if channels > MOST_CHANNELS || bytes > MOST_BINARY_BYTES {
             let message = format!(
                 "one .glb holds at most {MOST_CHANNELS} channels and 3.5 GB of keys. \
@@ -128,14 +200,15 @@ impl Document {
         Ok(())
     }
 
-    /// How many of `channels` move something that no animation in the file poses yet.
-    fn count_new_targets(
-        &self,
-        figure: &Arc<Figure>,
-        points: &[PointJoint],
-        channels: &[NeededChannel],
-    ) -> usize {
-        let Some(armature) = self.armatures.get(&Arc::as_ptr(figure)) else {
+    /// How many channels of `share` move something that no animation in the file poses yet.
+    fn count_new_targets(&self, share: &BakedActor) -> usize {
+        if !share.poses_bones() {
+            return 0;
+        }
+        let BakedActor {
+            points, channels, ..
+        } = share;
+        let Some(armature) = self.armatures.get(&ArmatureKey::of(share.actor)) else {
             return channels.len();
         };
         let is_new = |channel: &&NeededChannel| match armature.find_node(channel.joint, points) {
@@ -148,17 +221,21 @@ impl Document {
         channels.iter().filter(is_new).count()
     }
 
-    /// Adds what `subject` plays on, as far as the file lacks it. A clip that moves textures gets
+    /// Adds what `actor` plays on, as far as the file lacks it. A clip that moves textures gets
     /// a copy of its own, because its materials are set up for that one clip.
+    ///
+    /// Any actor but the main one gets a node of its own, which stands at `place`.
     fn prepare_targets(
         &mut self,
         item: &mut Item,
-        subject: &Subject,
+        actor: &ExportedActor,
         points: &[PointJoint],
+        place: Transform,
     ) -> Outcome<Targets> {
-        let figure = subject.motion.figure();
-        if !moves_textures(&subject.resolved.bound.clip)
-            && let Some(armature) = self.armatures.get_mut(&Arc::as_ptr(figure))
+        let key = ArmatureKey::of(actor);
+        let clip = &actor.resolved.bound.clip;
+        if !moves_textures(clip)
+            && let Some(armature) = self.armatures.get_mut(&key)
         {
             return Ok(Targets {
                 nodes: armature.nodes_with(&mut self.builder, points),
@@ -166,14 +243,20 @@ impl Document {
             });
         }
         let scale = item.job.options.scale;
-        let meshes = item.meshes(&subject.resolved);
-        let mut armature = Armature::add(&mut self.builder, figure, scale);
-        let clip = &subject.resolved.bound.clip;
+        let meshes = item.meshes(&actor.resolved);
+        let first_node = self.builder.top_nodes.len();
+        let mut armature = Armature::add(&mut self.builder, &actor.figure, scale);
         let materials = add_meshes(&mut self.builder, &armature, &meshes, clip, item.job)?;
+        if actor.id != ActorId::MAIN {
+            group_top_nodes(
+                &mut self.builder,
+                first_node,
+                &actor.name,
+                scaled(place, scale),
+            );
+        }
         let nodes = armature.nodes_with(&mut self.builder, points);
-        self.armatures
-            .entry(Arc::as_ptr(figure))
-            .or_insert(armature);
+        self.armatures.entry(key).or_insert(armature);
         Ok(Targets { nodes, materials })
     }
 }

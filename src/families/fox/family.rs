@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::stored_clip::StoredClip;
 use super::{
-    binding, character, file_names, graph, hazards, index, install, meshes, names, recognise, tags,
-    unpacked,
+    binding, character, file_names, graph, hazards, index, install, meshes, names, recognise,
+    sockets, tags, unpacked,
 };
-use crate::anim::Clip;
 use crate::anim::graph::{Graph, GraphFile};
+use crate::anim::{Clip, Socket};
 use crate::catalog::{Archive, Asset, AssetId, ClipEntry, FamilyId, Found, Install, Names};
 use crate::families::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
 use crate::families::context::Context;
@@ -17,6 +17,7 @@ use crate::families::family::{ClipVersion, Family, Hazard};
 use crate::families::file_naming::FileNaming;
 use crate::families::indexing::{FileHead, IndexRequest, Indexed, Recognition, ScanOptions};
 use crate::formats::fox::hash::{KeyScheme, str_code32};
+use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::storage::{ReadError, Source};
 
@@ -142,6 +143,15 @@ impl Family for Fox {
 
     fn load_meshes(&self, context: &Context, character: &Character, _clip: &Clip) -> LoadedMeshes {
         meshes::load(context, character)
+    }
+
+    fn sockets(
+        &self,
+        context: &Context,
+        character: &Character,
+        problems: &mut Vec<Problem>,
+    ) -> Vec<Socket> {
+        sockets::of(context, character, problems)
     }
 
     fn check_model(&self, context: &Context, model: &Arc<Asset>) -> Result<(), ReadError> {

@@ -30,7 +30,8 @@ pub fn index(request: &IndexRequest) -> Result<Indexed, ReadError> {
     }
 }
 
-fn package(source: &Arc<Source>, names: &Names) -> Result<Indexed, ReadError> {
+/// Lists the members of an `.fpk`.
+pub fn package(source: &Arc<Source>, names: &Names) -> Result<Indexed, ReadError> {
     let reader = source.open()?;
     let table = reader.parse_start(|data| fpk::read_start(data, reader.length() as usize))?;
     let mut members = Members::new(source);

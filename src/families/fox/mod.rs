@@ -18,6 +18,7 @@ pub mod model;
 mod names;
 mod recognise;
 pub mod rig;
+mod sockets;
 mod stored_clip;
 mod tags;
 mod textures;

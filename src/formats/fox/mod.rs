@@ -7,6 +7,7 @@ mod city_hash;
 pub mod clip_name;
 pub mod cpk;
 pub mod events;
+pub mod fcnp;
 pub mod file_key;
 pub mod fmdl;
 pub mod fpk;

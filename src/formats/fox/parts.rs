@@ -1,4 +1,4 @@
-//! A `.parts` file, which ties a model to its rig and help bones.
+//! A `.parts` file, which ties a model to its rig, help bones and connect points.
 //!
 //! It is a Fox2 file: entities with named properties, and a list of the text behind every hash.
 
@@ -62,6 +62,7 @@ pub struct ModelDescription {
     pub model: String,
     pub rig: String,
     pub help_bones: String,
+    pub connect_points: String,
     /// The names of the mesh groups that start hidden.
     pub hidden_groups: Vec<String>,
 }
@@ -122,6 +123,7 @@ fn read_description(
             "modelFile" => description.model = read_values()?.concat(),
             "gameRigFile" => description.rig = read_values()?.concat(),
             "helpBoneFile" => description.help_bones = read_values()?.concat(),
+            "connectPointFile" => description.connect_points = read_values()?.concat(),
             "invisibleMeshNames" => description.hidden_groups = read_values()?,
             _ => {}
         }

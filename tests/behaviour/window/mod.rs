@@ -1,5 +1,6 @@
 //! The real window, worked with the mouse and the keyboard, with no display.
 
+mod actors;
 mod browsing;
 mod characters;
 mod exporting;

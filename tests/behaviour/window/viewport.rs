@@ -9,7 +9,7 @@ const KNEE: BoneIndex = BoneIndex(14);
 const ANKLE: BoneIndex = BoneIndex(15);
 
 fn pinned_title(window: &Window) -> Option<&str> {
-    Some(&window.state().view.pinned.as_ref()?.title)
+    Some(&window.state().actors.pinned()?.name)
 }
 
 /// How far the pinned figure stands from the one that plays, in metres.

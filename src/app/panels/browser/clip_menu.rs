@@ -9,8 +9,10 @@ use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
 use crate::app::panels::menu::indented;
 use crate::app::preview::Overlay;
+use crate::app::state::actors::ActorChange;
 use crate::catalog::{ClipEntry, ClipId};
 use crate::library::Library;
+use crate::scene::{ActorId, Role};
 use crate::sequence::Edit;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>) {
@@ -34,6 +36,14 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>) {
     }
     if item(ui, "Pin to compare") {
         cx.emit(Action::Pin(id));
+    }
+    let is_shown = state.viewer.preview.is_some();
+    if item_if(is_shown, ui, "Play as a partner") {
+        cx.emit(Action::Actors(ActorChange::AddClip(id, Role::Partner)));
+    }
+    if item_if(is_shown, ui, "Play in the hand") {
+        let role = Role::held_by(ActorId::MAIN);
+        cx.emit(Action::Actors(ActorChange::AddClip(id, role)));
     }
     let plays_clip = state.viewer.current_clip().is_some();
     if item_if(plays_clip, ui, "Layer over the clip that plays") {

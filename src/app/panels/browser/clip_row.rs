@@ -111,7 +111,7 @@ fn name_and_note(ui: &Ui, cx: &Cx, mut cell: Rect, entry: &ClipEntry, colour: Co
 
 /// Marks a clip that is pinned, or else one that loops.
 fn mark(ui: &Ui, cx: &Cx, cell: Rect, entry: &ClipEntry) {
-    if cx.state.view.pinned_clip() == Some(entry.id) {
+    if cx.state.actors.pinned_clip() == Some(entry.id) {
         let colour = theme::colour(cx.tones.palette.companion);
         icons::paint(ui.painter(), Icon::Pin, cell.center(), colour);
     } else if entry.timing.as_ref().is_ok_and(|timing| timing.loops) {

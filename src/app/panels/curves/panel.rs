@@ -42,7 +42,7 @@ impl CurvePanel {
             return;
         };
 
-        let pinned = state.view.pinned.as_ref();
+        let pinned = state.actors.pinned();
         self.select(Selection {
             bound: Arc::clone(&preview.resolved.bound),
             pinned: pinned.map(|pinned| Arc::clone(&pinned.resolved.bound)),

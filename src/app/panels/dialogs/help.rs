@@ -21,7 +21,7 @@ const MOUSE: [(&str, &str); 16] = [
     ("Zoom", "wheel"),
     ("Look along an axis", "click its tip"),
     ("Size the tiles", "Ctrl + wheel"),
-    ("Select a chain", "click a bone"),
+    ("Select an actor or a chain", "click it, or a bone"),
     ("Select many clips", "Ctrl or Shift + click"),
     ("Scrub", "drag the ruler or plot"),
     ("Set a loop range", "Shift + drag there"),

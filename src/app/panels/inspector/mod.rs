@@ -1,10 +1,12 @@
 //! The right panel: what the clip or the selected item is, what it plays on, and how well.
 
+mod actors;
 mod chains;
 mod character;
 mod clip;
 mod item;
 mod layers;
+mod model_picker;
 mod note;
 mod panel;
 mod picker;

@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, ScrollArea, Ui};
 
-use super::{chains, character, clip, item, layers, states};
+use super::{actors, chains, character, clip, item, layers, states};
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, padded};
 use crate::app::preview::{Preview, Subject};
@@ -32,6 +32,7 @@ fn sections(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     }
     character::draw(ui, cx, preview);
     character::mesh_groups(ui, cx, preview);
+    actors::draw(ui, cx, preview);
     if matches!(preview.subject, Subject::Clip(_)) {
         layers::draw(ui, cx, preview);
     }

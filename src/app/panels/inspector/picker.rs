@@ -20,35 +20,55 @@ const SUMMARY_WIDTH: f32 = 64.0;
 const NO_PARTS: &str = "No open model attaches to this body. \
                         Drop a head, an arm or hair on the window, or open the game.";
 
+/// What the user did in a search field.
+pub enum SearchInput {
+    Nothing,
+    Changed(String),
+    /// Enter was pressed, for the first match.
+    Confirmed,
+}
+
 /// Draws the button, which shows `current`, and the list if it is open.
 pub fn draw(ui: &mut Ui, cx: &mut Cx, current: &str) {
-    let button = ui.add(Button::new("").min_size(vec2(ui.available_width(), ROW_HEIGHT)));
-    widgets::describe(&button, Role::ComboBox, "Plays on");
-    let mut rest = button.rect.shrink2(vec2(8.0, 0.0));
-    let arrow = cut_right(&mut rest, 14.0).center();
-    icons::paint(ui.painter(), Icon::Expanded, arrow, cx.tones.text);
-    widgets::text(ui, rest, Align::Min, current, theme::body(), cx.tones.text);
-
+    let button = button(ui, cx, "Plays on", current);
     let Some(picker) = &cx.state.picker else {
         if button.on_hover_text(current).clicked() {
             cx.emit(Action::OpenPicker(PickerTab::Bodies));
         }
         return;
     };
-    let mut is_open = true;
-    Popup::from_response(&button)
-        .open_bool(&mut is_open)
-        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-        .gap(3.0)
-        .width(LIST_WIDTH)
-        .show(|ui| contents(ui, cx, picker));
-    if !is_open || button.clicked() {
+    if !popup(&button, |ui| contents(ui, cx, picker)) {
         cx.emit(Action::ClosePicker);
     }
 }
 
+/// Adds a button that looks like a drop-down list. The `label` is for screen readers.
+pub fn button(ui: &mut Ui, cx: &Cx, label: &str, current: &str) -> Response {
+    let button = ui.add(Button::new("").min_size(vec2(ui.available_width(), ROW_HEIGHT)));
+    widgets::describe(&button, Role::ComboBox, label);
+    let mut rest = button.rect.shrink2(vec2(8.0, 0.0));
+    let arrow = cut_right(&mut rest, 14.0).center();
+    icons::paint(ui.painter(), Icon::Expanded, arrow, cx.tones.text);
+    widgets::text(ui, rest, Align::Min, current, theme::body(), cx.tones.text);
+    button
+}
+
+/// Draws `contents` under `button`, and returns whether they are to stay open.
+pub fn popup(button: &Response, contents: impl FnOnce(&mut Ui)) -> bool {
+    let mut is_open = true;
+    Popup::from_response(button)
+        .open_bool(&mut is_open)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .gap(3.0)
+        .width(LIST_WIDTH)
+        .show(|ui| {
+            ui.set_width(LIST_WIDTH);
+            contents(ui);
+        });
+    is_open && !button.clicked()
+}
+
 fn contents(ui: &mut Ui, cx: &mut Cx, picker: &Picker) {
-    ui.set_width(LIST_WIDTH);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (text, own) in [
@@ -60,18 +80,29 @@ fn contents(ui: &mut Ui, cx: &mut Cx, picker: &Picker) {
             }
         }
     });
-    search_field(ui, cx, picker);
-    // The list keeps its height, so that it does not jump about while the user types.
+    match (
+        search_field(ui, cx, &picker.text),
+        picker.options.as_deref(),
+    ) {
+        (SearchInput::Changed(text), _) => cx.emit(Action::SearchPicker(text)),
+        (SearchInput::Confirmed, Some([first, ..])) => pick(cx, picker, first),
+        _ => {}
+    }
+    list_area(ui, |ui| list(ui, cx, picker));
+}
+
+/// The list keeps its height, so that it does not jump about while the user types.
+pub fn list_area(ui: &mut Ui, list: impl FnOnce(&mut Ui)) {
     ui.allocate_ui(vec2(LIST_WIDTH, LIST_HEIGHT), |ui| {
         ui.set_height(LIST_HEIGHT);
         ui.spacing_mut().item_spacing.y = 0.0;
-        list(ui, cx, picker);
+        list(ui);
     });
 }
 
-/// The field keeps the keyboard while the picker is open. Enter picks the first match.
-fn search_field(ui: &mut Ui, cx: &mut Cx, picker: &Picker) {
-    let mut text = picker.text.clone();
+/// Draws a field that holds `current`, and keeps the keyboard while its picker is open.
+pub fn search_field(ui: &mut Ui, cx: &Cx, current: &str) -> SearchInput {
+    let mut text = current.to_owned();
     let field = ui.add(
         TextEdit::singleline(&mut text)
             .hint_text("Search names and paths")
@@ -82,14 +113,15 @@ fn search_field(ui: &mut Ui, cx: &mut Cx, picker: &Picker) {
     if !field.has_focus() {
         field.request_focus();
     }
-    if text != picker.text {
-        cx.emit(Action::SearchPicker(text));
+    if text != current {
+        SearchInput::Changed(text)
     } else if !text.is_empty()
         && ui.input(|input| input.key_pressed(Key::Enter))
         && !cx.state.tasks.is_running(TaskKind::Picker)
-        && let Some([first, ..]) = picker.options.as_deref()
     {
-        pick(cx, picker, first);
+        SearchInput::Confirmed
+    } else {
+        SearchInput::Nothing
     }
 }
 
@@ -141,7 +173,7 @@ fn option_row(ui: &mut Ui, cx: &mut Cx, picker: &Picker, option: &AssetRef) {
     }
 }
 
-fn row(ui: &mut Ui, cx: &Cx, name: &str, summary: &str, is_chosen: bool) -> Response {
+pub fn row(ui: &mut Ui, cx: &Cx, name: &str, summary: &str, is_chosen: bool) -> Response {
     let tones = cx.tones;
     let look = RowLook {
         is_selected: is_chosen,

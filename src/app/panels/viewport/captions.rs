@@ -36,8 +36,8 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     {
         card(tones, tones.rule).show(ui, |ui| ui.add(Label::new(remark).wrap()));
     }
-    if let Some(pinned) = &state.view.pinned {
-        card(tones, tones.rule).show(ui, |ui| pinned_contents(ui, cx, &pinned.title));
+    if let Some(pinned) = state.actors.pinned() {
+        card(tones, tones.rule).show(ui, |ui| pinned_contents(ui, cx, &pinned.name));
     }
 }
 

@@ -1,17 +1,21 @@
-//! What the mouse does in the 3D view: it moves the camera, and selects bones.
+//! What the mouse does in the 3D view: it moves the camera, and selects actors and bones.
 
 use std::collections::HashSet;
 
-use egui::{PointerButton, Pos2, Response, Ui};
+use egui::{PointerButton, Pos2, Rect, Response, Ui};
 use glam::Vec2;
 
 use super::projection::Projection;
 use crate::anim::{BoneIndex, BoundClip, PerBone};
 use crate::app::action::Action;
 use crate::app::commands::Command;
+use crate::app::drawing;
 use crate::app::panels::context::Cx;
+use crate::app::state::State;
+use crate::app::state::actors::ActorChange;
 use crate::app::state::view::Focus;
 use crate::render::DrawList;
+use crate::scene::ActorId;
 
 /// How near a click must be to a bone, in points.
 const PICK_RADIUS: f32 = 22.0;
@@ -40,7 +44,8 @@ pub fn move_camera(ui: &Ui, cx: &mut Cx, response: &Response) {
     }
 }
 
-/// Selects the bone that is clicked. A click on nothing clears the selection.
+/// Selects the actor that is clicked, or a bone of the main actor once that is selected. A click on
+/// nothing clears the selection.
 pub fn select_bone(
     cx: &mut Cx,
     response: &Response,
@@ -51,6 +56,11 @@ pub fn select_bone(
         && let Some(pointer) = response.interact_pointer_pos()
         && let Some(preview) = &cx.state.viewer.preview
     {
+        let actor = actor_at(cx.state, pointer, response.rect);
+        if actor != ActorId::MAIN || cx.state.actors.selected != ActorId::MAIN {
+            cx.emit(Action::Actors(ActorChange::Select(actor)));
+            return;
+        }
         let joints: PerBone<Option<Pos2>> = draw_list
             .bones
             .iter()
@@ -59,6 +69,17 @@ pub fn select_bone(
         let bone = bone_at(pointer, preview.bound(), &joints);
         cx.emit(Action::Focus(bone.map(Focus::Bone)));
     }
+}
+
+/// The actor under `pointer`. Where there is none, it is the main one.
+fn actor_at(state: &State, pointer: Pos2, viewport: Rect) -> ActorId {
+    if state.actors.added.loaded.is_empty() {
+        return ActorId::MAIN;
+    }
+    let offset = (pointer - viewport.center()) * 2.0 / viewport.size();
+    let snapshot = drawing::snapshot(state, state.playback.laps);
+    let actor = snapshot.actor_at(state.playback.time, Vec2::new(offset.x, -offset.y));
+    actor.unwrap_or(ActorId::MAIN)
 }
 
 /// The bone nearest to `pointer`, given where each joint is on screen. A bone is its joint and the

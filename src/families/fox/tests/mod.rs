@@ -4,3 +4,4 @@ mod choosing;
 mod help_bones;
 mod pes;
 mod playing;
+mod sockets;

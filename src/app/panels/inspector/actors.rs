@@ -1,0 +1,218 @@
+//! The list of actors, and the clips that are suggested to join them.
+
+use egui::{Align, Rect, Response, Ui, vec2};
+
+use super::model_picker;
+use crate::analysis::{Company, Suggestion};
+use crate::app::action::Action;
+use crate::app::commands::Command;
+use crate::app::panels::context::Cx;
+use crate::app::panels::icons::Icon;
+use crate::app::panels::widgets::{
+    self, RowLook, choice, cut_left, cut_right, field, heading, hint,
+};
+use crate::app::preview::Preview;
+use crate::app::state::actors::{ActorChange, ModelPurpose};
+use crate::app::theme;
+use crate::scene::{ActorId, ActorRequest, AddedActor, Role};
+
+const ICON_WIDTH: f32 = 22.0;
+const ROLE_WIDTH: f32 = 48.0;
+const PROP_INDENT: f32 = 12.0;
+
+/// One line of the list.
+struct ActorRow<'a> {
+    id: ActorId,
+    name: &'a str,
+    role: &'static str,
+    is_prop: bool,
+    is_loaded: bool,
+}
+
+pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
+    let actors = &cx.state.actors;
+    let has_others = !actors.added.requests.is_empty();
+    if !has_others && preview.bound().figure.skeleton.is_empty() {
+        return;
+    }
+    heading(ui, "Actors");
+    if has_others {
+        ui.scope(|ui| list(ui, cx, preview));
+    }
+    if let Some(request) = actors.added.request(actors.selected) {
+        details(ui, cx, request);
+    }
+    let holder = match actors.added.request(actors.selected) {
+        Some(request) => request.role.holder().unwrap_or(request.id),
+        None => ActorId::MAIN,
+    };
+    let button = ui
+        .button("Hold a model…")
+        .on_hover_text("Put a weapon, or any other model, in the hand");
+    model_picker::attach(cx, &button, ModelPurpose::PropOf(holder));
+    ui.scope(|ui| suggestions(ui, cx));
+}
+
+fn list(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let main = ActorRow {
+        id: ActorId::MAIN,
+        name: &preview.title,
+        role: "main",
+        is_prop: false,
+        is_loaded: true,
+    };
+    actor_and_props(ui, cx, &main);
+    for request in &cx.state.actors.added.requests {
+        if request.role.holder().is_none() {
+            actor_and_props(ui, cx, &row_of(cx, request));
+        }
+    }
+}
+
+fn actor_and_props(ui: &mut Ui, cx: &mut Cx, row: &ActorRow) {
+    ui.push_id(row.id, |ui| actor_row(ui, cx, row));
+    for request in &cx.state.actors.added.requests {
+        if request.role.holder() == Some(row.id) {
+            actor_and_props(ui, cx, &row_of(cx, request));
+        }
+    }
+}
+
+fn row_of<'a>(cx: &Cx<'a>, request: &ActorRequest) -> ActorRow<'a> {
+    let loaded = cx.state.actors.added.get(request.id);
+    ActorRow {
+        id: request.id,
+        name: loaded.map_or("nothing to play", |actor| &actor.name),
+        role: match request.role {
+            Role::Held { .. } => "held",
+            Role::Partner => "partner",
+            Role::Pinned { .. } => "pinned",
+        },
+        is_prop: request.role.holder().is_some(),
+        is_loaded: loaded.is_some(),
+    }
+}
+
+fn actor_row(ui: &mut Ui, cx: &mut Cx, row: &ActorRow) {
+    let actors = &cx.state.actors;
+    let tones = cx.tones;
+    let name = row.name;
+    let look = RowLook {
+        is_selected: actors.selected == row.id,
+        is_current: false,
+    };
+    let response = widgets::row(ui, &format!("Actor {name}"), look);
+    let mut rest = response.rect;
+    if row.is_prop {
+        cut_left(&mut rest, PROP_INDENT);
+    }
+
+    let is_hidden = actors.is_hidden(row.id);
+    let (icon, verb) = if is_hidden {
+        (Icon::EyeShut, "Show")
+    } else {
+        (Icon::Eye, "Hide")
+    };
+    if icon_for(ui, cut_left(&mut rest, ICON_WIDTH), icon, verb, name).clicked() {
+        cx.emit(Action::Actors(ActorChange::ToggleHidden(row.id)));
+    }
+    let cell = cut_right(&mut rest, ICON_WIDTH);
+    let can_go = row.id != ActorId::MAIN || actors.successor().is_some();
+    if can_go && icon_for(ui, cell, Icon::Close, "Remove", name).clicked() {
+        cx.emit(Action::Actors(ActorChange::Remove(row.id)));
+    }
+
+    let cell = cut_right(&mut rest, ROLE_WIDTH);
+    widgets::text(ui, cell, Align::Max, row.role, theme::small(), tones.dim);
+    let colour = if is_hidden || !row.is_loaded {
+        tones.dim
+    } else {
+        tones.text
+    };
+    widgets::name(ui, rest, name, theme::mono(), colour);
+    if response.on_hover_text(name).clicked() {
+        cx.emit(Action::Actors(ActorChange::Select(row.id)));
+    }
+}
+
+fn icon_for(ui: &mut Ui, cell: Rect, icon: Icon, verb: &str, name: &str) -> Response {
+    widgets::icon_at(ui, cell, icon, &format!("{verb} {name}")).on_hover_text(verb)
+}
+
+/// Draws what can be set for the selected actor.
+fn details(ui: &mut Ui, cx: &mut Cx, request: &ActorRequest) {
+    let Some(actor) = cx.state.actors.added.get(request.id) else {
+        match request.goes_with {
+            Some(_) => hint(ui, "No open clip goes with the one that plays."),
+            None => hint(ui, "Its clip is not open, or cannot be read."),
+        }
+        return;
+    };
+    let model = match &actor.resolved.character.skeleton {
+        Some(skeleton) => skeleton.name(),
+        None => "None".into(),
+    };
+    field(ui, "Model", |ui| {
+        let button = super::picker::button(ui, cx, "Actor's model", &model);
+        model_picker::attach(cx, &button, ModelPurpose::BodyOf(actor.id));
+    });
+    match request.role {
+        Role::Held { .. } => field(ui, "Held at", |ui| socket(ui, cx, actor)),
+        Role::Pinned { .. } => field(ui, "Shown as", |ui| {
+            widgets::command_button(ui, cx, "A ghost", Command::Ghost);
+        }),
+        Role::Partner => {}
+    }
+    if let Some(need) = &actor.resolved.need {
+        hint(ui, &crate::app::wording::sentence(need));
+    }
+}
+
+fn socket(ui: &mut Ui, cx: &mut Cx, actor: &AddedActor) {
+    let current = actor.socket.name.as_str();
+    let mut names: Vec<&str> = actor.sockets.iter().map(|each| &*each.name).collect();
+    if !names.contains(&current) {
+        names.insert(0, current);
+    }
+    let options = names.into_iter().map(|name| (name, name.to_owned()));
+    if let Some(name) = choice(ui, "Held at", ui.available_width(), &current, options) {
+        cx.emit(Action::Actors(ActorChange::HoldAt(actor.id, name.into())));
+    }
+}
+
+fn suggestions(ui: &mut Ui, cx: &mut Cx) {
+    let actors = &cx.state.actors;
+    let mut offered: Vec<&Suggestion> = actors.suggestions.iter().collect();
+    offered.retain(|suggestion| !actors.plays(suggestion.entry.id));
+    let Some(best) = offered.first() else {
+        return;
+    };
+    if best.is_by_name {
+        hint(ui, "Of equal length and like name. Click to play with:");
+    } else {
+        hint(ui, "A guess from length and motion. Click to play with:");
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for suggestion in offered {
+        ui.push_id(suggestion.entry.id, |ui| suggestion_row(ui, cx, suggestion));
+    }
+}
+
+fn suggestion_row(ui: &mut Ui, cx: &mut Cx, suggestion: &Suggestion) {
+    let tones = cx.tones;
+    let name = cx.state.library().name(&suggestion.entry);
+    let response = widgets::row(ui, &format!("Play with {name}"), RowLook::default());
+    let mut rest = response.rect.shrink2(vec2(4.0, 0.0));
+    let role = match suggestion.company {
+        Company::Prop => "held",
+        Company::Partner => "partner",
+    };
+    let cell = cut_right(&mut rest, ROLE_WIDTH);
+    widgets::text(ui, cell, Align::Max, role, theme::small(), tones.dim);
+    widgets::name(ui, rest, &name, theme::mono(), tones.accent);
+    let tooltip = format!("{name}, in {}", suggestion.entry.source.file_name());
+    if response.on_hover_text(tooltip).clicked() {
+        cx.emit(Action::Actors(ActorChange::Accept(suggestion.clone())));
+    }
+}

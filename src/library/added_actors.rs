@@ -1,0 +1,75 @@
+//! What the library does for the actors that join the main one: props and partners.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::resolved_clip::ResolvedClip;
+use super::snapshot::Library;
+use crate::anim::{Clip, Socket};
+use crate::catalog::{Asset, ClipEntry, Role};
+use crate::families::{Binding, Choice, Preference, family};
+use crate::problem::Problem;
+
+impl Library {
+    /// Lists where `resolved` can hold something, the likeliest place first: what its family
+    /// knows of, then the clip's motion points, then the bones. No name is listed twice.
+    pub fn sockets(&self, resolved: &ResolvedClip, problems: &mut Vec<Problem>) -> Vec<Socket> {
+        let character = &resolved.character;
+        let mut sockets = match character.family {
+            Some(id) => family(id).sockets(&self.context(), character, problems),
+            None => Vec::new(),
+        };
+        sockets.extend(Socket::of_points(&resolved.bound));
+        for bone in character.figure.skeleton.bones() {
+            sockets.push(Socket::of_bone(&bone.name));
+        }
+        let mut names = HashSet::new();
+        sockets.retain(|socket| names.insert(socket.name.clone()));
+        sockets
+    }
+
+    /// Plays `clip` on `model` alone, bone by bone, with no rig and no heads or arms added.
+    pub fn on_bare_model(&self, clip: Arc<Clip>, model: &Arc<Asset>) -> ResolvedClip {
+        let character = family(model.family()).character_at_rest(&self.context(), model, &[]);
+        ResolvedClip::new(clip, Binding::to(character))
+    }
+
+    /// Plays a clip on `model` whatever the fit, or with none on what suits it.
+    ///
+    /// A model that is forced on every archive is meant for the main actor, and is passed over.
+    pub fn resolve_on(
+        &self,
+        entry: &ClipEntry,
+        model: Option<&Arc<Asset>>,
+    ) -> Result<ResolvedClip, Problem> {
+        let clip = self.clip(entry)?;
+        let choice = match model {
+            Some(model) if clip.rig_segments.is_none() || model.family() != entry.family() => {
+                return Ok(self.on_bare_model(clip, model));
+            }
+            Some(model) => Choice::Forced(model.id),
+            None => match self.preference(entry.id.archive).choice {
+                Choice::Forced(_) => Choice::Automatic,
+                _ => return Ok(self.bind(entry, clip)),
+            },
+        };
+        let preference = Preference {
+            choice,
+            parts: Vec::new(),
+        };
+        let binding = family(entry.family()).bind(&self.context(), entry, &clip, &preference);
+        Ok(ResolvedClip::new(clip, binding))
+    }
+
+    /// Lists the models that are open, and those in the folder of `entry`, by name.
+    pub fn models_near(&self, entry: Option<&ClipEntry>) -> Vec<Arc<Asset>> {
+        let context = self.context();
+        let search = match entry {
+            Some(entry) => context.assets_beside(&entry.source),
+            None => context.open_assets(),
+        };
+        let mut models: Vec<_> = search.with_role(Role::Model).cloned().collect();
+        models.sort_by_cached_key(|model| model.name().to_lowercase());
+        models
+    }
+}
