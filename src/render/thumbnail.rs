@@ -21,6 +21,8 @@ const CLOSER: f32 = 1.13;
 const LEAST_SWEEP: f32 = 0.16;
 /// The trace is strongest at the present, and has faded after this share of the motion.
 const TRACE_FADES_IN: f32 = 0.3;
+/// Each step of the trace is drawn as this many lines along a curve, or a fast bone would leave corners.
+const LINES_PER_STEP: usize = 3;
 const FAINTEST_TRACE: f32 = 0.22;
 const TRACE_WIDTH: f32 = 2.6;
 
@@ -37,7 +39,8 @@ pub struct Thumbnail {
     still_time: f32,
     /// What the picture takes in, relative to where the root is.
     reach: Bounds,
-    /// Where the bone that moves most is at each step, in root space. It is empty if none moves far.
+    /// The way of the bone that moves most, in root space and at even times. It is empty if no bone
+    /// moves far.
     trace: Vec<Vec3A>,
 }
 
@@ -53,7 +56,7 @@ impl Thumbnail {
         let still_time = time_of_step(timing, most_telling_step(&poses));
         let reach = reach_of(&actor, look, still_time);
         Self {
-            trace: widest_sweep(&*actor.motion, &poses, reach.size()),
+            trace: smoothed(&widest_sweep(&*actor.motion, &poses, reach.size())),
             actor,
             look,
             still_time,
@@ -99,8 +102,8 @@ impl Thumbnail {
         let options = ViewOptions::new(self.look, quiet(palette));
         let mut list = DrawList::new(&Scene::of(actor), moment.time, &options);
 
-        for (step, [from, to]) in self.trace.array_windows().enumerate() {
-            let colour = with_alpha(palette.accent, self.trace_opacity(step, moment.time));
+        for (line, [from, to]) in self.trace.array_windows().enumerate() {
+            let colour = with_alpha(palette.accent, self.trace_opacity(line, moment.time));
             let from = root.point(*from).into();
             let to = root.point(*to).into();
             list.ground_marks.line(from, to, TRACE_WIDTH, colour);
@@ -117,9 +120,9 @@ impl Thumbnail {
     }
 
     /// The trace is bright just behind the bone, so that even a still shows which way it goes.
-    fn trace_opacity(&self, step: usize, now: f32) -> f32 {
+    fn trace_opacity(&self, line: usize, now: f32) -> f32 {
         let timing = self.timing();
-        let mut age = now / timing.duration - step as f32 / STEPS as f32;
+        let mut age = now / timing.duration - line as f32 / (STEPS * LINES_PER_STEP) as f32;
         if timing.loops {
             age = age.rem_euclid(1.0);
         }
@@ -231,6 +234,25 @@ fn widest_sweep(motion: &dyn Motion, poses: &[PerBone<Vec3A>], size: f32) -> Vec
     }
 }
 
+/// Points along the Catmull-Rom curve through `places`, `LINES_PER_STEP` for each step.
+fn smoothed(places: &[Vec3A]) -> Vec<Vec3A> {
+    let mut points = Vec::new();
+    for (step, &[from, to]) in places.array_windows().enumerate() {
+        let before = places[step.saturating_sub(1)];
+        let after = places.get(step + 2).copied().unwrap_or(to);
+        let leaving = (to - before) / 2.0;
+        let arriving = (after - from) / 2.0;
+        let straight = to - from;
+        for line in 0..LINES_PER_STEP {
+            let share = line as f32 / LINES_PER_STEP as f32;
+            let bend = (leaving - straight).lerp(straight - arriving, share);
+            points.push(from.lerp(to, share) + bend * share * (1.0 - share));
+        }
+    }
+    points.extend(places.last());
+    points
+}
+
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;
@@ -249,7 +271,7 @@ mod tests {
     fn the_still_of_a_wave_has_the_hand_up_and_traced() {
         let wave = thumbnail("demo_wave");
         let step = (wave.still_time / wave.timing().duration * STEPS as f32).round() as usize;
-        assert!(wave.trace[step].y > wave.trace[0].y + 0.5);
+        assert!(wave.trace[step * LINES_PER_STEP].y > wave.trace[0].y + 0.5);
         assert!(thumbnail("demo_idle").trace.is_empty());
     }
 
