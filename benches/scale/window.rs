@@ -33,6 +33,7 @@ pub fn measure(paths: Vec<PathBuf>, index_folder: Option<PathBuf>) {
     measure_clicks(&mut driver);
     measure_gallery(&mut driver);
     measure_keystrokes(&mut driver);
+    measure_stance_search(&mut driver);
 }
 
 /// Scrolls the gallery a screen at a time, and waits for each screen's tiles.
@@ -97,6 +98,14 @@ fn measure_keystrokes(driver: &mut Driver) {
         "  a keystroke, until its rows: {:.1} ms",
         median(until_listed)
     );
+}
+
+fn measure_stance_search(driver: &mut Driver) {
+    let until_listed = milliseconds(|| {
+        driver.type_search("crouch walk");
+        driver.wait_until_idle();
+    });
+    println!("  a search by stance and gait, until its rows: {until_listed:.1} ms");
 }
 
 fn run_until(driver: &mut Driver, is_done: fn(&Driver) -> bool) {

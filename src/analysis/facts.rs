@@ -71,6 +71,11 @@ impl Facts {
         gathered.0.clone()
     }
 
+    /// Keeps the facts of a clip that has been decoded for some other purpose.
+    pub(super) fn remember(library: &Library, entry: &ClipEntry, clip: &Clip) {
+        library.summary(entry, || Gathered(Some(Arc::new(Self::of(clip)))));
+    }
+
     /// Returns the facts of an open clip if they are at hand. It is quick enough for every frame.
     pub fn known(library: &Library, entry: &ClipEntry) -> Option<Arc<Self>> {
         library.known_summary::<Gathered>(entry)?.0.clone()

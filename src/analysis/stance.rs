@@ -5,9 +5,12 @@
 use std::sync::Arc;
 
 use super::body::Body;
+use super::every_clip::map_clips;
+use super::facts::Facts;
 use crate::anim::{BoneIndex, BoundClip, Pose, PoseOptions};
 use crate::catalog::ClipEntry;
 use crate::library::Library;
+use crate::progress::Progress;
 
 /// The head of a person who walks with bent knees is at 0.85, and that of one who sneaks at 0.6.
 /// One who sits on the ground has it at 0.4, and one who aims while prone at 0.2.
@@ -105,8 +108,18 @@ impl Stances {
         }
         *library.bound_summary(entry, || {
             let clip = library.decode(entry).ok()?;
+            Facts::remember(library, entry, &clip);
             Self::of(&library.bind(entry, Arc::new(clip)).bound)
         })
+    }
+
+    /// Works out the stances and the facts of every open clip, on every core and with one decoding.
+    pub fn gather_with_facts(library: &Library, progress: &Progress) {
+        let entries: Vec<Arc<ClipEntry>> = library.clips().cloned().collect();
+        map_clips(&entries, progress, |entry| {
+            Self::gather(library, entry);
+            Facts::gather(library, entry);
+        });
     }
 
     /// Tells whether the clip starts or ends in `stance`.

@@ -90,9 +90,12 @@ pub fn write<'a>(archive: &str, notes: impl IntoIterator<Item = (usize, &'a str)
     list
 }
 
-/// Turns line breaks, tabs and other control characters into spaces.
+/// Turns line breaks, other control characters and every kind of space into plain spaces.
 pub fn on_one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    text.replace(
+        |letter: char| letter.is_control() || letter.is_whitespace(),
+        " ",
+    )
 }
 
 /// The trimmed lines of `text` that have a letter or a digit.
@@ -236,6 +239,7 @@ mod tests {
             ("15,\"walks, \"\"fast\"\"\"", "[15] walks, \"fast\""),
             ("0015_2a2fe53d3f4c2.gani - walks", "[15] walks"),
             ("15. walks", "[15] walks"),
+            ("15\u{a0}-\u{a0}walks\u{a0}on", "[15] walks on"),
             ("306 clips in all\n0002 --\n0003 -- sits", "[3] sits"),
         ] {
             assert_eq!(summary(line).as_deref(), Some(expected), "{line}");

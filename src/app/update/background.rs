@@ -1,7 +1,7 @@
 //! Collects the results of background work, and starts the work that has become due.
 
 use super::{browsing, editing, gallery, graph};
-use crate::analysis::gather_facts;
+use crate::analysis::Stances;
 use crate::app::state::State;
 use crate::app::state::browser::Tab;
 use crate::app::tasks::{Outcome, TaskKind};
@@ -40,13 +40,13 @@ pub fn start_due_work(state: &mut State) {
     graph::keep_up(state);
 }
 
-/// Works out the speed and turn of each clip. The library keeps them, and the list reads them
-/// there.
+/// Works out the speed, turn and stances of each clip. The library keeps them, and the list and the
+/// search read them there.
 fn measure_clips(state: &mut State) {
     state.files.needs_measuring = false;
     let library = state.library().clone();
     state.tasks.cancel(TaskKind::Measure);
     state.tasks.spawn(TaskKind::Measure, move |progress, _| {
-        gather_facts(&library, library.clips(), progress)
+        Stances::gather_with_facts(&library, progress)
     });
 }

@@ -126,7 +126,7 @@ fn event_lane(ui: &mut Ui, cx: &mut Cx, axis: Axis, clip: &Clip, category: &str,
         .filter(|event| event.category == category)
     {
         for &span in &event.spans {
-            let rect = span_rect(axis, span, row.y_range().shrink(3.5));
+            let rect = span_rect(axis, span, row.y_range().shrink(1.5));
             paint_event(&painter, cx, event, span, rect);
             if rect.x_range().intersects(axis.x.expand(1.0)) {
                 let x = rect.left().max(axis.x.min);
@@ -165,8 +165,9 @@ fn paint_event(painter: &Painter, cx: &Cx, event: &Event, span: Span, rect: Rect
         Span::Instant(_) => painter.add(diamond(rect.left_center(), 4.5, colour)),
         Span::Range(..) => {
             let bar = rect.expand2(vec2(0.5, 0.0));
-            let fill = colour.gamma_multiply(0.35);
-            painter.rect(bar, 2.0, fill, (1.0, colour), StrokeKind::Inside)
+            // Bars overlap and bear labels, so they are faint but for their start.
+            painter.rect_filled(bar, 2.0, colour.gamma_multiply(0.2));
+            painter.vline(bar.left() + 0.5, bar.y_range(), (1.5, colour))
         }
     };
 }

@@ -17,19 +17,26 @@ pub struct Mark<'a> {
     pub event: &'a Event,
 }
 
-/// A text, and the part of the lane that it may take.
+/// The names of some events, and the part of the lane that they may take.
 #[derive(Debug, PartialEq)]
 struct PlacedLabel {
     left: f32,
     right: f32,
-    text: String,
+    names: Vec<String>,
 }
 
 pub fn draw(ui: &Ui, lane: Rect, marks: Vec<Mark>) {
     let colour = Tones::of(ui).text.gamma_multiply(0.85);
     for label in place(marks, lane.right()) {
         let rect = lane.with_min_x(label.left).with_max_x(label.right);
-        widgets::text(ui, rect, Align::Min, &label.text, theme::small(), colour);
+        let first = label.names[0].clone();
+        let galley = ui.painter().layout_no_wrap(first, theme::small(), colour);
+        if galley.size().x > rect.width() {
+            widgets::name(ui, rect, &label.names[0], theme::small(), colour);
+        } else {
+            let text = label.names.join(", ");
+            widgets::text(ui, rect, Align::Min, &text, theme::small(), colour);
+        }
     }
 }
 
@@ -50,9 +57,8 @@ fn place(mut marks: Vec<Mark>, lane_end: f32) -> Vec<PlacedLabel> {
         };
         if right - left >= NARROWEST_LABEL {
             waiting.sort_by_key(|event| !event.is_named());
-            let names: Vec<String> = waiting.drain(..).map(Event::label).collect();
-            let text = names.join(", ");
-            labels.push(PlacedLabel { left, right, text });
+            let names = waiting.drain(..).map(Event::label).collect();
+            labels.push(PlacedLabel { left, right, names });
         }
     }
     labels
@@ -80,7 +86,7 @@ mod tests {
         let label = |left, right, text: &str| PlacedLabel {
             left,
             right,
-            text: text.into(),
+            names: text.split(", ").map(String::from).collect(),
         };
         assert_eq!(
             place(marks, 300.0),
