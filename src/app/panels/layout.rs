@@ -70,11 +70,9 @@ impl Panels {
         centre::tabs(ui, &mut cx, beside_menus.with_min_x(tabs_left));
         CentralPanel::no_frame().show(ui, |ui| match state.centre {
             CentreTab::Viewport => viewport::draw(ui, &mut cx, draw_list, renderer),
-            CentreTab::Graph => {
-                graph::draw(ui, &mut cx);
-                CentralPanel::no_frame()
-                    .show(ui, |ui| viewport::draw(ui, &mut cx, draw_list, renderer));
-            }
+            CentreTab::Graph => graph::draw(ui, &mut cx, |ui, cx| {
+                viewport::draw(ui, cx, draw_list, renderer)
+            }),
             CentreTab::Gallery => self.gallery.draw(ui, &mut cx, renderer),
         });
         viewport::drop_target(ui, &cx);

@@ -70,6 +70,7 @@ pub struct GraphView {
     /// The positions of the listed states of the shown graph.
     pub rows: Vec<usize>,
     pub selection: Option<Selection>,
+    /// Whether the list is to scroll to the selected state, or to its top if that is not listed.
     pub wants_reveal: bool,
     /// The clip in the viewport that the selection has last been brought in line with.
     pub followed: Option<ClipId>,
@@ -154,6 +155,7 @@ impl GraphView {
             (is_unplayable, is_unnamed, open.labels[state].to_lowercase())
         });
         self.rows = rows;
+        self.wants_reveal = true;
     }
 
     pub fn selected(&self) -> Option<UseId> {

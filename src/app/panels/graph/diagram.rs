@@ -16,9 +16,9 @@ use crate::library::OpenGraph;
 const MARGIN: f32 = 14.0;
 const DOT_SPACING: f32 = 20.0;
 /// The shares of the width that the selected state's card and a neighbour's take, up to a limit.
-const MIDDLE_SHARE: f32 = 0.32;
+const MIDDLE_SHARE: f32 = 0.31;
 const WIDEST_MIDDLE: f32 = 280.0;
-const SIDE_SHARE: f32 = 0.255;
+const SIDE_SHARE: f32 = 0.24;
 const WIDEST_SIDE: f32 = 240.0;
 const WIDEST_GAP: f32 = 130.0;
 /// The distance from one neighbour's card to the next.
@@ -84,8 +84,7 @@ fn background(painter: &Painter, cx: &Cx, canvas: Rect) {
     for row in 0..=counts.y as usize {
         for column in 0..=counts.x as usize {
             let place = vec2(column as f32 + 0.5, row as f32 + 0.5) * DOT_SPACING;
-            let dot = Rect::from_min_size(canvas.min + place, vec2(1.0, 1.0));
-            painter.rect_filled(dot, 0.0, cx.tones.hover);
+            painter.circle_filled(canvas.min + place, 1.0, cx.tones.rule);
         }
     }
 }

@@ -11,30 +11,35 @@ use crate::app::state::graph::GraphAction;
 use crate::formats::text::counted;
 use crate::library::OpenGraph;
 
-/// The share of the middle of the window that the graph starts with, and the most that it may take.
-const USUAL_SHARE: f32 = 0.5;
-const GREATEST_SHARE: f32 = 0.72;
-const SHORTEST: f32 = 150.0;
+/// The share of the tab's height that the viewport starts with, and the most that it may take.
+const VIEWPORT_SHARE: f32 = 0.5;
+const GREATEST_VIEWPORT_SHARE: f32 = 0.7;
+const SHORTEST_VIEWPORT: f32 = 110.0;
 const LIST_SHARE: f32 = 0.27;
 const WIDEST_LIST: f32 = 300.0;
 const CHOICE_WIDTH: f32 = 210.0;
 
-/// Draws the shown graph at the bottom of `ui`, and leaves the rest to the viewport.
-pub fn draw(ui: &mut Ui, cx: &mut Cx) {
-    let Some(open) = &cx.state.graph.shown else {
-        return;
-    };
+/// Draws the viewport, and the shown graph under it.
+///
+/// It is the viewport that keeps its height. The timeline's changes from clip to clip, and the
+/// states must not move from under the pointer.
+pub fn draw(ui: &mut Ui, cx: &mut Cx, viewport: impl FnOnce(&mut Ui, &mut Cx)) {
     let room = ui.available_height();
-    Panel::bottom("graph")
-        .frame(Frame::new().fill(cx.tones.panel))
+    let tallest = SHORTEST_VIEWPORT.max(room * GREATEST_VIEWPORT_SHARE);
+    Panel::top("viewport over the graph")
+        .frame(Frame::new())
         .resizable(true)
-        .default_size(room * USUAL_SHARE)
-        .size_range(SHORTEST..=SHORTEST.max(room * GREATEST_SHARE))
-        .show(ui, |ui| parts(ui, cx, open));
+        .default_size(room * VIEWPORT_SHARE)
+        .size_range(SHORTEST_VIEWPORT..=tallest)
+        .show(ui, |ui| viewport(ui, cx));
+    if let Some(open) = &cx.state.graph.shown {
+        CentralPanel::default()
+            .frame(Frame::new().fill(cx.tones.panel))
+            .show(ui, |ui| parts(ui, cx, open));
+    }
 }
 
 fn parts(ui: &mut Ui, cx: &mut Cx, open: &OpenGraph) {
-    ui.take_available_space();
     let list_width = WIDEST_LIST.min(ui.available_width() * LIST_SHARE);
     let bar = Frame::new().inner_margin(Margin::symmetric(8, 5));
     Panel::top("graph toolbar").frame(bar).show(ui, |ui| {

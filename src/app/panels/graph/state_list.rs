@@ -28,10 +28,9 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, open: &OpenGraph) {
     area.show_rows(ui, ROW_HEIGHT, view.rows.len(), |ui, visible| {
         if view.wants_reveal {
             cx.emit(Action::Graph(GraphAction::Revealed));
-            if let Some(index) = view.rows.iter().position(|row| Some(*row) == selected) {
-                let rect = widgets::row_rect(ui, index, visible.start);
-                ui.scroll_to_rect(rect.expand2(vec2(0.0, ROW_HEIGHT)), None);
-            }
+            let index = view.rows.iter().position(|row| Some(*row) == selected);
+            let rect = widgets::row_rect(ui, index.unwrap_or(0), visible.start);
+            ui.scroll_to_rect(rect.expand2(vec2(0.0, ROW_HEIGHT)), None);
         }
         for &position in &view.rows[visible] {
             let is_selected = selected == Some(position);
