@@ -29,7 +29,6 @@ pub use partners::{Company, Suggestion, clip_of_prop, company_of, is_made_for, s
 pub use query::Query;
 pub use search::search;
 pub use similar::similar_clips;
-#[cfg(feature = "gui")]
 pub use stance::{Stance, Stances};
 pub use walk::{TimedStep, Walk};
 

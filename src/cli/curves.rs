@@ -13,7 +13,8 @@ use crate::families::Depth;
 pub struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
-    /// A position in the list, a key in hexadecimal, or a name
+    /// A position in the list, a key in hexadecimal, a name, a game path, or MtarTool's file name
+    /// or number (n:15)
     #[arg(long)]
     clip: String,
 }

@@ -29,7 +29,8 @@ pub struct Arguments {
     model: ModelFlag,
     #[command(flatten)]
     actors: ActorFlags,
-    /// Positions in the list, keys in hexadecimal, or names
+    /// Positions in the list, keys in hexadecimal, names, game paths, or MtarTool's file names or
+    /// numbers (n:15)
     #[arg(long, group = "what", num_args = 1..)]
     clip: Vec<String>,
     /// The clips that match, as in `list`

@@ -22,7 +22,8 @@ pub struct Arguments {
     model: ModelFlag,
     #[command(flatten)]
     actors: ActorFlags,
-    /// A position in the list, a key in hexadecimal, or a name
+    /// A position in the list, a key in hexadecimal, a name, a game path, or MtarTool's file name
+    /// or number (n:15)
     #[arg(long)]
     clip: String,
     /// The frame, which may be fractional

@@ -23,7 +23,8 @@ pub struct Arguments {
     pub model: ModelFlag,
     #[command(flatten)]
     pub actors: ActorFlags,
-    /// A position in the list, a key in hexadecimal, or a name
+    /// A position in the list, a key in hexadecimal, a name, a game path, or MtarTool's file name
+    /// or number (n:15)
     #[arg(long, group = "what")]
     pub clip: Option<String>,
     /// The Mannequin sequence among the files

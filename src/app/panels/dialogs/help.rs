@@ -35,14 +35,14 @@ const MOUSE: [(&str, &str); 16] = [
 ];
 
 /// What can be searched for, and an example of each.
-const SEARCH_TERMS: [(&str, &str); 19] = [
+const SEARCH_TERMS: [(&str, &str); 21] = [
     ("Words of name, key or note", "wk lp"),
     ("A stance", "stand crouch prone"),
     ("A loop's gait", "idle walk run"),
     ("Goes down; is a throw", "fall throw"),
     ("First stance", "starts:standing"),
     ("Last stance", "ends:lying"),
-    ("Marked by you", "is:starred is:noted"),
+    ("Has a star; a note", "is:starred is:noted"),
     ("Loops; single poses", "is:loop is:pose"),
     ("Travels straight ahead", "is:forward"),
     ("Seconds long", "duration>2"),
@@ -51,8 +51,10 @@ const SEARCH_TERMS: [(&str, &str); 19] = [
     ("Degrees turned", "turn>45"),
     ("Has an event", "event:foot"),
     ("Has a motion point", "point:RHAND"),
+    ("Used by a graph's state", "state:walk"),
     ("In an archive", "in:player2"),
-    ("Position there; MtarTool's", "#12 n:15"),
+    ("Position in its archive", "#12"),
+    ("MtarTool's number", "n:15"),
     ("A file's name or path", "0015_2a2f….gani"),
     ("Not", "-is:loop"),
 ];
