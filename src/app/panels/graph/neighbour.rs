@@ -2,7 +2,7 @@
 
 use egui::{Align, Align2, Rect, Role, Sense, Stroke, StrokeKind, Ui, vec2};
 
-use super::wording::{details_of, timing_of};
+use super::wording::{details_of, short_label, timing_of};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, cut_right};
@@ -63,7 +63,7 @@ pub fn draw(
     } else {
         tones.dim
     };
-    widgets::name(ui, upper, label, theme::mono(), colour);
+    widgets::name(ui, upper, short_label(label), theme::small(), colour);
     let timing = timing_of(&neighbour.edges[0]);
     widgets::text(ui, lower, Align::Min, &timing, theme::small(), tones.dim);
 

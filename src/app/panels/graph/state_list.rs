@@ -2,6 +2,7 @@
 
 use egui::{Align, ScrollArea, Ui, vec2};
 
+use super::wording::short_label;
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, PADDING, RowLook, cut_right};
@@ -64,7 +65,7 @@ fn row(ui: &mut Ui, cx: &mut Cx, open: &OpenGraph, position: usize, look: RowLoo
     } else {
         tones.dim
     };
-    widgets::name(ui, rest, label, theme::mono(), colour);
+    widgets::name(ui, rest, short_label(label), theme::mono(), colour);
     if response.clicked() {
         cx.emit(Action::Graph(GraphAction::PlayState(id)));
     }

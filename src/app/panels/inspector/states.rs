@@ -125,7 +125,7 @@ fn transition_rows(ui: &mut Ui, cx: &mut Cx, graphs: &OpenGraphs, transitions: &
             hint(ui, &format!("And {} more.", direction.len() - MOST_ROWS));
         }
     }
-    let caution = ui.scope(|ui| hint(ui, "The game has more. Their timing is inferred."));
+    let caution = ui.scope(|ui| hint(ui, "There may be more. Their timing is inferred."));
     caution.response.on_hover_text(INFERRED);
 }
 
