@@ -14,11 +14,8 @@ mod snapshot;
 mod typed_name;
 mod watch;
 
-pub use annotations::Annotations;
-#[cfg(feature = "gui")]
-pub use annotations::{Annotation, ClipKey};
+pub use annotations::{Annotation, Annotations, ClipKey};
 pub use graphs::{GraphId, OpenGraph, OpenGraphs, StateId, UseId};
-#[cfg(feature = "gui")]
 pub use notes::NotesList;
 pub use recognise::opened_extensions;
 pub use resolved_clip::ResolvedClip;

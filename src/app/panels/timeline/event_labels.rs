@@ -29,35 +29,29 @@ pub fn draw(ui: &Ui, lane: Rect, marks: Vec<Mark>) {
     let colour = Tones::of(ui).text.gamma_multiply(0.85);
     for label in place(marks, lane.right()) {
         let rect = lane.with_min_x(label.left).with_max_x(label.right);
-        let first = label.names[0].clone();
-        let galley = ui.painter().layout_no_wrap(first, theme::small(), colour);
-        if galley.size().x > rect.width() {
-            widgets::name(ui, rect, &label.names[0], theme::small(), colour);
-        } else {
-            let text = label.names.join(", ");
-            widgets::text(ui, rect, Align::Min, &text, theme::small(), colour);
-        }
+        let text = label.names.join(", ");
+        widgets::text(ui, rect, Align::Min, &text, theme::small(), colour);
     }
 }
 
 /// Makes one label for each run of marks that are too close to have their own. It follows the last
-/// of them, and ends at the next mark or at `lane_end`.
+/// of them, which it names first, and ends at the next mark or at `lane_end`.
 fn place(mut marks: Vec<Mark>, lane_end: f32) -> Vec<PlacedLabel> {
+    // Of marks in one place, those with names come last here, and so first in the label.
+    marks.sort_by_key(|mark| mark.event.is_named());
     marks.sort_by(|a, b| a.x.total_cmp(&b.x));
     let mut labels = Vec::new();
     let mut waiting: Vec<&Event> = Vec::new();
     for (index, mark) in marks.iter().enumerate() {
-        if !waiting.iter().any(|event| event.hash == mark.event.hash) {
-            waiting.push(mark.event);
-        }
+        waiting.retain(|event| event.hash != mark.event.hash);
+        waiting.push(mark.event);
         let left = mark.x + GAP;
         let right = match marks.get(index + 1) {
             Some(next) => next.x - GAP,
             None => lane_end,
         };
         if right - left >= NARROWEST_LABEL {
-            waiting.sort_by_key(|event| !event.is_named());
-            let names = waiting.drain(..).map(Event::label).collect();
+            let names = waiting.drain(..).rev().map(Event::label).collect();
             labels.push(PlacedLabel { left, right, names });
         }
     }
@@ -70,7 +64,7 @@ mod tests {
     use crate::fixtures::demo_clip;
 
     #[test]
-    fn close_marks_share_a_label_with_names_first_and_hashes_in_hexadecimal() {
+    fn close_marks_share_a_label_with_the_nearest_first_and_hashes_in_hexadecimal() {
         let walk = demo_clip("demo_walk_lp");
         let mut events = walk.clip.events.iter();
         let step = events
