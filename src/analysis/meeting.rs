@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use glam::Vec3A;
+use glam::{Quat, Vec3A};
 
-use crate::anim::{BoundClip, Clip, Pose, PoseOptions, RootMode};
+use crate::anim::{BoundClip, Clip, LimbKind, Pose, PoseOptions, RootMode, Side};
 
 const SAMPLES: u32 = 8;
 /// Two places that are this many metres apart, or this many radians, are not the same.
 const APART: f32 = 0.12;
 const TURNED_APART: f32 = 0.7;
-/// A hand or a foot this close to a joint of the other body touches that body.
+/// A hand this close to a joint of the other body touches that body.
 const TOUCH: f32 = 0.2;
+/// Joints of two trunks that are this close pass through each other.
+const COLLISION: f32 = 0.18;
 /// Bodies whose joints are on average this close are inside each other.
 const OVERLAP: f32 = 0.25;
 
@@ -22,8 +24,8 @@ pub struct Meeting {
     pub start_apart: bool,
     /// Whether the two start inside each other, as no partners do.
     pub start_as_one: bool,
-    /// The share of the time for which they touch, less that for which they overlap. It is 0 if
-    /// they are not the same kind of body.
+    /// The share of the time for which a hand of one is on the other. It is 0 if their trunks ever
+    /// pass through each other, or if they are not the same kind of body.
     pub touching: f32,
 }
 
@@ -31,7 +33,7 @@ impl Meeting {
     pub fn of(main: &BoundClip, other: Arc<Clip>) -> Self {
         let start = other.root_at(0.0).relative_to(main.clip.root_at(0.0));
         let start_apart = start.translation.length() >= APART
-            || start.rotation.angle_between(glam::Quat::IDENTITY) >= TURNED_APART;
+            || start.rotation.angle_between(Quat::IDENTITY) >= TURNED_APART;
         let mut meeting = Self {
             start_apart,
             start_as_one: !start_apart,
@@ -46,13 +48,14 @@ impl Meeting {
             let time = main.clip.timing.duration * sample as f32 / (SAMPLES - 1) as f32;
             let first = Body::at(main, time);
             let second = Body::at(&other, time);
-            let overlaps = first.overlaps(&second);
             if sample == 0 {
-                meeting.start_as_one = overlaps;
+                meeting.start_as_one = first.overlaps(&second);
             }
-            if overlaps {
-                meeting.touching -= 1.0 / SAMPLES as f32;
-            } else if first.touches(&second) || second.touches(&first) {
+            if first.collides_with(&second) {
+                meeting.touching = 0.0;
+                break;
+            }
+            if first.touches(&second) || second.touches(&first) {
                 meeting.touching += 1.0 / SAMPLES as f32;
             }
         }
@@ -61,10 +64,12 @@ impl Meeting {
 }
 
 /// A pose as points in clip space.
+#[derive(Default)]
 struct Body {
     joints: Vec<Vec3A>,
-    /// The hands and the feet.
-    limb_ends: Vec<Vec3A>,
+    /// The joints from the waist to the head.
+    trunk: Vec<Vec3A>,
+    hands: Vec<Vec3A>,
 }
 
 impl Body {
@@ -74,24 +79,54 @@ impl Body {
             ..PoseOptions::default()
         };
         let pose = Pose::of(bound, time, &options);
-        let bones = pose.bones.iter();
-        let goals = pose.goals.iter();
-        Self {
-            joints: bones
-                .map(|bone| pose.root.point(bone.translation))
-                .collect(),
-            limb_ends: goals.map(|goal| pose.root.point(goal.target)).collect(),
+        let figure = &bound.figure;
+        let mut body = Self::default();
+        for bone in bound.driven_bones() {
+            let joint = pose.shown(bone).translation;
+            body.joints.push(joint);
+            if figure.side(bone) == Side::Centre {
+                body.trunk.push(joint);
+            }
         }
+        for goal in &pose.goals {
+            let limb = figure.chains[figure.chain_of(goal.bone)].limb;
+            if matches!(limb, Some(LimbKind::Arm)) {
+                body.hands.push(pose.root.point(goal.target));
+            }
+        }
+        body
     }
 
     fn touches(&self, other: &Self) -> bool {
         let is_on_other = |end: &Vec3A| other.joints.iter().any(|at| at.distance(*end) < TOUCH);
-        self.limb_ends.iter().any(is_on_other)
+        self.hands.iter().any(is_on_other)
+    }
+
+    fn collides_with(&self, other: &Self) -> bool {
+        let is_in_other = |own: &Vec3A| other.trunk.iter().any(|at| at.distance(*own) < COLLISION);
+        self.trunk.iter().any(is_in_other)
     }
 
     fn overlaps(&self, other: &Self) -> bool {
         let pairs = self.joints.iter().zip(&other.joints);
         let total: f32 = pairs.map(|(own, other)| own.distance(*other)).sum();
         total < OVERLAP * self.joints.len() as f32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::demo_clip;
+
+    #[test]
+    fn two_clips_that_stand_in_one_place_do_not_meet() {
+        let meeting = Meeting::of(&demo_clip("demo_wave"), demo_clip("demo_idle").clip.clone());
+        let expected = Meeting {
+            start_apart: false,
+            start_as_one: true,
+            touching: 0.0,
+        };
+        assert_eq!(meeting, expected);
     }
 }

@@ -16,13 +16,17 @@ use crate::library::{Library, ResolvedClip};
 const MOST_JUDGED: usize = 48;
 const MOST_SUGGESTED: usize = 4;
 /// From this likeness on, names are a hint.
-const SOMEWHAT_ALIKE: f32 = 0.35;
+const SOMEWHAT_ALIKE: f32 = 0.5;
 /// From this likeness on, names are enough.
 const ALIKE: f32 = 0.75;
 /// A weapon's clip may serve several stances, so a word of its name may differ.
 const ALIKE_FOR_PROP: f32 = 0.6;
 /// The share of the time for which partners touch, unless their names are alike.
-const OFTEN_TOUCHING: f32 = 0.5;
+const OFTEN_TOUCHING: f32 = 0.25;
+/// Without names, being stored side by side counts for this much likeness.
+const NEARNESS_WEIGHT: f32 = 0.5;
+/// Unrelated clips often touch by chance, so that counts for little beside the names.
+const TOUCH_WEIGHT: f32 = 0.1;
 /// A prop has at most this many bones, and none of them further than this from its origin.
 const MOST_PROP_BONES: usize = 24;
 const PROP_REACH: f32 = 0.8;
@@ -53,6 +57,14 @@ struct Candidate<'a> {
     entry: &'a Arc<ClipEntry>,
     /// How alike the names are, from 0 to 1, if both clips have one.
     likeness: Option<f32>,
+    /// How near each other the two are stored, from 0 to 1.
+    nearness: f32,
+}
+
+impl Candidate<'_> {
+    fn rank(&self) -> f32 {
+        self.likeness.unwrap_or(NEARNESS_WEIGHT * self.nearness)
+    }
 }
 
 /// Lists the few clips that are likeliest to go with `entry`, which plays as `main`, best first.
@@ -123,17 +135,11 @@ fn candidates<'a>(library: &'a Library, entry: &ClipEntry) -> Vec<Candidate<'a>>
             candidates.push(Candidate {
                 entry: other,
                 likeness,
+                nearness: nearness_of(entry, other),
             });
         }
     }
-    let is_elsewhere = |each: &Candidate| each.entry.id.archive != entry.id.archive;
-    candidates.sort_by(|a, b| {
-        let by_likeness = b
-            .likeness
-            .unwrap_or(0.0)
-            .total_cmp(&a.likeness.unwrap_or(0.0));
-        by_likeness.then(is_elsewhere(a).cmp(&is_elsewhere(b)))
-    });
+    candidates.sort_by(|a, b| b.rank().total_cmp(&a.rank()));
     // Many archives of a game hold the same clip.
     let mut keys: HashSet<u64> = entry.key.into_iter().collect();
     candidates.retain(|each| each.entry.key.is_none_or(|key| keys.insert(key)));
@@ -143,7 +149,8 @@ fn candidates<'a>(library: &'a Library, entry: &ClipEntry) -> Vec<Candidate<'a>>
 
 /// The share of their words that two names have in common, apart from the first.
 ///
-/// Variations of one character's move, such as to the left and to the right, count as unlike.
+/// Two moves of one character count as unlike, unless they differ only by a number, which is how
+/// the second of a pair is told apart.
 fn likeness_of(first: &str, second: &str) -> f32 {
     let (Some((first_owner, first)), Some((second_owner, second))) =
         (first.split_once('_'), second.split_once('_'))
@@ -152,12 +159,24 @@ fn likeness_of(first: &str, second: &str) -> f32 {
     };
     let first: HashSet<&str> = first.split('_').collect();
     let second: HashSet<&str> = second.split('_').collect();
-    let is_variation = !first.is_subset(&second) && !second.is_subset(&first);
-    if first_owner == second_owner && is_variation {
+    let mut differing = first.symmetric_difference(&second);
+    let differ_by_number =
+        first.len() != second.len() && differing.all(|word| word.parse::<u8>().is_ok());
+    if first_owner == second_owner && !differ_by_number {
         return 0.0;
     }
     let shared = first.intersection(&second).count();
     2.0 * shared as f32 / (first.len() + second.len()) as f32
+}
+
+/// Archives tend to store their clips in the order of their names, so neighbours have like names.
+fn nearness_of(first: &ClipEntry, second: &ClipEntry) -> f32 {
+    match (first.number, second.number) {
+        (Some(own), Some(other)) if first.id.archive == second.id.archive => {
+            1.0 / own.abs_diff(other).max(1) as f32
+        }
+        _ => 0.0,
+    }
 }
 
 fn is_rigged(clip: &Clip) -> bool {
@@ -205,7 +224,7 @@ fn as_partner(candidate: &Candidate, clip: Arc<Clip>, main: &ResolvedClip) -> Op
         entry: candidate.entry.clone(),
         company: Company::Partner,
         is_by_name: candidate.likeness.is_some(),
-        score: likeness + meeting.touching,
+        score: candidate.rank() + TOUCH_WEIGHT * meeting.touching,
     })
 }
 
@@ -218,6 +237,7 @@ mod tests {
         assert_eq!(likeness_of("qui0non_q_rdy_rld", "sr02qui_q_rdy_rld"), 1.0);
         assert_eq!(likeness_of("snapres_s_massage", "snapres_s_2_massage"), 0.8);
         assert_eq!(likeness_of("enem_s_chk_tn_l", "enem_s_chk_tn_r"), 0.0);
+        assert_eq!(likeness_of("enem_s_thr_ed", "enem_s_thr_run_ed"), 0.0);
         assert_eq!(likeness_of("walk", "walk"), 0.0);
     }
 }

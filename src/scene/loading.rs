@@ -144,7 +144,9 @@ impl ActorLoader<'_> {
             Role::Held { .. } => clip_of_prop(self.library, lead.entry?, model?).cloned(),
             Role::Partner => {
                 let mut suggestions = suggest(self.library, lead.entry?, lead.resolved).into_iter();
-                let best = suggestions.find(|each| each.company == Company::Partner)?;
+                // A guess without names is too often wrong to be played unasked.
+                let best =
+                    suggestions.find(|each| each.company == Company::Partner && each.is_by_name)?;
                 Some(best.entry)
             }
             Role::Pinned { .. } => None,

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use serde_json::Value;
 
 use crate::support::cli::{Run, cli, export, float, items};
-use crate::support::files::{DEMO, Scratch};
+use crate::support::files::{DEMO, Scratch, sample};
 use crate::support::glb::Glb;
 use crate::support::props::{gun_clip, gun_model};
 
@@ -120,4 +120,22 @@ fn a_format_of_one_skeleton_writes_the_main_actor_and_says_so() {
     let run = export(&[DEMO], flags, scratch.join("pair.bvh")).succeeded();
     assert!(run.errors.contains("holds only the main actor"));
     assert_eq!(scratch.read("pair.bvh"), scratch.read("alone.bvh"));
+}
+
+#[test]
+#[ignore = "needs GANIVIEW_SAMPLES"]
+fn quiet_aims_her_rifle_ahead_with_her_left_hand_under_it() {
+    let inputs = [
+        "fox/BossQuiet2_layers.mtar",
+        "fox/sr02_main1_aw0.fmdl",
+        "dictionaries/mtar_dictionary.txt",
+    ];
+    let flags = "--clip qui0non_q_rdy_fre --frame 0 --hold sr02_main1_aw0";
+    let pose = cli("pose", &inputs.map(sample)).flags(flags).run();
+    let rifle = &pose.list("props")[0];
+    let barrel = rotation(rifle) * Vec3::Z;
+    assert!(barrel.z > 0.999);
+    let wrist = bone(&pose, "SKL_013_LHAND");
+    let palm = position(wrist) + rotation(wrist) * Vec3::X * 0.08;
+    assert!(((palm - position(rifle)).dot(barrel) - 0.21).abs() < 0.01);
 }

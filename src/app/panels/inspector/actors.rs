@@ -2,7 +2,7 @@
 
 use egui::{Align, Rect, Response, Ui, vec2};
 
-use super::model_picker;
+use super::{model_picker, picker};
 use crate::analysis::{Company, Suggestion};
 use crate::app::action::Action;
 use crate::app::commands::Command;
@@ -14,6 +14,7 @@ use crate::app::panels::widgets::{
 use crate::app::preview::Preview;
 use crate::app::state::actors::{ActorChange, ModelPurpose};
 use crate::app::theme;
+use crate::app::wording::sentence;
 use crate::scene::{ActorId, ActorRequest, AddedActor, Role};
 
 const ICON_WIDTH: f32 = 22.0;
@@ -40,7 +41,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
         ui.scope(|ui| list(ui, cx, preview));
     }
     if let Some(request) = actors.added.request(actors.selected) {
-        details(ui, cx, request);
+        details(ui, cx, preview, request);
     }
     let holder = match actors.added.request(actors.selected) {
         Some(request) => request.role.holder().unwrap_or(request.id),
@@ -141,7 +142,7 @@ fn icon_for(ui: &mut Ui, cell: Rect, icon: Icon, verb: &str, name: &str) -> Resp
 }
 
 /// Draws what can be set for the selected actor.
-fn details(ui: &mut Ui, cx: &mut Cx, request: &ActorRequest) {
+fn details(ui: &mut Ui, cx: &mut Cx, preview: &Preview, request: &ActorRequest) {
     let Some(actor) = cx.state.actors.added.get(request.id) else {
         match request.goes_with {
             Some(_) => hint(ui, "No open clip goes with the one that plays."),
@@ -154,7 +155,7 @@ fn details(ui: &mut Ui, cx: &mut Cx, request: &ActorRequest) {
         None => "None".into(),
     };
     field(ui, "Model", |ui| {
-        let button = super::picker::button(ui, cx, "Actor's model", &model);
+        let button = picker::button(ui, cx, "Actor's model", &model);
         model_picker::attach(cx, &button, ModelPurpose::BodyOf(actor.id));
     });
     match request.role {
@@ -165,7 +166,21 @@ fn details(ui: &mut Ui, cx: &mut Cx, request: &ActorRequest) {
         Role::Partner => {}
     }
     if let Some(need) = &actor.resolved.need {
-        hint(ui, &crate::app::wording::sentence(need));
+        hint(ui, &sentence(need));
+    }
+    if request.role.holder() == Some(ActorId::MAIN) && lacks_point(preview, actor) {
+        hint(
+            ui,
+            "This clip has no motion point for it, so the grip is a guess.",
+        );
+    }
+}
+
+/// Whether `prop` follows a motion point that the clip of `holder` does not have.
+fn lacks_point(holder: &Preview, prop: &AddedActor) -> bool {
+    match (holder.actor.motion.bound(), prop.socket.point) {
+        (Some(bound), Some(hash)) => bound.clip.points.iter().all(|point| point.hash != hash),
+        _ => false,
     }
 }
 
