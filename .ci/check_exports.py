@@ -32,7 +32,7 @@ AT_REST = [
     ("install/Metal Gear Solid Ground Zeroes", "uss0_main0_def"),
     ("install/eFootball PES 2021", "so_tvcam_crew_a"),
 ]
-# Files, and the flags that make a scene of them: a rifle that is reloaded, and one carried by a pair.
+# Files, and the flags that make a scene of them: a prop with its own clip, several clips with a partner, and a model at rest.
 SCENES = [
     (
         "fox/BossQuiet2_layers.mtar fox/EQP_WP_Quiet_sr_010.mtar fox/sr02_main1_aw0.fmdl dictionaries/mtar_dictionary.txt",
