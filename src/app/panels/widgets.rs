@@ -216,6 +216,18 @@ pub fn choice<T: PartialEq>(
         Some((_, text)) => text.clone(),
         None => String::new(),
     };
+    long_choice(ui, name, width, current, current_text, options)
+}
+
+/// Like [`choice`], for a list that can be long: `options` is only read while the list is open.
+pub fn long_choice<T: PartialEq>(
+    ui: &mut Ui,
+    name: &str,
+    width: f32,
+    current: &T,
+    current_text: String,
+    options: impl IntoIterator<Item = (T, String)>,
+) -> Option<T> {
     let combo_box = ComboBox::from_id_salt(name)
         .width(width)
         .height(TALLEST_CHOICE_LIST)

@@ -224,7 +224,7 @@ fn matches(open: &OpenGraph, position: usize, filter: &str, library: &Library) -
     let state = &open.graph.states[position];
     let mut texts = vec![open.labels[position].clone(), state.name.digits()];
     texts.extend(state.tags.iter().map(ToString::to_string));
-    for clip in &state.clips {
+    for clip in open.graph.clips_of(position) {
         texts.push(open.clip_name(library.names(), clip));
     }
     let text = texts.join(" ").to_lowercase();

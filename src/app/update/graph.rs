@@ -11,7 +11,7 @@ use crate::app::state::centre::CentreTab;
 use crate::app::state::editing::SequenceChange;
 use crate::app::state::graph::{GraphAction, PlayedState};
 use crate::app::tasks::TaskKind;
-use crate::library::{OpenGraphs, StateId, UseId};
+use crate::library::{GraphId, OpenGraphs, StateId, UseId};
 
 pub fn apply(state: &mut State, action: GraphAction) {
     let library = state.library().clone();
@@ -124,20 +124,40 @@ pub fn keep_up(state: &mut State) {
 
 fn take_in(state: &mut State, graphs: Arc<OpenGraphs>) {
     let library = state.library().clone();
-    state.messages.report_all(graphs.problems.clone());
-    state.graph.replace(graphs.clone(), &library);
+    // The library also changes with a note or a choice of model, which leave the graphs alone.
+    if !Arc::ptr_eq(&graphs, &state.graph.graphs) {
+        state.messages.report_all(graphs.problems.clone());
+        state.graph.replace(graphs.clone(), &library);
+    }
     if let Some(file) = state.graph.file_to_show.take()
         && let Some(open) = graphs
             .all()
             .iter()
             .find(|open| open.source.identity() == file)
     {
-        state.graph.show(open.id, &library);
-        state.centre = CentreTab::Graph;
+        show_opened(state, open.id);
     }
     if graphs.all().is_empty() && state.centre == CentreTab::Graph {
         state.centre = CentreTab::Viewport;
     }
+}
+
+/// Shows the graph that the user has just opened. If it does not use the clip that plays, that clip
+/// does not lead back to another graph.
+fn show_opened(state: &mut State, id: GraphId) {
+    let library = state.library().clone();
+    state.graph.show(id, &library);
+    state.centre = CentreTab::Graph;
+    let uses = state.graph.graphs.uses_of(current_key(state));
+    if uses.iter().any(|used| used.state.graph == id) {
+        state.graph.followed = None;
+    } else {
+        state.graph.followed = state.viewer.current_clip();
+    }
+}
+
+fn current_key(state: &State) -> Option<u64> {
+    state.library().entry(state.viewer.current_clip()?)?.key
 }
 
 /// Selects a state that uses the clip in the viewport, unless the selected one does.
@@ -147,9 +167,9 @@ fn follow_clip(state: &mut State) {
         return;
     }
     let library = state.library().clone();
+    let key = current_key(state);
     let view = &mut state.graph;
     view.followed = clip;
-    let key = clip.and_then(|clip| library.entry(clip)?.key);
     let uses = view.graphs.uses_of(key);
     if view.selected().is_some_and(|used| uses.contains(&used)) {
         return;

@@ -53,6 +53,38 @@ fn a_state_plays_mirrored_if_marked_and_leaves_other_clips_as_they_are() {
 }
 
 #[test]
+fn a_dropped_graph_stays_shown_though_another_uses_the_clip_that_plays() {
+    let mut window = window_with(demo_mog());
+    window.play("demo_idle");
+    let run = StateSpec::new("stateRun", vec![NodeSpec::demo_clip("demo_run_lp")]);
+    window.drop_new_file("other.mog", mog(&[run], &[]));
+    assert!(window.has_exact_label("State stateRun"));
+    window.play("demo_wave");
+    assert!(window.has_exact_label("State stateHelp"));
+}
+
+#[test]
+fn starring_a_clip_leaves_the_selected_state_alone() {
+    let idle = StateSpec::new("stateIdle", vec![NodeSpec::demo_clip("demo_idle")]);
+    let mut window = window_with(mog(&[idle, StateSpec::new("stateNull", Vec::new())], &[]));
+    window.play("State stateIdle");
+    window.play("State stateNull");
+    window.button("Star the clip");
+    assert_eq!(window.state().graph.selected().unwrap().state.state, 1);
+}
+
+#[test]
+fn a_state_that_stands_for_another_is_found_by_the_clips_of_that() {
+    let run = StateSpec::new("stateRun", vec![NodeSpec::demo_clip("demo_run_lp")]);
+    let mut dash = StateSpec::new("stateDash", Vec::new());
+    dash.stands_for = Some(0);
+    let mut window = window_with(mog(&[run, dash], &[]));
+    window.click_with(Modifiers::NONE, Role::TextInput, "Filter states");
+    window.type_text("run_lp");
+    assert!(window.has_exact_label("State stateDash"));
+}
+
+#[test]
 fn a_held_pose_stops_at_its_frame() {
     let held = NodeSpec::demo_clip("demo_wave").holding(30);
     let mut window = window_with(mog(&[StateSpec::new("stateDead", vec![held])], &[]));

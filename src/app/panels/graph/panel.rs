@@ -6,7 +6,7 @@ use super::wording::INFERRED;
 use super::{diagram, state_list, walk_bar};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
-use crate::app::panels::widgets::{self, left_aligned, right_aligned};
+use crate::app::panels::widgets::{self, left_aligned, long_choice, right_aligned};
 use crate::app::state::graph::GraphAction;
 use crate::formats::text::counted;
 use crate::library::OpenGraph;
@@ -77,7 +77,9 @@ fn toolbar(ui: &mut Ui, cx: &mut Cx, open: &OpenGraph, list_width: f32) {
     }
     right_aligned(ui, |ui| {
         let options = view.graphs.all().iter().map(|each| (each.id, each.title()));
-        if let Some(id) = widgets::choice(ui, "Shown graph", CHOICE_WIDTH, &open.id, options) {
+        let title = open.title();
+        let picked = long_choice(ui, "Shown graph", CHOICE_WIDTH, &open.id, title, options);
+        if let Some(id) = picked {
             cx.emit(Action::Graph(GraphAction::Show(id)));
         }
         left_aligned(ui, |ui| counts(ui, cx, open));
