@@ -109,17 +109,26 @@ impl<'a> PointMixer<'a> {
 
     /// Adds a clip to the layer. One that lacks the point keeps it where the layers below have it.
     pub fn add(&mut self, bound: &BoundClip, time: f32, weight: f32, mask: Option<&PerChain<f32>>) {
-        let weight = weight * mask.map_or(1.0, |mask| mask[self.chain]);
-        if weight <= 0.0 {
-            return;
-        }
         let mut points = bound.clip.points.iter();
-        let place = match points.find(|point| point.hash == self.point) {
-            Some(point) => bound.place_point(point, time, self.bones),
-            None => self.place,
-        };
-        self.layer_weight += weight;
-        self.layer_place = self.layer_place.blend(place, weight / self.layer_weight);
+        match points.find(|point| point.hash == self.point) {
+            Some(point) => self.add_place(bound.place_point(point, time, self.bones), weight, mask),
+            None => self.add_without_point(weight, mask),
+        }
+    }
+
+    /// Adds a clip that has no say in where the point is.
+    pub fn add_without_point(&mut self, weight: f32, mask: Option<&PerChain<f32>>) {
+        self.add_place(self.place, weight, mask);
+    }
+
+    fn add_place(&mut self, place: Transform, mut weight: f32, mask: Option<&PerChain<f32>>) {
+        if let Some(mask) = mask {
+            weight *= mask[self.chain];
+        }
+        if weight > 0.0 {
+            self.layer_weight += weight;
+            self.layer_place = self.layer_place.blend(place, weight / self.layer_weight);
+        }
     }
 
     /// Lays the clips that were added over the layers below.

@@ -179,7 +179,12 @@ impl Motion for SequenceMotion {
     fn mix_point(&self, time: f32, mixer: &mut PointMixer) {
         for layer in self.compiled.schedule.main_layers() {
             for clip in self.playing(layer, time) {
-                mixer.add(clip.bound, clip.time, clip.weight, clip.mask);
+                if clip.is_mirrored {
+                    // Its points were made for the limbs of the other side.
+                    mixer.add_without_point(clip.weight, clip.mask);
+                } else {
+                    mixer.add(clip.bound, clip.time, clip.weight, clip.mask);
+                }
             }
             mixer.finish_layer();
         }

@@ -110,7 +110,7 @@ fn socket(point: &ConnectPoint, skeleton: &Skeleton) -> Option<Socket> {
     })
 }
 
-/// Finds the file that the model's `.parts` names, or else the one of its own stem.
+/// Finds the file of the model's own stem. In a package, one that its `.parts` names comes first.
 fn find_file(context: &Context, model: &Asset) -> Option<Arc<Source>> {
     if let Some(path) = model.source.own_path() {
         return Source::disk(&path.with_extension(EXTENSION)).ok();

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::support::{edit, frozen, open, save};
 use crate::analysis::Walk;
-use crate::anim::{Motion, Pose, PoseOptions, RootMode, Side};
+use crate::anim::{Motion, Pose, PoseOptions, RootMode, Side, Socket};
 use crate::fixtures::fox::{NodeSpec, StateSpec, demo_mog, mog};
-use crate::fixtures::{Scratch, demo_clip, demo_library, open_sound, sample};
+use crate::fixtures::{Scratch, demo_clip, demo_library, entry, open_sound, sample};
 use crate::library::{Library, UseId};
 use crate::sequence::{Edit, Sequence, SequenceMotion};
 
@@ -122,6 +122,32 @@ fn a_mirrored_step_is_the_mirror_image_with_its_feet_swapped() {
 
     let first_foot = |motion: &dyn Motion| motion.events().iter().find_map(|event| event.footfall);
     assert_eq!(first_foot(&motion), first_foot(&*clip).map(Side::opposite));
+}
+
+#[test]
+fn a_mirrored_step_holds_a_prop_by_the_fixed_grip_and_not_by_its_motion_point() {
+    let wave = NodeSpec::demo_clip("demo_wave");
+    let states =
+        [wave.clone(), wave.mirrored()].map(|node| StateSpec::new("stateIdle", vec![node]));
+    let library = demo_with(mog(&states, &[]));
+    let resolved = library.resolve(&entry(&library, "demo_wave")).unwrap();
+    let hand = library.sockets(&resolved, &mut Vec::new()).remove(0);
+    let grip = Socket {
+        point: None,
+        ..hand.clone()
+    };
+    let distance_from_grip = |state: usize| {
+        let motion = motion_of(&sequence_of(&library, &[state]), &library);
+        let options = PoseOptions::default();
+        let pose = Pose::of(&motion, 1.0, &options);
+        let place = |socket: &Socket| {
+            let socket = socket.bind(&motion.figure().skeleton).unwrap();
+            pose.socket(&motion, 1.0, &options, &socket).translation
+        };
+        place(&hand).distance(place(&grip))
+    };
+    assert!(distance_from_grip(0) > 0.05);
+    assert!(distance_from_grip(1) < 1e-5);
 }
 
 #[test]
