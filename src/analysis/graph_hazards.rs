@@ -30,18 +30,18 @@ pub fn graph_hazards(
         if open.is_superseded {
             continue;
         }
-        let subject = Subject {
+        let state_use = StateUse {
             library,
             open,
             state: id.state.state,
             used: &open.graph.clips_of(id.state.state)[id.clip],
         };
-        for cause in subject.faults_of_change(old, new) {
+        for cause in state_use.faults_of_change(old, new) {
             match faults.iter_mut().find(|fault| fault.cause == cause) {
-                Some(fault) => fault.has_other_states |= fault.state != subject.name(),
+                Some(fault) => fault.has_other_states |= fault.state != state_use.state_name(),
                 None => faults.push(Fault {
                     cause,
-                    state: subject.name(),
+                    state: state_use.state_name(),
                     has_other_states: false,
                 }),
             }
@@ -71,15 +71,15 @@ impl Fault {
 }
 
 /// One use of a clip by a state.
-struct Subject<'a> {
+struct StateUse<'a> {
     library: &'a Library,
     open: &'a OpenGraph,
     state: usize,
     used: &'a ClipUse,
 }
 
-impl Subject<'_> {
-    fn name(&self) -> String {
+impl StateUse<'_> {
+    fn state_name(&self) -> String {
         let label = &self.open.labels[self.state];
         format!("{label} of {}", self.open.source.file_name())
     }

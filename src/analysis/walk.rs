@@ -63,7 +63,7 @@ struct Transition {
 }
 
 impl Walk {
-    /// Tells whether the step at `position` is the first, or an edge leads to it from the last.
+    /// Tells whether the step at `position` is the first, or follows the one before by an edge.
     pub fn is_listed(&self, position: usize) -> bool {
         let Some(before) = position.checked_sub(1) else {
             return true;

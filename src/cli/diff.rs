@@ -19,14 +19,14 @@ pub struct Arguments {
     new: PathBuf,
     /// Dictionaries, to name the clips, and motion graphs that lie elsewhere, to check against
     #[arg(value_name = "FILE")]
-    dictionaries: Vec<PathBuf>,
+    other_files: Vec<PathBuf>,
     /// Exit with status 1 if anything would break in the game
     #[arg(long)]
     strict: bool,
 }
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
-    session.open(&arguments.dictionaries, Depth::Clips);
+    session.open(&arguments.other_files, Depth::Clips);
     let old = open_side(session, &arguments.old);
     let new = open_side(session, &arguments.new);
     let is_one_empty = old.archives.is_empty() || new.archives.is_empty();

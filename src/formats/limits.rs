@@ -59,6 +59,10 @@ pub const BONES: Limit = Limit {
     what: "bone count",
     most: 2_047,
 };
+pub const CONNECT_POINTS: Limit = Limit {
+    what: "count of connect points",
+    most: 2_048,
+};
 pub const VERTICES: Limit = Limit {
     what: "vertex count",
     most: 4_000_000,

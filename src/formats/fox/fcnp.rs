@@ -57,7 +57,7 @@ pub fn read(data: &[u8]) -> Result<Vec<ConnectPoint>> {
     let mut start = Reader::new(data, first as usize, "connect point");
     loop {
         // The offsets are signed, so the list can lead back into itself.
-        limits::BONES.check(points.len() + 1)?;
+        limits::CONNECT_POINTS.check(points.len() + 1)?;
         let node: Node = start.peek()?;
         points.push(read_point(start, &node)?);
         if node.next == 0 {
@@ -117,6 +117,7 @@ mod tests {
         assert!(read(&data[..FIRST + NEXT]).is_err());
         let step = i32::from_le_bytes(data[FIRST + NEXT..][..4].try_into().unwrap());
         data[FIRST + step as usize + NEXT..][..4].copy_from_slice(&(-step).to_le_bytes());
-        assert!(read(&data).is_err());
+        let message = read(&data).unwrap_err().to_string();
+        assert!(message.contains("count of connect points"));
     }
 }
