@@ -86,13 +86,19 @@ impl Gallery {
         self.slots.get(&clip).is_some_and(|slot| slot.is_unreadable)
     }
 
-    /// The clips in sight for which no build of this `recipe` has started, the visible ones first.
+    /// The clips in sight for which no build of this `recipe` has started. Those that were never
+    /// built come first, or they would wait for as long as a scan keeps changing the recipe.
     pub fn missing(&self, recipe: Recipe) -> impl Iterator<Item = ClipId> {
-        self.sight.clips().filter(move |clip| {
-            self.slots
-                .get(clip)
-                .is_none_or(|slot| slot.recipe != recipe)
-        })
+        let mut unbuilt = Vec::new();
+        let mut outdated = Vec::new();
+        for clip in self.sight.clips() {
+            match self.slots.get(&clip) {
+                None => unbuilt.push(clip),
+                Some(slot) if slot.recipe != recipe => outdated.push(clip),
+                Some(_) => {}
+            }
+        }
+        unbuilt.into_iter().chain(outdated)
     }
 
     /// Notes that a clip's tile is being built, so that even a build that fails is not repeated.
@@ -154,5 +160,29 @@ impl Gallery {
             0.0
         };
         tile.thumbnail.time_after(seconds)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::demo_library;
+
+    #[test]
+    fn a_clip_with_no_tile_is_built_before_an_outdated_one() {
+        let clips: Vec<ClipId> = demo_library().clips().map(|entry| entry.id).collect();
+        let recipe = |library_revision| Recipe {
+            library_revision,
+            wants_all_models: false,
+        };
+        let mut gallery = Gallery::default();
+        gallery.set_sight(Sight {
+            visible: clips[..3].to_vec(),
+            ..Sight::default()
+        });
+        gallery.start_build(clips[0], recipe(1));
+        gallery.start_build(clips[1], recipe(2));
+        let missing: Vec<ClipId> = gallery.missing(recipe(2)).collect();
+        assert_eq!(missing, [clips[2], clips[0]]);
     }
 }

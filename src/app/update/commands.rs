@@ -207,16 +207,6 @@ fn work_gallery(state: &mut State, command: Command) -> bool {
     match command {
         Command::StepBack => play_neighbouring_clip(state, -1),
         Command::StepOn => play_neighbouring_clip(state, 1),
-        Command::Star => {
-            if let Some(id) = state.viewer.current_clip() {
-                annotating::toggle_selected_stars(state, id);
-            }
-        }
-        Command::EditNote => {
-            if let Some(id) = state.viewer.current_clip() {
-                annotating::edit_note(state, id);
-            }
-        }
         Command::PreviousClip => play_neighbouring_clip(state, -row),
         Command::NextClip => play_neighbouring_clip(state, row),
         Command::LeapBack => extend_selection(state, -1),

@@ -7,8 +7,6 @@ use egui::{Rangef, Rect, Vec2, pos2, vec2};
 /// The room between cards, and round them all, in points.
 pub const GAP: f32 = 10.0;
 pub const CAPTION_HEIGHT: f32 = 38.0;
-/// The height of a picture, as a share of its width.
-const PICTURE_SHAPE: f32 = 1.0;
 const NARROWEST_CARD: f32 = 32.0;
 
 /// A grid of equal cards. Positions are in points, from the top left of all that can be scrolled.
@@ -24,7 +22,7 @@ impl Grid {
         let columns = ((width - GAP) / (wanted + GAP)).round().max(1.0);
         let card_width = ((width - GAP) / columns - GAP).max(NARROWEST_CARD);
         // A picture is sharp only if it covers whole pixels.
-        let pixels = (vec2(card_width, card_width * PICTURE_SHAPE) * pixels_per_point).floor();
+        let pixels = Vec2::splat(card_width * pixels_per_point).floor();
         Self {
             columns: columns as usize,
             picture: pixels / pixels_per_point,
@@ -62,6 +60,14 @@ impl Grid {
         (first_row * self.columns).min(end)..end
     }
 
+    /// The scroll position that keeps at the top the row that `before` had there at `scrolled`.
+    pub fn scroll_to_keep_place(&self, before: Self, scrolled: f32) -> f32 {
+        // Rounding down would lose a row whenever the position is a hair short of that row's top.
+        let row_before = (scrolled / before.row_height()).round() as usize;
+        let row = row_before * before.columns / self.columns;
+        row as f32 * self.row_height()
+    }
+
     /// The scroll position nearest to that of `in_view` at which a card can be seen whole.
     pub fn scroll_to_show(&self, index: usize, in_view: Rangef) -> f32 {
         let card = self.card(index).expand(GAP);
@@ -87,6 +93,19 @@ mod tests {
         let last_screen = Rangef::new(end - 500.0, end);
         assert_eq!(grid.cards_within(last_screen, 25_000), 24_985..25_000);
         assert_eq!(grid.cards_within(last_screen, 7), 7..7);
+    }
+
+    #[test]
+    fn the_top_row_stays_while_the_window_is_made_wider() {
+        let mut grid = Grid::new(810.0, 150.0, 1.25);
+        let mut scrolled = 1001.0 * grid.row_height();
+        for width in 811..880 {
+            let wider = Grid::new(width as f32, 150.0, 1.25);
+            // The scroll area puts its contents on whole pixels.
+            scrolled = (wider.scroll_to_keep_place(grid, scrolled) * 1.25).round() / 1.25;
+            grid = wider;
+        }
+        assert!((grid.card(5005).top() - GAP - scrolled).abs() < 1.0);
     }
 
     #[test]

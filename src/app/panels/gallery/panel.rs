@@ -104,9 +104,7 @@ impl GalleryPanel {
         if let Some(before) = self.grid
             && before != grid
         {
-            // The cards have another size, so the first one in view would be somewhere else.
-            let first = before.cards_within(in_view, clips.len()).start;
-            return Some(grid.card(first).top() - grid.card(0).top());
+            return Some(grid.scroll_to_keep_place(before, self.scrolled));
         }
 
         // Until the search ends, the clips are those of the search before.
