@@ -226,6 +226,7 @@ impl Catalog {
             file.has_lost_contents = false;
         }
         self.archives.retain(|archive| archive.id != id);
+        self.notes_files.close_given_to(id);
         self.index_archives();
     }
 

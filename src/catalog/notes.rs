@@ -96,6 +96,13 @@ impl NotesFiles {
         self.files.retain(|file| keeps(&file.source));
     }
 
+    /// Closes the files that were given to `archive`, so that each can be opened for another.
+    pub(super) fn close_given_to(&mut self, archive: ArchiveId) {
+        self.files
+            .retain(|file| self.given.get(&file.source.identity()) != Some(&archive));
+        self.given.retain(|_, owner| *owner != archive);
+    }
+
     /// Tells whether [`Self::assign`] has nothing to do.
     pub fn is_empty(&self) -> bool {
         self.files.is_empty() && self.by_archive.is_empty()

@@ -6,7 +6,7 @@
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
-use super::text;
+use super::{dictionary, text};
 
 /// A longer number is a hash, as in a dictionary.
 const MOST_DIGITS: usize = 5;
@@ -58,6 +58,10 @@ pub fn read(text: &str) -> Option<Vec<Note>> {
     let mut prose_count = 0;
     for line in lines(text) {
         match parse(line) {
+            // A dictionary can number its lines.
+            Line::Sure(note) | Line::Doubtful(note) if is_only_a_game_path(&note.text) => {
+                name_count += 1;
+            }
             Line::Sure(note) => sure.push(note),
             Line::Doubtful(note) => doubtful.push(note),
             Line::Blank => {}
@@ -110,6 +114,10 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 /// Tells a dictionary's line from a heading, which is made of plain words.
 fn is_like_a_name(line: &str) -> bool {
     line.split_whitespace().count() <= 2 && line.contains(['_', '/', '\\'])
+}
+
+fn is_only_a_game_path(text: &str) -> bool {
+    !text.contains(' ') && dictionary::game_path(text).is_some()
 }
 
 fn parse(line: &str) -> Line {
@@ -258,6 +266,8 @@ mod tests {
         for text in [
             "/Assets/tpp/a/walk\n/Assets/tpp/a/run",
             "123456789=run_2_0",
+            "1,/Assets/tpp/a/walk\n2,/Assets/tpp/a/run",
+            "0001 /Assets/tpp/a/walk.gani",
             "0007_walk\n0008_run",
             "run_2_0\nrun_3_0\n1: a remark",
             "Install with SnakeBite.\n2 files are changed.\nThanks",

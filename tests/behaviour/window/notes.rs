@@ -103,3 +103,17 @@ fn the_list_sorts_by_number_and_the_inspector_gives_the_stance() {
     window.button("Crouching");
     assert!(window.state().browser.shown.matching.is_empty());
 }
+
+#[test]
+fn notes_can_be_dropped_on_another_archive_once_theirs_is_closed() {
+    let mut window = Window::with_archive();
+    window.drop_new_file("list.txt", b"0-5: moves");
+    let archive = window.state().library().archives()[0].id;
+    window.apply(Action::CloseArchive(archive));
+    window.drop_new_file("right.mtar", ARCHIVE);
+    assert!(found(&mut window, "moves").is_empty());
+    assert!(window.state().messages.problems().is_empty());
+
+    window.drop_file(window.scratch.join("list.txt"));
+    assert_eq!(found(&mut window, "moves").len(), 6);
+}
