@@ -15,6 +15,9 @@ pub struct Query {
     pub looks_at_archives: bool,
     /// Whether words are also looked for in the folders of an unpacked clip.
     pub looks_at_folders: bool,
+    /// Whether a word such as `run` finds clips by what they do even if others have it in their
+    /// names. A script that picks clips by name must not get more than those.
+    pub always_looks_at_movement: bool,
     pub(super) conditions: Vec<Condition>,
 }
 

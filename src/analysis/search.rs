@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::every_clip::map_clips;
 use super::facts::Facts;
-use super::movement::STANDING_SPEED;
+use super::movement::{Movement, STANDING_SPEED};
 use super::query::{Condition, Cost, Query, Term, Word};
 use super::stance::Stances;
 use crate::catalog::ClipEntry;
@@ -18,7 +18,10 @@ const FORWARD_DEGREES: f32 = 25.0;
 
 /// Returns the clips that match, in list order. After a cancel some are missing.
 pub fn search(library: &Library, query: &Query, progress: &Progress) -> Vec<Arc<ClipEntry>> {
-    let mut conditions: Vec<&Condition> = query.conditions.iter().collect();
+    let mut conditions = query.conditions.clone();
+    if !query.always_looks_at_movement {
+        keep_to_names(library, &mut conditions);
+    }
     conditions.sort_by_key(|each| each.term.cost());
     let quick_count = conditions.partition_point(|each| each.term.cost() == Cost::Entry);
     let (quick, slow) = conditions.split_at(quick_count);
@@ -41,6 +44,22 @@ pub fn search(library: &Library, query: &Query, progress: &Progress) -> Vec<Arc<
     verdicts.into_iter().flatten().collect()
 }
 
+/// Takes the movement from each word that is in some clip's name, unless that is a stance.
+fn keep_to_names(library: &Library, conditions: &mut [Condition]) {
+    for condition in conditions {
+        let Term::Word(word) = &mut condition.term else {
+            continue;
+        };
+        if matches!(word.movement, None | Some(Movement::In(_))) {
+            continue;
+        }
+        let mut names = library.clips().map(|entry| library.name(entry));
+        if names.any(|name| name.to_lowercase().contains(&word.text)) {
+            word.movement = None;
+        }
+    }
+}
+
 /// A clip while it is being tested.
 struct Subject<'a> {
     library: &'a Library,
@@ -60,7 +79,7 @@ impl<'a> Subject<'a> {
         }
     }
 
-    fn meets(&self, conditions: &[&Condition]) -> bool {
+    fn meets(&self, conditions: &[Condition]) -> bool {
         conditions
             .iter()
             .all(|condition| self.satisfies(&condition.term) != condition.is_negated)

@@ -88,6 +88,23 @@ fn numbers_follow_the_data_and_positions_the_table() {
 }
 
 #[test]
+fn a_word_of_some_name_finds_a_movement_only_where_that_is_asked_for() {
+    let scratch = Scratch::new();
+    let library = open_sound(&[
+        scratch.write("a.mtar", DEMO_ARCHIVE),
+        scratch.write("lid_jog.gani", crate::fixtures::scenes::lid_clip()),
+    ]);
+    let mut query: Query = "jog".parse().unwrap();
+    let found = |query: &Query| {
+        let clips = search(&library, query, &Progress::default());
+        Vec::from_iter(clips.iter().map(|entry| library.name(entry).to_string()))
+    };
+    assert_eq!(found(&query), ["lid_jog"]);
+    query.always_looks_at_movement = true;
+    assert_eq!(found(&query), ["demo_run_lp", "lid_jog"]);
+}
+
+#[test]
 fn a_mistyped_term_says_how_to_write_it() {
     for query in [
         "speed>fast",

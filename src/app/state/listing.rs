@@ -71,6 +71,7 @@ impl Listing {
         // The name of the only archive would match all of its clips or none.
         query.looks_at_archives = library.archives().len() > 1;
         query.looks_at_folders = true;
+        query.always_looks_at_movement = true;
         let mut clips = search(library, &query, progress);
         if let Err(problem) = self.sort(library, &mut clips, progress) {
             complaint = Some(problem.message);

@@ -66,7 +66,7 @@ impl OpenFiles {
         Arc::make_mut(&mut self.library)
     }
 
-    /// The preference of `archive`, to be changed. Nothing need be listed or measured again.
+    /// The preference of `archive`, to be changed. It is for the caller to repeat a search.
     pub fn preference_mut(&mut self, archive: ArchiveId) -> &mut Preference {
         self.revision += 1;
         Arc::make_mut(&mut self.library).preference_mut(archive)

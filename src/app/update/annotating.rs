@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use super::browsing::search_again;
 use super::previewing;
 use crate::app::settings::{AnnotationChange, AnnotationEdit, AnnotationFile};
 use crate::app::state::State;
@@ -81,11 +82,6 @@ fn make_changes(state: &mut State, changes: Vec<AnnotationChange>) {
     }
     search_again(state);
     synchronise(state, changes);
-}
-
-/// Notes and stars change the rows only while there is a search.
-fn search_again(state: &mut State) {
-    state.files.needs_listing |= !state.browser.listing.text.is_empty();
 }
 
 /// Saves `changes` in the background, and takes in what other windows have saved.

@@ -33,6 +33,11 @@ pub fn search(state: &mut State, text: String) {
     }
 }
 
+/// Has the clips listed again after a change that only a search can see, such as a note or a stance.
+pub fn search_again(state: &mut State) {
+    state.files.needs_listing |= !state.browser.listing.text.is_empty();
+}
+
 pub fn set_branch_open(state: &mut State, key: BranchKey, is_open: bool) {
     let browser = &mut state.browser;
     match browser.tab {

@@ -83,6 +83,8 @@ fn change_preferences(state: &mut State, archives: &[ArchiveId], change: impl Fn
             remembered.push(archive);
         }
     }
+    // A clip's stances depend on what it plays on.
+    browsing::search_again(state);
     if !remembered.is_empty()
         && let Err(problem) = state.characters.change(&remembered, change)
     {
@@ -213,4 +215,36 @@ fn show_alone(state: &mut State, model: AssetId) {
     browsing::reveal_model(state, model);
     browsing::list_models(state);
     previewing::show(state, Subject::Model(model));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::action::Action;
+    use crate::app::settings::Settings;
+    use crate::app::update;
+    use crate::fixtures::scenes::box_model;
+
+    /// Applies `action`, and counts the clips that match the search once all work has ended.
+    fn matches_after(state: &mut State, action: Action) -> usize {
+        update::apply(state, action);
+        while !state.tasks.running.is_empty() {
+            update::receive(state);
+        }
+        state.browser.shown.matching.len()
+    }
+
+    #[test]
+    fn a_search_by_stance_follows_the_choice_of_model() {
+        let mut state = update::start(Settings::default(), Vec::new(), || ());
+        let library = state.files.library_mut();
+        library.add_bytes("box.fmdl", box_model().into());
+        let model = library.assets().last().unwrap().id;
+        let search = Action::Search("starts:standing".into());
+        assert_eq!(matches_after(&mut state, search), 6);
+
+        let demo = state.library().archives()[0].id;
+        let choice = Action::Choose(demo, Choice::Forced(model));
+        assert_eq!(matches_after(&mut state, choice), 0);
+    }
 }
