@@ -124,7 +124,7 @@ pub fn keep_up(state: &mut State) {
 
 fn take_in(state: &mut State, graphs: Arc<OpenGraphs>) {
     let library = state.library().clone();
-    // The library also changes with a note or a choice of model, which leave the graphs alone.
+    // The library also changes with a choice of model, which leaves the graphs alone.
     if !Arc::ptr_eq(&graphs, &state.graph.graphs) {
         state.messages.report_all(graphs.problems.clone());
         state.graph.replace(graphs.clone(), &library);

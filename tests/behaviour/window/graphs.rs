@@ -64,12 +64,13 @@ fn a_dropped_graph_stays_shown_though_another_uses_the_clip_that_plays() {
 }
 
 #[test]
-fn starring_a_clip_leaves_the_selected_state_alone() {
+fn choosing_a_model_leaves_the_selected_state_alone() {
     let idle = StateSpec::new("stateIdle", vec![NodeSpec::demo_clip("demo_idle")]);
     let mut window = window_with(mog(&[idle, StateSpec::new("stateNull", Vec::new())], &[]));
     window.play("State stateIdle");
     window.play("State stateNull");
-    window.button("Star the clip");
+    window.click_with(Modifiers::NONE, Role::ComboBox, "Plays on");
+    window.click_with(Modifiers::NONE, Role::ListItem, "Best fit");
     assert_eq!(window.state().graph.selected().unwrap().state.state, 1);
 }
 
