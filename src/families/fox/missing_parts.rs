@@ -11,6 +11,10 @@ const LEAST_WEIGHT: f32 = 0.5;
 /// does not.
 const LEAST_HEAD_HEIGHT: f32 = 0.1;
 
+/// The crown of a head starts less far ahead of its bone than this, in metres. Eyes, which some
+/// bodies bring with them, are further ahead.
+const FOREMOST_CROWN: f32 = 0.03;
+
 /// An upright figure has its head at least this far above its root, in metres. Small animals share
 /// the names of human bones, and have much smaller heads.
 const LEAST_TORSO_HEIGHT: f32 = 0.4;
@@ -59,7 +63,8 @@ fn ends_at_neck(skeleton: &Skeleton, head_hash: u32, meshes: &[Mesh]) -> bool {
             continue;
         };
         for vertex in &mesh.vertices {
-            if joint.inverse_bind.transform_point3(vertex.position).y >= LEAST_HEAD_HEIGHT {
+            let from_head = joint.inverse_bind.transform_point3(vertex.position);
+            if from_head.y >= LEAST_HEAD_HEIGHT && from_head.z < FOREMOST_CROWN {
                 return false;
             }
         }
@@ -112,11 +117,13 @@ mod tests {
 
     #[test]
     #[ignore = "needs the samples"]
-    fn a_collar_is_not_a_head() {
+    fn neither_a_collar_nor_eyes_are_a_head() {
         assert_eq!(
             missing_parts_of("fox/sna0_main0_def.fmdl"),
             ["head", "left hand"]
         );
+        assert!(missing_parts_of("fox/ddr0_main0_def.fmdl").contains(&"head"));
+        assert!(!missing_parts_of("fox/dds0_main0_def.fmdl").contains(&"head"));
         assert!(!missing_parts_of("fox/qui0_main0_def.fmdl").contains(&"head"));
     }
 }
