@@ -1,6 +1,7 @@
 //! Questions about the open clips: search, facts, similarity, check and diff.
 
 mod body;
+mod borrowing;
 mod check;
 mod diff;
 mod every_clip;
@@ -17,6 +18,7 @@ mod similar;
 mod stance;
 mod walk;
 
+pub use borrowing::borrow_point;
 pub use check::{check, flaws};
 pub use diff::{ClipChange, Diff, diff};
 pub use every_clip::map_clips;

@@ -69,7 +69,7 @@ pub use pose_options::{PoseOptions, RootMode};
 pub use rig::{Drive, LimbDrive, LimbKind, Mask, MirrorPair, Rig, RigError, RigParts, RigUnit};
 pub use side::Side;
 pub use skeleton::{Bone, Skeleton, SkeletonError, UpAxis};
-pub use socket::{BoundSocket, PointMixer, Socket};
+pub use socket::{BorrowedPoint, BoundSocket, PointMixer, Socket};
 pub use timing::Timing;
 pub use track::{Blend, Target, Track, UvTarget};
 pub use transform::Transform;

@@ -102,7 +102,7 @@ impl Pose {
         } else {
             &self.bones
         };
-        let mut place = bone_or_root(unmirrored, socket.bone) * socket.offset;
+        let mut place = bone_or_root(unmirrored, socket.bone) * socket.offset_at(time);
         if let Some(point) = socket.point {
             let mut mixer = PointMixer::new(figure, unmirrored, point, socket.bone, place);
             motion.mix_point(time, &mut mixer);

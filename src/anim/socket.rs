@@ -1,6 +1,9 @@
 //! The places where a figure can hold something.
 
+use std::sync::Arc;
+
 use super::bound_clip::BoundClip;
+use super::clip::Clip;
 use super::figure::Figure;
 use super::index::{BoneIndex, BoneSlice, ChainIndex, PerChain};
 use super::skeleton::Skeleton;
@@ -18,6 +21,17 @@ pub struct Socket {
     pub bone: Option<String>,
     /// Where it is fixed, relative to that bone.
     pub offset: Transform,
+    /// What takes the place of `offset` while one clip plays that lacks the point.
+    pub borrowed: Option<BorrowedPoint>,
+}
+
+/// A motion point of another clip, which is as long and makes the same movement.
+#[derive(Debug, Clone, PartialEq)]
+pub struct BorrowedPoint {
+    pub clip_name: String,
+    pub clip: Arc<Clip>,
+    /// The position of the point's track in that clip. Its keys are relative to the socket's bone.
+    pub track: usize,
 }
 
 impl Socket {
@@ -48,6 +62,7 @@ impl Socket {
                 point: Some(point.hash),
                 bone: parent.map(|bone| skeleton.name(bone).into()),
                 offset,
+                borrowed: None,
             });
         }
         sockets
@@ -64,16 +79,32 @@ impl Socket {
             point: self.point,
             bone,
             offset: self.offset,
+            borrowed: self.borrowed.clone(),
         })
     }
 }
 
 /// A [`Socket`] on one skeleton.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct BoundSocket {
     pub(super) point: Option<u32>,
     pub(super) bone: Option<BoneIndex>,
-    pub(super) offset: Transform,
+    offset: Transform,
+    borrowed: Option<BorrowedPoint>,
+}
+
+impl BoundSocket {
+    pub fn bone(&self) -> Option<BoneIndex> {
+        self.bone
+    }
+
+    /// Where it is at `time`, relative to its bone, unless a clip that plays has its point.
+    pub(super) fn offset_at(&self, time: f32) -> Transform {
+        match &self.borrowed {
+            Some(point) => point.clip.track_at(&point.clip.tracks[point.track], time),
+            None => self.offset,
+        }
+    }
 }
 
 /// Blends one motion point over the clips that play, layer by layer, as `Mixer` blends channels.

@@ -17,7 +17,7 @@ impl ActorIndex {
 }
 
 /// What an actor's origin moves with.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Anchor {
     /// It stands by itself.
     Scene,
@@ -91,7 +91,7 @@ impl Scene {
         self.actors.position(|actor| actor.id == id)
     }
 
-    pub(super) fn anchor_of(&self, actor: ActorIndex) -> Anchor {
-        self.anchors[actor]
+    pub(super) fn anchor_of(&self, actor: ActorIndex) -> &Anchor {
+        &self.anchors[actor]
     }
 }

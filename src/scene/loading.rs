@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::added::{AddedActor, AddedActors};
 use super::meshes::CharacterMeshes;
 use super::request::{ActorId, ActorRequest, Role};
-use crate::analysis::{Company, clip_of_prop, suggest};
+use crate::analysis::{Company, borrow_point, clip_of_prop, suggest};
 use crate::anim::Socket;
 use crate::catalog::{Asset, ClipEntry};
 use crate::library::{Library, ResolvedClip};
@@ -101,6 +101,9 @@ impl ActorLoader<'_> {
             let sockets = self.library.sockets(lead.resolved, problems);
             actor.socket = choose_socket(&sockets, socket.as_deref(), before, lead)
                 .map_err(|message| Problem::error(&actor.name, message))?;
+            actor.socket.borrowed = lead.entry.and_then(|entry| {
+                borrow_point(self.library, entry, &lead.resolved.bound, &actor.socket)
+            });
             actor.sockets = sockets.into();
         }
         Ok(Some(actor))

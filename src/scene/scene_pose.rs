@@ -53,16 +53,16 @@ impl ScenePose {
     }
 
     /// Where an anchor is in the scene. The actor that it is on has already been posed.
-    fn place_anchor(&self, scene: &Scene, anchor: Anchor) -> Transform {
+    fn place_anchor(&self, scene: &Scene, anchor: &Anchor) -> Transform {
         match anchor {
             Anchor::Scene => Transform::IDENTITY,
             Anchor::Socket { holder, socket } => {
-                let motion = &*scene.actors()[holder].motion;
-                let posed = &self.0[holder];
+                let motion = &*scene.actors()[*holder].motion;
+                let posed = &self.0[*holder];
                 posed.root()
                     * posed
                         .pose
-                        .socket(motion, posed.time, &posed.options, &socket)
+                        .socket(motion, posed.time, &posed.options, socket)
             }
             Anchor::MainClipSpace => {
                 let posed = &self.0[ActorIndex::MAIN];

@@ -139,3 +139,20 @@ fn quiet_aims_her_rifle_ahead_with_her_left_hand_under_it() {
     let palm = position(wrist) + rotation(wrist) * Vec3::X * 0.08;
     assert!(((palm - position(rifle)).dot(barrel) - 0.21).abs() < 0.01);
 }
+
+#[test]
+#[ignore = "needs GANIVIEW_SAMPLES"]
+fn a_reload_that_lacks_the_hands_point_borrows_it_and_keeps_the_rifle_level() {
+    let inputs = [
+        "fox/BossQuiet2_layers.mtar",
+        "fox/sr02_main1_aw0.fmdl",
+        "dictionaries/mtar_dictionary.txt",
+    ];
+    // At frame 40 her hand has left the grip to work the bolt.
+    for frame in [0, 40] {
+        let flags = format!("--clip qui0non_q_rdy_rld --frame {frame} --hold sr02_main1_aw0");
+        let pose = cli("pose", &inputs.map(sample)).flags(&flags).run();
+        let barrel = rotation(&pose.list("props")[0]) * Vec3::Z;
+        assert!(barrel.z > 0.97, "{barrel} at frame {frame}");
+    }
+}

@@ -65,6 +65,7 @@ pub fn of(context: &Context, character: &Character, problems: &mut Vec<Problem>)
                 point: Some(str_code32(hand.point)),
                 bone: Some(bone),
                 offset: hand.grip,
+                borrowed: None,
             });
         }
     }
@@ -107,6 +108,7 @@ fn socket(point: &ConnectPoint, skeleton: &Skeleton) -> Option<Socket> {
         point: None,
         bone,
         offset: Transform::new(Quat::from_vec4(rotation), point.position.into()),
+        borrowed: None,
     })
 }
 

@@ -168,7 +168,13 @@ fn details(ui: &mut Ui, cx: &mut Cx, preview: &Preview, request: &ActorRequest) 
     if let Some(need) = &actor.resolved.need {
         hint(ui, &sentence(need));
     }
-    if request.role.holder() == Some(ActorId::MAIN) && lacks_point(preview, actor) {
+    if let Some(borrowed) = &actor.socket.borrowed {
+        let lender = &borrowed.clip_name;
+        hint(
+            ui,
+            &format!("This clip has no motion point for it, so that of {lender} is used."),
+        );
+    } else if request.role.holder() == Some(ActorId::MAIN) && lacks_point(preview, actor) {
         hint(
             ui,
             "This clip has no motion point for it, so the grip is a guess.",
