@@ -16,6 +16,8 @@ const TOUCH: f32 = 0.2;
 const COLLISION: f32 = 0.18;
 /// Bodies whose joints are on average this close are inside each other.
 const OVERLAP: f32 = 0.25;
+/// Two poses are nearly the same if their joints are on average this close, wherever each stands.
+const SAME_POSE: f32 = 0.1;
 
 /// How two bodies stand to each other.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -24,8 +26,12 @@ pub struct Meeting {
     pub start_apart: bool,
     /// Whether the two start inside each other, as no partners do.
     pub start_as_one: bool,
-    /// The share of the time for which a hand of one is on the other. It is 0 if their trunks ever
-    /// pass through each other, or if they are not the same kind of body.
+    /// Whether their trunks ever pass through each other.
+    pub collide: bool,
+    /// Whether they make nearly the same movement throughout, as two variants of one clip do.
+    pub move_alike: bool,
+    /// The share of the time for which a hand of one is on the other. It is 0 if they collide, or
+    /// if they are not the same kind of body.
     pub touching: f32,
 }
 
@@ -37,6 +43,8 @@ impl Meeting {
         let mut meeting = Self {
             start_apart,
             start_as_one: !start_apart,
+            collide: false,
+            move_alike: false,
             touching: 0.0,
         };
         // The main clip's figure is near enough, and saves the search for the other's model.
@@ -44,6 +52,7 @@ impl Meeting {
         if other.driven_bones().next().is_none() {
             return meeting;
         }
+        meeting.move_alike = true;
         for sample in 0..SAMPLES {
             let time = main.clip.timing.duration * sample as f32 / (SAMPLES - 1) as f32;
             let first = Body::at(main, time);
@@ -51,13 +60,14 @@ impl Meeting {
             if sample == 0 {
                 meeting.start_as_one = first.overlaps(&second);
             }
-            if first.collides_with(&second) {
-                meeting.touching = 0.0;
-                break;
-            }
+            meeting.collide |= first.collides_with(&second);
+            meeting.move_alike &= first.is_posed_like(&second);
             if first.touches(&second) || second.touches(&first) {
                 meeting.touching += 1.0 / SAMPLES as f32;
             }
+        }
+        if meeting.collide {
+            meeting.touching = 0.0;
         }
         meeting
     }
@@ -107,6 +117,18 @@ impl Body {
         self.trunk.iter().any(is_in_other)
     }
 
+    /// The way that each faces counts, so two who shake hands are not posed alike.
+    fn is_posed_like(&self, other: &Self) -> bool {
+        let shift = other.centre() - self.centre();
+        let pairs = self.joints.iter().zip(&other.joints);
+        let total: f32 = pairs.map(|(own, other)| other.distance(*own + shift)).sum();
+        total < SAME_POSE * self.joints.len() as f32
+    }
+
+    fn centre(&self) -> Vec3A {
+        self.joints.iter().sum::<Vec3A>() / self.joints.len() as f32
+    }
+
     fn overlaps(&self, other: &Self) -> bool {
         let pairs = self.joints.iter().zip(&other.joints);
         let total: f32 = pairs.map(|(own, other)| own.distance(*other)).sum();
@@ -125,8 +147,16 @@ mod tests {
         let expected = Meeting {
             start_apart: false,
             start_as_one: true,
+            collide: true,
+            move_alike: false,
             touching: 0.0,
         };
         assert_eq!(meeting, expected);
+    }
+
+    #[test]
+    fn a_clip_moves_like_itself() {
+        let wave = demo_clip("demo_wave");
+        assert!(Meeting::of(&wave, wave.clip.clone()).move_alike);
     }
 }

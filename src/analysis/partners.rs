@@ -23,6 +23,9 @@ const ALIKE: f32 = 0.75;
 const ALIKE_FOR_PROP: f32 = 0.6;
 /// The share of the time for which partners touch, unless their names are alike.
 const OFTEN_TOUCHING: f32 = 0.25;
+/// Without names, partners are stored within eight places of each other, or touch for this long.
+const NEAR: f32 = 1.0 / 8.0;
+const MOSTLY_TOUCHING: f32 = 0.75;
 /// Without names, being stored side by side counts for this much likeness.
 const NEARNESS_WEIGHT: f32 = 0.5;
 /// Unrelated clips often touch by chance, so that counts for little beside the names.
@@ -82,8 +85,21 @@ pub fn suggest(library: &Library, entry: &ClipEntry, main: &ResolvedClip) -> Vec
         suggestions.extend(suggestion);
     }
     suggestions.sort_by(|a, b| b.score.total_cmp(&a.score));
+    keep_best_guess(&mut suggestions);
     suggestions.truncate(MOST_SUGGESTED);
     suggestions
+}
+
+/// Of the partners that no name speaks for, keeps only the first.
+fn keep_best_guess(suggestions: &mut Vec<Suggestion>) {
+    let mut guesses = 0;
+    suggestions.retain(|each| {
+        if each.is_by_name || each.company == Company::Prop {
+            return true;
+        }
+        guesses += 1;
+        guesses == 1
+    });
 }
 
 /// Finds the clip that `model` plays while it is held in the clip `entry`.
@@ -213,11 +229,8 @@ fn as_prop(library: &Library, candidate: &Candidate, main: &ResolvedClip) -> Opt
 }
 
 fn as_partner(candidate: &Candidate, clip: Arc<Clip>, main: &ResolvedClip) -> Option<Suggestion> {
-    let likeness = candidate.likeness.unwrap_or(0.0);
     let meeting = Meeting::of(&main.bound, clip);
-    let is_told_by_names = likeness >= ALIKE && !meeting.start_as_one;
-    let is_told_by_motion = meeting.start_apart && meeting.touching >= OFTEN_TOUCHING;
-    if !is_told_by_names && !is_told_by_motion {
+    if !is_pair(&meeting, candidate.likeness, candidate.nearness) {
         return None;
     }
     Some(Suggestion {
@@ -228,9 +241,29 @@ fn as_partner(candidate: &Candidate, clip: Arc<Clip>, main: &ResolvedClip) -> Op
     })
 }
 
+fn is_pair(meeting: &Meeting, likeness: Option<f32>, nearness: f32) -> bool {
+    if meeting.collide || meeting.move_alike {
+        return false;
+    }
+    let meet = meeting.start_apart && meeting.touching >= OFTEN_TOUCHING;
+    match likeness {
+        Some(likeness) => meet || (likeness >= ALIKE && !meeting.start_as_one),
+        None => meet && (nearness >= NEAR || meeting.touching >= MOSTLY_TOUCHING),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fixtures::{open_sound, sample};
+
+    const TOUCHING: Meeting = Meeting {
+        start_apart: true,
+        start_as_one: false,
+        collide: false,
+        move_alike: false,
+        touching: 0.5,
+    };
 
     #[test]
     fn names_are_alike_by_all_but_their_first_word() {
@@ -239,5 +272,50 @@ mod tests {
         assert_eq!(likeness_of("enem_s_chk_tn_l", "enem_s_chk_tn_r"), 0.0);
         assert_eq!(likeness_of("enem_s_thr_ed", "enem_s_thr_run_ed"), 0.0);
         assert_eq!(likeness_of("walk", "walk"), 0.0);
+    }
+
+    #[test]
+    fn variants_are_no_pair_whatever_their_names() {
+        let colliding = Meeting {
+            collide: true,
+            ..TOUCHING
+        };
+        let alike = Meeting {
+            move_alike: true,
+            ..TOUCHING
+        };
+        assert!(is_pair(&TOUCHING, Some(1.0), 1.0));
+        assert!(!is_pair(&colliding, Some(1.0), 1.0));
+        assert!(!is_pair(&alike, Some(1.0), 1.0));
+    }
+
+    #[test]
+    fn a_guess_is_stored_nearby_or_touches_for_long() {
+        let holding = Meeting {
+            touching: 1.0,
+            ..TOUCHING
+        };
+        assert!(is_pair(&TOUCHING, None, 0.2) && is_pair(&holding, None, 0.0));
+        assert!(!is_pair(&TOUCHING, None, 0.05));
+    }
+
+    #[test]
+    #[ignore = "needs GANIVIEW_SAMPLES"]
+    fn retail_variants_are_not_offered_and_a_retail_pair_is() {
+        let archive = sample("fox/player2_online.mtar");
+        let nameless = open_sound(std::slice::from_ref(&archive));
+        let named = open_sound(&[archive, sample("dictionaries/mtar_dictionary.txt")]);
+        for library in [&nameless, &named] {
+            let mut pairs = Vec::new();
+            for entry in library.clips() {
+                let main = library.resolve_on(entry, None).unwrap();
+                for each in suggest(library, entry, &main) {
+                    pairs.push(format!("{} {}", named.name(entry), named.name(&each.entry)));
+                }
+            }
+            println!("PAIRS {} {pairs:?}", pairs.len());
+            assert!(pairs.contains(&"snapres_s_massage snapres_s_2_massage".into()));
+            assert!(!pairs.contains(&"enemasr_s_eldw_b enemasr_s_eldw".into()));
+        }
     }
 }

@@ -26,6 +26,8 @@ const FOUR_LEGS: Limits = Limits {
 };
 /// A figure that is bent, and whose lowest joint is higher than this, hangs or is carried.
 const OFF_THE_GROUND: f32 = 0.3;
+/// A figure whose head is above its hips by more than this share of its back sits, however low.
+const SITTING_UP: f32 = 0.55;
 /// A head that is further than this below the hips is upside down.
 const UPSIDE_DOWN: f32 = 0.1;
 
@@ -165,11 +167,12 @@ impl Heights {
         let size = rest.top - rest.lowest;
         let top = (self.top - self.lowest) / size;
         let hips = (self.hips - self.lowest) / size;
+        let sits_up = self.top - self.hips > SITTING_UP * (rest.top - rest.hips);
         if top >= limits.standing {
             Some(Stance::Standing)
         } else if self.lowest / size > OFF_THE_GROUND {
             None
-        } else if top.max(hips) < limits.lying {
+        } else if top.max(hips) < limits.lying && !sits_up {
             Some(Stance::Lying)
         } else if top >= hips - UPSIDE_DOWN {
             Some(Stance::Crouching)

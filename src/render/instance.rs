@@ -15,6 +15,8 @@ const SELECTED_ACTOR_TINT: f32 = 0.25;
 const COMPANION_TINT: f32 = 0.75;
 
 const GHOST_OPACITY: f32 = 0.45;
+/// The clay of an added actor is cooler, so that two bodies do not merge into one shape.
+const ADDED_CLAY_SHADE: Vec4 = Vec4::new(0.72, 0.84, 0.98, 1.0);
 
 /// A mesh as it is drawn in one picture.
 #[derive(Debug, Clone)]
@@ -29,6 +31,8 @@ pub struct MeshInstance {
     pub ghost: Option<Vec4>,
     /// Whether it is drawn with its textures, and not as clay.
     pub has_textures: bool,
+    /// What the colour of a surface that has no texture is multiplied by.
+    pub clay_shade: Vec4,
 }
 
 impl MeshInstance {
@@ -43,6 +47,9 @@ impl MeshInstance {
         let is_picked_out = index == view.selection.actor && index != ActorIndex::MAIN;
         let mut instances = Self::untinted(actor, pose, view);
         for instance in &mut instances {
+            if index != ActorIndex::MAIN {
+                instance.clay_shade = ADDED_CLAY_SHADE;
+            }
             if style == ActorStyle::Plain && is_picked_out {
                 let tint = with_alpha(view.palette.accent, SELECTED_ACTOR_TINT);
                 instance.tints.fill(tint);
@@ -72,6 +79,7 @@ impl MeshInstance {
                     .collect(),
                 ghost: None,
                 has_textures: view.look.textures,
+                clay_shade: Vec4::ONE,
                 posed,
             });
         }

@@ -133,3 +133,12 @@ fn a_camera_of_no_width_does_not_panic() {
     };
     assert!(camera.view_projection().is_finite());
 }
+
+#[test]
+fn a_partner_is_of_a_cooler_clay() {
+    let mut scene = Scene::of(runner());
+    scene.add_partner(runner());
+    let instances = draw_list(&scene, 0.0).instances;
+    assert_eq!(instances[0].clay_shade, glam::Vec4::ONE);
+    assert!(instances[1].clay_shade.x < instances[1].clay_shade.z - 0.2);
+}

@@ -70,6 +70,8 @@ fn a_stance_is_the_same_at_any_size() {
     for (pose, expected) in [
         (bend(0.9, 0.0, -25.0, 50.0), Some(Stance::Standing)),
         (bend(0.35, 0.0, -70.0, 140.0), Some(Stance::Crouching)),
+        (bend(0.05, 50.0, -140.0, 0.0), Some(Stance::Crouching)),
+        (bend(0.1, 70.0, 20.0, 0.0), Some(Stance::Lying)),
         (bend(0.1, 90.0, 0.0, 0.0), Some(Stance::Lying)),
         (bend(1.4, 90.0, 0.0, 0.0), None),
         (bend(0.6, 179.0, 0.0, 0.0), None),
@@ -125,6 +127,7 @@ fn retail_clips_are_found_by_what_they_do() {
         );
     }
     assert!(found_in("Goat_layers", "fall").contains(&"bor0_s_dam_dwn".into()));
+    assert!(found_in("Hostage2_layers", "starts:crouching").contains(&"prs0non_psh_qid".into()));
     let sitting = found_in("BuddyPuppy_layers", "starts:crouching");
     assert_eq!(sitting.len(), 3, "{sitting:?}");
     assert!(sitting.iter().all(|name| name.contains("_q_")));

@@ -98,7 +98,7 @@ impl ModelPass {
         let position = surface.material();
         let source = &model.instance.posed.mesh.materials[position];
         let mut material = SurfaceMaterial {
-            colour: stated_colour(source) * opaque(palette.body),
+            colour: stated_colour(source) * opaque(palette.body) * model.instance.clay_shade,
             ..SurfaceMaterial::new(&self.white)
         };
         if !model.is_textured(position) {

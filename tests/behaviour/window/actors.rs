@@ -130,4 +130,8 @@ fn a_real_pair_is_suggested_with_and_without_names() {
     let main = named.state().viewer.current_clip().unwrap();
     window.apply(Action::Play(main));
     assert_eq!(window.state().actors.suggestions[0].entry.id, partner.id);
+
+    play(&mut named, "enemasr_s_eldw_b");
+    assert!(added_names(&named).is_empty());
+    assert!(named.has_exact_label("Actor No partner for this clip"));
 }

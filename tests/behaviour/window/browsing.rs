@@ -92,3 +92,14 @@ fn the_clips_of_an_unpacked_archive_are_nested_by_their_paths() {
     window.play("snake");
     assert!(!window.has_exact_label("run") && window.has_exact_label("dog"));
 }
+
+#[test]
+fn an_empty_result_says_what_to_try_and_offers_the_events() {
+    let mut window = Window::new();
+    window.ctrl(Key::F);
+    window.type_text("sync");
+    assert!(window.has_label("The Has… menu"));
+    window.button("Look in events");
+    assert_eq!(window.state().browser.listing.text, "event:sync");
+    assert!(!window.state().browser.shown.matching.is_empty());
+}

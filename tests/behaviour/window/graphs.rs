@@ -130,3 +130,17 @@ fn a_walk_goes_to_the_timeline_with_its_unlisted_steps_marked() {
     window.ctrl(Key::Z);
     assert_eq!(window.bars(), []);
 }
+
+#[test]
+fn a_small_window_keeps_room_for_the_states_and_shows_only_whole_steps() {
+    let mut window = window_with(demo_mog());
+    window.play("State stateIdle");
+    for state in ["WalkStart", "Walk", "WalkEnd", "Idle"] {
+        window.button(&format!("Walk on to state{state}"));
+    }
+    window.button("Send to timeline");
+    window.resize([1024.0, 640.0]);
+    let list_top = window.rect("Viewport").bottom();
+    assert!(window.rect("Add to walk").top() - list_top > 190.0);
+    assert!(window.has_label(" steps") && !window.has_exact_label("WalkStart"));
+}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use egui::{DragAndDrop, Id, Label, PopupAnchor, Tooltip, Ui};
+use egui::{DragAndDrop, Frame, Id, Label, PopupAnchor, Tooltip, Ui};
 
 use super::clip_row::{self, DraggedClips};
 use super::{columns, tree_view};
@@ -18,17 +18,19 @@ use crate::formats::text::counted;
 
 const NO_CLIPS: &str = "Drop a game's folder here, or a .dat, .g0s or .cpk from it. \
                         A .mtar, a .fpk, a RenderWare file or any folder opens too.";
+const WHAT_TO_TRY: &str = "Words are looked for in names and notes, and most clips have a name \
+                           only with a dictionary. The Has… menu lists events and motion points.";
+const NO_MATCH_MARGIN: i8 = 20;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     let state = cx.state;
     let rows = &state.browser.shown.outline.rows;
     if rows.is_empty() {
-        let text = if state.browser.shown.total > 0 {
-            "No clip matches the search."
+        if state.browser.shown.total > 0 {
+            no_match(ui, cx);
         } else {
-            NO_CLIPS
-        };
-        widgets::placeholder(ui, text);
+            widgets::placeholder(ui, NO_CLIPS);
+        }
         return;
     }
     let mut above_current = Vec::new();
@@ -54,6 +56,22 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
         }
     });
     dragged_clips_label(ui, cx);
+}
+
+/// Says what else to try, and offers to look for a single word among the events.
+fn no_match(ui: &mut Ui, cx: &mut Cx) {
+    let word = cx.state.browser.listing.text.trim();
+    let is_plain = |letter: char| letter.is_alphanumeric() || letter == '_';
+    Frame::new().inner_margin(NO_MATCH_MARGIN).show(ui, |ui| {
+        ui.label("No clip matches the search.");
+        widgets::hint(ui, WHAT_TO_TRY);
+        if !word.is_empty() && word.chars().all(is_plain) {
+            ui.add_space(widgets::PADDING);
+            if ui.button("Look in events").clicked() {
+                cx.emit(Action::Search(format!("event:{word}")));
+            }
+        }
+    });
 }
 
 /// Scrolls to the clip that should be revealed, once the rows are up to date.

@@ -25,10 +25,13 @@ const WIDEST_GAP: f32 = 130.0;
 const ROW_STEP: f32 = neighbour::HEIGHT + 8.0;
 /// Edges meet the selected state this far apart, where it is tall enough.
 const PORT_STEP: f32 = 9.0;
+/// Edges between the same two states run this far apart. Only so many fit beside a card.
+const TWIN_STEP: f32 = 9.0;
+const MOST_TWINS: usize = 4;
 const ARROW_LENGTH: f32 = 7.0;
 
-const NO_WAY_IN: &str = "No listed way in";
-const NO_WAY_OUT: &str = "No listed way out";
+const NO_WAY_IN: &str = "No edge in";
+const NO_WAY_OUT: &str = "No edge out";
 const NO_EDGES: &str = "The game asks for most states by name, so few have edges.";
 
 /// The neighbours on one side of the selected state, and where they go.
@@ -137,28 +140,40 @@ impl Column<'_> {
                 } else {
                     Stroke::new(1.4, cx.tones.dim.lerp_to_gamma(cx.tones.well, 0.25))
                 };
-                self.edge(ui.painter(), card, canvas, stroke);
+                for offset in twin_offsets(each.edges.len()) {
+                    self.edge(ui.painter(), card, offset, canvas, stroke);
+                }
             }
         }
     }
 
     /// Joins `card` to the selected state. The edges fan out from it in the order of their cards.
-    fn edge(&self, painter: &Painter, card: Rect, canvas: Rect, stroke: Stroke) {
+    fn edge(&self, painter: &Painter, card: Rect, offset: f32, canvas: Rect, stroke: Stroke) {
         let reach = (self.middle.height() / 2.0 - MARGIN).max(0.0);
         let step = PORT_STEP.min(2.0 * reach * ROW_STEP / canvas.height());
         let rows_from_middle = (card.center().y - self.middle.center().y) / ROW_STEP;
         let port_y = self.middle.center().y + (rows_from_middle * step).clamp(-reach, reach);
+        let shift = vec2(0.0, offset);
         match self.side {
             Side::Before => {
                 let port = pos2(self.middle.left(), port_y);
-                arrow(painter, card.right_center(), port, stroke);
+                arrow(painter, card.right_center() + shift, port + shift, stroke);
             }
             Side::After => {
                 let port = pos2(self.middle.right(), port_y);
-                arrow(painter, port, card.left_center(), stroke);
+                arrow(painter, port + shift, card.left_center() + shift, stroke);
             }
         }
     }
+}
+
+/// Returns how far below the middle of a card each of its `count` edges runs.
+fn twin_offsets(count: usize) -> Vec<f32> {
+    let count = count.min(MOST_TWINS);
+    let middle = (count as f32 - 1.0) / 2.0;
+    (0..count)
+        .map(|twin| (twin as f32 - middle) * TWIN_STEP)
+        .collect()
 }
 
 /// Draws a curve that runs level at both ends, from a dot at `start` to a point at `tip`.
@@ -172,4 +187,15 @@ fn arrow(painter: &Painter, start: Pos2, tip: Pos2, stroke: Stroke) {
     let half_width = vec2(0.0, ARROW_LENGTH / 2.0);
     let head = vec![end - half_width, tip, end + half_width];
     painter.add(Shape::convex_polygon(head, stroke.color, Stroke::NONE));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_edge_between_two_states_has_its_own_arrow() {
+        assert_eq!(twin_offsets(1), [0.0]);
+        assert_eq!(twin_offsets(2), [-4.5, 4.5]);
+    }
 }

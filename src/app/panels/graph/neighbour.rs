@@ -64,7 +64,10 @@ pub fn draw(
         tones.dim
     };
     widgets::name(ui, upper, short_label(label), theme::small(), colour);
-    let timing = timing_of(&neighbour.edges[0]);
+    let mut timing = timing_of(&neighbour.edges[0]);
+    if neighbour.edges.len() > 1 {
+        timing = format!("{} edges · {timing}", neighbour.edges.len());
+    }
     widgets::text(ui, lower, Align::Min, &timing, theme::small(), tones.dim);
 
     let response = response.on_hover_ui(|ui| {

@@ -15,6 +15,8 @@ use crate::library::OpenGraph;
 const VIEWPORT_SHARE: f32 = 0.5;
 const GREATEST_VIEWPORT_SHARE: f32 = 0.7;
 const SHORTEST_VIEWPORT: f32 = 110.0;
+/// The viewport gives way before the graph gets shorter than its two bars and seven states.
+const SHORTEST_GRAPH: f32 = 230.0;
 const LIST_SHARE: f32 = 0.27;
 const WIDEST_LIST: f32 = 300.0;
 const CHOICE_WIDTH: f32 = 210.0;
@@ -25,7 +27,8 @@ const CHOICE_WIDTH: f32 = 210.0;
 /// states must not move from under the pointer.
 pub fn draw(ui: &mut Ui, cx: &mut Cx, viewport: impl FnOnce(&mut Ui, &mut Cx)) {
     let room = ui.available_height();
-    let tallest = SHORTEST_VIEWPORT.max(room * GREATEST_VIEWPORT_SHARE);
+    let spare = (room * GREATEST_VIEWPORT_SHARE).min(room - SHORTEST_GRAPH);
+    let tallest = SHORTEST_VIEWPORT.max(spare);
     Panel::top("viewport over the graph")
         .frame(Frame::new())
         .resizable(true)

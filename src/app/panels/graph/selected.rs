@@ -2,6 +2,7 @@
 
 use egui::{Align, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder, vec2};
 
+use super::wording::short_label;
 use crate::anim::graph::{ClipUse, GraphState};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
@@ -42,7 +43,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, open: &OpenGraph, used: UseId, card: Rect)
     widgets::name(
         ui,
         upper,
-        &open.labels[position],
+        short_label(&open.labels[position]),
         theme::body(),
         tones.accent,
     );

@@ -84,7 +84,7 @@ fn row_of<'a>(cx: &Cx<'a>, request: &ActorRequest) -> ActorRow<'a> {
     let loaded = cx.state.actors.added.get(request.id);
     ActorRow {
         id: request.id,
-        name: loaded.map_or("nothing to play", |actor| &actor.name),
+        name: loaded.map_or(absence_of(request), |actor| &actor.name),
         role: match request.role {
             Role::Held { .. } => "held",
             Role::Partner => "partner",
@@ -92,6 +92,15 @@ fn row_of<'a>(cx: &Cx<'a>, request: &ActorRequest) -> ActorRow<'a> {
         },
         is_prop: request.role.holder().is_some(),
         is_loaded: loaded.is_some(),
+    }
+}
+
+/// Returns what stands in the list for an actor that has nothing to play just now.
+fn absence_of(request: &ActorRequest) -> &'static str {
+    match request.role {
+        Role::Partner if request.goes_with.is_some() => "No partner for this clip",
+        Role::Held { .. } => "Nothing held in this clip",
+        Role::Partner | Role::Pinned { .. } => "Its clip is not open",
     }
 }
 
@@ -124,14 +133,14 @@ fn actor_row(ui: &mut Ui, cx: &mut Cx, row: &ActorRow) {
         cx.emit(Action::Actors(ActorChange::Remove(row.id)));
     }
 
-    let cell = cut_right(&mut rest, ROLE_WIDTH);
-    widgets::text(ui, cell, Align::Max, row.role, theme::small(), tones.dim);
-    let colour = if is_hidden || !row.is_loaded {
-        tones.dim
+    if row.is_loaded {
+        let cell = cut_right(&mut rest, ROLE_WIDTH);
+        widgets::text(ui, cell, Align::Max, row.role, theme::small(), tones.dim);
+        let colour = if is_hidden { tones.dim } else { tones.text };
+        widgets::name(ui, rest, name, theme::mono(), colour);
     } else {
-        tones.text
-    };
-    widgets::name(ui, rest, name, theme::mono(), colour);
+        widgets::text(ui, rest, Align::Min, name, theme::small(), tones.dim);
+    }
     if response.on_hover_text(name).clicked() {
         cx.emit(Action::Actors(ActorChange::Select(row.id)));
     }
