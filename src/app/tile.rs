@@ -60,7 +60,7 @@ impl TileBuilder {
             let (meshes, _) = CharacterMeshes::load(&self.library, resolved);
             meshes
         } else {
-            CharacterMeshes::new(Vec::new(), false, &resolved.character.figure.skeleton)
+            CharacterMeshes::coarse_stand_in(&resolved.character.figure.skeleton)
         }
     }
 }

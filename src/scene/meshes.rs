@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::stand_in;
+use super::stand_in::{self, Fineness};
 use crate::anim::{Mesh, Skeleton};
 use crate::library::{Library, ResolvedClip};
 use crate::problem::Problem;
@@ -29,7 +29,7 @@ impl CharacterMeshes {
             is_whole: has_body && meshes.iter().any(|mesh| !mesh.surfaces.is_empty()),
             meshes: meshes.into_iter().map(Arc::new).collect(),
             missing_parts: Vec::new(),
-            stand_in: Arc::new(stand_in::build(skeleton)),
+            stand_in: Arc::new(stand_in::build(skeleton, Fineness::FINE)),
             is_provisional: false,
         }
     }
@@ -55,6 +55,17 @@ impl CharacterMeshes {
         meshes.is_provisional = loaded.is_provisional;
         meshes.missing_parts = loaded.missing_parts;
         (meshes, loaded.problems)
+    }
+
+    /// A stand-in alone, with few enough triangles to be drawn small by the dozen.
+    pub fn coarse_stand_in(skeleton: &Skeleton) -> Self {
+        Self {
+            meshes: Vec::new(),
+            stand_in: Arc::new(stand_in::build(skeleton, Fineness::COARSE)),
+            missing_parts: Vec::new(),
+            is_whole: false,
+            is_provisional: false,
+        }
     }
 
     /// Whether the stand-in for `skeleton` has the build of a person, and is not rods and balls.

@@ -5,6 +5,7 @@ mod person;
 
 use glam::Vec3;
 
+pub use self::lathe::Fineness;
 use self::lathe::{Lathe, MUSCLE, Shape};
 use super::bounds::Bounds;
 use crate::anim::{Mesh, Skeleton};
@@ -19,8 +20,8 @@ const SMALLEST_JOINT: f32 = 0.006;
 const JOINT_RADIUS: f32 = 0.85;
 
 /// Builds a person if the skeleton is known to be one's, and otherwise rods and balls.
-pub fn build(skeleton: &Skeleton) -> Mesh {
-    let mut lathe = Lathe::new(skeleton);
+pub fn build(skeleton: &Skeleton, fineness: Fineness) -> Mesh {
+    let mut lathe = Lathe::new(skeleton, fineness);
     match person::Person::find(skeleton) {
         Some(person) => person.add_to(&mut lathe),
         None => add_rods_and_balls(&mut lathe, skeleton),

@@ -33,14 +33,6 @@ pub const JOINT_SHADE: u8 = 150;
 
 /// A shape that is thinner than this, such as a finger, needs fewer triangles.
 const THIN: f32 = 0.015;
-const THIN_DETAIL: Detail = Detail {
-    sides: 8,
-    roundings: 1,
-};
-const FULL_DETAIL: Detail = Detail {
-    sides: 18,
-    roundings: 2,
-};
 /// A shape points forward if its axis has at least this much of z.
 const FORWARD: f32 = 0.8;
 
@@ -55,15 +47,48 @@ pub struct Shape {
 }
 
 /// How finely a shape is made.
+#[derive(Clone, Copy)]
 struct Detail {
     sides: u32,
     /// How many times the corners of the outline are cut.
     roundings: usize,
 }
 
+/// How finely a whole figure is made.
+pub struct Fineness {
+    thin: Detail,
+    thick: Detail,
+}
+
+impl Fineness {
+    /// This is smooth when the figure fills the viewport.
+    pub const FINE: Self = Self {
+        thin: Detail {
+            sides: 8,
+            roundings: 1,
+        },
+        thick: Detail {
+            sides: 18,
+            roundings: 2,
+        },
+    };
+    /// This is smooth in a thumbnail, where each triangle costs more than its few pixels.
+    pub const COARSE: Self = Self {
+        thin: Detail {
+            sides: 4,
+            roundings: 0,
+        },
+        thick: Detail {
+            sides: 9,
+            roundings: 0,
+        },
+    };
+}
+
 /// A mesh in the making, whose joints are the bones of a skeleton.
 pub struct Lathe<'a> {
     pub skeleton: &'a Skeleton,
+    fineness: Fineness,
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
 }
@@ -84,9 +109,10 @@ impl Shape {
 }
 
 impl<'a> Lathe<'a> {
-    pub fn new(skeleton: &'a Skeleton) -> Self {
+    pub fn new(skeleton: &'a Skeleton, fineness: Fineness) -> Self {
         Self {
             skeleton,
+            fineness,
             vertices: Vec::new(),
             indices: Vec::new(),
         }
@@ -123,9 +149,9 @@ impl<'a> Lathe<'a> {
         let across = axis.cross(reference).normalize();
         let deep = axis.cross(across);
         let detail = if shape.radii.x < THIN {
-            THIN_DETAIL
+            self.fineness.thin
         } else {
-            FULL_DETAIL
+            self.fineness.thick
         };
         let mut outline: Vec<Vec2> = shape.outline.iter().copied().map(Vec2::from).collect();
         for _ in 0..detail.roundings {
