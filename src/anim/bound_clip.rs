@@ -35,7 +35,7 @@ pub struct BoundClip {
     varying: Vec<VaryingCurve>,
     /// The channels of IK targets, which are stored in clip space.
     ik_targets: Vec<ChannelIndex>,
-    loose_bones: Vec<LooseBone>,
+    pub(super) loose_bones: Vec<LooseBone>,
 }
 
 /// A curve that has to be sampled on every frame.
@@ -149,8 +149,14 @@ impl BoundClip {
             for curve in track.curves.clone() {
                 let loose_bone = self.loose_bone(bone, channels, track.blend);
                 match clip.curves[curve].kind {
-                    CurveKind::Rotation => self.feed(curve, channels.rotation),
-                    CurveKind::Position => self.feed(curve, channels.position),
+                    CurveKind::Rotation => {
+                        self.loose_bones[loose_bone].has_rotation = true;
+                        self.feed(curve, channels.rotation);
+                    }
+                    CurveKind::Position => {
+                        self.loose_bones[loose_bone].has_position = true;
+                        self.feed(curve, channels.position);
+                    }
                     CurveKind::Scale => {
                         self.loose_bones[loose_bone].scale_curve = Some(curve);
                         self.channel_of_curve[curve] = Some(channels.position);
@@ -167,7 +173,7 @@ impl BoundClip {
         if let Some(position) = self.loose_bones.iter().rposition(is_same) {
             return position;
         }
-        let loose_bone = LooseBone::new(&self.figure.skeleton.bones()[bone], channels, blend);
+        let loose_bone = LooseBone::new(bone, &self.figure.skeleton.bones()[bone], channels, blend);
         self.initial.set_transform(channels, loose_bone.neutral_key);
         self.initial.loose_bones_move = true;
         if blend == Blend::Additive {

@@ -2,6 +2,7 @@
 
 use super::channels::{Channels, LooseChannels};
 use super::curve::Curve;
+use super::index::BoneIndex;
 use super::skeleton::Bone;
 use super::track::Blend;
 use super::transform::Transform;
@@ -12,7 +13,10 @@ const SMALLEST_SCALE: f32 = 1e-4;
 /// A loose bone that a clip animates.
 #[derive(Debug, Clone, Copy)]
 pub struct LooseBone {
+    pub bone: BoneIndex,
     pub channels: LooseChannels,
+    pub has_rotation: bool,
+    pub has_position: bool,
     /// The position of its scale curve in the clip, if it has one.
     pub scale_curve: Option<usize>,
     /// The key that changes nothing. It stands in for the curves that the track lacks.
@@ -24,7 +28,7 @@ pub struct LooseBone {
 }
 
 impl LooseBone {
-    pub fn new(bone: &Bone, channels: LooseChannels, blend: Blend) -> Self {
+    pub fn new(index: BoneIndex, bone: &Bone, channels: LooseChannels, blend: Blend) -> Self {
         let mut neutral_key = Transform::IDENTITY;
         let base = match blend {
             Blend::Replace => bone.anchor,
@@ -40,7 +44,10 @@ impl LooseBone {
             neutral_key.translation /= key_scale;
         }
         Self {
+            bone: index,
             channels,
+            has_rotation: false,
+            has_position: false,
             scale_curve: None,
             neutral_key,
             base,

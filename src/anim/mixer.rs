@@ -12,6 +12,7 @@ use super::channels::{Channels, LooseChannels};
 use super::cursor::Cursors;
 use super::figure::Figure;
 use super::index::{ChannelIndex, PerBone, PerChain, PerChannel};
+use super::joint_layers::JointRun;
 use super::limb_step::Goal;
 use super::transform::Transform;
 
@@ -20,13 +21,14 @@ use super::transform::Transform;
 pub struct Mixer {
     /// The result so far.
     pub(super) mixed: Channels,
-    sampled: Channels,
+    pub(super) sampled: Channels,
     /// What the layer being built puts in place of the result.
     overrides: PerChannel<WeightedSum>,
     /// What the layer being built adds on top of that.
     differences: PerChannel<WeightedSum>,
     has_differences: bool,
-    cursors: Cursors,
+    pub(super) joint_run: JointRun,
+    pub(super) cursors: Cursors,
     scratch_bones: PerBone<Transform>,
     scratch_goals: Vec<Goal>,
 }

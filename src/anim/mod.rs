@@ -22,6 +22,7 @@ mod humanoid;
 mod ik;
 mod image;
 mod index;
+mod joint_layers;
 mod layered;
 mod layout;
 mod limb_step;
@@ -56,6 +57,7 @@ pub use humanoid::{Humanoid, HumanoidArm, HumanoidLeg};
 pub use image::Image;
 pub(crate) use index::index_type;
 pub use index::{BoneIndex, ChainIndex, PerBone, PerChain};
+pub use joint_layers::LayerPlace;
 pub use layered::Layered;
 pub use material::{
     AlphaUse, BlendFactor, BlendFactors, Layer, LayerBlend, Material, SecondPass, Texture, UvSet,

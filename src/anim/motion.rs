@@ -41,6 +41,11 @@ pub trait Motion: Send + Sync {
         self.timing().duration
     }
 
+    /// Whether its figure is there at `time`. A character of a sequence may come and go.
+    fn is_present(&self, _time: f32) -> bool {
+        true
+    }
+
     /// Its events, on its own clock.
     fn events(&self) -> Cow<'_, [Event]> {
         match self.bound() {

@@ -2,6 +2,7 @@
 
 mod blending;
 mod curves;
+mod joint_layers;
 mod posing;
 mod validation;
 

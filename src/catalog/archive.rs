@@ -143,6 +143,11 @@ impl Archive {
         self.id == ArchiveId(identity_of(path))
     }
 
+    /// Tells whether it was made of the clips that `source` holds or lists.
+    pub fn is_of(&self, source: &Source) -> bool {
+        self.id == ArchiveId(source.identity())
+    }
+
     /// Tells whether it is the archive that is built into the program.
     pub fn is_demo(&self) -> bool {
         self.clips

@@ -15,6 +15,8 @@ use crate::families::Depth;
 use crate::problem::Problem;
 use crate::sequence::{Compiled, Playing, Sequence, SequenceMotion};
 
+const HEADER: [&str; 6] = ["scope", ">layer", "clip", ">time", ">weight", "character"];
+
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -125,9 +127,10 @@ impl Report<'_> {
                 clip.clip.into(),
                 format!("{:.3}", clip.time),
                 format!("{:.3}", clip.weight),
+                clip.character.into(),
             ]
         });
-        let playing = table(["scope", ">layer", "clip", ">time", ">weight"], rows);
+        let playing = table(HEADER, rows);
         format!("{text}\n{playing}")
     }
 }

@@ -90,6 +90,12 @@ pub trait Family: Sync {
         None
     }
 
+    /// Finds the model that the Mannequin setup at `setup` names by `reference`, if it is one of
+    /// the family's. Once that is open, its archive is the character's table of animation names.
+    fn setup_model(&self, _reference: &str, _setup: &Path) -> Option<Arc<Source>> {
+        None
+    }
+
     /// Reads a clip's keys. Damage that leaves the rest playable goes into `Clip::damage`.
     fn decode(&self, context: &Context, entry: &ClipEntry) -> Result<Clip, ReadError>;
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::replay;
 use super::replay::schedule::Schedule;
@@ -10,6 +11,7 @@ use super::setup::complete::complete;
 use super::setup::files::SetupFiles;
 use super::setup::known_files::KnownFiles;
 use super::setup::loading::load_setup;
+use super::setup::project::Project;
 use super::setup::resolved::Setup;
 use crate::catalog::Document;
 use crate::formats::mannequin::extra;
@@ -29,6 +31,7 @@ pub struct Sequence {
     /// The root of the sequence's file. An item is known by its position among the children.
     pub(super) history: Element,
     pub(super) files: SetupFiles,
+    pub(super) project: Arc<Project>,
 }
 
 /// Where a sequence is on disk. Edits and their undoing leave this alone.
@@ -66,6 +69,7 @@ impl Sequence {
             home: Home::default(),
             history,
             files,
+            project: Arc::default(),
         }
     }
 
@@ -78,6 +82,7 @@ impl Sequence {
         let setup = load_setup(path, open, &mut known_files, &mut problems);
 
         let mut sequence = Self::new(history, setup.files, setup.unbound_database);
+        sequence.project = Arc::new(setup.project);
         sequence.home = Home {
             path: Some(path.into()),
             known_files,
@@ -163,8 +168,8 @@ impl Sequence {
         self.saved_archives().any(|archive| archive == DEMO_ARCHIVE)
     }
 
-    /// The archives, rigs and models that it was saved with and that are not open, and a warning
-    /// for each that is gone.
+    /// The characters of its setup, and the archives, rigs and models that it was saved with, as
+    /// far as they are not open; and a warning for each of the latter that is gone.
     pub fn files_to_open(&self, library: &Library) -> (Vec<PathBuf>, Vec<Problem>) {
         let models = self.files.preview.text_of(extra::MODELS).split('|');
         let saved: BTreeSet<&str> = self
@@ -188,13 +193,20 @@ impl Sequence {
                 to_open.push(path.to_owned());
             }
         }
+        let characters: BTreeSet<&Path> = self.project.model_files().collect();
+        for path in characters {
+            if !open.contains(&identity_of(path)) {
+                to_open.push(path.to_owned());
+            }
+        }
         (to_open, warnings)
     }
 
     /// Replays the sequence over the open clips. This fails only if it is too long or too much
     /// work; anything that is missing is a warning in the schedule.
     pub fn compile(&self, library: &Library) -> Result<Compiled, Problem> {
-        let clip_finder = ClipFinder::new(library, self.saved_archives());
+        let mut clip_finder = ClipFinder::new(library, self.saved_archives());
+        clip_finder.add_characters(library, &self.files, &self.project);
         let schedule = self.replay(&clip_finder)?;
         Ok(Compiled {
             schedule,
@@ -206,7 +218,9 @@ impl Sequence {
     pub(super) fn replay(&self, clip_finder: &ClipFinder) -> Result<Schedule, Problem> {
         let history = History::read(&self.history);
         let setup = Setup::read(&self.files);
-        let replayed = replay::compile(&history, &setup, &|animation| clip_finder.find(animation));
+        let replayed = replay::compile(&history, &setup, &|character, animation| {
+            clip_finder.find_for(character, animation)
+        });
         let mut schedule = replayed.map_err(|error| {
             let message = format!("{error}. Split it into shorter sequences");
             Problem::error(self.label(), message)

@@ -4,6 +4,7 @@
 //! into a schedule, and `edit` changes and saves them. `document` holds an open sequence, and
 //! `motion` plays its schedule on a figure.
 
+mod characters;
 mod document;
 mod edit;
 mod events;

@@ -8,10 +8,10 @@ use super::document::Compiled;
 use super::events;
 use super::replay::instant::INSTANT;
 use super::replay::layer::Layer;
-use super::replay::schedule::Schedule;
 use super::root_path::{BoundClips, RootPath};
 use crate::anim::{
-    BoundClip, ChannelMirror, Event, Figure, Mixer, Motion, PerChain, PointMixer, Timing, Transform,
+    BoundClip, ChannelMirror, Event, Figure, LayerPlace, Mixer, Motion, PerChain, PointMixer,
+    Timing, Transform,
 };
 use crate::formats::limits;
 use crate::library::{Library, ResolvedClip};
@@ -21,64 +21,23 @@ use crate::problem::Problem;
 /// taken this much earlier.
 const BEFORE_THE_END: f64 = 5.0 * INSTANT;
 
-/// The main character of a compiled sequence, with its clips decoded and bound.
+/// One character of a compiled sequence, with its clips decoded and bound.
 #[derive(Debug)]
 pub struct SequenceMotion {
     pub compiled: Arc<Compiled>,
-    /// The first clip of the lowest layer. The whole sequence plays on its figure.
+    /// The character's position in the setup.
+    pub character: usize,
+    /// The first clip of the lowest layer, on the character's own model or else on what suits that
+    /// clip. All of its clips play on that figure.
     pub lead: ResolvedClip,
+    /// Whether it plays on the model that its setup names, and so by the engine's own layer rules.
+    /// Any other figure blends by rig unit, through the masks of its lanes.
+    has_own_model: bool,
     bound_clips: BoundClips,
     /// For each lane, the weight of each chain, unless it moves the whole body.
     masks: Vec<Option<PerChain<f32>>>,
     root_path: RootPath,
     mirror: ChannelMirror,
-}
-
-impl SequenceMotion {
-    /// Returns `None` if the sequence plays no open clip.
-    ///
-    /// A clip that cannot be read, or does not suit the figure, is added to `problems`.
-    pub fn new(
-        compiled: Arc<Compiled>,
-        library: &Library,
-        problems: &mut Vec<Problem>,
-    ) -> Option<Self> {
-        let (lead, bound_clips) = bind_clips(&compiled, library, problems)?;
-        let mut masks = Vec::new();
-        for lane in &compiled.schedule.lanes {
-            masks.push(if lane.is_base {
-                None
-            } else {
-                lead.bound.figure.mask(&lane.mask)
-            });
-        }
-        let root_path = match base_layer(&compiled.schedule) {
-            Some(layer) => RootPath::new(layer, &bound_clips),
-            None => RootPath::default(),
-        };
-        Some(Self {
-            mirror: ChannelMirror::new(&lead.bound.figure),
-            compiled,
-            lead,
-            bound_clips,
-            masks,
-            root_path,
-        })
-    }
-
-    fn playing<'a>(&'a self, layer: &'a Layer, time: f32) -> impl Iterator<Item = PlayingClip<'a>> {
-        let schedule = &self.compiled.schedule;
-        let effective = schedule.effective(schedule.main_context, layer, time.into());
-        effective.filter_map(move |active| {
-            Some(PlayingClip {
-                bound: self.bound_clips.get(&active.play.clip)?,
-                time: layer.clip_time(&active, time.into()) as f32,
-                weight: active.weight as f32,
-                mask: self.masks[active.play.scope].as_ref(),
-                is_mirrored: active.play.animation.is_mirrored,
-            })
-        })
-    }
 }
 
 /// A clip as it plays on one layer at one moment.
@@ -90,32 +49,140 @@ struct PlayingClip<'a> {
     is_mirrored: bool,
 }
 
-/// Layer 0 of the main character, which alone moves the root.
-fn base_layer(schedule: &Schedule) -> Option<&Layer> {
-    schedule.main_layers().find(|layer| layer.number == 0)
+impl SequenceMotion {
+    /// The motion of the main character.
+    pub fn new(
+        compiled: Arc<Compiled>,
+        library: &Library,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Self> {
+        let main = compiled.schedule.main_character;
+        Self::of_character(compiled, main, library, problems)
+    }
+
+    /// Returns `None` if the character has no model, and plays no open clip.
+    ///
+    /// A clip that cannot be read, or does not suit the figure, is added to `problems`.
+    pub fn of_character(
+        compiled: Arc<Compiled>,
+        character: usize,
+        library: &Library,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Self> {
+        let (lead, bound_clips) = bind_clips(&compiled, character, library, problems)?;
+        let mut masks = Vec::new();
+        for lane in &compiled.schedule.lanes {
+            masks.push(if lane.is_base {
+                None
+            } else {
+                lead.bound.figure.mask(&lane.mask)
+            });
+        }
+        let root_path = match compiled.schedule.base_layer_of(character) {
+            Some(layer) => RootPath::new(layer, &bound_clips),
+            None => RootPath::default(),
+        };
+        Some(Self {
+            mirror: ChannelMirror::new(&lead.bound.figure),
+            has_own_model: compiled.clip_finder.model_of(character).is_some(),
+            compiled,
+            character,
+            lead,
+            bound_clips,
+            masks,
+            root_path,
+        })
+    }
+
+    fn layers(&self) -> impl Iterator<Item = &Layer> {
+        self.compiled.schedule.layers_of(self.character)
+    }
+
+    /// The clips that play on `layer`, the newest first.
+    fn playing<'a>(&'a self, layer: &'a Layer, time: f32) -> impl Iterator<Item = PlayingClip<'a>> {
+        let schedule = &self.compiled.schedule;
+        let context = schedule.context_of(self.character).unwrap_or_default();
+        let effective = schedule.effective(context, layer, time.into());
+        effective.filter_map(move |active| {
+            Some(PlayingClip {
+                bound: self.bound_clips.get(&active.play.clip)?,
+                time: layer.clip_time(&active, time.into()) as f32,
+                weight: active.weight as f32,
+                mask: self.masks[active.play.scope].as_ref(),
+                is_mirrored: active.play.animation.is_mirrored,
+            })
+        })
+    }
+
+    fn mix_by_rig_unit(&self, time: f32, mixer: &mut Mixer) {
+        mixer.begin(self.figure());
+        for layer in self.layers() {
+            for clip in self.playing(layer, time) {
+                let mirror = if clip.is_mirrored {
+                    Some(&self.mirror)
+                } else {
+                    None
+                };
+                mixer.add_mirrored(clip.bound, clip.time, clip.weight, clip.mask, mirror);
+            }
+            mixer.finish_layer(self.figure());
+        }
+    }
+
+    fn mix_by_joint(&self, time: f32, mixer: &mut Mixer) {
+        mixer.begin_joints(self.figure());
+        for layer in self.layers() {
+            let place = match layer.number {
+                0 => LayerPlace::Base,
+                _ => LayerPlace::Upper,
+            };
+            add_oldest_first(&mut self.playing(layer, time), place, mixer);
+            mixer.finish_joint_layer(self.figure());
+        }
+    }
 }
 
-/// The numbers of the clips that the main character plays, each once, from the lowest layer up.
-fn played_clips(schedule: &Schedule) -> Vec<usize> {
+/// Adds a layer's few clips in reverse, with no buffer to hold them.
+fn add_oldest_first<'a>(
+    newest_first: &mut impl Iterator<Item = PlayingClip<'a>>,
+    place: LayerPlace,
+    mixer: &mut Mixer,
+) {
+    if let Some(clip) = newest_first.next() {
+        add_oldest_first(newest_first, place, mixer);
+        mixer.add_joints(clip.bound, clip.time, clip.weight, place);
+    }
+}
+
+/// The numbers of the clips that `character` plays, each once, from the lowest layer up.
+fn played_clips(compiled: &Compiled, character: usize) -> Vec<usize> {
+    let schedule = &compiled.schedule;
     let mut seen = HashSet::new();
-    schedule
-        .main_layers()
-        .flat_map(Layer::plays)
-        .map(|play| play.clip)
-        .filter(|clip| seen.insert(*clip))
-        .collect()
+    let mut clips = Vec::new();
+    for play in schedule.layers_of(character).flat_map(Layer::plays) {
+        let player = schedule.bound_in_place_of(character, play.start);
+        if player.is_some_and(|player| compiled.shares_figure(character, player))
+            && seen.insert(play.clip)
+        {
+            clips.push(play.clip);
+        }
+    }
+    clips
 }
 
-/// Resolves the first clip that can be read, and binds every clip to the figure of that one.
+/// Binds the character's clips to its own model, or else to the figure of the first that can be
+/// read.
 fn bind_clips(
     compiled: &Compiled,
+    character: usize,
     library: &Library,
     problems: &mut Vec<Problem>,
 ) -> Option<(ResolvedClip, BoundClips)> {
+    let model = compiled.clip_finder.model_of(character);
     let mut lead = None;
     let mut bound_clips = BoundClips::new();
     let mut key_budget = limits::SEQUENCE_KEYS.budget();
-    for number in played_clips(&compiled.schedule) {
+    for number in played_clips(compiled, character) {
         let Some(entry) = compiled.clip_finder.entries.get(number) else {
             continue;
         };
@@ -131,16 +198,24 @@ fn bind_clips(
             problems.push(library.problem(entry, message));
             break;
         }
-        let lead = lead.get_or_insert_with(|| library.bind(entry, clip.clone()));
+        let lead = lead.get_or_insert_with(|| match model {
+            Some(model) => library.on_bare_model(clip.clone(), model),
+            None => library.bind(entry, clip.clone()),
+        });
         let bound = BoundClip::new(clip, lead.bound.figure.clone());
-        if bound.driven_bones().next().is_none() && !bound.figure.skeleton.is_empty() {
+        let moves_nothing = bound.driven_bones().next().is_none();
+        if moves_nothing && model.is_none() && !bound.figure.skeleton.is_empty() {
             let message =
                 "it is made for another rig than the sequence's first clip, and moves nothing";
             problems.push(library.problem(entry, message).into_warning());
         }
         bound_clips.insert(number, bound);
     }
-    Some((lead?, bound_clips))
+    let lead = match lead {
+        Some(lead) => lead,
+        None => library.on_bare_model(Arc::default(), model?),
+    };
+    Some((lead, bound_clips))
 }
 
 impl Motion for SequenceMotion {
@@ -157,7 +232,7 @@ impl Motion for SequenceMotion {
     }
 
     fn root_at(&self, time: f32) -> Transform {
-        match base_layer(&self.compiled.schedule) {
+        match self.compiled.schedule.base_layer_of(self.character) {
             Some(layer) => self.root_path.at(layer, &self.bound_clips, time.into()),
             None => Transform::IDENTITY,
         }
@@ -171,13 +246,17 @@ impl Motion for SequenceMotion {
         (self.compiled.schedule.end - BEFORE_THE_END).max(0.0) as f32
     }
 
+    fn is_present(&self, time: f32) -> bool {
+        self.compiled.is_present(self.character, time.into())
+    }
+
     fn events(&self) -> Cow<'_, [Event]> {
-        let schedule = &self.compiled.schedule;
-        events::gather(schedule.main_layers(), &self.bound_clips, schedule.length).into()
+        let length = self.compiled.schedule.length;
+        events::gather(self.layers(), &self.bound_clips, length).into()
     }
 
     fn mix_point(&self, time: f32, mixer: &mut PointMixer) {
-        for layer in self.compiled.schedule.main_layers() {
+        for layer in self.layers() {
             for clip in self.playing(layer, time) {
                 if clip.is_mirrored {
                     // Its points were made for the limbs of the other side.
@@ -191,18 +270,10 @@ impl Motion for SequenceMotion {
     }
 
     fn mix(&self, time: f32, mixer: &mut Mixer) -> Transform {
-        let schedule = &self.compiled.schedule;
-        mixer.begin(self.figure());
-        for layer in schedule.main_layers() {
-            for clip in self.playing(layer, time) {
-                let mirror = if clip.is_mirrored {
-                    Some(&self.mirror)
-                } else {
-                    None
-                };
-                mixer.add_mirrored(clip.bound, clip.time, clip.weight, clip.mask, mirror);
-            }
-            mixer.finish_layer(self.figure());
+        if self.has_own_model {
+            self.mix_by_joint(time, mixer);
+        } else {
+            self.mix_by_rig_unit(time, mixer);
         }
         self.root_at(time)
     }

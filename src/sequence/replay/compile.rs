@@ -3,11 +3,11 @@
 
 use super::instant::INSTANT;
 use super::options::choose_options;
-use super::plan::FindClip;
 use super::schedule::{Change, Parameter, Schedule};
-use super::state::Replay;
+use super::state::{FindCharacterClip, Replay};
 use crate::formats::Result;
 use crate::formats::mannequin::history::{Action, History, Item, ParameterValue};
+use crate::sequence::setup::references::listed;
 use crate::sequence::setup::resolved::Setup;
 
 /// A request can wait for a phase that never comes. After this many looks at the queue with no new
@@ -19,7 +19,7 @@ const RUN_OUT: f64 = 1.0;
 const EARLIEST_CLIP_END: f64 = 1.0;
 
 /// Replays a sequence. This fails only if the replay passes a limit on its work.
-pub fn compile(history: &History, setup: &Setup, find_clip: FindClip) -> Result<Schedule> {
+pub fn compile(history: &History, setup: &Setup, find_clip: FindCharacterClip) -> Result<Schedule> {
     let mut replay = Replay::new(setup, find_clip);
     let options = choose_options(history, &setup.definitions, &replay.effort)?;
     let mut next = 0;
@@ -51,6 +51,12 @@ pub fn compile(history: &History, setup: &Setup, find_clip: FindClip) -> Result<
 
     let mut schedule = replay.schedule;
     schedule.warnings = replay.warnings.into_iter().collect();
+    if !replay.missing_clips.is_empty() {
+        let names = listed(&Vec::from_iter(replay.missing_clips), "or");
+        schedule
+            .warnings
+            .push(format!("no open clip is named {names}"));
+    }
     set_length(&mut schedule, history);
     finish_bars(&mut schedule);
     Ok(schedule)
@@ -100,10 +106,12 @@ impl Replay<'_> {
             Some(entry) => Some(entry),
             None => old.filter(|entry| entry.tags.is_empty()),
         };
-        if old.map(|entry| &entry.character) != new.map(|entry| &entry.character) {
+        if old.map(|entry| &entry.files) != new.map(|entry| &entry.files) {
             self.clear_context(context);
         }
         self.bound_entries[context] = new;
+        let character = new.map(|entry| entry.character);
+        self.schedule.bindings.bind(context, self.now, character);
     }
 
     fn set_parameter(&mut self, item: &Item, name: &str, value: ParameterValue) {

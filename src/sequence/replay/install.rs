@@ -7,7 +7,7 @@ use super::plan::{Cue, Plan, start_times};
 use super::schedule::LayerId;
 use super::select::Query;
 use super::state::{Installed, Replay, Request, ScopeState};
-use crate::formats::mannequin::database::{DEFAULT_FADE, Layers, Transition};
+use crate::formats::mannequin::database::{Animation, DEFAULT_FADE, Layers, Transition};
 use crate::sequence::setup::database::{Fragment, Options};
 use crate::sequence::setup::scope_set::ScopeSet;
 
@@ -86,7 +86,7 @@ impl<'a> Replay<'a> {
             query,
             ranked,
             fragment,
-            plan: self.plan(&transitions, layers, delay),
+            plan: self.plan(scope, &transitions, layers, delay),
         }
     }
 
@@ -100,21 +100,27 @@ impl<'a> Replay<'a> {
     }
 
     /// Makes a plan, and counts its clips towards the limit.
-    fn plan(&self, transitions: &[&Transition], fragment: Option<&Layers>, delay: f64) -> Plan {
+    fn plan(
+        &self,
+        scope: usize,
+        transitions: &[&Transition],
+        fragment: Option<&Layers>,
+        delay: f64,
+    ) -> Plan {
         for transition in transitions {
             self.effort.add_clips(&transition.layers);
         }
         if let Some(fragment) = fragment {
             self.effort.add_clips(fragment);
         }
-        Plan::new(transitions, fragment, delay, self.find_clip)
+        let find_clip = |animation: &Animation| self.clip_on(scope, animation);
+        Plan::new(transitions, fragment, delay, &find_clip)
     }
 
     fn start_on_scope(&mut self, scope: usize, request: &Request, selection: Selection) {
         let missing_clips = missing_clips(&selection.plan);
         for name in &missing_clips {
-            let warning = format!("no open clip is named {name}");
-            self.warnings.insert(warning);
+            self.missing_clips.insert((*name).into());
         }
         let bar = self.new_bar(scope, request, &selection, &missing_clips);
 
@@ -177,7 +183,7 @@ impl<'a> Replay<'a> {
         for scope in scopes.iter() {
             let trump = false;
             let transitions = self.transitions(scope, None, trump);
-            let plan = self.plan(&transitions, None, 0.0);
+            let plan = self.plan(scope, &transitions, None, 0.0);
             self.end_bar(scope);
             self.put_on_layers(scope, &plan);
         }

@@ -5,6 +5,7 @@
 //! end, and puts those on each `layer` of the `schedule`, with a `bar` for the timeline.
 
 pub mod bar;
+mod bindings;
 mod clock;
 mod compile;
 mod effort;

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use glam::{Quat, Vec3A, Vec4};
 
 use super::bar::Bar;
+use super::bindings::Bindings;
 use super::instant::INSTANT;
 use super::layer::{Active, Layer};
 use crate::anim::Transform;
 use crate::formats::mannequin::database::Flags;
 use crate::formats::mannequin::history::ParameterValue;
+use crate::sequence::setup::characters::SetupCharacter;
 
 /// These parameters steer blend spaces, as do those whose names start with `BlendWeight`.
 const MOTION_PARAMETERS: [&str; 7] = [
@@ -37,8 +39,10 @@ pub struct Schedule {
     pub parameters: BTreeMap<String, Parameter>,
     pub warnings: Vec<String>,
     pub(super) layers: BTreeMap<LayerId, Layer>,
-    /// The context of the character that is shown.
-    pub(in crate::sequence) main_context: usize,
+    pub characters: Vec<SetupCharacter>,
+    /// The position in `characters` of the one that the others join.
+    pub main_character: usize,
+    pub(in crate::sequence) bindings: Bindings,
 }
 
 /// A layer of one context's character.
@@ -80,6 +84,8 @@ pub struct Change<T> {
 /// A clip that has some weight at some time. Its fields are those of the command line's JSON.
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
 pub struct Playing<'a> {
+    /// The name of the preview setup's entry that it plays on.
+    pub character: &'a str,
     pub scope: &'a str,
     pub layer: u32,
     pub clip: &'a str,
@@ -121,8 +127,13 @@ impl Schedule {
         let mut playing = Vec::new();
         for (id, layer) in &self.layers {
             let first = playing.len();
+            let character = match self.bindings.character_at(id.context, time) {
+                Some(character) => self.characters[character].name.as_str(),
+                None => "",
+            };
             for active in self.effective(id.context, layer, time) {
                 playing.push(Playing {
+                    character,
                     scope: &self.lanes[active.play.scope].name,
                     layer: layer.number,
                     clip: &active.play.animation.name,
@@ -166,10 +177,37 @@ impl Schedule {
         1.0 - silenced
     }
 
-    /// The layers of the character that is shown, the lowest first.
-    pub(in crate::sequence) fn main_layers(&self) -> impl Iterator<Item = &Layer> {
-        let layers = self.layers.range(LayerId::all_of(self.main_context));
+    pub(in crate::sequence) fn context_of(&self, character: usize) -> Option<usize> {
+        self.characters.get(character)?.context
+    }
+
+    /// The character that has the context of `character` at `time`, which may well be that one.
+    pub(in crate::sequence) fn bound_in_place_of(
+        &self,
+        character: usize,
+        time: f64,
+    ) -> Option<usize> {
+        self.bindings
+            .character_at(self.context_of(character)?, time)
+    }
+
+    /// The layers of a character's context, the lowest first.
+    pub(in crate::sequence) fn layers_of(&self, character: usize) -> impl Iterator<Item = &Layer> {
+        let context = self.context_of(character).into_iter();
+        let layers = context.flat_map(|context| self.layers.range(LayerId::all_of(context)));
         layers.map(|(_, layer)| layer)
+    }
+
+    /// Layer 0 of a character's context, which alone moves the root.
+    pub(in crate::sequence) fn base_layer_of(&self, character: usize) -> Option<&Layer> {
+        let context = self.context_of(character)?;
+        self.layers.get(&LayerId { context, number: 0 })
+    }
+
+    /// The layers of the main character, the lowest first.
+    #[cfg(test)]
+    pub(in crate::sequence) fn main_layers(&self) -> impl Iterator<Item = &Layer> {
+        self.layers_of(self.main_character)
     }
 
     /// The lane that moves the whole body, and when a clip added to its end should start.

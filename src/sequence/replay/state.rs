@@ -2,23 +2,28 @@
 
 use std::collections::BTreeSet;
 
+use super::bindings::Bindings;
 use super::clock::Clock;
 use super::effort::Effort;
-use super::plan::FindClip;
 use super::schedule::{Lane, LayerId, Schedule};
 use super::select::{Query, TransitionSearch, rank, scopes_for};
+use crate::formats::mannequin::database::Animation;
+use crate::sequence::setup::clip_finder::FoundClip;
 use crate::sequence::setup::database::{Database, Options, Variant};
 use crate::sequence::setup::definitions::Definitions;
 use crate::sequence::setup::resolved::{ContextEntry, Setup};
 use crate::sequence::setup::scope_set::ScopeSet;
 use crate::sequence::setup::tags::{Key, TagSet};
 
+/// A function that finds the open clip for an animation of the character at a position in the setup.
+pub type FindCharacterClip<'a> = &'a dyn Fn(usize, &Animation) -> Option<FoundClip>;
+
 /// The engine's action controller, part of the way through a sequence.
 pub struct Replay<'a> {
     pub definitions: &'a Definitions,
     /// The entries that each context can be bound to.
     pub contexts: &'a [Vec<ContextEntry>],
-    pub find_clip: FindClip<'a>,
+    pub find_clip: FindCharacterClip<'a>,
     pub now: f64,
     /// The global tags.
     pub tags: TagSet,
@@ -33,6 +38,8 @@ pub struct Replay<'a> {
     pub schedule: Schedule,
     pub effort: Effort,
     pub warnings: BTreeSet<String>,
+    /// The names that no open clip has.
+    pub missing_clips: BTreeSet<String>,
 }
 
 /// A request with its names resolved.
@@ -77,7 +84,7 @@ pub struct ScopeState {
 
 impl<'a> Replay<'a> {
     /// A replay at time 0, with no tags set and nothing playing.
-    pub fn new(setup: &'a Setup, find_clip: FindClip<'a>) -> Self {
+    pub fn new(setup: &'a Setup, find_clip: FindCharacterClip<'a>) -> Self {
         let definitions = &setup.definitions;
         let lanes = definitions.scopes.iter().map(|scope| Lane {
             name: scope.name.clone(),
@@ -85,28 +92,42 @@ impl<'a> Replay<'a> {
             is_base: scope.layers.contains(&0),
             bars: Vec::new(),
         });
-        let bound_entries = setup
+        let bound_entries: Vec<_> = setup
             .contexts
             .iter()
-            .map(|entries| entries.iter().find(|entry| entry.enabled));
+            .map(|entries| entries.iter().find(|entry| entry.enabled))
+            .collect();
+        let first_characters = bound_entries
+            .iter()
+            .map(|entry| entry.map(|entry| entry.character));
+        let bindings = Bindings::new(first_characters);
         Self {
             definitions,
             contexts: &setup.contexts,
             find_clip,
             now: 0.0,
             tags: TagSet::new(),
-            bound_entries: bound_entries.collect(),
+            bound_entries,
             queue: Vec::new(),
             installed: Vec::new(),
             scope_states: vec![None; definitions.scopes.len()],
             schedule: Schedule {
                 lanes: lanes.collect(),
-                main_context: setup.main_context,
+                characters: setup.characters.clone(),
+                main_character: setup.main_character,
+                bindings,
                 ..Schedule::default()
             },
             effort: Effort::default(),
             warnings: BTreeSet::new(),
+            missing_clips: BTreeSet::new(),
         }
+    }
+
+    /// The clip that an animation stands for on `scope`, by the names of its character.
+    pub fn clip_on(&self, scope: usize, animation: &Animation) -> Option<FoundClip> {
+        let context = self.definitions.scopes[scope].context;
+        (self.find_clip)(self.bound_entries[context]?.character, animation)
     }
 
     /// The database that the scope's context is bound to.

@@ -4,11 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::files::SetupFiles;
+use super::project::Project;
 use crate::anim::Timing;
-use crate::catalog::ClipEntry;
+use crate::catalog::{ArchiveId, Asset, ClipEntry};
 use crate::families::FAMILIES;
 use crate::formats::mannequin::database::Animation;
 use crate::formats::mannequin::extra;
+use crate::formats::mannequin::preview::Preview;
 use crate::formats::xml::Element;
 use crate::library::Library;
 use crate::storage::{Source, identity_of};
@@ -26,6 +29,17 @@ pub struct ClipFinder {
     by_name: HashMap<String, Vec<usize>>,
     /// The identity of each archive that the sequence names and that is still there, by its path.
     archives: HashMap<String, u64>,
+    /// For each character of the setup, its own model if that is open.
+    models: Vec<Option<OpenModel>>,
+    project: Arc<Project>,
+}
+
+/// The model of a character, with the table of names that comes with it.
+#[derive(Debug)]
+struct OpenModel {
+    asset: Arc<Asset>,
+    /// The archive of the table's clips. A model that plays nothing has none.
+    table: Option<ArchiveId>,
 }
 
 /// The clip that an animation stands for.
@@ -59,7 +73,63 @@ impl ClipFinder {
         finder
     }
 
-    /// Finds the clip for an animation.
+    /// Looks up the model of each character that the preview setup in `files` has.
+    pub fn add_characters(
+        &mut self,
+        library: &Library,
+        files: &SetupFiles,
+        project: &Arc<Project>,
+    ) {
+        self.project = project.clone();
+        for entry in Preview::entries(&files.preview) {
+            let source = project.model(&entry.model);
+            self.models
+                .push(source.and_then(|source| OpenModel::of(source, library)));
+        }
+    }
+
+    /// The own model of the character at that position in the setup, if it is open.
+    pub fn model_of(&self, character: usize) -> Option<&Arc<Asset>> {
+        Some(&self.models.get(character)?.as_ref()?.asset)
+    }
+
+    /// Finds the clip that an animation stands for on a character: the one in its table, or else
+    /// the project's file of that stem. A character with no model takes any open clip of the name.
+    pub fn find_for(&self, character: usize, animation: &Animation) -> Option<FoundClip> {
+        let own = self.in_table(character, &animation.name);
+        if !animation.archive.is_empty() {
+            return self.find(animation).or(own);
+        }
+        let in_project = own.or_else(|| self.in_file_of_its_name(&animation.name));
+        if in_project.is_some() || self.model_of(character).is_some() {
+            return in_project;
+        }
+        self.find(animation)
+    }
+
+    /// The clip of that name in the character's own table.
+    pub fn in_table(&self, character: usize, name: &str) -> Option<FoundClip> {
+        let table = self.models.get(character)?.as_ref()?.table?;
+        self.first_named(name, |entry| entry.id.archive == table)
+    }
+
+    fn in_file_of_its_name(&self, name: &str) -> Option<FoundClip> {
+        self.first_named(name, |entry| {
+            entry.source.stem().eq_ignore_ascii_case(name) && self.project.holds(&entry.source)
+        })
+    }
+
+    fn first_named(&self, name: &str, suits: impl Fn(&ClipEntry) -> bool) -> Option<FoundClip> {
+        let mut named = self.by_name.get(&name.to_lowercase())?.iter().copied();
+        self.found_at(named.find(|index| suits(&self.entries[*index]))?)
+    }
+
+    fn found_at(&self, index: usize) -> Option<FoundClip> {
+        let timing = *self.entries[index].timing.as_ref().ok()?;
+        Some(FoundClip { index, timing })
+    }
+
+    /// Finds the clip for an animation, whichever character plays it.
     ///
     /// An animation that names its archive is only ever found in that file, as an original and its
     /// mod share every key. Another archive stands in only once the file is gone.
@@ -74,8 +144,7 @@ impl ClipFinder {
             None => candidates
                 .min_by_key(|index| !could_have_moved(source(*index), &animation.archive))?,
         };
-        let timing = *self.entries[index].timing.as_ref().ok()?;
-        Some(FoundClip { index, timing })
+        self.found_at(index)
     }
 
     /// The clips with the animation's key; else with its name; else with its name as a key.
@@ -98,6 +167,21 @@ impl ClipFinder {
             .iter()
             .filter_map(|family| family.key_of_clip_name(name))
             .find_map(|key| self.by_key.get(&key))
+    }
+}
+
+impl OpenModel {
+    fn of(source: &Source, library: &Library) -> Option<Self> {
+        let mut namesakes = library.catalog().assets().with_stem(source.stem());
+        let asset = namesakes.find(|asset| asset.source.identity() == source.identity())?;
+        let table = library
+            .archives()
+            .iter()
+            .find(|archive| archive.is_of(source));
+        Some(Self {
+            asset: asset.clone(),
+            table: table.map(|archive| archive.id),
+        })
     }
 }
 

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::files::SetupFiles;
 use super::finding::{SetupSource, find_setup, overridden_setup, own_setup_path};
 use super::known_files::KnownFiles;
+use super::project::Project;
 use super::references::{normalised, reference_attributes, resolve};
 use super::stored_paths::{self, VERSION};
 use crate::catalog::Document;
@@ -28,6 +29,7 @@ const NAMED_DATABASE: &str = "named/database.adb";
 #[derive(Default)]
 pub struct LoadedSetup {
     pub files: SetupFiles,
+    pub project: Project,
     /// The key in `files` of a database that was opened without a preview setup, so that nothing
     /// says which character it is for.
     pub unbound_database: Option<&'static str>,
@@ -98,6 +100,7 @@ impl Loader<'_> {
         let version = root.unsigned(extra::VERSION, 0);
         let is_known_version = (1..=VERSION).contains(&version);
         self.setup.is_ours = is_known_version && path == own_setup_path(sequence);
+        self.setup.project = Project::around(&root, path);
         self.setup.files.preview = root.into();
         stored_paths::make_absolute(&mut self.setup.files, path);
     }

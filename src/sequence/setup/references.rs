@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::formats::xml::Element;
 
 const SEPARATORS: [char; 2] = ['/', '\\'];
+/// A message that lists what is missing names this many, and counts the rest.
+const MOST_LISTED: usize = 8;
 
 /// The names of the element's attributes that hold a reference, leaving out those that are blank.
 pub fn reference_attributes(element: &Element) -> Vec<&'static str> {
@@ -23,6 +25,24 @@ pub fn reference_attributes(element: &Element) -> Vec<&'static str> {
         .collect()
 }
 
+/// Lists names for a message, with `conjunction` before the last. A long list is cut short.
+pub fn listed(names: &[String], conjunction: &str) -> String {
+    match names {
+        [] => String::new(),
+        [only] => only.clone(),
+        [first @ .., last] if names.len() <= MOST_LISTED + 1 => {
+            format!("{} {conjunction} {last}", first.join(", "))
+        }
+        _ => {
+            let rest = names.len() - MOST_LISTED;
+            format!(
+                "{} {conjunction} {rest} others",
+                names[..MOST_LISTED].join(", ")
+            )
+        }
+    }
+}
+
 /// The one spelling that all references to a file share: lower case, with forward slashes.
 pub fn normalised(reference: &str) -> String {
     let lower = reference.trim().to_lowercase();
@@ -39,6 +59,14 @@ pub fn resolve(reference: &str, from: &Path) -> Option<PathBuf> {
     let from = std::path::absolute(from).ok()?;
     let mut folders_above = from.ancestors().skip(1);
     folders_above.find_map(|root| file_under(root, reference))
+}
+
+/// The asset root under which [`resolve`] finds the file that a reference names.
+pub fn root_of(reference: &str, from: &Path) -> Option<PathBuf> {
+    let from = std::path::absolute(from).ok()?;
+    let mut folders_above = from.ancestors().skip(1);
+    let root = folders_above.find(|root| file_under(root, reference).is_some())?;
+    Some(root.into())
 }
 
 fn file_under(root: &Path, reference: &str) -> Option<PathBuf> {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::characters::SetupCharacter;
 use super::database::Database;
 use super::definitions::Definitions;
 use super::files::SetupFiles;
@@ -16,8 +17,9 @@ pub struct Setup {
     pub definitions: Definitions,
     /// The entries that each context can be bound to.
     pub contexts: Vec<Vec<ContextEntry>>,
-    /// The context of the character that is shown.
-    pub main_context: usize,
+    pub characters: Vec<SetupCharacter>,
+    /// The position in `characters` of the one that the others join.
+    pub main_character: usize,
 }
 
 /// A database that a context can be bound to.
@@ -29,7 +31,9 @@ pub struct ContextEntry {
     pub tags: TagSet,
     /// Whether the context is bound to it from the start.
     pub enabled: bool,
-    pub character: CharacterFiles,
+    /// Its position in `Setup::characters`.
+    pub character: usize,
+    pub files: CharacterFiles,
 }
 
 /// The files that tell one character from another. A change of character clears a context's scopes.
@@ -45,29 +49,35 @@ impl Setup {
         let mut contexts = vec![Vec::new(); definitions.context_names.len()];
         // Several entries can share a database, which is read once.
         let mut databases: HashMap<String, Arc<Database>> = HashMap::new();
-        for entry in Preview::read(&files.preview).contexts {
+        let mut characters = Vec::new();
+        for (position, entry) in Preview::entries(&files.preview).enumerate() {
+            let character = SetupCharacter::new(&entry, position, &definitions);
             let file = normalised(&entry.database);
             if files.get_as(&file, "AnimDB").is_some() && !databases.contains_key(&file) {
                 let database = Database::read(files, &entry.database, &mut definitions);
                 databases.insert(file.clone(), Arc::new(database));
             }
-            if let Some(context) = definitions.find_context(&entry.context) {
+            if let Some(context) = character.context {
                 contexts[context].push(ContextEntry {
                     database: databases.get(&file).cloned(),
                     tags: definitions.tags.parse(&entry.tags).set,
                     enabled: entry.enabled,
-                    character: CharacterFiles {
+                    character: position,
+                    files: CharacterFiles {
                         database: file,
                         model: normalised(&entry.model),
                     },
                 });
             }
+            characters.push(character);
         }
         let main_context = definitions.find_context(&files.main_context());
+        let is_main = |each: &SetupCharacter| each.enabled && each.context == main_context;
         Self {
             definitions,
             contexts,
-            main_context: main_context.unwrap_or(0),
+            main_character: characters.iter().position(is_main).unwrap_or(0),
+            characters,
         }
     }
 }

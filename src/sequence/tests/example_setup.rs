@@ -92,7 +92,7 @@ fn sub_database() -> String {
     format!("<AnimDB><FragmentList>{wave}</FragmentList></AnimDB>")
 }
 
-fn find_clip(animation: &Animation) -> Option<FoundClip> {
+fn find_clip(_character: usize, animation: &Animation) -> Option<FoundClip> {
     let duration = match animation.name.as_str() {
         "walk" | "jab" | "shoot" | "smile" | "taunt" => 1.0,
         "smash" => 1.5,
