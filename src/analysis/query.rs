@@ -48,6 +48,8 @@ pub(super) enum Term {
     Ends(Stance),
     Loop,
     Pose,
+    Additive,
+    BlendSpace,
     Forward,
     Compare {
         measure: Measure,
@@ -167,11 +169,14 @@ impl Term {
             "is" => match value.to_lowercase().as_str() {
                 "loop" => Ok(Self::Loop),
                 "pose" => Ok(Self::Pose),
+                "additive" => Ok(Self::Additive),
+                "blend" => Ok(Self::BlendSpace),
                 "forward" => Ok(Self::Forward),
                 "starred" => Ok(Self::Starred),
                 "noted" => Ok(Self::Noted),
                 _ => Err(format!(
-                    "`{word}` is not known: use is:loop, is:pose, is:forward, is:starred or is:noted"
+                    "`{word}` is not known: use is:loop, is:pose, is:additive, is:blend, \
+                     is:forward, is:starred or is:noted"
                 )),
             },
             "n" => Self::parse_numbers(word, value),
@@ -242,6 +247,8 @@ impl Term {
             | Self::Noted
             | Self::Loop
             | Self::Pose
+            | Self::Additive
+            | Self::BlendSpace
             | Self::State(_)
             | Self::Compare {
                 measure: Measure::Duration,

@@ -103,6 +103,8 @@ impl<'a> Subject<'a> {
             Term::Position(position) => self.entry.index == *position,
             Term::Loop => timing.is_ok_and(|timing| timing.loops),
             Term::Pose => timing.is_ok_and(|timing| timing.is_pose()),
+            Term::Additive => self.entry.is_additive,
+            Term::BlendSpace => self.entry.is_blend_space,
             Term::Forward => facts().is_some_and(|facts| {
                 facts.speed > STANDING_SPEED && facts.heading.abs() < FORWARD_DEGREES
             }),

@@ -18,10 +18,12 @@ use super::track::{Blend, Target, Track};
 use super::transform::Transform;
 
 /// A clip whose curves have been matched to the channels of a figure, ready to be sampled.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct BoundClip {
     pub clip: Arc<Clip>,
     pub figure: Arc<Figure>,
+    /// What an additive clip is laid over when it plays alone. It is bound to the same figure.
+    pub base: Option<Arc<BoundClip>>,
     /// The channels that the clip sets, in place of the layers below.
     pub(super) driven: Vec<ChannelIndex>,
     /// The bones that the clip adds to, on top of the layers below.
@@ -61,6 +63,7 @@ impl BoundClip {
         let mut bound = Self {
             clip: clip.clone(),
             figure: figure.clone(),
+            base: None,
             driven: Vec::new(),
             additive: Vec::new(),
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
@@ -199,6 +202,17 @@ impl BoundClip {
     /// Whether it has additive tracks, which make sense only on top of another clip.
     pub fn is_additive(&self) -> bool {
         !self.additive.is_empty()
+    }
+
+    /// Its base, and the time in that. The base starts again if it is the shorter of the two.
+    pub(super) fn base_at(&self, time: f32) -> Option<(&BoundClip, f32)> {
+        let base = self.base.as_deref()?;
+        let duration = base.clip.timing.duration;
+        if time > duration && duration > 0.0 {
+            Some((base, time % duration))
+        } else {
+            Some((base, time))
+        }
     }
 
     /// Fills `channels`, with IK targets in root space, and returns the root in clip space.

@@ -12,7 +12,7 @@ use super::timing::Timing;
 use super::transform::Transform;
 
 /// A second clip over a first: an upper body through a mask, a face, or an additive clip.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Layered {
     pub base: Arc<BoundClip>,
     /// It is bound to the same figure. It repeats if it is a loop, and else holds its end.
@@ -59,9 +59,7 @@ impl Motion for Layered {
 
     fn mix(&self, time: f32, mixer: &mut Mixer) -> Transform {
         let overlay_time = self.overlay_time(time);
-        mixer.begin(self.figure());
-        mixer.add(&self.base, time, 1.0, None);
-        mixer.finish_layer(self.figure());
+        mixer.begin_with(&self.base, time);
         mixer.add(&self.overlay, overlay_time, 1.0, self.mask.as_ref());
         mixer.finish_layer(self.figure());
         self.root_at(time)

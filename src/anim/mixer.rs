@@ -68,15 +68,25 @@ impl WeightedSum {
 }
 
 impl Mixer {
-    /// Sets the result to one clip, and returns its root. An additive clip goes on the rest pose.
+    /// Sets the result to one clip, and returns its root. An additive clip goes on its base, or
+    /// else on the rest pose.
     pub fn play_alone(&mut self, bound: &BoundClip, time: f32) -> Transform {
         if !bound.is_additive() {
             return bound.sample(time, &mut self.mixed, &mut self.cursors);
         }
+        self.begin_with(bound, time);
+        bound.clip.root_at(time)
+    }
+
+    /// Sets the result to one clip, over its base if it has one, for more layers to go on.
+    pub fn begin_with(&mut self, bound: &BoundClip, time: f32) {
         self.begin(&bound.figure);
+        if let Some((base, base_time)) = bound.base_at(time) {
+            self.add(base, base_time, 1.0, None);
+            self.finish_layer(&bound.figure);
+        }
         self.add(bound, time, 1.0, None);
         self.finish_layer(&bound.figure);
-        bound.clip.root_at(time)
     }
 
     /// Sets the result to the rest pose, for layers to go on.

@@ -22,6 +22,7 @@ use super::tasks::TaskKind;
 use crate::anim::{ChainIndex, RootMode};
 use crate::catalog::{ArchiveId, AssetId, ClipId};
 use crate::families::{Choice, PositionScale};
+use crate::library::BaseChoice;
 
 /// A request to change the state. Those that need no details are `Command`s.
 #[derive(Debug, Clone)]
@@ -117,6 +118,10 @@ pub enum Action {
     ClosePicker,
     Scale(PositionScale),
     Layer(Option<Overlay>),
+    /// Gives the blend space that plays a value for each of its dimensions.
+    SteerBlendSpace(Vec<f32>),
+    /// Chooses what the additive clip that plays is laid over.
+    ChooseBase(BaseChoice),
 
     Actors(ActorChange),
     Sequence(SequenceChange),

@@ -34,6 +34,7 @@ pub struct Overlay {
 pub struct AppliedOverlay {
     pub clip_name: String,
     pub mask: String,
+    motion: Layered,
 }
 
 /// A subject that is ready to be drawn, with what the panels say about it.
@@ -62,6 +63,18 @@ impl Preview {
     /// The clip, with each curve tied to a channel of its figure.
     pub fn bound(&self) -> &BoundClip {
         &self.resolved.bound
+    }
+
+    /// Plays another clip that is bound to the same figure, under the same overlay.
+    pub fn play(&mut self, resolved: ResolvedClip) {
+        self.actor.motion = match &self.overlay {
+            Some(overlay) => Arc::new(Layered {
+                base: resolved.bound.clone(),
+                ..overlay.motion.clone()
+            }),
+            None => resolved.bound.clone(),
+        };
+        self.resolved = resolved;
     }
 
     /// Whether the character is made from that file.
@@ -154,14 +167,16 @@ impl PreviewRequest {
             (None, Some(usual)) if bound.clip.rig_segments.is_some() => usual.into(),
             (None, _) => String::new(),
         };
-        preview.actor.motion = Arc::new(Layered {
+        let motion = Layered {
             base: preview.resolved.bound.clone(),
             overlay: bound,
             mask: figure.mask(&mask),
-        });
+        };
+        preview.actor.motion = Arc::new(motion.clone());
         preview.overlay = Some(AppliedOverlay {
             clip_name: self.library.name(entry).into(),
             mask,
+            motion,
         });
     }
 

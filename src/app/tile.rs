@@ -34,7 +34,9 @@ impl TileBuilder {
         let mut shared_meshes = None;
         for other in &self.built {
             if other.has_meshes_for(&resolved, has_models) {
-                if Arc::ptr_eq(&other.resolved.bound.clip, &resolved.bound.clip) {
+                if Arc::ptr_eq(&other.resolved.bound.clip, &resolved.bound.clip)
+                    && other.resolved.base == resolved.base
+                {
                     return Some(other.clone());
                 }
                 shared_meshes = Some(other.meshes.clone());

@@ -45,6 +45,9 @@ pub struct ClipEntry {
     pub moves_bones: bool,
     /// Whether its file marks it as a difference, to be laid over another clip.
     pub is_additive: bool,
+    /// Whether it blends other clips by some parameters. Its timing is then only an estimate.
+    #[serde(default)]
+    pub is_blend_space: bool,
     /// The clip's length and rate, or why they could not be read.
     pub timing: Result<Timing, String>,
 }
@@ -73,12 +76,18 @@ impl ClipEntry {
             model_before: None,
             moves_bones: true,
             is_additive: false,
+            is_blend_space: false,
             timing: timing.map_err(|error| error.to_string()),
         }
     }
 
     pub fn family(&self) -> FamilyId {
         self.format.family
+    }
+
+    /// Tells whether an additive clip could be laid over it.
+    pub fn can_be_base(&self) -> bool {
+        self.moves_bones && !self.is_additive && self.timing.is_ok()
     }
 
     /// Returns the key as 16 hexadecimal digits.

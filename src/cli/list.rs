@@ -24,7 +24,8 @@ pub struct Arguments {
     inputs: Inputs,
     /// Words of the name, key or note; a file name from MtarTool; a path in the game; a movement
     /// (stand, crouch, prone, idle, walk, run, fall, throw); and terms: starts:STANCE ends:STANCE
-    /// (standing, crouching or lying) is:loop is:pose is:forward is:noted duration>2 frames:90
+    /// (standing, crouching or lying) is:loop is:pose is:additive is:blend is:forward is:noted
+    /// duration>2 frames:90
     /// speed>1.5 turn>45 event:NAME point:NAME state:NAME in:ARCHIVE n:15 #12. A leading - negates
     #[arg(long, value_name = "QUERY", allow_hyphen_values = true)]
     filter: Option<Query>,
@@ -55,6 +56,7 @@ struct Row<'a> {
     loops: bool,
     /// Whether its file marks it as a difference, to be laid over another clip.
     additive: bool,
+    blend_space: bool,
     /// What a notes file says of it.
     note: Option<&'a str>,
     /// The clip's position among all the clips, whatever the filter. `--clip` takes this.
@@ -81,7 +83,12 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
 }
 
 fn row<'a>(library: &'a Library, entry: &'a ClipEntry, position: usize) -> Row<'a> {
-    let timing = entry.timing.as_ref().ok();
+    let timing = if entry.is_blend_space {
+        // Its entry has only an estimate.
+        library.clip(entry).ok().map(|clip| clip.timing)
+    } else {
+        entry.timing.as_ref().ok().copied()
+    };
     Row {
         source: entry.source.to_string(),
         game_file: entry.source.game_file(),
@@ -94,6 +101,7 @@ fn row<'a>(library: &'a Library, entry: &'a ClipEntry, position: usize) -> Row<'
         duration: timing.map(|timing| timing.duration),
         loops: timing.is_some_and(|timing| timing.loops),
         additive: entry.is_additive,
+        blend_space: entry.is_blend_space,
         note: library.note(entry),
         position,
         file_name: entry.source.file_name(),
@@ -113,13 +121,21 @@ fn cells(row: &Row) -> [String; 8] {
         Some(number) => number.to_string(),
         None => String::new(),
     };
-    let loops = if row.loops { "loop" } else { "" };
+    let kind = if row.blend_space {
+        "blend"
+    } else if row.additive {
+        "additive"
+    } else if row.loops {
+        "loop"
+    } else {
+        ""
+    };
     [
         row.position.to_string(),
         row.name.to_string(),
         frames,
         seconds,
-        loops.into(),
+        kind.into(),
         row.file_name.into(),
         number,
         row.note.unwrap_or_default().into(),

@@ -10,6 +10,7 @@ use super::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
 use super::context::Context;
 use super::file_naming::FileNaming;
 use super::indexing::{FileHead, IndexRequest, Indexed, Recognition, ScanOptions};
+use crate::anim::blend_space::BlendSpace;
 use crate::anim::graph::{Graph, GraphFile};
 use crate::anim::{Clip, Socket};
 use crate::catalog::{Archive, Asset, AssetId, ClipEntry, FamilyId, Found, Install, Names};
@@ -98,6 +99,11 @@ pub trait Family: Sync {
 
     /// Reads a clip's keys. Damage that leaves the rest playable goes into `Clip::damage`.
     fn decode(&self, context: &Context, entry: &ClipEntry) -> Result<Clip, ReadError>;
+
+    /// Reads an entry that is a blend space, with all its examples. Such an entry is never decoded.
+    fn blend_space(&self, _context: &Context, _entry: &ClipEntry) -> Result<BlendSpace, ReadError> {
+        Err(ReadError::explained("it is not a blend space"))
+    }
 
     /// Tells whether sources disagree on the clip's unit of length, so that the user may choose it.
     fn offers_position_scale(&self, _context: &Context, _entry: &ClipEntry) -> bool {

@@ -23,6 +23,10 @@ const MOST_PARSED: usize = 512;
 const MOST_SUMMARIES: usize = 500_000;
 /// The listing of an unpacked game's textures takes some tens of megabytes.
 const MOST_FOLDERS: usize = 8;
+/// A blend space holds the decoded clips of all its examples.
+const MOST_BLEND_SPACES: usize = 32;
+/// The names of an archive's clips take some hundreds of kilobytes at most.
+const MOST_BASE_INDEXES: usize = 32;
 
 /// An archive, and the number by which its family groups clips that must get the same binding.
 pub type BindingKey = (ArchiveId, u64);
@@ -35,6 +39,8 @@ pub struct Caches {
     pub textures: Arc<TextureCache>,
     /// Decoded clips, which depend on the names and the position scale too.
     pub clips: Arc<Mutex<ClipCache>>,
+    /// Blend spaces, which depend only on the files.
+    pub blend_spaces: Arc<AnyCache>,
     /// Small results of analysis, which depend on the position scale.
     pub summaries: Arc<AnyCache>,
     /// Whatever depends on which assets are open.
@@ -45,6 +51,8 @@ pub struct Caches {
     pub bound_summaries: Arc<AnyCache>,
     /// The motion graphs, which depend on everything in the catalog.
     pub graphs: Arc<OnceLock<Arc<OpenGraphs>>>,
+    /// For each archive, the clips that could be bases. They too depend on the whole catalog.
+    pub base_indexes: Arc<AnyCache>,
 }
 
 #[derive(Debug)]
@@ -72,16 +80,23 @@ impl Default for Caches {
             parsed: Arc::new(AnyCache::new(MOST_PARSED)),
             textures: Arc::default(),
             clips: Arc::default(),
+            blend_spaces: Arc::new(AnyCache::new(MOST_BLEND_SPACES)),
             summaries: Arc::new(AnyCache::new(MOST_SUMMARIES)),
             assets: Arc::default(),
             bindings: Arc::default(),
             bound_summaries: Arc::new(AnyCache::new(MOST_SUMMARIES)),
             graphs: Arc::default(),
+            base_indexes: Arc::new(AnyCache::new(MOST_BASE_INDEXES)),
         }
     }
 }
 
 impl Caches {
+    pub fn catalog_changed(&mut self) {
+        self.graphs = Arc::default();
+        self.base_indexes = Arc::new(AnyCache::new(MOST_BASE_INDEXES));
+    }
+
     pub fn choice_changed(&mut self) {
         self.bindings = Arc::default();
         self.bound_summaries = Arc::new(AnyCache::new(MOST_SUMMARIES));

@@ -2,7 +2,9 @@
 
 mod added_actors;
 mod annotations;
+mod base_clips;
 mod caches;
+mod clip_choices;
 mod graphs;
 mod nearby;
 mod notes;
@@ -15,6 +17,8 @@ mod typed_name;
 mod watch;
 
 pub use annotations::{Annotation, Annotations, ClipKey};
+pub use base_clips::BaseChoice;
+pub use clip_choices::ClipChoices;
 pub use graphs::{GraphId, OpenGraph, OpenGraphs, StateId, UseId};
 pub use notes::NotesList;
 pub use recognise::opened_extensions;

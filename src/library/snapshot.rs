@@ -7,10 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::annotations::Annotations;
+use super::base_clips::{BaseChoice, BaseIndex};
 use super::caches::{BindingKey, Caches};
+use super::clip_choices::ClipChoices;
 use super::graphs::OpenGraphs;
 use super::open_file::Opener;
 use super::resolved_clip::ResolvedClip;
+use crate::anim::blend_space::{BlendSpace, Weighting};
 use crate::anim::{Clip, Target};
 use crate::cache::{key_of, lock};
 use crate::catalog::{
@@ -34,6 +37,7 @@ pub struct Library {
     common_preference: Preference,
     position_scale: PositionScale,
     annotations: Arc<Annotations>,
+    clip_choices: ClipChoices,
     caches: Caches,
 }
 
@@ -45,6 +49,7 @@ impl Default for Library {
             common_preference: Preference::default(),
             position_scale: PositionScale::default(),
             annotations: Arc::default(),
+            clip_choices: ClipChoices::default(),
             caches: Caches::default(),
         }
     }
@@ -122,7 +127,7 @@ impl Library {
     }
 
     fn catalog_mut(&mut self) -> &mut Catalog {
-        self.caches.graphs = Arc::default();
+        self.caches.catalog_changed();
         Arc::make_mut(&mut self.catalog)
     }
 
@@ -168,6 +173,14 @@ impl Library {
 
     pub fn annotations_mut(&mut self) -> &mut Annotations {
         Arc::make_mut(&mut self.annotations)
+    }
+
+    pub fn clip_choices(&self) -> &ClipChoices {
+        &self.clip_choices
+    }
+
+    pub fn clip_choices_mut(&mut self) -> &mut ClipChoices {
+        &mut self.clip_choices
     }
 
     pub fn position_scale(&self) -> PositionScale {
@@ -287,12 +300,26 @@ impl Library {
     }
 
     /// Decodes a clip without filling the cache, for work that passes over each clip once.
+    ///
+    /// A blend space gives one round at its default values.
     pub fn decode(&self, entry: &ClipEntry) -> Result<Clip, Problem> {
         if let Err(cause) = &entry.timing {
             return Err(self.problem(entry, cause));
         }
+        if entry.is_blend_space {
+            let space = self.blend_space(entry)?;
+            let values = space.default_values();
+            return Ok(Weighting::new(space, values).bake(None));
+        }
         let decoded = family(entry.family()).decode(&self.context(), entry);
         decoded.map_err(|error| self.problem(entry, error))
+    }
+
+    /// Reads an entry that is a blend space, through the cache.
+    pub fn blend_space(&self, entry: &ClipEntry) -> Result<Arc<BlendSpace>, Problem> {
+        let read = || family(entry.family()).blend_space(&self.context(), entry);
+        let space = self.caches.blend_spaces.get_or_read(entry.version(), read);
+        space.map_err(|error| self.problem(entry, error))
     }
 
     /// Decodes a clip through the cache.
@@ -337,7 +364,8 @@ impl Library {
         Ok(self.bind(entry, self.clip(entry)?))
     }
 
-    /// Finds what a decoded clip plays on.
+    /// Finds what a decoded clip plays on. A blend space gets the values that the user chose, and
+    /// an additive clip its base.
     pub fn bind(&self, entry: &ClipEntry, clip: Arc<Clip>) -> ResolvedClip {
         let context = self.context();
         let binding = self.caches.bindings.get(binding_key(entry, &clip), || {
@@ -348,7 +376,35 @@ impl Library {
             let preference = self.preference(entry.id.archive);
             family(entry.family()).bind(&context, entry, &clip, preference)
         });
-        ResolvedClip::new(clip, binding)
+        let mut resolved = ResolvedClip::new(clip, binding);
+        if entry.is_blend_space
+            && let Ok(space) = self.blend_space(entry)
+        {
+            let values = self.clip_choices.blend_values(entry.id, &space);
+            resolved.play_weighting(Weighting::new(space, values));
+        }
+        if resolved.bound.is_additive()
+            && let Some(base) = self.base_of(entry)
+            && let Ok(clip) = self.clip(base)
+        {
+            resolved.play_over(base.id, clip);
+        }
+        resolved
+    }
+
+    fn base_of(&self, additive: &ClipEntry) -> Option<&Arc<ClipEntry>> {
+        match self.clip_choices.base(additive.id) {
+            BaseChoice::Automatic => {}
+            BaseChoice::RestPose => return None,
+            BaseChoice::Clip(id) => return self.entry(id),
+        }
+        let archive = self.archive(additive.id.archive)?;
+        let indexes = &self.caches.base_indexes;
+        let index = indexes.get_or_compute(key_of(archive.id), || {
+            let clips = archive.clips.iter().filter(|clip| clip.can_be_base());
+            BaseIndex::new(clips.map(|clip| (clip.id, self.name(clip))))
+        });
+        self.entry(index.likely_base(&self.name(additive))?)
     }
 
     /// Lists everything that the user could choose for the clip to play on.

@@ -28,6 +28,7 @@ pub enum Icon {
     Star,
     EmptyStar,
     Note,
+    Additive,
 }
 
 impl Icon {
@@ -121,6 +122,11 @@ pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, colour: Color32) {
             for [y, end] in [[-3.0, 4.0], [0.0, 4.0], [3.0, 1.0]] {
                 pen.line(&[[-4.0, y], [end, y]]);
             }
+        }
+        Icon::Additive => {
+            painter.circle_stroke(centre, 5.0, (1.0, colour));
+            pen.line(&[[-2.7, 0.0], [2.7, 0.0]]);
+            pen.line(&[[0.0, -2.7], [0.0, 2.7]]);
         }
         Icon::Folder => pen.line(&FOLDER),
         Icon::File => pen.line(&FILE),

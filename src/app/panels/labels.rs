@@ -1,5 +1,6 @@
 //! What the panels call things, where more than one of them names the same thing.
 
+use crate::anim::blend_space::{Dimension, Quantity};
 use crate::anim::{BoundClip, ChainIndex, Figure, RootMode, Target, Track};
 use crate::app::preview::Preview;
 use crate::sequence::{ParameterValue, is_motion_parameter};
@@ -53,6 +54,18 @@ fn chain_title(figure: &Figure, index: ChainIndex) -> Option<String> {
     match chain.limb {
         Some(_) => Some(format!("{name} (IK)")),
         None => Some(name.into()),
+    }
+}
+
+/// A value of a blend space's dimension, in the unit that people think in.
+pub fn dimension_text(dimension: &Dimension, value: f32) -> String {
+    let degrees = value.to_degrees().round() as i32;
+    match dimension.quantity {
+        Quantity::Speed => format!("{value:.2} m/s"),
+        Quantity::Distance => format!("{value:.2} m"),
+        Quantity::TravelAngle | Quantity::TurnAngle | Quantity::Slope => format!("{degrees}°"),
+        Quantity::TurnSpeed => format!("{degrees}°/s"),
+        Quantity::Other => format!("{value:.2}"),
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::app::watcher::Watcher;
 use crate::catalog::ArchiveId;
 use crate::families::Preference;
-use crate::library::{Annotations, Library};
+use crate::library::{Annotations, ClipChoices, Library};
 use crate::problem::Problem;
 use crate::progress::Progress;
 
@@ -70,6 +70,12 @@ impl OpenFiles {
     pub fn preference_mut(&mut self, archive: ArchiveId) -> &mut Preference {
         self.revision += 1;
         Arc::make_mut(&mut self.library).preference_mut(archive)
+    }
+
+    /// The choices for single clips, to be changed. No list or measure depends on them.
+    pub fn clip_choices_mut(&mut self) -> &mut ClipChoices {
+        self.revision += 1;
+        Arc::make_mut(&mut self.library).clip_choices_mut()
     }
 
     /// The user's notes and stars, to be changed. Nothing need be measured or drawn again.

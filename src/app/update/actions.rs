@@ -1,8 +1,8 @@
 //! What each action does.
 
 use super::{
-    acting, annotating, background, browsing, choosing, commands, comparing, departing, editing,
-    exporting, graph, opening, paths, previewing, saving_sequence,
+    acting, annotating, background, blending, browsing, choosing, commands, comparing, departing,
+    editing, exporting, graph, opening, paths, previewing, saving_sequence,
 };
 use crate::app::action::Action;
 use crate::app::preview::Subject;
@@ -99,6 +99,8 @@ fn change_state(state: &mut State, action: Action) {
             editing::library_changed(state);
         }
         Action::Layer(overlay) => previewing::layer(state, overlay),
+        Action::SteerBlendSpace(values) => blending::steer(state, values),
+        Action::ChooseBase(choice) => blending::choose_base(state, choice),
 
         Action::Actors(change) => acting::change(state, change),
         Action::Sequence(change) => editing::change(state, change),

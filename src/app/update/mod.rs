@@ -6,6 +6,7 @@ mod acting;
 mod actions;
 mod annotating;
 mod background;
+mod blending;
 mod browsing;
 mod capturing;
 mod choosing;

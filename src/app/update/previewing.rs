@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::analysis::suggest;
-use crate::anim::{Figure, RootMode, Timing, UpAxis};
+use crate::anim::{Figure, PoseOptions, RootMode, Timing, Transform, UpAxis};
 use crate::app::preview::{OpenSequence, Overlay, Preview, PreviewRequest, Subject};
 use crate::app::state::State;
 use crate::app::state::centre::CentreTab;
@@ -96,11 +96,9 @@ fn finish(state: &mut State, built: Option<Built>) {
         Some(old) => old.subject == preview.subject && old.actor.motion.timing().duration > 0.0,
         None => false,
     };
-    let timing = preview.actor.motion.timing();
-    if is_same_subject {
-        state.playback.retime(timing);
-    } else {
-        state.playback.start(timing);
+    match &old {
+        Some(old) if is_same_subject => carry_on(state, old, &mut preview),
+        _ => state.playback.start(preview.actor.motion.timing()),
     }
 
     let is_same_figure = old
@@ -134,6 +132,30 @@ fn finish(state: &mut State, built: Option<Built>) {
     state.viewer.preview = Some(preview);
     if let Some(model) = unused_model {
         show(state, Subject::Model(model));
+    }
+}
+
+/// Has the clock go on with `new`, which is another version of `old`. A blend space keeps its phase,
+/// and its figure the place that it has travelled to.
+pub fn carry_on(state: &mut State, old: &Preview, new: &mut Preview) {
+    let playback = &mut state.playback;
+    let old_time = playback.time;
+    playback.retime(new.actor.motion.timing());
+    let (Some(before), Some(after)) = (&old.resolved.weighting, &new.resolved.weighting) else {
+        return;
+    };
+    let phase = before.phase_at(old_time.into());
+    playback.time = (after.seconds_to(phase) as f32).min(playback.timing.duration);
+    if state.settings.root == RootMode::Origin {
+        let options = PoseOptions {
+            root: RootMode::Origin,
+            laps: playback.laps,
+            mirror: state.view.mirror,
+            ..PoseOptions::default()
+        };
+        let place = old.actor.placement * options.root_at(&*old.actor.motion, old_time);
+        let root = options.root_at(&*new.actor.motion, playback.time);
+        new.actor.placement = (place * root.inverse()).normalised();
     }
 }
 
@@ -213,5 +235,10 @@ pub fn look_as_usual(state: &mut State) {
 pub fn set_root_mode(state: &mut State, mode: RootMode) {
     state.settings.root = mode;
     state.playback.laps = 0;
+    if let Some(preview) = &mut state.viewer.preview
+        && preview.resolved.weighting.is_some()
+    {
+        preview.actor.placement = Transform::IDENTITY;
+    }
     state.view.framing = Framing::IfLost;
 }

@@ -11,7 +11,7 @@ use crate::app::panels::menu::indented;
 use crate::app::preview::Overlay;
 use crate::app::state::actors::ActorChange;
 use crate::catalog::{ClipEntry, ClipId};
-use crate::library::Library;
+use crate::library::{BaseChoice, Library};
 use crate::scene::{ActorId, Role};
 use crate::sequence::Edit;
 
@@ -51,6 +51,13 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>) {
             clip: id,
             mask: None,
         })));
+    }
+    let shown = state.viewer.current_clip();
+    let shown = shown.and_then(|id| state.library().entry(id));
+    if shown.is_some_and(|shown| shown.is_additive)
+        && item_if(entry.can_be_base(), ui, "Use as the additive clip's base")
+    {
+        cx.emit(Action::ChooseBase(BaseChoice::Clip(id)));
     }
     if item(ui, "Add to the sequence") {
         run_on_selection(cx, id, Command::Append);

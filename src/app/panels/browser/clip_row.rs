@@ -84,6 +84,8 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>, depth: usize) {
         response.on_hover_text(damage);
     } else if let Some(note) = state.library().note(entry) {
         response.on_hover_text(format!("{name}\n{note}"));
+    } else if entry.is_additive {
+        response.on_hover_text(format!("{name}\nAdditive: it plays over another clip"));
     } else if !is_whole {
         response.on_hover_text(name);
     }
@@ -109,11 +111,13 @@ fn name_and_note(ui: &Ui, cx: &Cx, mut cell: Rect, entry: &ClipEntry, colour: Co
     short_name == name
 }
 
-/// Marks a clip that is pinned, or else one that loops.
+/// Marks a clip that is pinned, or else one that is additive, or else one that loops.
 fn mark(ui: &Ui, cx: &Cx, cell: Rect, entry: &ClipEntry) {
     if cx.state.actors.pinned_clip() == Some(entry.id) {
         let colour = theme::colour(cx.tones.palette.companion);
         icons::paint(ui.painter(), Icon::Pin, cell.center(), colour);
+    } else if entry.is_additive {
+        icons::paint(ui.painter(), Icon::Additive, cell.center(), cx.tones.dim);
     } else if entry.timing.as_ref().is_ok_and(|timing| timing.loops) {
         icons::paint(ui.painter(), Icon::Loop, cell.center(), cx.tones.dim);
     }
@@ -124,6 +128,9 @@ fn measure_text(library: &Library, entry: &ClipEntry, measure: Measure) -> Optio
     match measure {
         Measure::Duration => {
             let timing = entry.timing.as_ref().ok()?;
+            if entry.is_blend_space {
+                return Some("blend".into());
+            }
             if timing.is_pose() {
                 return Some("pose".into());
             }

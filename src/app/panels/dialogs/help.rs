@@ -35,7 +35,7 @@ const MOUSE: [(&str, &str); 16] = [
 ];
 
 /// What can be searched for, and an example of each.
-const SEARCH_TERMS: [(&str, &str); 21] = [
+const SEARCH_TERMS: [(&str, &str); 22] = [
     ("Words of name, key or note", "wk lp"),
     ("A stance", "stand crouch prone"),
     ("A loop's gait", "idle walk run"),
@@ -44,6 +44,7 @@ const SEARCH_TERMS: [(&str, &str); 21] = [
     ("Last stance", "ends:lying"),
     ("Has a star; a note", "is:starred is:noted"),
     ("Loops; single poses", "is:loop is:pose"),
+    ("Additive clips; blend spaces", "is:additive is:blend"),
     ("Travels straight ahead", "is:forward"),
     ("Seconds long", "duration>2"),
     ("Frames long", "frames:90"),

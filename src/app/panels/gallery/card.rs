@@ -228,7 +228,11 @@ fn facts_text(state: &State, entry: &ClipEntry) -> String {
     if let Some(number) = entry.number {
         parts.push(format!("n:{number}"));
     }
+    if entry.is_additive {
+        parts.push("additive".to_string());
+    }
     match &entry.timing {
+        Ok(_) if entry.is_blend_space => parts.push("blend space".to_string()),
         Ok(timing) if timing.is_pose() => parts.push("pose".to_string()),
         Ok(timing) => parts.push(format!("{:.1} s", timing.duration)),
         Err(_) => (),

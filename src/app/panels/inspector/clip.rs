@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, Ui};
 
-use super::note;
+use super::{base_clip, blend_space, note};
 use crate::analysis::{Stance, Stances};
 use crate::app::panels::context::Cx;
 use crate::app::panels::labels::{LEAST_SPEED, LEAST_TURN};
@@ -17,6 +17,12 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview, entry: &ClipEntry) {
     let facts = &preview.facts;
     file(ui, cx, entry);
     note::draw(ui, cx, entry);
+    if let Some(weighting) = &preview.resolved.weighting {
+        blend_space::draw(ui, cx, weighting);
+    }
+    if entry.is_additive {
+        base_clip::draw(ui, cx, preview, entry);
+    }
     heading(ui, "Clip");
 
     let looping = if timing.loops { ", loop" } else { "" };

@@ -1,6 +1,9 @@
 //! The right panel: what the clip or the selected item is, what it plays on, and how well.
 
 mod actors;
+mod base_clip;
+mod blend_plot;
+mod blend_space;
 mod chains;
 mod character;
 mod clip;
