@@ -134,6 +134,10 @@ impl Cursor {
         match curve.interpolation {
             Interpolation::Linear => {}
             Interpolation::Hermite(_) => self.path = Path::Hermite,
+            Interpolation::Normalised => {
+                self.change = to * Vec4::ONE.copysign(from.dot_into_vec(to)) - from;
+                self.path = Path::SmallArc;
+            }
             Interpolation::Spherical => {
                 let cosine = from.dot_into_vec(to);
                 // A quaternion and its negative are one rotation, and the nearer gives the short

@@ -8,10 +8,6 @@ pub enum CurveKind {
     Rotation,
     Position,
     /// One factor for all three axes.
-    #[cfg_attr(
-        not(any(test, feature = "unstable-internals")),
-        expect(dead_code, reason = "no family reads scale keys yet")
-    )]
     Scale,
     Scalar,
     Vector2,
@@ -27,6 +23,8 @@ pub enum CurveKind {
 pub enum Interpolation {
     Linear,
     Spherical,
+    /// A rotation goes the short way along the chord, and is then given unit length.
+    Normalised,
     /// It holds a tangent for each key, not scaled by the interval.
     Hermite(Vec<Vec4>),
 }

@@ -48,6 +48,11 @@ impl Pose {
         figure
             .solver
             .solve(&self.mixer.mixed, &mut self.bones, &mut self.goals);
+        if figure.skeleton.scale_only_moves_bones() {
+            for bone in &mut self.bones {
+                bone.scale = 1.0;
+            }
+        }
         if !options.chain_weights.is_empty() {
             self.mute(figure, &options.chain_weights);
         }

@@ -55,6 +55,7 @@ pub struct Skeleton {
     by_hash: HashMap<u32, BoneIndex>,
     humanoid: Option<Arc<Humanoid>>,
     up_axis: UpAxis,
+    scale_only_moves_bones: bool,
 }
 
 impl Bone {
@@ -98,6 +99,7 @@ impl Skeleton {
             by_hash,
             humanoid: None,
             up_axis: UpAxis::Unknown,
+            scale_only_moves_bones: false,
         })
     }
 
@@ -107,6 +109,15 @@ impl Skeleton {
 
     pub fn up_axis(&self) -> UpAxis {
         self.up_axis
+    }
+
+    /// Says that a bone's scale moves the bones below it, and leaves the size of meshes alone.
+    pub fn set_scale_only_moves_bones(&mut self) {
+        self.scale_only_moves_bones = true;
+    }
+
+    pub(super) fn scale_only_moves_bones(&self) -> bool {
+        self.scale_only_moves_bones
     }
 
     /// Says which of its bones are which parts of a person.
@@ -219,6 +230,7 @@ impl Skeleton {
         let mut joined = Self::new(bones.raw)?;
         joined.humanoid = self.humanoid.clone();
         joined.up_axis = self.up_axis;
+        joined.scale_only_moves_bones = self.scale_only_moves_bones;
         Ok(joined)
     }
 

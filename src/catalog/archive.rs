@@ -9,7 +9,7 @@ use super::tags::Rank;
 use crate::problem::Problem;
 use crate::storage::{Source, extend_digest, identity_of};
 
-/// The clips of one file, or the loose clips of one folder.
+/// The clips that one file holds or lists, or the loose clips of one folder.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Archive {
     pub id: ArchiveId,
@@ -19,6 +19,9 @@ pub struct Archive {
     pub rank: Rank,
     /// Whether it gathers loose clips, which arrive one by one.
     pub is_folder: bool,
+    /// The file that lists its clips, if they are stored in other files. No game's index has one.
+    #[serde(skip)]
+    pub lister: Option<Arc<Source>>,
     /// The other packages of its game that hold a copy of it.
     pub also_in: Box<[Arc<Source>]>,
     pub clips: Vec<Arc<ClipEntry>>,
@@ -35,10 +38,21 @@ impl Archive {
             place: source.to_string(),
             rank,
             is_folder: false,
+            lister: None,
             also_in: Box::default(),
             clips: Vec::with_capacity(entries.len()),
             positions: HashMap::with_capacity(entries.len()),
         };
+        for entry in entries {
+            archive.add(entry);
+        }
+        archive
+    }
+
+    /// Makes the archive of the clips that `lister` names, and that other files hold.
+    pub fn listed_by(lister: &Arc<Source>, rank: Rank, entries: Vec<ClipEntry>) -> Self {
+        let mut archive = Self::of_file(lister, rank, Vec::new());
+        archive.lister = Some(lister.clone());
         for entry in entries {
             archive.add(entry);
         }
@@ -53,6 +67,7 @@ impl Archive {
             place: folder.display().to_string(),
             rank,
             is_folder: true,
+            lister: None,
             also_in: Box::default(),
             clips: Vec::new(),
             positions: HashMap::new(),
@@ -109,10 +124,10 @@ impl Archive {
         Some(&self.clips[position])
     }
 
-    /// Returns the file that holds its clips, unless it is a folder or empty.
+    /// Returns the file that holds or lists its clips, unless it is a folder or empty.
     pub fn source(&self) -> Option<&Arc<Source>> {
         match self.clips.first() {
-            Some(first) if !self.is_folder => Some(&first.source),
+            Some(first) if !self.is_folder => self.lister.as_ref().or(Some(&first.source)),
             _ => None,
         }
     }

@@ -45,6 +45,10 @@ pub struct ClipEntry {
     pub moves_bones: bool,
     /// Whether its file marks it as a difference, to be laid over another clip.
     pub is_additive: bool,
+    /// Whether it is a table of directions for aiming or looking, which a sequence must not play.
+    /// No game's index has one.
+    #[serde(skip)]
+    pub is_aim_pose: bool,
     /// Whether it blends other clips by some parameters. Its timing is then only an estimate.
     #[serde(default)]
     pub is_blend_space: bool,
@@ -76,6 +80,7 @@ impl ClipEntry {
             model_before: None,
             moves_bones: true,
             is_additive: false,
+            is_aim_pose: false,
             is_blend_space: false,
             timing: timing.map_err(|error| error.to_string()),
         }

@@ -122,6 +122,17 @@ pub trait Family: Sync {
         preference: &Preference,
     ) -> Binding;
 
+    /// Makes the clip anew for the character that it is bound to, if that changes what it means.
+    fn adapt_clip(
+        &self,
+        _context: &Context,
+        _entry: &ClipEntry,
+        _clip: &Clip,
+        _character: &Character,
+    ) -> Option<Clip> {
+        None
+    }
+
     /// Lists everything that the clip would move a fair part of, for the user to choose from.
     fn alternatives(&self, context: &Context, entry: &ClipEntry, clip: &Clip) -> Vec<AssetRef>;
 

@@ -9,6 +9,7 @@
 
 mod character;
 mod context;
+mod cryengine;
 mod demo;
 mod errors;
 mod family;

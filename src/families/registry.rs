@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use super::family::Family;
-use super::{fox, renderware};
+use super::{cryengine, fox, renderware};
 use crate::catalog::{FamilyId, Names};
 
 /// Every family, in the order in which they are shown a file.
-pub static FAMILIES: &[&dyn Family] = &[&fox::Fox, &renderware::RenderWare];
+pub static FAMILIES: &[&dyn Family] = &[&fox::Fox, &cryengine::CryEngine, &renderware::RenderWare];
 
 /// Returns the family that made an entry.
 #[expect(clippy::expect_used, reason = "only families make entries")]

@@ -91,6 +91,30 @@ pub const PACKED_TEXTURES: Limit = Limit {
     what: "count of textures in the pack",
     most: 65_535,
 };
+pub const ATTACHMENTS: Limit = Limit {
+    what: "count of attachments",
+    most: 1_024,
+};
+pub const INCLUDED_FILES: Limit = Limit {
+    what: "count of included files",
+    most: 256,
+};
+pub const NAME_RULES: Limit = Limit {
+    what: "count of lines in the lists of animations",
+    most: 100_000,
+};
+pub const ANIMATIONS: Limit = Limit {
+    what: "count of animations",
+    most: 200_000,
+};
+pub const PATH_BYTES: Limit = Limit {
+    what: "length of a path or a name",
+    most: 1_024,
+};
+pub const SETTINGS_BYTES: Limit = Limit {
+    what: "size of the settings in bytes",
+    most: 1 << 20,
+};
 pub const XML_DEPTH: Limit = Limit {
     what: "depth of XML nesting",
     most: 64,

@@ -7,6 +7,7 @@
 // What this module handles comes from files, so no index may be taken on trust.
 #![warn(clippy::indexing_slicing)]
 
+pub mod cryengine;
 pub mod dictionary;
 mod error;
 mod fields;

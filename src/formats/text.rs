@@ -50,6 +50,17 @@ pub fn counted(number: usize, noun: &str) -> String {
     }
 }
 
+/// The first few of `names`, and how many more there are: "a, b, c and 2 more".
+pub fn some_of(names: &[String]) -> String {
+    const MOST_QUOTED: usize = 3;
+    match names.split_at_checked(MOST_QUOTED) {
+        Some((quoted, rest)) if !rest.is_empty() => {
+            format!("{} and {} more", quoted.join(", "), rest.len())
+        }
+        _ => names.join(", "),
+    }
+}
+
 #[cfg(test)]
 pub mod tests {
     use super::*;

@@ -376,6 +376,11 @@ impl Library {
             let preference = self.preference(entry.id.archive);
             family(entry.family()).bind(&context, entry, &clip, preference)
         });
+        let adapted = family(entry.family()).adapt_clip(&context, entry, &clip, &binding.character);
+        let clip = match adapted {
+            Some(adapted) => Arc::new(adapted),
+            None => clip,
+        };
         let mut resolved = ResolvedClip::new(clip, binding);
         if entry.is_blend_space
             && let Ok(space) = self.blend_space(entry)

@@ -18,12 +18,13 @@ pub fn watchlist_of(catalog: &Catalog) -> Watchlist<Request> {
             continue;
         }
         for entry in &archive.clips {
-            watch(&mut list, &entry.source, &entry.source, archive.rank);
+            let owner = archive.lister.as_ref().unwrap_or(&entry.source);
+            watch(&mut list, &entry.source, owner, archive.rank);
             for sidecar in &entry.sidecars {
-                watch(&mut list, sidecar, &entry.source, archive.rank);
+                watch(&mut list, sidecar, owner, archive.rank);
             }
             // All the clips of a file have one source.
-            if !archive.is_folder {
+            if !archive.is_folder && archive.lister.is_none() {
                 break;
             }
         }

@@ -40,6 +40,17 @@ impl Element {
             Parser::new(&decode(data)).parse()
         }
     }
+
+    /// Does the work of [`Self::parse`] for a file whose root must be called `name`.
+    pub fn parse_with_root(data: &[u8], name: &str) -> Result<Self> {
+        let root = Self::parse(data)?;
+        if !root.is(name) {
+            let found = crate::formats::text::shortened(&root.name, LONGEST_NAME);
+            let cause = format!("its root is <{found}>, and should be <{name}>");
+            return Err(FormatError::Unsupported(cause));
+        }
+        Ok(root)
+    }
 }
 
 /// An element whose end tag has not come yet.

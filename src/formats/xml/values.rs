@@ -1,6 +1,7 @@
 //! Reads attributes as numbers and flags, as forgivingly as the engine does.
 
 use super::element::Element;
+use crate::formats::limits::is_sane;
 
 /// No more bytes than this count towards a number.
 const LONGEST_NUMBER: usize = 64;
@@ -25,6 +26,19 @@ impl Element {
             prefix.pop();
         }
         0.0
+    }
+
+    /// Reads an attribute that starts with `N` numbers of a usable size, with commas between them.
+    pub fn numbers<const N: usize>(&self, attribute: &str) -> Option<[f32; N]> {
+        let mut parts = self.get(attribute)?.split(',');
+        let mut numbers = [0.0; N];
+        for number in &mut numbers {
+            *number = parts.next()?.trim().parse().ok()?;
+            if !is_sane(*number) {
+                return None;
+            }
+        }
+        Some(numbers)
     }
 
     /// Reads an attribute as C's `strtoul` does, so that -1 is the largest value. `default` is for

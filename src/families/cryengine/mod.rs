@@ -1,0 +1,27 @@
+//! CryEngine 3.5 to 5.7, and Lumberyard.
+//!
+//! A character's file opens as the archive of the clips that its `.chrparams` names. Joints keep
+//! the engine's axes and keys; only the root is turned, from z up to y up.
+
+mod asset_root;
+mod binding;
+mod character;
+mod character_file;
+mod clip;
+mod compile;
+mod decode;
+mod entries;
+mod events;
+mod family;
+mod files;
+mod index;
+mod name_rules;
+mod name_table;
+mod nearby;
+mod skeleton;
+mod space;
+mod stored_clip;
+mod survey;
+mod tags;
+
+pub use family::CryEngine;
