@@ -10,7 +10,7 @@ use super::settings::Layout;
 use super::state::actors::ActorChange;
 use super::state::branch::BranchKey;
 use super::state::browser::Tab;
-use super::state::dialog::{ComparedArchives, PathPurpose};
+use super::state::dialog::{ComparedArchives, Departure, PathPurpose};
 use super::state::editing::SequenceChange;
 use super::state::export_form::ExportForm;
 use super::state::gallery::Sight;
@@ -125,6 +125,8 @@ pub enum Action {
 
     Actors(ActorChange),
     Sequence(SequenceChange),
+    /// Leaves the sequence, after asking if it has not been saved.
+    Depart(Departure),
     Graph(GraphAction),
 
     // Dialogs and messages.

@@ -41,16 +41,15 @@ fn scene(state: &State, laps: u32) -> (Scene, ViewOptions) {
     };
     let scene = state.actors.added.scene_with(main, look.mesh);
     for (index, actor) in scene.actors().iter_enumerated() {
-        let Some(request) = state.actors.added.request(actor.id) else {
-            continue;
-        };
-        let style = match request.role {
-            Role::Pinned { as_ghost: true } => ActorStyle::Ghost,
-            Role::Pinned { as_ghost: false } => ActorStyle::Tinted,
-            Role::Held { .. } | Role::Partner => ActorStyle::Plain,
-        };
-        options.styles.insert(index, style);
-        if actor.id == state.actors.selected {
+        if let Some(request) = state.actors.added.request(actor.id) {
+            let style = match request.role {
+                Role::Pinned { as_ghost: true } => ActorStyle::Ghost,
+                Role::Pinned { as_ghost: false } => ActorStyle::Tinted,
+                Role::Held { .. } | Role::Partner => ActorStyle::Plain,
+            };
+            options.styles.insert(index, style);
+        }
+        if actor.id == state.actors.selected && index != ActorIndex::MAIN {
             options.selection = Selection {
                 actor: index,
                 ..Selection::default()

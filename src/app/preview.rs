@@ -8,8 +8,8 @@ use crate::anim::{BoundClip, Layered, Motion, Timing};
 use crate::catalog::{Asset, AssetId, ClipEntry, ClipId};
 use crate::library::{Library, ResolvedClip};
 use crate::problem::Problem;
-use crate::scene::{Actor, CharacterMeshes};
-use crate::sequence::{Compiled, SequenceMotion};
+use crate::scene::{Actor, CharacterMeshes, SequenceActors};
+use crate::sequence::Compiled;
 
 /// What a preview is of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,6 +47,8 @@ pub struct Preview {
     /// The clip on its character. For a sequence it is the first clip.
     pub resolved: ResolvedClip,
     pub actor: Actor,
+    /// All the characters of a sequence. `actor` is the first of them.
+    pub characters: SequenceActors,
     pub fit: Fit,
     pub facts: Facts,
     pub stances: Option<Stances>,
@@ -186,15 +188,32 @@ impl PreviewRequest {
 
     fn of_sequence(&self, title: String, compiled: Arc<Compiled>) -> Preview {
         let mut problems = Vec::new();
-        let mut preview = match SequenceMotion::new(compiled.clone(), &self.library, &mut problems)
-        {
-            Some(motion) => {
-                let mut preview = self.plain(title, motion.lead.clone());
-                preview.actor.motion = Arc::new(motion);
+        let mut characters = SequenceActors::new(&compiled, &self.library, &mut problems);
+        let previous = self
+            .previous
+            .as_ref()
+            .map(|previous| previous.characters.clone());
+        characters.load_meshes(&self.library, &previous.unwrap_or_default(), &mut problems);
+        characters.hide_covered();
+        let mut preview = match characters.main() {
+            Some(main) => {
+                let lead = main.motion.lead.clone();
+                let mut preview = self.with_meshes(title, lead, main.meshes.clone());
+                preview.actor.motion = main.motion.clone();
                 preview
             }
             None => self.of_sequence_without_clips(title, &compiled),
         };
+        let shown = characters
+            .all()
+            .iter()
+            .filter(|each| each.motion.has_figure());
+        if shown.count() <= compiled.other_characters().len()
+            && let Some(lack) = compiled.lack_of_models()
+        {
+            preview.remark = Some(format!("{}: {lack}.", preview.title));
+        }
+        preview.characters = characters;
         preview.problems.extend(problems);
         preview
     }
@@ -218,6 +237,18 @@ impl PreviewRequest {
     fn plain(&self, title: String, resolved: ResolvedClip) -> Preview {
         let mut problems = Vec::new();
         let meshes = self.meshes_for(&resolved, &mut problems);
+        Preview {
+            problems,
+            ..self.with_meshes(title, resolved, meshes)
+        }
+    }
+
+    fn with_meshes(
+        &self,
+        title: String,
+        resolved: ResolvedClip,
+        meshes: Arc<CharacterMeshes>,
+    ) -> Preview {
         let motion: Arc<dyn Motion> = resolved.bound.clone();
         let messages = [&resolved.need, &resolved.mismatch, &resolved.hint];
         let remark = messages
@@ -229,6 +260,7 @@ impl PreviewRequest {
             title,
             entry: None,
             actor: Actor::new(motion, meshes),
+            characters: SequenceActors::default(),
             resolved,
             fit: Fit::default(),
             facts: Facts::default(),
@@ -237,7 +269,7 @@ impl PreviewRequest {
             overlay: None,
             remark,
             failure: None,
-            problems,
+            problems: Vec::new(),
         }
     }
 

@@ -44,7 +44,7 @@ impl ActorFlags {
         }
         Ok(AddedActors {
             requests,
-            loaded: Vec::new(),
+            ..AddedActors::default()
         })
     }
 

@@ -14,6 +14,7 @@ use crate::analysis::Query;
 use crate::anim::{Clip, RootMode};
 use crate::export::{Format, Options, Report, Selection, export_scenes, names_a_folder};
 use crate::problem::Problem;
+use crate::scene::SequenceActors;
 
 /// Whatever is longer than this, after the last dot of a name, is not taken for an extension.
 const LONGEST_EXTENSION: usize = 6;
@@ -94,13 +95,20 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         Err(complaint) => exit_for_bad_usage(&complaint),
     };
     let model = session.open_to_play(&arguments.inputs.paths, &arguments.model)?;
+    let mut characters = SequenceActors::default();
     let selection = match model {
+        _ if arguments.sequence => {
+            let replayed = super::sequence::replay(session)?;
+            characters = replayed.characters;
+            Selection::Motion(replayed.subject)
+        }
         Some(model) if !arguments.chooses_motion() => Selection::Model(model),
         _ => select(session, arguments)?,
     };
-    let added = arguments
+    let mut added = arguments
         .actors
         .requests(session, &first_clip(session, &selection))?;
+    added.characters = characters;
     let library = &session.library;
     let report = with_progress("Exporting", |progress| {
         export_scenes(
@@ -189,9 +197,6 @@ fn file_extension(path: &Path) -> Option<String> {
 }
 
 fn select(session: &mut Session, arguments: &Arguments) -> Result<Selection, Failure> {
-    if arguments.sequence {
-        return Ok(Selection::Motion(super::sequence::subject(session)?));
-    }
     let mut clips = Vec::new();
     if let Some(query) = &arguments.filter {
         clips = session.search(query);

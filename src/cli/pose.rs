@@ -8,6 +8,8 @@ use super::session::{Failure, Session};
 use super::table::{numbers, table};
 use crate::analysis;
 use crate::anim::{Pose, PoseOptions, RootMode, Skeleton};
+use crate::catalog::ClipEntry;
+use crate::export::Subject;
 use crate::problem::Problem;
 use crate::scene::{Actor, ActorIndex, AddedActors, CharacterMeshes, Lead, Scene, ScenePose};
 
@@ -15,6 +17,7 @@ const HEADER: [&str; 3] = ["bone", ">position", ">rotation"];
 
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("moment").required(true))]
+#[command(group = clap::ArgGroup::new("subject").required(true))]
 pub struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
@@ -24,8 +27,14 @@ pub struct Arguments {
     actors: ActorFlags,
     /// A position in the list, a key in hexadecimal, a name, a game path, or MtarTool's file name
     /// or number (n:15)
-    #[arg(long)]
-    clip: String,
+    #[arg(long, group = "subject")]
+    clip: Option<String>,
+    /// The Mannequin sequence among the files
+    #[arg(long, group = "subject")]
+    sequence: bool,
+    /// A character of the sequence, by its name in the preview setup [default: the main one]
+    #[arg(long, value_name = "NAME", conflicts_with = "clip")]
+    character: Option<String>,
     /// The frame, which may be fractional
     #[arg(long, group = "moment", value_parser = moment())]
     frame: Option<f32>,
@@ -69,30 +78,33 @@ struct Row<'a> {
 
 pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
     session.open_to_play(&arguments.inputs.paths, &arguments.model)?;
-    let entry = session.find_clip(&arguments.clip)?;
-    let resolved = session.library.resolve(&entry)?;
+    let wanted = arguments.clip.as_deref();
+    let entry = wanted.map(|name| session.find_clip(name)).transpose()?;
+    let Subject {
+        name,
+        resolved,
+        motion,
+    } = match &entry {
+        Some(entry) => clip_subject(session, entry)?,
+        None => super::sequence::character(session, arguments.character.as_deref())?,
+    };
     if let Some(need) = &resolved.need {
-        return Err(Problem::error(&entry.source, need).into());
+        return Err(Problem::error(&name, need).into());
     }
-    let clip = &resolved.bound.clip;
-    session
-        .problems
-        .extend(analysis::flaws(&session.library, &entry, clip));
     for warning in resolved.warnings() {
-        let problem = Problem::warning(&entry.source, warning);
-        session.problems.push(problem);
+        session.problems.push(Problem::warning(&name, warning));
     }
 
     let time = match arguments.frame {
-        Some(frame) => clip.timing.time_of(frame),
+        Some(frame) => motion.timing().time_of(frame),
         None => arguments.time.unwrap_or(0.0),
     };
     let lead = Lead {
-        entry: Some(&entry),
+        entry: entry.as_deref(),
         resolved: &resolved,
     };
     let added = arguments.actors.load(session, lead, false)?;
-    let mut main = Actor::new(resolved.bound.clone(), CharacterMeshes::none());
+    let mut main = Actor::new(motion, CharacterMeshes::none());
     main.options = PoseOptions {
         root: arguments.root,
         mirror: arguments.mirror,
@@ -111,6 +123,21 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
         let bones = output.bones.iter().map(cells);
         table(HEADER, bones.chain(output.props.iter().map(prop_cells)))
     })
+}
+
+/// Binds a clip, and reports its flaws if it has something to play on.
+fn clip_subject(session: &mut Session, entry: &ClipEntry) -> Result<Subject, Failure> {
+    let resolved = session.library.resolve(entry)?;
+    let subject = Subject {
+        name: entry.source.to_string(),
+        motion: resolved.bound.clone(),
+        resolved,
+    };
+    if subject.resolved.need.is_none() {
+        let flaws = analysis::flaws(&session.library, entry, &subject.resolved.bound.clip);
+        session.problems.extend(flaws);
+    }
+    Ok(subject)
 }
 
 fn props(added: &AddedActors, scene: &Scene, poses: &ScenePose) -> Vec<Prop> {

@@ -15,7 +15,7 @@ use crate::catalog::ClipEntry;
 use crate::export::{Subject, picture};
 use crate::problem::Problem;
 use crate::render::headless;
-use crate::scene::{Actor, CharacterMeshes, Lead, Scene};
+use crate::scene::{Actor, CharacterMeshes, Lead, Scene, SequenceActors};
 use crate::storage::atomic::{Draft, WriteError};
 
 const STILL_SIZE: [u32; 2] = [800, 600];
@@ -36,17 +36,28 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
     } else {
         let wanted = arguments.clip.as_deref();
         let entry = wanted.map(|name| session.find_clip(name)).transpose()?;
+        let mut characters = SequenceActors::default();
         let subject = match (&entry, &model) {
             (Some(entry), _) => clip_subject(session, entry)?,
             (None, Some(model)) if !arguments.sequence => Subject::at_rest(&session.library, model),
-            (None, _) => super::sequence::subject(session)?,
+            (None, _) => {
+                let replayed = super::sequence::replay(session)?;
+                characters = replayed.characters;
+                replayed.subject
+            }
         };
-        let actor = load_actor(session, &subject)?;
+        characters.load_meshes(
+            &session.library,
+            &SequenceActors::default(),
+            &mut session.problems,
+        );
+        let actor = load_actor(session, &subject, &characters)?;
         let lead = Lead {
             entry: entry.as_deref(),
             resolved: &subject.resolved,
         };
-        let added = arguments.actors.load(session, lead, true)?;
+        let mut added = arguments.actors.load(session, lead, true)?;
+        added.characters = characters;
         write_picture(
             pictures::scene_of(actor, &added, arguments),
             arguments,
@@ -60,8 +71,13 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
     session.print(&output, || format!("wrote {path}\n"))
 }
 
-/// Gives `subject` its meshes. It is an error if it has nothing to play on.
-fn load_actor(session: &mut Session, subject: &Subject) -> Result<Actor, Failure> {
+/// Gives `subject` its meshes, which `characters` have if it is a sequence. It is an error if it
+/// has nothing to play on.
+fn load_actor(
+    session: &mut Session,
+    subject: &Subject,
+    characters: &SequenceActors,
+) -> Result<Actor, Failure> {
     if let Some(need) = &subject.resolved.need {
         return Err(Problem::error(&subject.name, need).into());
     }
@@ -69,6 +85,9 @@ fn load_actor(session: &mut Session, subject: &Subject) -> Result<Actor, Failure
         session
             .problems
             .push(Problem::warning(&subject.name, warning));
+    }
+    if let Some(main) = characters.main() {
+        return Ok(Actor::new(subject.motion.clone(), main.meshes.clone()));
     }
     let (meshes, problems) = CharacterMeshes::load(&session.library, &subject.resolved);
     session.problems.extend(problems);

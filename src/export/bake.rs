@@ -75,9 +75,15 @@ impl<'a> Baker<'a> {
 
         let posed = &self.poses[self.actor];
         let pose = &posed.pose;
-        let skeleton = &self.scene.actors()[self.actor].motion.figure().skeleton;
+        let motion = &self.scene.actors()[self.actor].motion;
+        let skeleton = &motion.figure().skeleton;
+        let mut root = posed.root();
+        // An animation cannot hide a node, so an actor that is not there has no size.
+        if !motion.is_present(motion_time) {
+            root.scale = 0.0;
+        }
         self.locals.clear();
-        self.locals.push(posed.root());
+        self.locals.push(root);
         for (bone, placed) in skeleton.bones().iter().zip(&pose.bones) {
             self.locals.push(local_space(*placed, bone.parent, pose));
         }

@@ -64,6 +64,20 @@ impl ExportedScene {
             figure: subject.motion.figure().clone(),
             resolved: subject.resolved.clone(),
         }];
+        for character in loaded.actors.characters.others() {
+            if let Some(index) = scene.index_of(character.id)
+                && !character.is_hidden
+            {
+                let resolved = character.motion.lead.clone();
+                actors.push(ExportedActor {
+                    id: character.id,
+                    index,
+                    name: character.name().into(),
+                    figure: resolved.bound.figure.clone(),
+                    resolved,
+                });
+            }
+        }
         for added in loaded.actors.loaded {
             if let Some(index) = scene.index_of(added.id)
                 && !scene.actors()[index].is_hidden

@@ -86,7 +86,7 @@ impl DrawList {
             .into();
         list.fit_ground_to(main, view);
         for (index, actor) in scene.actors().iter_enumerated() {
-            if !actor.is_hidden {
+            if actor.is_shown_at(time) {
                 let instances = MeshInstance::all_of(index, actor, &poses[index], view);
                 list.instances.extend(instances);
             }
@@ -188,7 +188,7 @@ impl DrawList {
         let actor = &scene.actors()[view.selection.actor];
         let root = view.look.upright() * pose.root();
         // With no mesh at all, the root and its path are all that there is to see.
-        let is_bare = self.instances.is_empty() && !actor.is_hidden;
+        let is_bare = self.instances.is_empty() && actor.is_shown_at(time);
         if (view.look.path || is_bare) && !actor.motion.timing().is_pose() {
             let path = RootPath::new(actor, pose.time, root, self.scale, view.palette);
             path.draw(&mut self.ground_marks);

@@ -28,7 +28,7 @@ pub fn actor_at(
     let mut nearest = None;
     let mut least_distance = f32::INFINITY;
     for (index, actor) in scene.actors().iter_enumerated() {
-        if actor.is_hidden || view.style_of(index) == ActorStyle::Ghost {
+        if !actor.is_shown_at(time) || view.style_of(index) == ActorStyle::Ghost {
             continue;
         }
         for instance in MeshInstance::untinted(actor, &poses[index], view) {

@@ -83,6 +83,11 @@ impl Actor {
         actor
     }
 
+    /// Whether it is drawn when the scene is at `scene_time`.
+    pub fn is_shown_at(&self, scene_time: f32) -> bool {
+        !self.is_hidden && self.motion.is_present(scene_time)
+    }
+
     /// Where its motion has got to when the scene is at `scene_time`.
     pub fn time_at(&self, scene_time: f32) -> ActorTime {
         let timing = self.motion.timing();

@@ -6,6 +6,7 @@ use super::actor::Actor;
 use super::actors::{ActorIndex, Scene};
 use super::meshes::CharacterMeshes;
 use super::request::{ActorId, ActorRequest, Role};
+use super::sequence_actors::SequenceActors;
 use crate::anim::Socket;
 use crate::catalog::{AssetId, ClipEntry};
 use crate::library::ResolvedClip;
@@ -33,6 +34,8 @@ pub struct AddedActors {
     /// A prop comes after the actor that holds it.
     pub requests: Vec<ActorRequest>,
     pub loaded: Vec<AddedActor>,
+    /// The characters of the sequence that the main actor plays, if it plays one.
+    pub characters: SequenceActors,
 }
 
 impl AddedActors {
@@ -44,16 +47,27 @@ impl AddedActors {
         self.loaded.iter().find(|actor| actor.id == id)
     }
 
-    /// How many of the requests are not hidden.
+    /// Whether the main actor has any company, hidden or not.
+    pub fn has_any(&self) -> bool {
+        !self.requests.is_empty() || !self.characters.others().is_empty()
+    }
+
+    /// How many of the requests and other characters are not hidden.
     pub fn shown_count(&self) -> usize {
-        self.requests.iter().filter(|each| !each.is_hidden).count()
+        let requests = self.requests.iter().filter(|each| !each.is_hidden);
+        let characters = self
+            .characters
+            .others()
+            .iter()
+            .filter(|each| !each.is_hidden);
+        requests.count() + characters.count()
     }
 
     /// Makes the scene of `main` and of all that have been loaded.
     ///
     /// `wants_models` says how the main actor is drawn, which decides how far off a pinned one is.
     pub fn scene_with(&self, main: Actor, wants_models: bool) -> Scene {
-        let mut scene = Scene::of(main);
+        let mut scene = self.characters.scene_with(main);
         for request in &self.requests {
             if let Some(added) = self.get(request.id) {
                 add_to(&mut scene, request, added, wants_models);

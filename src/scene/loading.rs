@@ -45,6 +45,7 @@ impl ActorLoader<'_> {
     pub fn load(&self, wanted: &AddedActors) -> LoadedActors {
         let mut outcome = LoadedActors::default();
         outcome.actors.requests = wanted.requests.clone();
+        outcome.actors.characters = wanted.characters.clone();
         for request in &wanted.requests {
             let before = wanted.get(request.id);
             match self.load_one(request, before, &outcome.actors, &mut outcome.problems) {

@@ -68,6 +68,19 @@ impl CharacterMeshes {
         }
     }
 
+    /// How many triangles of its models start shown.
+    pub fn triangle_count(&self) -> usize {
+        let mut count = 0;
+        for mesh in &self.meshes {
+            for surface in &mesh.surfaces {
+                if !mesh.groups[surface.group].hidden {
+                    count += surface.indices.len() / 3;
+                }
+            }
+        }
+        count
+    }
+
     /// Whether the stand-in for `skeleton` has the build of a person, and is not rods and balls.
     pub fn stand_in_is_person(skeleton: &Skeleton) -> bool {
         stand_in::is_person(skeleton)

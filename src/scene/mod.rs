@@ -4,7 +4,8 @@
 //! by others. A [`ScenePose`] is all of them at one time.
 //!
 //! The user asks for props, partners and pinned clips with [`ActorRequest`]s. An [`ActorLoader`]
-//! finds what they need, and [`AddedActors`] puts them in a scene with the main actor.
+//! finds what they need, and [`AddedActors`] puts them in a scene with the main actor. The
+//! characters of a sequence join it as [`SequenceActors`].
 
 mod actor;
 mod actors;
@@ -15,6 +16,7 @@ mod meshes;
 mod posed_mesh;
 mod request;
 mod scene_pose;
+mod sequence_actors;
 mod stand_in;
 
 pub use actor::{Actor, ActorTime};
@@ -26,6 +28,7 @@ pub use meshes::CharacterMeshes;
 pub use posed_mesh::PosedMesh;
 pub use request::{ActorId, ActorRequest, Role};
 pub use scene_pose::{ActorPose, ScenePose};
+pub use sequence_actors::{SequenceActor, SequenceActors};
 
 #[cfg(test)]
 mod tests;

@@ -6,20 +6,24 @@ use std::sync::Arc;
 
 use super::replay;
 use super::replay::schedule::Schedule;
+use super::setup::choosing::{SetupOptions, choose_setup};
 use super::setup::clip_finder::{ClipFinder, DEMO_ARCHIVE};
 use super::setup::complete::complete;
 use super::setup::files::SetupFiles;
+use super::setup::finding::{Search, sequences_at_hand};
 use super::setup::known_files::KnownFiles;
 use super::setup::loading::load_setup;
 use super::setup::project::Project;
 use super::setup::resolved::Setup;
 use crate::catalog::Document;
+use crate::families::FAMILIES;
 use crate::formats::mannequin::extra;
 use crate::formats::mannequin::history::{Action, History, Item};
+use crate::formats::mannequin::preview::Preview;
 use crate::formats::xml::{Attribute, Element};
 use crate::library::Library;
 use crate::problem::Problem;
-use crate::storage::identity_of;
+use crate::storage::{ANY_DEPTH, files_with_extension, identity_of};
 
 /// A sequence may last a day. Times in real files can be garbage.
 const LONGEST_SECONDS: f64 = 86_400.0;
@@ -32,6 +36,9 @@ pub struct Sequence {
     pub(super) history: Element,
     pub(super) files: SetupFiles,
     pub(super) project: Arc<Project>,
+    pub setups: Arc<SetupOptions>,
+    /// The files of the sequences that came with it, its own among them.
+    pub neighbours: Arc<[PathBuf]>,
 }
 
 /// Where a sequence is on disk. Edits and their undoing leave this alone.
@@ -54,10 +61,7 @@ pub struct Compiled {
 
 impl Default for Sequence {
     fn default() -> Self {
-        let history = Element::new("History")
-            .with("StartTime", 0)
-            .with("EndTime", 0);
-        Self::new(history, SetupFiles::default(), None)
+        Self::new(empty_history(), SetupFiles::default(), None)
     }
 }
 
@@ -70,21 +74,54 @@ impl Sequence {
             history,
             files,
             project: Arc::default(),
+            setups: Arc::default(),
+            neighbours: Arc::default(),
         }
     }
 
-    /// Opens the sequence at `path`, with its own setup or else one from among `open` or from
-    /// beside it. A fault in the setup does not stop it, and is returned with it.
+    /// Opens the sequence at `path`, with its own setup or else the one that suits it best, from
+    /// among `open` or from its project. A fault in the setup does not stop it, and is returned
+    /// with it.
     pub fn open(path: &Path, open: &[Document]) -> Result<(Self, Vec<Problem>), Problem> {
+        Self::open_on(Some(path), None, open)
+    }
+
+    /// Like [`Self::open`], on the preview setup that the user `picked`, if any. With no `path` the
+    /// sequence is a new and empty one.
+    pub fn open_on(
+        path: Option<&Path>,
+        picked: Option<&Path>,
+        open: &[Document],
+    ) -> Result<(Self, Vec<Problem>), Problem> {
+        let Some(place) = path.or(picked) else {
+            return Ok((Self::default(), Vec::new()));
+        };
         let mut problems = Vec::new();
         let mut known_files = KnownFiles::default();
-        let history = known_files.read(path, &mut problems)?;
-        let setup = load_setup(path, open, &mut known_files, &mut problems);
+        let history = match path {
+            Some(path) => known_files.read(path, &mut problems)?,
+            None => empty_history(),
+        };
+        let search = Search {
+            sequence: place,
+            open,
+        };
+        if let Some(unused) = search.overridden_setup() {
+            let message = format!(
+                "it is not used, as {} has a setup of its own beside it",
+                place.display()
+            );
+            problems.push(Problem::warning(unused.display(), message));
+        }
+        let (source, setups) = choose_setup(&search, &History::read(&history), picked);
+        let setup = load_setup(place, source, &mut known_files, &mut problems);
 
         let mut sequence = Self::new(history, setup.files, setup.unbound_database);
         sequence.project = Arc::new(setup.project);
+        sequence.setups = Arc::new(setups);
+        sequence.neighbours = sequences_at_hand(path, open).into();
         sequence.home = Home {
-            path: Some(path.into()),
+            path: path.map(Path::to_owned),
             known_files,
             is_ours: setup.is_ours,
         };
@@ -163,6 +200,11 @@ impl Sequence {
             .filter_map(|element| element.get(extra::ARCHIVE))
     }
 
+    /// Whether it is on the setup of a game's project, and `file` lies outside that.
+    pub fn is_foreign(&self, file: &Path) -> bool {
+        self.project.root.is_some() && !self.project.holds_file(file)
+    }
+
     /// Whether it was saved with a clip of the built-in demo.
     pub fn uses_demo(&self) -> bool {
         self.saved_archives().any(|archive| archive == DEMO_ARCHIVE)
@@ -202,16 +244,61 @@ impl Sequence {
         (to_open, warnings)
     }
 
+    /// The project's clip files that are named as its animations are, for those names that no
+    /// character's table has. This searches the project, so call it once the characters are open.
+    pub fn clip_files_to_open(&self, library: &Library) -> Vec<PathBuf> {
+        let Some(root) = &self.project.root else {
+            return Vec::new();
+        };
+        let clip_finder = self.clip_finder(library);
+        let mut stems = HashSet::new();
+        for (character, entry) in Preview::entries(&self.files.preview).enumerate() {
+            for animation in self.files.animations_of(&entry.database) {
+                if !animation.name.is_empty()
+                    && clip_finder.find_for(character, &animation).is_none()
+                {
+                    stems.insert(animation.name.to_lowercase());
+                }
+            }
+        }
+        let mut files = Vec::new();
+        if !stems.is_empty() {
+            for family in FAMILIES {
+                files.extend(files_with_extension(root, ANY_DEPTH, family.extensions()));
+            }
+        }
+        files.retain(|file| {
+            stems.contains(
+                &file
+                    .file_stem()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .to_lowercase(),
+            )
+        });
+        let open = open_file_identities(library);
+        files.retain(|file| !open.contains(&identity_of(file)));
+        files
+    }
+
+    fn clip_finder(&self, library: &Library) -> ClipFinder {
+        let mut clip_finder = ClipFinder::new(library, self.saved_archives());
+        clip_finder.add_characters(library, &self.files, &self.project);
+        clip_finder
+    }
+
     /// Replays the sequence over the open clips. This fails only if it is too long or too much
     /// work; anything that is missing is a warning in the schedule.
     pub fn compile(&self, library: &Library) -> Result<Compiled, Problem> {
-        let mut clip_finder = ClipFinder::new(library, self.saved_archives());
-        clip_finder.add_characters(library, &self.files, &self.project);
+        let clip_finder = self.clip_finder(library);
         let schedule = self.replay(&clip_finder)?;
-        Ok(Compiled {
+        let mut compiled = Compiled {
             schedule,
             clip_finder,
-        })
+        };
+        let stand_ins = compiled.names_not_in_tables();
+        compiled.schedule.warnings.extend(stand_ins);
+        Ok(compiled)
     }
 
     /// Does the work of `compile`, over clips that are already indexed.
@@ -236,6 +323,12 @@ impl Sequence {
         schedule.warnings.splice(0..0, setup.definitions.warnings);
         Ok(schedule)
     }
+}
+
+fn empty_history() -> Element {
+    Element::new("History")
+        .with("StartTime", 0)
+        .with("EndTime", 0)
 }
 
 /// The identity of each file that holds an open clip, rig or model.

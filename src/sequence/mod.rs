@@ -19,6 +19,7 @@ pub use edit::{Edit, SavePlan, siblings};
 pub use motion::SequenceMotion;
 pub use replay::bar::Bar;
 pub use replay::schedule::{Change, Lane, Playing, Schedule, is_motion_parameter};
+pub use setup::characters::{Attachment, SetupCharacter};
 pub use setup::known_files::Conflict;
 
 #[cfg(test)]

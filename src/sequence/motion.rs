@@ -9,6 +9,7 @@ use super::events;
 use super::replay::instant::INSTANT;
 use super::replay::layer::Layer;
 use super::root_path::{BoundClips, RootPath};
+use super::setup::characters::SetupCharacter;
 use crate::anim::{
     BoundClip, ChannelMirror, Event, Figure, LayerPlace, Mixer, Motion, PerChain, PointMixer,
     Timing, Transform,
@@ -92,6 +93,16 @@ impl SequenceMotion {
             masks,
             root_path,
         })
+    }
+
+    /// The character as its setup describes it.
+    pub fn setup_character(&self) -> Option<&SetupCharacter> {
+        self.compiled.schedule.characters.get(self.character)
+    }
+
+    /// Whether there is anything to pose or to draw.
+    pub fn has_figure(&self) -> bool {
+        self.has_own_model || !self.figure().skeleton.is_empty()
     }
 
     fn layers(&self) -> impl Iterator<Item = &Layer> {

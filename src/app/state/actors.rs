@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::analysis::Suggestion;
 use crate::catalog::{Asset, ClipId};
-use crate::scene::{ActorId, ActorRequest, AddedActor, AddedActors, Role};
+use crate::scene::{ActorId, ActorRequest, AddedActor, AddedActors, Role, SequenceActors};
 
 /// What the user can do to the actors.
 #[derive(Debug, Clone)]
@@ -89,8 +89,19 @@ impl Actors {
             self.selected = ActorId::MAIN;
         }
         // The list goes with its last added actor, and with it the switch that shows the main one.
-        self.is_main_hidden &= !added.requests.is_empty();
+        self.is_main_hidden &= added.has_any();
         self.picker = None;
+    }
+
+    /// Takes in the characters of what is shown now. Those that were there before stay as hidden
+    /// or shown as they were.
+    pub fn set_characters(&mut self, mut characters: SequenceActors) {
+        characters.keep_hidden_as(&self.added.characters);
+        let old = std::mem::replace(&mut self.added.characters, characters);
+        if old.get(self.selected).is_some() && self.added.characters.get(self.selected).is_none() {
+            self.selected = ActorId::MAIN;
+        }
+        self.is_main_hidden &= self.added.has_any();
     }
 
     pub fn remove_all(&mut self) {
@@ -115,9 +126,15 @@ impl Actors {
     }
 
     pub fn is_hidden(&self, id: ActorId) -> bool {
-        match self.added.request(id) {
-            Some(request) => request.is_hidden,
-            None => self.is_main_hidden,
+        if id == ActorId::MAIN {
+            self.is_main_hidden
+        } else if let Some(request) = self.added.request(id) {
+            request.is_hidden
+        } else {
+            self.added
+                .characters
+                .get(id)
+                .is_some_and(|character| character.is_hidden)
         }
     }
 
@@ -126,6 +143,8 @@ impl Actors {
             self.is_main_hidden ^= true;
         } else if let Some(request) = self.request_mut(id) {
             request.is_hidden ^= true;
+        } else if let Some(character) = self.added.characters.get_mut(id) {
+            character.is_hidden ^= true;
         }
     }
 

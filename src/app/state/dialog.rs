@@ -82,6 +82,11 @@ pub struct ComparedArchives {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Departure {
     OpenSequence(PathBuf),
+    /// Opens the sequence again on another preview setup. With no sequence it starts an empty one.
+    ChangeSetup {
+        sequence: Option<PathBuf>,
+        setup: PathBuf,
+    },
     NewSequence,
     CloseAll,
     Quit,

@@ -104,6 +104,7 @@ fn change_state(state: &mut State, action: Action) {
 
         Action::Actors(change) => acting::change(state, change),
         Action::Sequence(change) => editing::change(state, change),
+        Action::Depart(departure) => departing::request(state, departure),
         Action::Graph(action) => graph::apply(state, action),
 
         Action::ChangeExport(form) => state.dialogs.show(Dialog::Export(form)),

@@ -18,7 +18,10 @@ pub fn request(state: &mut State, departure: Departure) {
 /// Carries out `departure` without asking.
 pub fn carry_out(state: &mut State, departure: Departure) {
     match departure {
-        Departure::OpenSequence(path) => opening::open_sequence(state, &path),
+        Departure::OpenSequence(path) => opening::open_sequence(state, Some(&path), None),
+        Departure::ChangeSetup { sequence, setup } => {
+            opening::open_sequence(state, sequence.as_deref(), Some(&setup))
+        }
         Departure::NewSequence => {
             editing::start_empty_sequence(state);
             previewing::show(state, Subject::Sequence);

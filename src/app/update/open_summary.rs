@@ -12,9 +12,12 @@ pub struct OpenSummary {
     pub has_clips: bool,
     /// Whether there is a Mannequin file other than a sequence.
     pub has_setup: bool,
+    pub has_folder: bool,
     has_problems: bool,
     /// The first sequence.
     pub sequence: Option<PathBuf>,
+    /// The first preview setup.
+    pub preview_setup: Option<PathBuf>,
     /// The first model or skeleton.
     pub model: Option<AssetId>,
     /// The models whose own files the user named.
@@ -73,6 +76,9 @@ impl OpenSummary {
             }
             Found::Document(document) => {
                 self.documents.push(document.path.clone());
+                if document.kind == DocumentKind::Preview && self.preview_setup.is_none() {
+                    self.preview_setup = Some(document.path.clone());
+                }
                 if document.kind != DocumentKind::Sequence {
                     self.has_setup = true;
                 } else if self.sequence.is_none() {
@@ -85,7 +91,8 @@ impl OpenSummary {
                 }
             }
             Found::Notes(notes) => self.has_notes |= notes.rank == Rank::Named,
-            Found::File { .. } | Found::Folder(_) | Found::Install(_) => {}
+            Found::Folder(_) => self.has_folder = true,
+            Found::File { .. } | Found::Install(_) => {}
             Found::Problem(_) => self.has_problems = true,
         }
     }

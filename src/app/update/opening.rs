@@ -41,6 +41,8 @@ enum Cause {
     FileChanged,
     /// The settings or a sequence refer to them.
     Needed,
+    /// They are the characters of a sequence, which may then turn out to need more clips.
+    Characters,
 }
 
 /// The state of a new window, which has begun to open `paths`, or the demo if there are none.
@@ -204,6 +206,10 @@ fn scan(state: &mut State, requests: Vec<Request>, cause: Cause) {
                     finish_refresh(state, &summary);
                 }
                 Cause::Needed => finish_refresh(state, &summary),
+                Cause::Characters => {
+                    finish_refresh(state, &summary);
+                    open_missing_clips(state);
+                }
             });
         });
 }
@@ -321,7 +327,16 @@ fn finish_opening(state: &mut State, summary: OpenSummary, requests: &[Request])
                 .dialogs
                 .show(Dialog::Unsaved(Departure::OpenSequence(path)));
         } else {
-            open_sequence(state, &path);
+            open_sequence(state, Some(&path), None);
+        }
+    } else if let Some(setup) = summary.preview_setup {
+        if state.editing.is_modified() {
+            let sequence = None;
+            state
+                .dialogs
+                .show(Dialog::Unsaved(Departure::ChangeSetup { sequence, setup }));
+        } else {
+            open_sequence(state, None, Some(&setup));
         }
     } else if let Some(first) = summary.model
         && (!summary.has_clips || !summary.named_models.is_empty())
@@ -396,7 +411,7 @@ fn opening_status(state: &State, summary: &OpenSummary) -> String {
 fn sequence_to_open(state: &mut State, summary: &OpenSummary) -> Option<PathBuf> {
     let open = state.editing.path();
     let Some(found) = &summary.sequence else {
-        return if summary.has_setup {
+        return if summary.has_setup && !is_another_project(state, summary) {
             open.map(Path::to_owned)
         } else {
             None
@@ -412,12 +427,20 @@ fn sequence_to_open(state: &mut State, summary: &OpenSummary) -> Option<PathBuf>
     Some(found.clone())
 }
 
+/// Whether a folder brought a preview setup from outside the project that the open sequence is on.
+fn is_another_project(state: &State, summary: &OpenSummary) -> bool {
+    match (state.editing.editor(), &summary.preview_setup) {
+        (Some(editor), Some(setup)) => summary.has_folder && editor.sequence.is_foreign(setup),
+        _ => false,
+    }
+}
+
 /// Updates what is shown after files were read that the user did not just choose.
 fn finish_refresh(state: &mut State, summary: &OpenSummary) {
     if let Some(path) = state.editing.path().map(Path::to_owned)
         && !state.editing.is_modified()
         && (summary.has_setup || summary.sequence.as_ref() == Some(&path))
-        && let Err(problem) = load_sequence(state, &path)
+        && let Err(problem) = load_sequence(state, Some(&path), picked_setup(state).as_deref())
     {
         state.messages.report(problem);
     }
@@ -431,24 +454,77 @@ fn finish_refresh(state: &mut State, summary: &OpenSummary) {
     editing::library_changed(state);
 }
 
-/// Opens a sequence in place of the present one, whether or not that is saved, and plays it.
-pub fn open_sequence(state: &mut State, path: &Path) {
-    match load_sequence(state, path) {
+/// The setup that the user picked for the open sequence, if they did.
+fn picked_setup(state: &State) -> Option<PathBuf> {
+    let setups = &state.editing.editor()?.sequence.setups;
+    if setups.is_picked {
+        setups.current.clone()
+    } else {
+        None
+    }
+}
+
+/// Opens a sequence in place of the present one, whether or not that is saved, and plays it. With
+/// no `path` it is an empty one. With no `setup` the one that suits it is found.
+pub fn open_sequence(state: &mut State, path: Option<&Path>, setup: Option<&Path>) {
+    match load_sequence(state, path, setup) {
         Ok(()) => {
             previewing::show(state, Subject::Sequence);
             state.playback.start(state.playback.timing);
+            offer_choices(state);
         }
         Err(problem) => state.messages.report(problem),
     }
 }
 
+/// Points the user to the other setups or sequences that there are to choose from.
+fn offer_choices(state: &mut State) {
+    let Some(editor) = state.editing.editor() else {
+        return;
+    };
+    let setups = editor.sequence.setups.equally_likely;
+    let sequences = editor.sequence.neighbours.len();
+    if setups > 1 {
+        state.messages.status = format!(
+            "{setups} setups suit this sequence. Choose one under Setup, in the inspector."
+        );
+    } else if sequences > 1 && state.messages.status.is_empty() {
+        state.messages.status = format!(
+            "There are {sequences} sequences. Choose another under Sequence, in the inspector."
+        );
+    }
+}
+
+/// Searches the sequence's project for the clips that its characters lack, and opens them.
+fn open_missing_clips(state: &mut State) {
+    let Some(editor) = state.editing.editor() else {
+        return;
+    };
+    let sequence = editor.sequence.clone();
+    let library = state.library().clone();
+    state
+        .tasks
+        .spawn(TaskKind::Open, move |progress, reporter| {
+            let files = sequence.clip_files_to_open(&library);
+            let requests = files.into_iter().map(Request::named).collect();
+            if !progress.is_cancelled() {
+                reporter.send(move |state| scan(state, requests, Cause::Needed));
+            }
+        });
+}
+
 /// Puts the sequence at `path` in the editor, and begins to open the files that it refers to.
-fn load_sequence(state: &mut State, path: &Path) -> Result<(), Problem> {
-    let (sequence, mut problems) = Sequence::open(path, state.library().documents())?;
+fn load_sequence(
+    state: &mut State,
+    path: Option<&Path>,
+    setup: Option<&Path>,
+) -> Result<(), Problem> {
+    let (sequence, mut problems) = Sequence::open_on(path, setup, state.library().documents())?;
     let (files, missing) = sequence.files_to_open(state.library());
     problems.extend(missing);
+    let is_all_open = files.is_empty();
     let requests = files.into_iter().map(Request::named).collect();
-    scan(state, requests, Cause::Needed);
+    scan(state, requests, Cause::Characters);
     if sequence.uses_demo() {
         state.files.library_mut().add_demo();
     } else {
@@ -465,5 +541,8 @@ fn load_sequence(state: &mut State, path: &Path) -> Result<(), Problem> {
     }
     editing::sequence_changed(state);
     state.messages.report_all(problems);
+    if is_all_open {
+        open_missing_clips(state);
+    }
     Ok(())
 }

@@ -120,6 +120,7 @@ fn finish(state: &mut State, built: Option<Built>) {
         .messages
         .report_all(std::mem::take(&mut preview.problems));
     take_in_actors(state, added);
+    state.actors.set_characters(preview.characters.clone());
     if !is_same_subject {
         state.actors.suggestions.clear();
     }

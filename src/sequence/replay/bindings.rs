@@ -39,4 +39,14 @@ impl Bindings {
         let count = bindings.partition_point(|binding| binding.time <= time + INSTANT);
         bindings[..count.max(1)].last()?.character
     }
+
+    /// When `character` is first bound to `context`, if it ever is.
+    pub fn first_time_of(&self, context: usize, character: usize) -> Option<f64> {
+        let mut bindings = self.by_context.get(context)?.iter();
+        Some(
+            bindings
+                .find(|binding| binding.character == Some(character))?
+                .time,
+        )
+    }
 }

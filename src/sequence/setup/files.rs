@@ -1,10 +1,11 @@
 //! The XML files of a setup, held whole so that what we do not understand survives a save.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::references::normalised;
 use crate::formats::mannequin::controller::Controller;
+use crate::formats::mannequin::database::Animation;
 use crate::formats::mannequin::preview::Preview;
 use crate::formats::xml::Element;
 
@@ -62,6 +63,27 @@ impl SetupFiles {
     /// The reference and the root of each animation database.
     pub fn databases(&self) -> impl Iterator<Item = (&str, &Element)> {
         self.iter().filter(|(_, file)| file.is("AnimDB"))
+    }
+
+    /// Every animation in the database at `reference`, and in its sub-databases.
+    pub fn animations_of(&self, reference: &str) -> Vec<Animation> {
+        let mut animations = Vec::new();
+        let mut seen = HashSet::new();
+        let mut pending = vec![reference];
+        while let Some(reference) = pending.pop() {
+            if seen.insert(normalised(reference))
+                && let Some(database) = self.get_as(reference, "AnimDB")
+            {
+                for element in database.all() {
+                    if element.is("Animation") {
+                        animations.push(Animation::read(element));
+                    } else if element.is("SubADB") {
+                        pending.push(element.text_of("File"));
+                    }
+                }
+            }
+        }
+        animations
     }
 
     /// The reference of the controller definition.

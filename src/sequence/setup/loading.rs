@@ -7,12 +7,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::files::SetupFiles;
-use super::finding::{SetupSource, find_setup, overridden_setup, own_setup_path};
+use super::finding::{SetupSource, own_setup_path};
 use super::known_files::KnownFiles;
 use super::project::Project;
-use super::references::{normalised, reference_attributes, resolve};
+use super::references::{listed, normalised, reference_attributes, resolve};
 use super::stored_paths::{self, VERSION};
-use crate::catalog::Document;
 use crate::formats::limits;
 use crate::formats::mannequin::extra;
 use crate::formats::xml::Element;
@@ -41,27 +40,20 @@ pub struct LoadedSetup {
 /// Loads the setup of the sequence at `sequence`. What is missing or damaged is added to
 /// `problems`, and the rest is loaded without it.
 ///
-/// `open` is the Mannequin files that are open. `known_files` records each file that is read, so
-/// that saving can tell whether it has changed since.
+/// `known_files` records each file that is read, so that saving can tell whether it has changed
+/// since.
 pub fn load_setup(
     sequence: &Path,
-    open: &[Document],
+    source: SetupSource,
     known_files: &mut KnownFiles,
     problems: &mut Vec<Problem>,
 ) -> LoadedSetup {
-    if let Some(unused) = overridden_setup(sequence, open) {
-        let message = format!(
-            "it is not used, as {} has a setup of its own beside it",
-            sequence.display()
-        );
-        problems.push(Problem::warning(unused.display(), message));
-    }
     let mut loader = Loader {
         setup: LoadedSetup::default(),
         known_files,
         problems,
     };
-    match find_setup(sequence, open) {
+    match source {
         SetupSource::Preview(path) => loader.load_preview(&path, sequence),
         SetupSource::Parts {
             controller,
@@ -76,6 +68,18 @@ pub fn load_setup(
         }
     }
     loader.setup
+}
+
+/// Loads what the preview setup `root`, the file at `path`, leads to, only to look at it.
+pub fn load_quietly(root: Element, path: &Path) -> SetupFiles {
+    let mut loader = Loader {
+        setup: LoadedSetup::default(),
+        known_files: &mut KnownFiles::default(),
+        problems: &mut Vec::new(),
+    };
+    loader.follow_references(&root, path);
+    loader.setup.files.preview = root.into();
+    loader.setup.files
 }
 
 /// A setup while it is being loaded.
@@ -135,6 +139,7 @@ impl Loader<'_> {
         let mut element_budget = limits::SETUP_ELEMENTS.budget();
         let mut tried = HashSet::new();
         let mut pending = Vec::new();
+        let mut missing = Vec::new();
         push_links(&mut pending, root, path);
 
         while let Some(Link { reference, holder }) = pending.pop() {
@@ -147,15 +152,11 @@ impl Loader<'_> {
                     format!("it leads to more than {MOST_FILES} files; the rest are not loaded");
                 self.problems
                     .push(Problem::warning(path.display(), message));
-                return;
+                break;
             }
             // A reference counts from the asset root above the top file, whichever file holds it.
             let Some(found) = resolve(&reference, path) else {
-                let message = format!(
-                    "it refers to {reference}, which was not found; the rest is loaded without it"
-                );
-                self.problems
-                    .push(Problem::warning(holder.display(), message));
+                missing.push(Link { reference, holder });
                 continue;
             };
             let Some(file) = self.read(&found) else {
@@ -163,12 +164,32 @@ impl Loader<'_> {
             };
             if let Err(error) = element_budget.spend(file.all().len()) {
                 self.problems.push(Problem::error(path.display(), error));
-                return;
+                break;
             }
             push_links(&mut pending, &file, &found);
             self.setup.files.insert(&reference, file);
         }
+        self.problems.extend(summary_of_missing(missing, path));
     }
+}
+
+/// One warning for all the references that lead nowhere from the top file at `path`.
+fn summary_of_missing(missing: Vec<Link>, path: &Path) -> Option<Problem> {
+    if let [Link { reference, holder }] = missing.as_slice() {
+        let message =
+            format!("it refers to {reference}, which was not found; the rest is loaded without it");
+        return Some(Problem::warning(holder.display(), message));
+    }
+    if missing.is_empty() {
+        return None;
+    }
+    let references: Vec<String> = missing.into_iter().map(|link| link.reference).collect();
+    let message = format!(
+        "it leads to {} files that were not found: {}. The rest is loaded without them",
+        references.len(),
+        listed(&references, "and")
+    );
+    Some(Problem::warning(path.display(), message))
 }
 
 /// Pushes the references in `root` on a stack, so that they come off it in the file's order.
@@ -200,7 +221,8 @@ mod tests {
 
         let sequence = scratch.path().join("sequence.xml");
         let mut problems = Vec::new();
-        let setup = load_setup(&sequence, &[], &mut KnownFiles::default(), &mut problems);
+        let source = SetupSource::Preview(scratch.path().join("preview.xml"));
+        let setup = load_setup(&sequence, source, &mut KnownFiles::default(), &mut problems);
         assert!(
             setup
                 .files

@@ -1,9 +1,11 @@
 //! Finds and reads a sequence's setup: its controller definition, tags and animation databases.
 //!
-//! `finding` chooses the files, `loading` reads them into `files::SetupFiles`, `complete` makes up
-//! what they lack, and `resolved` turns their names into numbers for the replay.
+//! `finding` lists the setups that may be meant, `choosing` takes one, `loading` reads it into
+//! `files::SetupFiles`, `complete` makes up what that lacks, and `resolved` turns its names into
+//! numbers for the replay.
 
 pub mod characters;
+pub mod choosing;
 pub mod clip_finder;
 pub mod complete;
 pub mod database;

@@ -56,9 +56,15 @@ impl Project {
 
     /// Whether `source` is in a file under the project's root.
     pub fn holds(&self, source: &Source) -> bool {
-        let (Some(root), Some(file)) = (&self.root, source.file()) else {
+        source
+            .file()
+            .is_some_and(|file| self.holds_file(&file.path))
+    }
+
+    pub fn holds_file(&self, file: &Path) -> bool {
+        let Some(root) = &self.root else {
             return false;
         };
-        std::path::absolute(&file.path).is_ok_and(|path| path.starts_with(root))
+        std::path::absolute(file).is_ok_and(|path| path.starts_with(root))
     }
 }

@@ -79,7 +79,7 @@ fn file_under(root: &Path, reference: &str) -> Option<PathBuf> {
     if path.is_file() { Some(path) } else { None }
 }
 
-fn entry_in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
+pub fn entry_in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
     let exact = folder.join(name);
     if exact.exists() {
         return Some(exact);

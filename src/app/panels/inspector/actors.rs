@@ -15,7 +15,7 @@ use crate::app::preview::Preview;
 use crate::app::state::actors::{ActorChange, ModelPurpose};
 use crate::app::theme;
 use crate::app::wording::sentence;
-use crate::scene::{ActorId, ActorRequest, AddedActor, Role};
+use crate::scene::{ActorId, ActorRequest, AddedActor, Role, SequenceActor};
 
 const ICON_WIDTH: f32 = 22.0;
 const ROLE_WIDTH: f32 = 48.0;
@@ -28,11 +28,13 @@ struct ActorRow<'a> {
     role: &'static str,
     is_prop: bool,
     is_loaded: bool,
+    /// The characters of a sequence belong to its setup, and can only be hidden.
+    is_removable: bool,
 }
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     let actors = &cx.state.actors;
-    let has_others = !actors.added.requests.is_empty();
+    let has_others = actors.added.has_any();
     if !has_others && preview.bound().figure.skeleton.is_empty() {
         return;
     }
@@ -56,14 +58,26 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
 
 fn list(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     ui.spacing_mut().item_spacing.y = 0.0;
+    let actors = &cx.state.actors;
+    let characters = &actors.added.characters;
+    let name = match characters.main() {
+        Some(main) if !characters.others().is_empty() => main.name(),
+        _ => &preview.title,
+    };
     let main = ActorRow {
         id: ActorId::MAIN,
-        name: &preview.title,
+        name,
         role: "main",
         is_prop: false,
         is_loaded: true,
+        is_removable: actors.successor().is_some(),
     };
     actor_and_props(ui, cx, &main);
+    for character in characters.others() {
+        if character.holder.is_none() {
+            actor_and_props(ui, cx, &row_of_character(character));
+        }
+    }
     for request in &cx.state.actors.added.requests {
         if request.role.holder().is_none() {
             actor_and_props(ui, cx, &row_of(cx, request));
@@ -73,6 +87,15 @@ fn list(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
 
 fn actor_and_props(ui: &mut Ui, cx: &mut Cx, row: &ActorRow) {
     ui.push_id(row.id, |ui| actor_row(ui, cx, row));
+    for character in cx.state.actors.added.characters.others() {
+        if character
+            .holder
+            .as_ref()
+            .is_some_and(|holder| holder.id == row.id)
+        {
+            actor_and_props(ui, cx, &row_of_character(character));
+        }
+    }
     for request in &cx.state.actors.added.requests {
         if request.role.holder() == Some(row.id) {
             actor_and_props(ui, cx, &row_of(cx, request));
@@ -92,6 +115,21 @@ fn row_of<'a>(cx: &Cx<'a>, request: &ActorRequest) -> ActorRow<'a> {
         },
         is_prop: request.role.holder().is_some(),
         is_loaded: loaded.is_some(),
+        is_removable: true,
+    }
+}
+
+fn row_of_character(character: &SequenceActor) -> ActorRow<'_> {
+    ActorRow {
+        id: character.id,
+        name: character.name(),
+        role: match character.holder {
+            Some(_) => "attached",
+            None => "",
+        },
+        is_prop: character.holder.is_some(),
+        is_loaded: true,
+        is_removable: false,
     }
 }
 
@@ -128,8 +166,7 @@ fn actor_row(ui: &mut Ui, cx: &mut Cx, row: &ActorRow) {
         cx.emit(Action::Actors(ActorChange::ToggleHidden(row.id)));
     }
     let cell = cut_right(&mut rest, ICON_WIDTH);
-    let can_go = row.id != ActorId::MAIN || actors.successor().is_some();
-    if can_go && icon_for(ui, cell, Icon::Close, "Remove", name).clicked() {
+    if row.is_removable && icon_for(ui, cell, Icon::Close, "Remove", name).clicked() {
         cx.emit(Action::Actors(ActorChange::Remove(row.id)));
     }
 

@@ -13,6 +13,7 @@ mod model_picker;
 mod note;
 mod panel;
 mod picker;
+mod setup;
 mod states;
 
 pub use panel::draw;

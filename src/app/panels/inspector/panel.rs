@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, ScrollArea, Ui};
 
-use super::{actors, chains, character, clip, item, layers, states};
+use super::{actors, chains, character, clip, item, layers, setup, states};
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, padded};
 use crate::app::preview::{Preview, Subject};
@@ -25,6 +25,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
 fn sections(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     ui.add(Label::new(RichText::new(&preview.title).size(15.0)).wrap());
     if let Some(editor) = cx.state.shown_editor() {
+        setup::draw(ui, cx, &editor.sequence);
         item::draw(ui, cx, editor);
     } else if let Some(entry) = &preview.entry {
         clip::draw(ui, cx, preview, entry);

@@ -73,7 +73,7 @@ pub fn select_bone(
 
 /// The actor under `pointer`. Where there is none, it is the main one.
 fn actor_at(state: &State, pointer: Pos2, viewport: Rect) -> ActorId {
-    if state.actors.added.loaded.is_empty() {
+    if !state.actors.added.has_any() {
         return ActorId::MAIN;
     }
     let offset = (pointer - viewport.center()) * 2.0 / viewport.size();
