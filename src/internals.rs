@@ -19,7 +19,7 @@ use crate::storage::Source;
 
 /// Builders of game files.
 pub mod fixtures {
-    pub use crate::fixtures::{fox, renderware};
+    pub use crate::fixtures::{fox, mannequin, renderware};
     pub use crate::formats::fox::tracks::SegmentKind;
 }
 

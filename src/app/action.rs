@@ -10,6 +10,7 @@ use super::settings::Layout;
 use super::state::actors::ActorChange;
 use super::state::branch::BranchKey;
 use super::state::browser::Tab;
+use super::state::database::DatabaseAction;
 use super::state::dialog::{ComparedArchives, Departure, PathPurpose};
 use super::state::editing::SequenceChange;
 use super::state::export_form::ExportForm;
@@ -128,6 +129,7 @@ pub enum Action {
     /// Leaves the sequence, after asking if it has not been saved.
     Depart(Departure),
     Graph(GraphAction),
+    Database(DatabaseAction),
 
     // Dialogs and messages.
     ChangeExport(ExportForm),
@@ -144,6 +146,8 @@ pub enum Action {
     /// This and `SaveElsewhere` answer `Dialog::Replace`.
     ReplaceFiles,
     SaveElsewhere,
+    /// Agrees to `Dialog::CopySetup`.
+    CopySetup,
     Cancel(TaskKind),
     CloseDialog,
     DismissAlert,

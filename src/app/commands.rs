@@ -48,6 +48,7 @@ pub enum Command {
     ShowViewport,
     ShowGallery,
     ShowGraph,
+    ShowDatabase,
     MoveAllTiles,
     ModelsOnTiles,
 
@@ -234,6 +235,7 @@ pub const VIEW: Menu = Menu {
             entry(Command::ShowViewport, "Viewport", CTRL, Key::Num1),
             entry(Command::ShowGallery, "Gallery", CTRL, Key::Num2),
             entry(Command::ShowGraph, "Motion graph", CTRL, Key::Num3),
+            entry(Command::ShowDatabase, "Mannequin database", CTRL, Key::Num4),
         ],
         &[
             entry(Command::FrontView, "From the front, then the back", PLAIN, Key::Num8),

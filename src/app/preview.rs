@@ -9,7 +9,7 @@ use crate::catalog::{Asset, AssetId, ClipEntry, ClipId};
 use crate::library::{Library, ResolvedClip};
 use crate::problem::Problem;
 use crate::scene::{Actor, CharacterMeshes, SequenceActors};
-use crate::sequence::Compiled;
+use crate::sequence::{Compiled, FragmentPlace, Outline};
 
 /// What a preview is of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub enum Subject {
     /// A model in its rest pose.
     Model(AssetId),
     Sequence,
+    /// One fragment of the sequence's setup, alone.
+    Fragment(FragmentPlace),
 }
 
 /// The user's wish for a second clip over the one that plays.
@@ -91,6 +93,7 @@ impl Preview {
 pub struct OpenSequence {
     pub name: String,
     pub compiled: Arc<Compiled>,
+    pub outline: Option<Arc<Outline>>,
 }
 
 /// All that it takes to build a preview on another thread.
@@ -109,6 +112,7 @@ impl PreviewRequest {
         Some(match self.subject {
             Subject::Clip(id) => self.of_clip(self.library.entry(id)?),
             Subject::Model(id) => self.of_model(self.library.asset(id)?),
+            Subject::Fragment(place) => self.of_fragment(place)?,
             Subject::Sequence => {
                 let sequence = self.sequence.clone()?;
                 self.of_sequence(sequence.name, sequence.compiled)
@@ -186,6 +190,26 @@ impl PreviewRequest {
         self.plain(asset.name(), self.library.at_rest(asset))
     }
 
+    fn of_fragment(&self, place: FragmentPlace) -> Option<Preview> {
+        let sequence = self.sequence.as_ref()?;
+        let outline = sequence.outline.as_ref()?;
+        let compiled = Arc::new(outline.replay_alone(place, &sequence.compiled)?);
+        let mut preview = self.of_sequence(outline.title(place)?, compiled.clone());
+        let fragment = outline.fragment(place)?;
+        let bars = &compiled.schedule.bars;
+        if let Some(clip) = fragment.clips.iter().find(|clip| clip.is_missing) {
+            preview.remark = Some(format!(
+                "No open clip is named {}. Drop its file.",
+                clip.name
+            ));
+        } else if fragment.clips.is_empty() {
+            preview.remark = Some("This fragment plays no clip.".into());
+        } else if !bars.iter().any(|bar| bar.plays) {
+            preview.remark = bars.first().map(|bar| bar.reason.clone());
+        }
+        Some(preview)
+    }
+
     fn of_sequence(&self, title: String, compiled: Arc<Compiled>) -> Preview {
         let mut problems = Vec::new();
         let mut characters = SequenceActors::new(&compiled, &self.library, &mut problems);
@@ -223,7 +247,13 @@ impl PreviewRequest {
             duration: compiled.schedule.length as f32,
             ..Timing::default()
         };
-        let remark = if compiled.schedule.bars.is_empty() {
+        let has_outline = self
+            .sequence
+            .as_ref()
+            .is_some_and(|open| open.outline.is_some());
+        let remark = if compiled.schedule.bars.is_empty() && has_outline {
+            "Drag fragments from the Database tab onto a lane."
+        } else if compiled.schedule.bars.is_empty() {
             "Drag clips from the list onto a lane."
         } else {
             "None of its clips is open. Drop their archive, or drag a clip onto an item."

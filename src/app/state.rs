@@ -9,6 +9,7 @@ pub mod branch;
 pub mod browser;
 pub mod capture;
 pub mod centre;
+pub mod database;
 pub mod dialog;
 pub mod disk_tree;
 pub mod editing;
@@ -33,6 +34,7 @@ use self::actors::Actors;
 use self::annotating::Annotating;
 use self::browser::Browser;
 use self::centre::CentreTab;
+use self::database::DatabaseView;
 use self::dialog::Dialogs;
 use self::editing::Editing;
 use self::editor::Editor;
@@ -66,6 +68,7 @@ pub struct State {
     pub picker: Option<Picker>,
     pub centre: CentreTab,
     pub graph: GraphView,
+    pub database: DatabaseView,
     pub gallery: Gallery,
     pub viewer: Viewer,
     pub actors: Actors,
@@ -90,6 +93,7 @@ impl State {
             browser: Browser::default(),
             centre: CentreTab::default(),
             graph: GraphView::default(),
+            database: DatabaseView::default(),
             gallery: Gallery::default(),
             viewer: Viewer::default(),
             actors: Actors::default(),
@@ -175,6 +179,7 @@ impl State {
             Command::ShowSequence => self.shown_editor().is_some(),
             Command::ShowViewport => self.centre == CentreTab::Viewport,
             Command::ShowGraph => self.centre == CentreTab::Graph,
+            Command::ShowDatabase => self.centre == CentreTab::Database,
             Command::ShowGallery => self.centre == CentreTab::Gallery,
             Command::MoveAllTiles => self.gallery.moves_all,
             Command::ModelsOnTiles => settings.gallery.all_models,
@@ -207,9 +212,13 @@ impl State {
         let has_selection = !self.browser.selected.is_empty();
         let has_pin = self.actors.pin().is_some();
         let shows_sequence = self.shown_editor().is_some();
+        let works_on_sequence = shows_sequence || self.viewer.current_fragment().is_some();
         match command {
             Command::Export => {
-                shows_sequence || has_selection || self.viewer.current_model().is_some()
+                shows_sequence
+                    || has_selection
+                    || self.viewer.current_model().is_some()
+                    || self.viewer.current_fragment().is_some()
             }
             Command::SavePicture | Command::SaveGif => {
                 self.viewer.preview.is_some() && self.viewer.capture.is_none()
@@ -224,11 +233,12 @@ impl State {
             Command::ChainSiblings => self.viewer.last_clip.is_some(),
             Command::PreviousItem | Command::NextItem => shows_sequence,
             Command::DeleteItem => shows_sequence && self.editing.can_delete(),
-            Command::Undo => shows_sequence && self.editing.can_undo(),
-            Command::Redo => shows_sequence && self.editing.can_redo(),
+            Command::Undo => works_on_sequence && self.editing.can_undo(),
+            Command::Redo => works_on_sequence && self.editing.can_redo(),
             Command::SaveSequence | Command::SaveSequenceAs => self.editing.editor().is_some(),
             Command::MoveAllTiles | Command::ModelsOnTiles => self.centre == CentreTab::Gallery,
             Command::ShowGraph => self.graph.shown.is_some(),
+            Command::ShowDatabase => self.database.outline.is_some(),
             Command::ClearRange => self.playback.range.is_some(),
             _ => true,
         }

@@ -15,7 +15,8 @@ use super::setup::known_files::KnownFiles;
 use super::setup::loading::load_setup;
 use super::setup::project::Project;
 use super::setup::resolved::Setup;
-use crate::catalog::Document;
+use super::setup::sequence_folder::recorded_setup;
+use crate::catalog::{Document, DocumentKind, Rank};
 use crate::families::FAMILIES;
 use crate::formats::mannequin::extra;
 use crate::formats::mannequin::history::{Action, History, Item};
@@ -36,6 +37,9 @@ pub struct Sequence {
     pub(super) history: Element,
     pub(super) files: SetupFiles,
     pub(super) project: Arc<Project>,
+    /// Whether the setup is a project's and no edit has changed it, so that the sequence is saved
+    /// alone.
+    pub(super) shares_setup: bool,
     pub setups: Arc<SetupOptions>,
     /// The files of the sequences that came with it, its own among them.
     pub neighbours: Arc<[PathBuf]>,
@@ -56,7 +60,7 @@ pub struct Home {
 #[derive(Debug)]
 pub struct Compiled {
     pub schedule: Schedule,
-    pub(super) clip_finder: ClipFinder,
+    pub(super) clip_finder: Arc<ClipFinder>,
 }
 
 impl Default for Sequence {
@@ -74,6 +78,7 @@ impl Sequence {
             history,
             files,
             project: Arc::default(),
+            shares_setup: false,
             setups: Arc::default(),
             neighbours: Arc::default(),
         }
@@ -113,17 +118,30 @@ impl Sequence {
             );
             problems.push(Problem::warning(unused.display(), message));
         }
+        let recorded = recorded_setup(&history, place);
+        let has_named_setup = open
+            .iter()
+            .any(|file| file.kind == DocumentKind::Preview && file.rank == Rank::Named);
+        let picked = if has_named_setup {
+            picked
+        } else {
+            picked.or(recorded.as_deref())
+        };
         let (source, setups) = choose_setup(&search, &History::read(&history), picked);
         let setup = load_setup(place, source, &mut known_files, &mut problems);
 
         let mut sequence = Self::new(history, setup.files, setup.unbound_database);
         sequence.project = Arc::new(setup.project);
+        sequence.shares_setup = search.own_setup().is_none()
+            && setups.current.is_some()
+            && !sequence.files.controller().masks_replace_scopes;
+        let was_saved_alone = sequence.shares_setup && recorded.is_some();
         sequence.setups = Arc::new(setups);
         sequence.neighbours = sequences_at_hand(path, open).into();
         sequence.home = Home {
             path: path.map(Path::to_owned),
             known_files,
-            is_ours: setup.is_ours,
+            is_ours: setup.is_ours || was_saved_alone,
         };
         Ok((sequence, problems))
     }
@@ -140,6 +158,27 @@ impl Sequence {
             }
         }
         Self::new(history, files, None)
+    }
+
+    /// A new sequence with no items, on the same setup unless that is this sequence's own.
+    pub fn emptied(&self) -> Self {
+        if !self.shares_setup {
+            return Self::default();
+        }
+        Self {
+            home: Home::default(),
+            history: empty_history(),
+            ..self.clone()
+        }
+    }
+
+    /// The project's preview setup, as long as the sequence plays on it as it is.
+    pub fn shared_setup(&self) -> Option<&Path> {
+        if self.shares_setup {
+            self.setups.current.as_deref()
+        } else {
+            None
+        }
     }
 
     /// The name of its file, without the extension.
@@ -294,7 +333,7 @@ impl Sequence {
         let schedule = self.replay(&clip_finder)?;
         let mut compiled = Compiled {
             schedule,
-            clip_finder,
+            clip_finder: Arc::new(clip_finder),
         };
         let stand_ins = compiled.names_not_in_tables();
         compiled.schedule.warnings.extend(stand_ins);

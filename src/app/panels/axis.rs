@@ -159,6 +159,7 @@ pub fn in_seconds(cx: &Cx) -> bool {
     cx.state.settings.seconds
         || cx.state.playback.timing.frame_rate.is_none()
         || cx.state.shown_editor().is_some()
+        || cx.state.viewer.current_fragment().is_some()
 }
 
 /// The smallest step that is at least `least`, and is 1, 2 or 5 times a power of ten.

@@ -8,10 +8,11 @@ use crate::app::commands::Command;
 use crate::app::theme;
 
 /// The tabs, and the commands that show them. A tab whose command cannot be used is left out.
-const TABS: [(&str, Command); 3] = [
+const TABS: [(&str, Command); 4] = [
     ("Viewport", Command::ShowViewport),
     ("Gallery", Command::ShowGallery),
     ("Graph", Command::ShowGraph),
+    ("Database", Command::ShowDatabase),
 ];
 
 /// The room on either side of a tab's title, and above the tab, in points.

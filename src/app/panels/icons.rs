@@ -18,6 +18,7 @@ pub enum Icon {
     Expanded,
     Ascending,
     Close,
+    Plus,
     Eye,
     EyeShut,
     Pin,
@@ -90,6 +91,10 @@ pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, colour: Color32) {
         Icon::Close => {
             pen.line(&[[-3.5, -3.5], [3.5, 3.5]]);
             pen.line(&[[-3.5, 3.5], [3.5, -3.5]]);
+        }
+        Icon::Plus => {
+            pen.line(&[[-4.0, 0.0], [4.0, 0.0]]);
+            pen.line(&[[0.0, -4.0], [0.0, 4.0]]);
         }
         Icon::Eye => {
             pen.line(&EYE);

@@ -3,7 +3,6 @@
 use crate::anim::blend_space::{Dimension, Quantity};
 use crate::anim::{BoundClip, ChainIndex, Figure, RootMode, Target, Track};
 use crate::app::preview::Preview;
-use crate::sequence::{ParameterValue, is_motion_parameter};
 
 /// A clip that is slower than this, in metres a second, is said not to travel.
 pub const LEAST_SPEED: f32 = 0.05;
@@ -66,24 +65,5 @@ pub fn dimension_text(dimension: &Dimension, value: f32) -> String {
         Quantity::TravelAngle | Quantity::TurnAngle | Quantity::Slope => format!("{degrees}°"),
         Quantity::TurnSpeed => format!("{degrees}°/s"),
         Quantity::Other => format!("{value:.2}"),
-    }
-}
-
-/// Shows a sequence's parameter as the number, the vector or the location that it seems to be.
-///
-/// Mannequin stores all three as a position and a quaternion, and does not say which is meant. A
-/// number is in `qx`, and a vector in `qx`, `qy` and `qz`.
-pub fn parameter_text(name: &str, value: ParameterValue) -> String {
-    let [x, y, z, qx, qy, qz, _] = value;
-    let has_position = [x, y, z] != [0.0; 3];
-    let is_vector = [qy, qz] != [0.0; 2];
-    if is_motion_parameter(name) {
-        qx.to_string()
-    } else if has_position {
-        format!("at {x}, {y}, {z}")
-    } else if is_vector {
-        format!("{qx}, {qy}, {qz}")
-    } else {
-        qx.to_string()
     }
 }

@@ -9,7 +9,7 @@ use super::context::Cx;
 use super::curves::CurvePanel;
 use super::gallery::GalleryPanel;
 use super::resizable::{Edge, ResizablePanel};
-use super::{centre, dialogs, graph, inspector, menu, status, timeline, viewport};
+use super::{centre, database, dialogs, graph, inspector, menu, status, timeline, viewport};
 use crate::app::action::Action;
 use crate::app::settings::Layout;
 use crate::app::state::State;
@@ -71,6 +71,9 @@ impl Panels {
         CentralPanel::no_frame().show(ui, |ui| match state.centre {
             CentreTab::Viewport => viewport::draw(ui, &mut cx, draw_list, renderer),
             CentreTab::Graph => graph::draw(ui, &mut cx, |ui, cx| {
+                viewport::draw(ui, cx, draw_list, renderer)
+            }),
+            CentreTab::Database => database::draw(ui, &mut cx, |ui, cx| {
                 viewport::draw(ui, cx, draw_list, renderer)
             }),
             CentreTab::Gallery => self.gallery.draw(ui, &mut cx, renderer),

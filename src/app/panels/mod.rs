@@ -7,6 +7,7 @@ mod browser;
 mod centre;
 mod context;
 mod curves;
+mod database;
 mod dialogs;
 mod gallery;
 mod gl_viewport;
@@ -19,7 +20,10 @@ mod menu;
 mod resizable;
 mod star;
 mod status;
+mod tag_chips;
 mod timeline;
+mod under_viewport;
+mod values;
 mod viewport;
 mod widgets;
 

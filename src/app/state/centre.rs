@@ -8,4 +8,6 @@ pub enum CentreTab {
     Gallery,
     /// The viewport, over a motion graph.
     Graph,
+    /// The viewport, over the contents of a Mannequin setup.
+    Database,
 }

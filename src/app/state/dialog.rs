@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::editing::SequenceChange;
 use super::export_form::ExportForm;
 use crate::analysis::Diff;
 use crate::catalog::ArchiveId;
@@ -64,6 +65,8 @@ pub enum Dialog {
     },
     /// Asks whether to save the sequence before it is closed.
     Unsaved(Departure),
+    /// Asks before a change that the sequence needs a copy of its setup for.
+    CopySetup(SequenceChange),
     /// Asks before saving the sequence at `path` replaces files that are not its own.
     Replace {
         path: PathBuf,

@@ -11,7 +11,7 @@ use crate::analysis::Walk;
 use crate::catalog::ClipEntry;
 use crate::library::Library;
 use crate::problem::Problem;
-use crate::sequence::{Edit, SavePlan};
+use crate::sequence::{Edit, FragmentPlace, SavePlan};
 
 /// Something that the user does to the sequence.
 #[derive(Debug, Clone)]
@@ -25,6 +25,16 @@ pub enum SequenceChange {
     Append(Vec<Arc<ClipEntry>>),
     /// Puts a walk through a motion graph there.
     AppendWalk(Walk),
+    /// Requests a fragment of the setup at that time, or else at the end of its lane.
+    Request {
+        place: FragmentPlace,
+        time: Option<f64>,
+    },
+    /// Switches a global tag from that time on.
+    ToggleTag {
+        tag: String,
+        time: f64,
+    },
     DeleteSelected,
     Undo,
     Redo,
@@ -41,8 +51,23 @@ impl SequenceChange {
         self.renumbers_items()
             || matches!(
                 self,
-                Self::Edit(_) | Self::Adjust(_) | Self::Append(_) | Self::AppendWalk(_)
+                Self::Edit(_)
+                    | Self::Adjust(_)
+                    | Self::Append(_)
+                    | Self::AppendWalk(_)
+                    | Self::Request { .. }
+                    | Self::ToggleTag { .. }
             )
+    }
+
+    /// Whether the change cannot be made without changing a setup that is not the sequence's own.
+    pub fn needs_copy_of_setup(&self, editor: &Editor) -> bool {
+        let changes_setup = match self {
+            Self::Edit(edit) | Self::Adjust(edit) => edit.changes_setup(&editor.compiled.schedule),
+            Self::Append(_) | Self::AppendWalk(_) => true,
+            _ => false,
+        };
+        changes_setup && editor.sequence.shared_setup().is_some()
     }
 
     fn renumbers_items(&self) -> bool {
@@ -73,6 +98,8 @@ impl SequenceChange {
                 let (lane, time) = editor.compiled.schedule.end_of_base_lane();
                 editor.edit(Edit::AddWalk { steps, lane, time }, library)?;
             }
+            Self::Request { place, time } => editor.request(place, time, library)?,
+            Self::ToggleTag { tag, time } => editor.toggle_tag(&tag, time, library)?,
             Self::DeleteSelected => {
                 if let Some(item) = editor.selected {
                     editor.edit(Edit::Delete { item }, library)?;

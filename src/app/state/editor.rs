@@ -7,7 +7,7 @@ use crate::catalog::ClipEntry;
 use crate::families::DEMO_CLIPS;
 use crate::library::Library;
 use crate::problem::Problem;
-use crate::sequence::{Compiled, Edit, SavePlan, Sequence};
+use crate::sequence::{Compiled, Edit, FragmentPlace, Outline, SavePlan, Sequence};
 
 const MOST_UNDO_STEPS: usize = 200;
 
@@ -18,6 +18,8 @@ const MOST_UNDO_STEPS: usize = 200;
 pub struct Editor {
     pub sequence: Arc<Sequence>,
     pub compiled: Arc<Compiled>,
+    /// What the setup offers, if it is a real one.
+    pub outline: Option<Arc<Outline>>,
     /// The selected item's position in the file.
     pub selected: Option<usize>,
     /// What was wrong with its files. Unlike the schedule's warnings, these outlast an edit.
@@ -52,6 +54,7 @@ impl Editor {
         let compiled = Arc::new(sequence.compile(library)?);
         let sequence = Arc::new(sequence);
         Ok(Self {
+            outline: sequence.outline(&compiled).map(Arc::new),
             saved: sequence.clone(),
             sequence,
             compiled,
@@ -117,6 +120,33 @@ impl Editor {
         self.apply(edit, None, library)
     }
 
+    /// Requests a fragment of the outline at `time`, or else at the end of its lane.
+    pub fn request(
+        &mut self,
+        place: FragmentPlace,
+        time: Option<f64>,
+        library: &Library,
+    ) -> Result<(), Problem> {
+        let Some(outline) = &self.outline else {
+            return Ok(());
+        };
+        let schedule = &self.compiled.schedule;
+        let time = time.unwrap_or_else(|| outline.end_of_lane(place, schedule));
+        match outline.request(place, schedule.tags_at(time)) {
+            Some(request) => self.edit(Edit::Request { request, time }, library),
+            None => Ok(()),
+        }
+    }
+
+    /// Switches a global tag from `time` on.
+    pub fn toggle_tag(&mut self, tag: &str, time: f64, library: &Library) -> Result<(), Problem> {
+        let Some(outline) = &self.outline else {
+            return Ok(());
+        };
+        let tags = outline.toggled(self.compiled.schedule.tags_at(time), tag);
+        self.edit(Edit::Tags { tags, time }, library)
+    }
+
     /// Makes an edit that is part of a drag. A run of these on one value is one step to undo.
     pub fn adjust(&mut self, edit: Edit, library: &Library) -> Result<(), Problem> {
         let adjustment = Adjustment {
@@ -141,10 +171,14 @@ impl Editor {
             Edit::Delete { item } => Some(item),
             _ => None,
         };
+        let changes_setup = edit.changes_setup(&self.compiled.schedule);
         let mut edited = Sequence::clone(&self.sequence);
         let selected = edited.apply(edit, &self.compiled, library);
         if !edited.has_same_content(&self.sequence) {
             self.compiled = Arc::new(edited.compile(library)?);
+            if changes_setup {
+                self.outline = edited.outline(&self.compiled).map(Arc::new);
+            }
             let before = self.replace_sequence(Arc::new(edited));
             let continues_last_step = adjustment.is_some() && adjustment == self.adjusting;
             if !continues_last_step {
@@ -216,6 +250,7 @@ impl Editor {
     /// Compiles the sequence again, as is needed when the open clips change.
     pub fn recompile(&mut self, library: &Library) -> Result<(), Problem> {
         self.compiled = Arc::new(self.sequence.compile(library)?);
+        self.outline = self.sequence.outline(&self.compiled).map(Arc::new);
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use super::capture::Capture;
 use crate::app::preview::{Preview, Subject};
 use crate::catalog::{AssetId, ClipId};
+use crate::sequence::FragmentPlace;
 
 /// The subject of the viewport, and the preview that was last built.
 #[derive(Default)]
@@ -42,6 +43,14 @@ impl Viewer {
     pub fn current_model(&self) -> Option<AssetId> {
         match self.subject {
             Some(Subject::Model(id)) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The subject, if it is a fragment of the sequence's setup.
+    pub fn current_fragment(&self) -> Option<FragmentPlace> {
+        match self.subject {
+            Some(Subject::Fragment(place)) => Some(place),
             _ => None,
         }
     }

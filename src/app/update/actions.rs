@@ -1,13 +1,14 @@
 //! What each action does.
 
 use super::{
-    acting, annotating, background, blending, browsing, choosing, commands, comparing, departing,
-    editing, exporting, graph, opening, paths, previewing, saving_sequence,
+    acting, annotating, background, blending, browsing, choosing, commands, comparing, database,
+    departing, editing, exporting, graph, opening, paths, previewing, saving_sequence,
 };
 use crate::app::action::Action;
 use crate::app::preview::Subject;
 use crate::app::state::State;
 use crate::app::state::dialog::{Dialog, PathPurpose};
+use crate::app::state::editing::SequenceChange;
 
 /// Carries out `action`, and starts any background work that it calls for.
 pub fn apply(state: &mut State, action: Action) {
@@ -106,6 +107,7 @@ fn change_state(state: &mut State, action: Action) {
         Action::Sequence(change) => editing::change(state, change),
         Action::Depart(departure) => departing::request(state, departure),
         Action::Graph(action) => graph::apply(state, action),
+        Action::Database(action) => database::apply(state, action),
 
         Action::ChangeExport(form) => state.dialogs.show(Dialog::Export(form)),
         Action::Export { replace } => exporting::export(state, replace),
@@ -131,6 +133,13 @@ fn change_state(state: &mut State, action: Action) {
         Action::SaveElsewhere => {
             state.dialogs.open = None;
             paths::ask(state, PathPurpose::Sequence);
+        }
+        Action::CopySetup => {
+            if let Some(Dialog::CopySetup(change)) = state.dialogs.open.take() {
+                editing::change_unasked(state, change);
+                // The question has ended any drag that the change was part of.
+                editing::change(state, SequenceChange::EndAdjustment);
+            }
         }
         Action::Cancel(kind) => state.tasks.cancel(kind),
         Action::CloseDialog => state.dialogs.cancel(),

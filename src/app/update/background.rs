@@ -1,6 +1,6 @@
 //! Collects the results of background work, and starts the work that has become due.
 
-use super::{browsing, editing, gallery, graph};
+use super::{browsing, database, editing, gallery, graph};
 use crate::analysis::Stances;
 use crate::app::state::State;
 use crate::app::state::browser::Tab;
@@ -38,6 +38,7 @@ pub fn start_due_work(state: &mut State) {
     }
     gallery::build_missing_tiles(state);
     graph::keep_up(state);
+    database::keep_up(state);
 }
 
 /// Works out the speed, turn and stances of each clip. The library keeps them, and the list and the

@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use super::{
-    acting, annotating, browsing, comparing, departing, editing, exporting, graph, opening, paths,
-    previewing,
+    acting, annotating, browsing, comparing, database, departing, editing, exporting, graph,
+    opening, paths, previewing,
 };
 use crate::anim::RootMode;
 use crate::app::commands::Command;
@@ -33,6 +33,7 @@ pub fn run(state: &mut State, command: Command) {
         || work_disk_tree(state, command)
         || work_gallery(state, command)
         || work_graph(state, command)
+        || work_database(state, command)
     {
         return;
     }
@@ -97,6 +98,7 @@ pub fn run(state: &mut State, command: Command) {
 
         Command::ShowViewport => state.centre = CentreTab::Viewport,
         Command::ShowGraph => state.centre = CentreTab::Graph,
+        Command::ShowDatabase => state.centre = CentreTab::Database,
         Command::ShowGallery => state.centre = CentreTab::Gallery,
         Command::MoveAllTiles => toggle(&mut state.gallery.moves_all),
         Command::ModelsOnTiles => toggle(&mut state.settings.gallery.all_models),
@@ -192,6 +194,20 @@ fn work_graph(state: &mut State, command: Command) -> bool {
     match command {
         Command::PreviousClip => graph::play_neighbouring_row(state, UP),
         Command::NextClip => graph::play_neighbouring_row(state, DOWN),
+        _ => return false,
+    }
+    true
+}
+
+/// While the database is shown, Up and Down move through its FragmentIDs. Returns whether `command`
+/// was used so.
+fn work_database(state: &mut State, command: Command) -> bool {
+    if state.centre != CentreTab::Database {
+        return false;
+    }
+    match command {
+        Command::PreviousClip => database::select_neighbour(state, UP),
+        Command::NextClip => database::select_neighbour(state, DOWN),
         _ => return false,
     }
     true

@@ -3,6 +3,7 @@
 use super::previewing;
 use crate::app::preview::Subject;
 use crate::app::state::State;
+use crate::app::state::dialog::Dialog;
 use crate::app::state::editing::{BatchResult, SequenceChange};
 use crate::app::state::editor::Editor;
 use crate::app::tasks::TaskKind;
@@ -10,8 +11,18 @@ use crate::library::Library;
 use crate::problem::Problem;
 use crate::sequence::Sequence;
 
-/// Queues a change. One that alters the sequence shows it, and starts one if there is none.
+/// Queues a change, after asking if the sequence would need a copy of its setup for it.
 pub fn change(state: &mut State, change: SequenceChange) {
+    match state.editing.editor() {
+        Some(editor) if change.needs_copy_of_setup(editor) => {
+            state.dialogs.show(Dialog::CopySetup(change));
+        }
+        _ => change_unasked(state, change),
+    }
+}
+
+/// Queues a change. One that alters the sequence shows it, and starts one if there is none.
+pub fn change_unasked(state: &mut State, change: SequenceChange) {
     if change.alters_sequence() {
         if state.editing.editor().is_none() {
             start_empty_sequence(state);
@@ -25,9 +36,14 @@ pub fn change(state: &mut State, change: SequenceChange) {
     state.editing.push(change, state.files.library());
 }
 
+/// Starts a sequence with no items, on the setup of the open one if that is a project's.
 pub fn start_empty_sequence(state: &mut State) {
+    let sequence = match state.editing.editor() {
+        Some(editor) => editor.sequence.emptied(),
+        None => Sequence::default(),
+    };
     // Compiling indexes every clip of the library, so the real one is left to the background.
-    let editor = Editor::new(Sequence::default(), &Library::default()).ok();
+    let editor = Editor::new(sequence, &Library::default()).ok();
     state.editing.replace(editor);
     state
         .editing

@@ -27,7 +27,7 @@ fn what_to_export(state: &State) -> Selection {
     }
     if let Some(preview) = &state.viewer.preview {
         let is_layered_pair = preview.overlay.is_some() && state.browser.selected.len() <= 1;
-        if preview.subject == Subject::Sequence || is_layered_pair {
+        if matches!(preview.subject, Subject::Sequence | Subject::Fragment(_)) || is_layered_pair {
             return Selection::Motion(export::Subject {
                 name: preview.title.clone(),
                 motion: preview.actor.motion.clone(),

@@ -12,6 +12,7 @@ mod capturing;
 mod choosing;
 mod commands;
 mod comparing;
+mod database;
 mod departing;
 mod editing;
 mod exporting;

@@ -78,17 +78,27 @@ fn suggestion(state: &State, purpose: PathPurpose) -> PathBuf {
         _ => "sequence".into(),
     };
     let extension = purpose.extension().unwrap_or_default();
-    state
-        .settings
-        .folder_to_save_in()
-        .join(format!("{name}.{extension}"))
+    let file_name = format!("{name}.{extension}");
+    if purpose == PathPurpose::Sequence
+        && let Some(editor) = state.editing.editor()
+        && let Some(folder) = editor.sequence.project_folder()
+    {
+        return folder.join(file_name);
+    }
+    state.settings.folder_to_save_in().join(file_name)
 }
 
 fn begin_system_dialog(state: &State, purpose: PathPurpose, suggestion: &Path) -> Answer {
     let is_for_opening = matches!(purpose, PathPurpose::Open | PathPurpose::OpenFolder);
     let folder = match state.settings.recent_folder() {
         Some(recent) if is_for_opening => recent,
-        _ => suggestion.parent().unwrap_or(Path::new(".")),
+        // A project may not have its folder of sequences yet.
+        _ => {
+            let mut folders = suggestion.ancestors().skip(1);
+            folders
+                .find(|folder| folder.is_dir())
+                .unwrap_or(Path::new("."))
+        }
     };
     let dialog = AsyncFileDialog::new().set_directory(folder);
 

@@ -79,6 +79,7 @@ fn request(state: &State, subject: Subject) -> PreviewRequest {
         sequence: editor.map(|editor| OpenSequence {
             name: editor.sequence.name(),
             compiled: editor.compiled.clone(),
+            outline: editor.outline.clone(),
         }),
         previous: state.viewer.preview.clone(),
     }

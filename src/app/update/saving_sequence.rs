@@ -46,7 +46,11 @@ fn write(state: &mut State, plan: SavePlan, path: &Path) {
     state
         .messages
         .retract(|problem| written.contains(&problem.source));
-    state.messages.status = format!("Saved {}, with its setup beside it.", path.display());
+    state.messages.status = if plan.has_setup {
+        format!("Saved {}, with its setup beside it.", path.display())
+    } else {
+        format!("Saved {}. The setup is as it was.", path.display())
+    };
     state.editing.mark_saved(plan);
     state.settings.add_recent(path);
     // The watcher would take this save for a change from outside, and reload it.

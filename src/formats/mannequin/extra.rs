@@ -4,6 +4,8 @@
 pub const VERSION: &str = "ganiviewVersion";
 /// On a preview setup, this lists the rigs and models to open with it, joined by `|`.
 pub const MODELS: &str = "ganiviewModels";
+/// On a sequence that is saved alone, this is the path of the preview setup that it was made on.
+pub const SETUP: &str = "ganiviewSetup";
 /// On a controller definition, this makes a request's `ScopeMask` replace its scopes, and not add
 /// to them.
 pub const LANES: &str = "ganiviewLanes";

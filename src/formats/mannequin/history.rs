@@ -11,6 +11,8 @@ pub const NO_FRAGMENT_ID: &str = "none";
 /// A parameter's x, y, z, qx, qy, qz and qw, as stored. A plain number is in qx, and a vector in
 /// qx, qy and qz; only a location uses the position.
 pub type ParameterValue = [f32; 7];
+/// The attribute that holds each of those numbers.
+pub const VALUE_FIELDS: [&str; 7] = ["x", "y", "z", "qx", "qy", "qz", "qw"];
 
 /// A sequence's items on one clock, which starts at the origin.
 #[derive(Debug, Clone, PartialEq)]
@@ -131,7 +133,7 @@ impl Action {
 }
 
 fn parameter_value(value: &Element) -> ParameterValue {
-    ["x", "y", "z", "qx", "qy", "qz", "qw"].map(|field| {
+    VALUE_FIELDS.map(|field| {
         let default = if field == "qw" { 1.0 } else { 0.0 };
         value.number(field, default) as f32
     })

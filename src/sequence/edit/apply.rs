@@ -4,16 +4,18 @@ use std::sync::Arc;
 
 use super::fragment_ids::{self, Declaration};
 use super::fresh_ids::FreshIds;
+use super::items::{ItemWriter, rounded, set_value};
 use super::redefine::Redefinition;
 use super::siblings::siblings;
 use super::{fragment, lanes};
 use crate::analysis::TimedStep;
 use crate::catalog::ClipEntry;
 use crate::formats::mannequin::database::DEFAULT_FADE;
-use crate::formats::mannequin::history::History;
+use crate::formats::mannequin::history::{History, ParameterValue};
 use crate::formats::xml::Element;
 use crate::library::Library;
 use crate::sequence::document::{Compiled, Sequence};
+use crate::sequence::outline::FragmentRequest;
 use crate::sequence::replay::bar::SHOWN_LOOPS;
 use crate::sequence::replay::schedule::{Lane, Schedule};
 
@@ -36,6 +38,18 @@ pub enum Edit {
         lane: usize,
         time: f64,
     },
+    /// Adds a request for a fragment of the setup, and sets the tags that select it.
+    Request { request: FragmentRequest, time: f64 },
+    /// Sets the global tags from that time on.
+    Tags { tags: Vec<String>, time: f64 },
+    /// Sets a parameter from that time on.
+    Parameter {
+        name: String,
+        value: ParameterValue,
+        time: f64,
+    },
+    /// Gives a parameter's item another value.
+    Value { item: usize, value: ParameterValue },
     /// Makes the item's FragmentID play this clip.
     Assign { item: usize, clip: Arc<ClipEntry> },
     /// Moves the item in time, and to another lane if one is given.
@@ -77,10 +91,38 @@ impl Edit {
             | Self::Delete { item }
             | Self::Trump { item, .. }
             | Self::Loop { item, .. }
+            | Self::Value { item, .. }
             | Self::Blend { item, .. } => Some(*item),
-            Self::Add { .. } | Self::AddWalk { .. } | Self::Mask { .. } | Self::AddLane { .. } => {
-                None
-            }
+            Self::Add { .. }
+            | Self::AddWalk { .. }
+            | Self::Request { .. }
+            | Self::Tags { .. }
+            | Self::Parameter { .. }
+            | Self::Mask { .. }
+            | Self::AddLane { .. } => None,
+        }
+    }
+
+    /// Whether it changes something that Mannequin keeps in the setup, and not in the sequence.
+    pub fn changes_setup(&self, schedule: &Schedule) -> bool {
+        match self {
+            Self::Move { item, lane, .. } => match (schedule.bar_of(*item), lane) {
+                (Some(bar), Some(lane)) => bar.scope != *lane,
+                _ => false,
+            },
+            Self::Request { .. }
+            | Self::Tags { .. }
+            | Self::Parameter { .. }
+            | Self::Value { .. }
+            | Self::Delete { .. }
+            | Self::Trump { .. } => false,
+            Self::Add { .. }
+            | Self::AddWalk { .. }
+            | Self::Assign { .. }
+            | Self::Loop { .. }
+            | Self::Blend { .. }
+            | Self::Mask { .. }
+            | Self::AddLane { .. } => true,
         }
     }
 }
@@ -95,7 +137,28 @@ impl Sequence {
         }
         let schedule = &compiled.schedule;
         let origin = History::read(&self.history).origin;
+        if edit.changes_setup(schedule) {
+            self.shares_setup = false;
+        }
         let selected = match edit {
+            Edit::Request { request, time } => {
+                self.extend_to(origin + time);
+                Some(
+                    ItemWriter::new(&mut self.history, origin).add_request(request, time, schedule),
+                )
+            }
+            Edit::Tags { tags, time } => {
+                self.extend_to(origin + time);
+                Some(ItemWriter::new(&mut self.history, origin).set_tags(&tags, time))
+            }
+            Edit::Parameter { name, value, time } => {
+                self.extend_to(origin + time);
+                Some(ItemWriter::new(&mut self.history, origin).set_parameter(&name, value, time))
+            }
+            Edit::Value { item, value } => {
+                set_value(&mut self.history.children[item], value);
+                Some(item)
+            }
             Edit::Add { clips, lane, time } => {
                 let items = items_of_clips(&clips, library);
                 self.add_items(items, schedule.lanes.get(lane)?, origin + time)
@@ -305,9 +368,4 @@ fn last_clip_duration(item: usize, schedule: &Schedule) -> f64 {
         Some(clip) => clip.duration,
         None => 0.0,
     }
-}
-
-/// Rounds to a microsecond, which keeps the numbers in a saved file short.
-fn rounded(seconds: f64) -> f64 {
-    (seconds * 1e6).round() / 1e6
 }

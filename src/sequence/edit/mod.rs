@@ -6,6 +6,7 @@ mod apply;
 mod fragment;
 mod fragment_ids;
 mod fresh_ids;
+mod items;
 mod lanes;
 mod redefine;
 mod save;

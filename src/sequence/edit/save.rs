@@ -1,4 +1,5 @@
-//! Turns a sequence into ordinary Mannequin files: itself, and beside it a setup of its own.
+//! Turns a sequence into ordinary Mannequin files: itself alone if it is on a project's setup,
+//! and else with a setup of its own beside it.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use crate::sequence::setup::files::SetupFiles;
 use crate::sequence::setup::finding::own_setup_path;
 use crate::sequence::setup::known_files::{Conflict, KnownFiles};
 use crate::sequence::setup::references::{normalised, reference_attributes};
+use crate::sequence::setup::sequence_folder::{record_setup, sequence_folder};
 use crate::sequence::setup::stored_paths::{VERSION, make_relative};
 use crate::storage::identity_of;
 
@@ -27,6 +29,8 @@ pub struct SavePlan {
     pub files: Vec<(PathBuf, Vec<u8>)>,
     /// The files among them that may be replaced only if the user agrees.
     pub conflicts: Vec<Conflict>,
+    /// Whether a setup of its own is saved beside the sequence.
+    pub has_setup: bool,
 }
 
 /// An XML file that is about to be saved.
@@ -43,12 +47,26 @@ impl Sequence {
         compiled: &Compiled,
         character: Option<&Character>,
     ) -> Result<SavePlan, Problem> {
-        let mut xml_files = vec![XmlFile {
-            path: path.into(),
-            root: sorted_by_time(&self.history),
-        }];
+        let mut root = sorted_by_time(&self.history);
         let setup_path = own_setup_path(path);
-        xml_files.extend(setup_to_save(&self.files, &setup_path, compiled, character));
+        let mut xml_files = Vec::new();
+        // A setup of its own that lies there would win when it is opened, so that is replaced.
+        if let Some(preview) = self.shared_setup()
+            && !setup_path.exists()
+        {
+            record_setup(&mut root, path, preview);
+        } else {
+            root.unset(extra::SETUP);
+            xml_files = setup_to_save(&self.files, &setup_path, compiled, character);
+        }
+        let has_setup = !xml_files.is_empty();
+        xml_files.insert(
+            0,
+            XmlFile {
+                path: path.into(),
+                root,
+            },
+        );
 
         let is_ours = match &self.home.path {
             Some(home) => self.home.is_ours && identity_of(home) == identity_of(path),
@@ -58,6 +76,7 @@ impl Sequence {
             path: path.into(),
             files: Vec::new(),
             conflicts: Vec::new(),
+            has_setup,
         };
         for XmlFile { path, root } in xml_files {
             let bytes = root
@@ -71,12 +90,21 @@ impl Sequence {
         Ok(plan)
     }
 
+    /// The folder in which the Mannequin editor looks for sequences, if the setup is a project's.
+    pub fn project_folder(&self) -> Option<PathBuf> {
+        if self.files.controller().masks_replace_scopes {
+            return None;
+        }
+        sequence_folder(self.setups.current.as_ref()?, &self.files.controller_file())
+    }
+
     /// Records that the files of `plan` have been written.
     pub fn mark_saved(&mut self, plan: SavePlan) {
         let mut known_files = KnownFiles::default();
         for (path, bytes) in &plan.files {
             known_files.remember(path, bytes);
         }
+        self.shares_setup &= !plan.has_setup;
         self.home = Home {
             path: Some(plan.path),
             known_files,

@@ -8,7 +8,7 @@ pub mod bar;
 mod bindings;
 mod clock;
 mod compile;
-mod effort;
+pub mod effort;
 mod explain;
 mod install;
 pub mod instant;
@@ -18,7 +18,7 @@ mod plan;
 mod play;
 mod queue;
 pub mod schedule;
-mod select;
+pub mod select;
 mod state;
 
 pub use compile::compile;

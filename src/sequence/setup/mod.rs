@@ -18,5 +18,6 @@ pub mod project;
 pub mod references;
 pub mod resolved;
 pub mod scope_set;
+pub mod sequence_folder;
 pub mod stored_paths;
 pub mod tags;

@@ -25,7 +25,8 @@ pub fn make_relative(element: &mut Element, setup: &Path) {
     change_paths(element, |absolute| relative(absolute, &folder_of(setup)));
 }
 
-fn absolute(stored: &str, folder: &Path) -> String {
+/// The whole path that `stored` stands for in a file of that folder.
+pub fn absolute(stored: &str, folder: &Path) -> String {
     let joined = folder.join(stored.replace('\\', "/"));
     let tidy = without_parent_steps(&joined);
     // Where a folder is a link, `..` leads somewhere else than its name suggests.
@@ -37,7 +38,8 @@ fn absolute(stored: &str, folder: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
-fn relative(absolute: &str, folder: &Path) -> String {
+/// The path to store for `absolute` in a file of that folder.
+pub fn relative(absolute: &str, folder: &Path) -> String {
     let path = without_parent_steps(Path::new(absolute));
     for (steps_up, base) in folder.ancestors().take(MOST_FOLDERS_UP + 1).enumerate() {
         if let Ok(rest) = path.strip_prefix(base) {
@@ -62,7 +64,7 @@ fn change_paths(element: &mut Element, change: impl Fn(&str) -> String) {
     }
 }
 
-fn folder_of(file: &Path) -> PathBuf {
+pub fn folder_of(file: &Path) -> PathBuf {
     let mut folder = without_parent_steps(&std::path::absolute(file).unwrap_or_default());
     folder.pop();
     folder

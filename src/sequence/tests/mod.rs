@@ -3,6 +3,7 @@ mod example_setup;
 mod explaining;
 mod limits;
 mod posing;
+mod projects;
 mod replaying;
 mod saving;
 mod support;

@@ -3,6 +3,7 @@
 mod actors;
 mod browsing;
 mod characters;
+mod database;
 mod exporting;
 mod gallery;
 mod games;

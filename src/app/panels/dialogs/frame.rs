@@ -41,6 +41,7 @@ fn title(dialog: &Dialog) -> &'static str {
         Dialog::Compare { .. } => "Compare two archives",
         Dialog::Path { .. } => "Save as",
         Dialog::Unsaved(_) => "Save the sequence?",
+        Dialog::CopySetup(_) => "Change a copy of the setup?",
         Dialog::Replace { .. } => "Replace these files?",
     }
 }
@@ -51,7 +52,7 @@ fn width(dialog: &Dialog) -> f32 {
         Dialog::Problems => 720.0,
         Dialog::Compare { .. } => 640.0,
         Dialog::Path { .. } | Dialog::Replace { .. } => 520.0,
-        Dialog::Export(_) => 480.0,
+        Dialog::Export(_) | Dialog::CopySetup(_) => 480.0,
         Dialog::Unsaved(_) => 380.0,
     }
 }
@@ -67,6 +68,7 @@ fn contents(ui: &mut Ui, cx: &mut Cx, dialog: &Dialog) {
             suggestion,
         } => typed_path(ui, cx, *purpose, suggestion),
         Dialog::Unsaved(_) => unsaved(ui, cx),
+        Dialog::CopySetup(_) => copy_setup(ui, cx),
         Dialog::Replace { conflicts, .. } => replace(ui, cx, conflicts),
     }
 }
@@ -181,10 +183,28 @@ fn unsaved(ui: &mut Ui, cx: &mut Cx) {
     });
 }
 
+fn copy_setup(ui: &mut Ui, cx: &mut Cx) {
+    ui.label(
+        "Clips, blend times, looping and lanes are kept in the project's setup, which Ganiview \
+         never writes. It can make this change in a copy that is saved beside the sequence, but \
+         the Mannequin editor will not use that copy.",
+    );
+    ui.add_space(4.0);
+    hint(
+        ui,
+        "To keep to one file, cancel, and request a fragment from the Database tab.",
+    );
+    buttons(ui, cx, "Cancel", |ui, cx| {
+        if ui.add(primary(ui, "Use a copy")).clicked() {
+            cx.emit(Action::CopySetup);
+        }
+    });
+}
+
 /// Asks before a save replaces files. Enter takes the answer that loses nothing.
 fn replace(ui: &mut Ui, cx: &mut Cx, conflicts: &[Conflict]) {
     const SURROUND_HEIGHT: f32 = 320.0;
-    ui.label("Saving here writes the sequence and its setup over these:");
+    ui.label("Saving the sequence here writes over these:");
     ui.add_space(4.0);
     list(ui, SURROUND_HEIGHT, |ui| {
         for conflict in conflicts {

@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{CollapsingHeader, DragValue, Label, Response, RichText, Ui};
+use egui::{CollapsingHeader, DragValue, Label, RichText, Ui};
 
+use super::change;
 use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
-use crate::app::panels::labels::parameter_text;
+use crate::app::panels::values::{adjust, parameter_text};
 use crate::app::panels::widgets::{self, command_button, fact, field, heading, hint};
-use crate::app::state::editing::SequenceChange;
 use crate::app::state::editor::Editor;
 use crate::sequence::{Bar, Edit, Schedule};
 
@@ -69,7 +69,7 @@ fn state_at(ui: &mut Ui, schedule: &Schedule, time: f64) {
 
 fn selected_item(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize) {
     let schedule = &editor.compiled.schedule;
-    // Only a request has a bar. A change of tags or of a parameter has just a time.
+    // Only a request has a bar.
     let bar = schedule.bar_of(item);
     if let Some(bar) = bar {
         explanation(ui, cx, bar);
@@ -82,6 +82,7 @@ fn selected_item(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize) {
         blend_field(ui, cx, bar);
         ui.horizontal(|ui| checkboxes(ui, cx, editor, bar));
     }
+    change::draw(ui, cx, editor, item);
     command_button(ui, cx, "Delete", Command::DeleteItem);
     CollapsingHeader::new("Attributes")
         .default_open(true)
@@ -161,15 +162,4 @@ fn seconds_value(seconds: &mut f64) -> DragValue<'_> {
         .fixed_decimals(2)
         .suffix(" s")
         .update_while_editing(false)
-}
-
-/// Makes `edit` if `value` has changed. One drag is one step to undo, and so is each number typed.
-fn adjust(cx: &mut Cx, value: &Response, edit: Edit) {
-    if value.changed() {
-        cx.change_sequence(SequenceChange::Adjust(edit));
-    }
-    let was_typed = value.changed() && !value.dragged();
-    if value.drag_stopped() || was_typed {
-        cx.change_sequence(SequenceChange::EndAdjustment);
-    }
 }

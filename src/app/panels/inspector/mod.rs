@@ -5,6 +5,7 @@ mod base_clip;
 mod blend_plot;
 mod blend_space;
 mod chains;
+mod change;
 mod character;
 mod clip;
 mod item;

@@ -2,6 +2,7 @@
 
 mod clip_lanes;
 mod event_labels;
+mod fragment_lane;
 mod lane;
 mod panel;
 mod sequence_lanes;

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Rangef, Role, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2};
 
-use super::{clip_lanes, lane, sequence_lanes, transport};
+use super::{clip_lanes, fragment_lane, lane, sequence_lanes, transport};
 use crate::app::panels::axis::{Axis, in_seconds};
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, padded};
@@ -23,6 +23,7 @@ const HEAD_HEIGHT: f32 = 7.0;
 pub fn height(state: &State) -> f32 {
     let lanes = match state.shown_editor() {
         Some(editor) => sequence_lanes::height(editor),
+        None if state.viewer.current_fragment().is_some() => fragment_lane::HEIGHT,
         None if state.centre == CentreTab::Gallery => DROP_LANE_HEIGHT,
         None => clip_lanes::HEIGHT,
     };
@@ -47,6 +48,9 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
         .max_height(bottom - top)
         .show(ui, |ui| match cx.state.shown_editor() {
             Some(editor) => sequence_lanes::draw(ui, cx, axis, editor),
+            None if cx.state.viewer.current_fragment().is_some() => {
+                fragment_lane::draw(ui, cx, axis)
+            }
             None if cx.state.centre == CentreTab::Gallery => {
                 clip_lanes::draw_drop_place(ui, cx, axis)
             }

@@ -57,7 +57,11 @@ fn tabs(ui: &mut Ui, cx: &mut Cx) {
     };
     ui.spacing_mut().item_spacing.x = 1.0;
     command_tab(ui, cx, sequence, shows_sequence, Command::ShowSequence);
-    command_tab(ui, cx, "Clip", !shows_sequence, Command::ShowSequence);
+    let other = match cx.state.viewer.current_fragment() {
+        Some(_) => "Fragment",
+        None => "Clip",
+    };
+    command_tab(ui, cx, other, !shows_sequence, Command::ShowSequence);
 }
 
 /// The time and the length, padded to the widest that they get so that nothing moves in playback.

@@ -1,24 +1,25 @@
 //! Which lanes a sequence shows, and in what order.
 
-use egui::Ui;
+use egui::{Ui, UiBuilder};
 
-use super::{mask_menu, scope_lane, value_lane};
+use super::{mask_menu, parameter_lane, scope_lane, value_lane, value_menus};
 use crate::app::panels::axis::Axis;
 use crate::app::panels::context::Cx;
-use crate::app::panels::labels::parameter_text;
+use crate::app::panels::widgets::cut_right;
 use crate::app::state::editor::Editor;
 use crate::sequence::{Edit, Schedule};
 
 /// Real setups have dozens of scopes. With more than this, those that are not in use get no lane.
 const MOST_SCOPES_ALL_SHOWN: usize = 6;
+const TAG_MENU_WIDTH: f32 = 74.0;
 const BOTTOM_MARGIN: f32 = 4.0;
 
 /// The height that `draw` needs.
 pub fn height(editor: &Editor) -> f32 {
     let schedule = &editor.compiled.schedule;
-    // The menu that adds a lane takes a low row too.
+    // The menus that add lanes take a low row too.
     let mut low_rows = schedule.parameters.len() + 1;
-    if !schedule.tag_changes.is_empty() {
+    if has_tag_lane(editor) {
         low_rows += 1;
     }
     let scope_rows = shown_scopes(schedule).count();
@@ -27,28 +28,45 @@ pub fn height(editor: &Editor) -> f32 {
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis, editor: &Editor) {
     let schedule = &editor.compiled.schedule;
+    if has_tag_lane(editor) {
+        tag_lane(ui, cx, axis, editor);
+    }
     for scope in shown_scopes(schedule) {
         ui.push_id(scope, |ui| scope_lane::draw(ui, cx, axis, editor, scope));
     }
-    if !schedule.tag_changes.is_empty() {
-        let text = |tags: &Vec<String>| match tags.as_slice() {
-            [] => "none".into(),
-            tags => tags.join("+"),
-        };
-        value_lane::draw(ui, cx, axis, "tags", &schedule.tag_changes, text);
-    }
     for parameter in schedule.parameters.values() {
-        let name = &parameter.name;
-        value_lane::draw(ui, cx, axis, name, &parameter.changes, |value| {
-            parameter_text(name, *value)
+        ui.push_id(&parameter.name, |ui| {
+            parameter_lane::draw(ui, cx, axis, editor, parameter)
         });
     }
     ui.horizontal(|ui| {
         ui.add_space(mask_menu::INDENT);
+        value_menus::parameters(ui, cx, schedule);
         if let Some(mask) = mask_menu::draw(ui, cx, "Add a lane", "Whole body") {
             cx.edit(Edit::AddLane { mask });
         }
     });
+}
+
+/// Whether the sequence sets any tags, or its setup has any that it could set.
+fn has_tag_lane(editor: &Editor) -> bool {
+    let outline = editor.outline.as_ref();
+    !editor.compiled.schedule.tag_changes.is_empty()
+        || outline.is_some_and(|outline| !outline.tag_groups.is_empty())
+}
+
+fn tag_lane(ui: &mut Ui, cx: &mut Cx, axis: Axis, editor: &Editor) {
+    let schedule = &editor.compiled.schedule;
+    let text = |tags: &Vec<String>| match tags.as_slice() {
+        [] => "none".into(),
+        tags => tags.join("+"),
+    };
+    let mut lane = value_lane::draw(ui, cx, axis, "tags", &schedule.tag_changes, text);
+    if let Some(outline) = &editor.outline {
+        let rect = cut_right(&mut lane.gutter, TAG_MENU_WIDTH);
+        let mut menu_ui = ui.new_child(UiBuilder::new().max_rect(rect));
+        value_menus::tags(&mut menu_ui, cx, outline, schedule);
+    }
 }
 
 /// The scopes that get a lane. The last always does, as it may just have been added.

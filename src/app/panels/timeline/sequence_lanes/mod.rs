@@ -5,7 +5,9 @@ mod bar;
 mod handle;
 mod layout;
 mod mask_menu;
+mod parameter_lane;
 mod scope_lane;
 mod value_lane;
+mod value_menus;
 
 pub use layout::{draw, height};

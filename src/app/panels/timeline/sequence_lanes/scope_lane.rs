@@ -7,6 +7,7 @@ use super::{bar, mask_menu};
 use crate::app::panels::axis::Axis;
 use crate::app::panels::browser::DraggedClips;
 use crate::app::panels::context::Cx;
+use crate::app::panels::database::DraggedFragment;
 use crate::app::panels::timeline::lane::{self, label};
 use crate::app::panels::widgets::{self, PADDING};
 use crate::app::state::editing::SequenceChange;
@@ -43,10 +44,21 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis, editor: &Editor, scope: usize)
         let time = snapped(pointer_time - dragged.grip, axis, others);
         draw_drop_marker(ui, cx, axis.x_of(time as f32), row.y_range());
         if is_dropped(ui) {
-            cx.edit(Edit::Move {
-                item: dragged.item,
-                time,
-                lane: Some(scope),
+            // On a project's setup it is the controller definition that gives a request its lanes.
+            let lane = match editor.sequence.shared_setup() {
+                Some(_) => None,
+                None => Some(scope),
+            };
+            let item = dragged.item;
+            cx.edit(Edit::Move { item, time, lane });
+        }
+    } else if let Some(dragged) = response.dnd_hover_payload::<DraggedFragment>() {
+        let time = snapped(pointer_time, axis, bars.into_iter());
+        draw_drop_marker(ui, cx, axis.x_of(time as f32), row.y_range());
+        if is_dropped(ui) {
+            cx.change_sequence(SequenceChange::Request {
+                place: dragged.place,
+                time: Some(time),
             });
         }
     } else if let Some(dragged) = response.dnd_hover_payload::<DraggedClips>()

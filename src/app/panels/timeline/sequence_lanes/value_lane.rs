@@ -1,6 +1,6 @@
 //! The lane of the tags or of one parameter: a diamond for each change, and then the value.
 
-use egui::{Align, Rect, Ui, vec2};
+use egui::{Align, Rect, Response, Ui, vec2};
 
 use super::handle::{DraggedItem, Handle, draw_drop_marker, is_dropped};
 use crate::app::panels::axis::Axis;
@@ -15,6 +15,13 @@ const HANDLE_WIDTH: f32 = 12.0;
 const DIAMOND_RADIUS: f32 = 4.5;
 const NARROWEST_TEXT: f32 = 14.0;
 
+/// The parts of a lane that has been drawn.
+pub struct DrawnLane {
+    /// The room to the left of the time axis, which starts with the lane's name.
+    pub gutter: Rect,
+    pub response: Response,
+}
+
 pub fn draw<T>(
     ui: &mut Ui,
     cx: &mut Cx,
@@ -22,7 +29,7 @@ pub fn draw<T>(
     name: &str,
     changes: &[Change<T>],
     text_of: impl Fn(&T) -> String,
-) {
+) -> DrawnLane {
     let (row, response) = lane(ui, cx, axis, HEIGHT, name);
     label(ui, row, axis, name, cx.tones.dim);
 
@@ -69,6 +76,10 @@ pub fn draw<T>(
                 lane: None,
             });
         }
+    }
+    DrawnLane {
+        gutter: row.with_max_x(axis.x.min).shrink(2.0),
+        response,
     }
 }
 

@@ -1,0 +1,62 @@
+//! The layout of a tab that shares the centre with the viewport.
+
+use egui::{Button, CentralPanel, Frame, Margin, Panel, RichText, Role, TextEdit, Ui};
+
+use super::context::Cx;
+use super::widgets;
+
+/// The share of the tab's height that the viewport starts with, and the most that it may take.
+const VIEWPORT_SHARE: f32 = 0.5;
+const GREATEST_VIEWPORT_SHARE: f32 = 0.7;
+const SHORTEST_VIEWPORT: f32 = 110.0;
+/// The viewport gives way before the rest gets shorter than two bars and seven rows.
+const SHORTEST_CONTENTS: f32 = 230.0;
+
+/// Draws the viewport, and the `contents` of the tab under it.
+///
+/// It is the viewport that keeps its height. The timeline's changes with what is shown, and a row
+/// must not move from under the pointer.
+pub fn draw(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    name: &'static str,
+    viewport: impl FnOnce(&mut Ui, &mut Cx),
+    contents: impl FnOnce(&mut Ui, &mut Cx),
+) {
+    let room = ui.available_height();
+    let spare = (room * GREATEST_VIEWPORT_SHARE).min(room - SHORTEST_CONTENTS);
+    let tallest = SHORTEST_VIEWPORT.max(spare);
+    Panel::top(name)
+        .frame(Frame::new())
+        .resizable(true)
+        .default_size(room * VIEWPORT_SHARE)
+        .size_range(SHORTEST_VIEWPORT..=tallest)
+        .show(ui, |ui| viewport(ui, cx));
+    CentralPanel::default()
+        .frame(Frame::new().fill(cx.tones.panel))
+        .show(ui, |ui| contents(ui, cx));
+}
+
+/// The frame of a bar along the top or the bottom of the contents.
+pub fn bar_frame() -> Frame {
+    Frame::new().inner_margin(Margin::symmetric(8, 5))
+}
+
+/// Adds the field that filters a list of this width. Returns its text if that has changed.
+pub fn filter_field(ui: &mut Ui, label: &str, filter: &str, list_width: f32) -> Option<String> {
+    let mut text = filter.to_owned();
+    let field = TextEdit::singleline(&mut text)
+        .id_salt(label)
+        .hint_text(label)
+        .margin(Margin::symmetric(6, 3))
+        .desired_width(list_width - 14.0);
+    widgets::describe(&ui.add(field), Role::TextInput, label);
+    if text == filter { None } else { Some(text) }
+}
+
+/// A small round button, which is lit while it `is_on`.
+pub fn chip<'a>(text: &str, is_on: bool) -> Button<'a> {
+    Button::new(RichText::new(text).small())
+        .corner_radius(11)
+        .selected(is_on)
+}

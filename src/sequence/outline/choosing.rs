@@ -1,0 +1,131 @@
+//! Works out the tags and the request that make a sequence play one fragment of the outline.
+
+use super::entries::{FragmentPlace, FragmentSlot, Outline};
+use crate::formats::mannequin::history::{Action, History, Item, Request};
+use crate::sequence::document::Compiled;
+use crate::sequence::replay;
+use crate::sequence::replay::schedule::Schedule;
+use crate::sequence::setup::tags::{Key, TagSet};
+
+/// A request whose clips are missing has no length. The next one comes this many seconds later.
+const ROOM_FOR_EMPTY_REQUEST: f64 = 1.0;
+
+/// A request, and the global tags under which it plays the fragment that it was made for.
+#[derive(Debug, Clone)]
+pub struct FragmentRequest {
+    pub(in crate::sequence) request: Request,
+    pub(in crate::sequence) tags: Vec<String>,
+}
+
+impl Outline {
+    /// Makes the request for a fragment. Of the tags that are `set`, it keeps all that it can.
+    pub fn request(&self, place: FragmentPlace, set: &[String]) -> Option<FragmentRequest> {
+        let fragment = self.fragment(place)?;
+        let table = &self.setup.definitions.tags;
+        let tags = self.tags_to_select(&fragment.slot, &table.parse(&set.join("+")).set);
+        Some(FragmentRequest {
+            request: Request {
+                fragment_id: self.ids[place.id].name.clone(),
+                scope_mask: fragment.scope.clone(),
+                fragtags: fragment.fragtags.join("+"),
+                option: fragment.option as u32,
+                trump: false,
+            },
+            tags: table.names(&tags),
+        })
+    }
+
+    /// Adds the tags that the fragment needs to those that are `set`, and takes away any that would
+    /// let another fragment win.
+    fn tags_to_select(&self, slot: &FragmentSlot, set: &TagSet) -> TagSet {
+        let definitions = &self.setup.definitions;
+        let entry = &self.setup.contexts[slot.binding.context][slot.binding.entry];
+        let scope_tags = match slot.scope {
+            Some(scope) => definitions.scopes[scope].tags.clone(),
+            None => TagSet::new(),
+        };
+        let needed = definitions
+            .tags
+            .merge(&entry.tags, &(&slot.key.tags - &scope_tags));
+        let mut tags = definitions.tags.merge(set, &needed);
+
+        let Some(database) = &entry.database else {
+            return tags;
+        };
+        let score = definitions.score(Some(slot.id), &slot.key);
+        let mut is_loaded_earlier = true;
+        for rival in database.options_of(slot.id) {
+            if rival.key == slot.key {
+                is_loaded_earlier = false;
+            }
+            let offered = Key {
+                tags: definitions.tags.merge(&tags, &scope_tags),
+                fragtags: slot.key.fragtags.clone(),
+            };
+            let outranks = rival.score > score || (rival.score == score && is_loaded_earlier);
+            if outranks && rival.key.matches(&offered, &scope_tags) {
+                tags.retain(|tag| needed.contains(tag) || !rival.key.tags.contains(tag));
+            }
+        }
+        tags
+    }
+
+    /// The tags that are `set`, with `tag` switched. Switching it on clears the rest of its group.
+    pub fn toggled(&self, set: &[String], tag: &str) -> Vec<String> {
+        let table = &self.setup.definitions.tags;
+        let set = table.parse(&set.join("+")).set;
+        let tag = table.parse(tag).set;
+        if tag.is_subset(&set) {
+            table.names(&(&set - &tag))
+        } else {
+            table.names(&table.merge(&set, &tag))
+        }
+    }
+
+    /// When the lane that the fragment plays on has played all that it holds.
+    pub fn end_of_lane(&self, place: FragmentPlace, schedule: &Schedule) -> f64 {
+        let scope = self.fragment(place).and_then(|listed| listed.slot.scope);
+        let mut end: f64 = 0.0;
+        for bar in schedule.bars.iter().filter(|bar| Some(bar.scope) == scope) {
+            let own_end = bar.natural_end();
+            if own_end > bar.start {
+                end = end.max(own_end);
+            } else {
+                end = end.max(bar.start + ROOM_FOR_EMPTY_REQUEST);
+            }
+        }
+        end
+    }
+
+    /// Replays the fragment alone, over the clips of the sequence that the outline was made for.
+    pub fn replay_alone(&self, place: FragmentPlace, sequence: &Compiled) -> Option<Compiled> {
+        let FragmentRequest { request, tags } = self.request(place, &[])?;
+        let mut history = History {
+            origin: 0.0,
+            end: 0.0,
+            items: Vec::new(),
+        };
+        for action in [Action::Tags(tags.join("+")), Action::Request(request)] {
+            history.items.push(Item {
+                index: history.items.len(),
+                time: 0.0,
+                action,
+            });
+        }
+        let clip_finder = sequence.clip_finder.clone();
+        let replayed = replay::compile(&history, &self.setup, &|character, animation| {
+            clip_finder.find_for(character, animation)
+        });
+        let mut schedule = replayed.ok()?;
+        // A sequence runs on for a second in the rest pose, which would break up a preview's loop.
+        let end = schedule.end_of_items();
+        if end > 0.0 {
+            schedule.length = end;
+            schedule.end = end;
+        }
+        Some(Compiled {
+            schedule,
+            clip_finder,
+        })
+    }
+}
