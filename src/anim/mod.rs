@@ -5,7 +5,6 @@
 //! A [`Clip`] holds curves. A [`Figure`] is a [`Skeleton`] with its [`Rig`]. A [`BoundClip`] joins
 //! the two, and is the simplest [`Motion`]. [`Pose::solve`] turns any motion into bones.
 
-#[allow(dead_code, unused_imports, reason = "no family reads blend spaces yet")]
 pub mod blend_space;
 mod bound_clip;
 mod branch;

@@ -115,6 +115,26 @@ pub const SETTINGS_BYTES: Limit = Limit {
     what: "size of the settings in bytes",
     most: 1 << 20,
 };
+pub const BLEND_DIMENSIONS: Limit = Limit {
+    what: "count of the blend space's dimensions",
+    most: 8,
+};
+pub const BLEND_EXAMPLES: Limit = Limit {
+    what: "count of the blend space's examples",
+    most: 256,
+};
+pub const BLEND_FACES: Limit = Limit {
+    what: "count of the blend space's faces",
+    most: 512,
+};
+pub const BLEND_GRID_SIDE: Limit = Limit {
+    what: "count of grid points along a dimension",
+    most: 1_024,
+};
+pub const COMBINED_SPACES: Limit = Limit {
+    what: "count of combined blend spaces",
+    most: 32,
+};
 pub const XML_DEPTH: Limit = Limit {
     what: "depth of XML nesting",
     most: 64,

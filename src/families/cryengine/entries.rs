@@ -6,7 +6,7 @@ use super::character_file::CharacterFile;
 use super::files::Files;
 use super::name_table::{Animation, NameTable};
 use super::stored_clip::StoredClip;
-use super::{clip, tags};
+use super::{blend_entries, clip, tags};
 use crate::catalog::{Archive, ClipEntry, Rank};
 use crate::storage::Source;
 
@@ -27,15 +27,32 @@ pub fn entry(files: &Files, stored: &StoredClip, name: &str) -> ClipEntry {
 
 /// Makes the archive of the animations that `character` has names for.
 pub fn archive(files: &Files, character: &CharacterFile, table: &NameTable, rank: Rank) -> Archive {
-    let mut entries = Vec::new();
-    for animation in &table.animations {
-        if !animation.is_blend_space() {
-            let mut entry = entry(files, &animation.stored, &animation.name);
-            tie_to_character(&mut entry, animation, character, table);
-            entries.push(entry);
-        }
+    let animations = table.animations.iter();
+    let described: Vec<ClipEntry> = animations
+        .map(|animation| listed(files, animation, character, table))
+        .collect();
+    let clip_named = |name: &str| described.get(table.position_of(name)?);
+    let mut entries = described.clone();
+    for entry in entries.iter_mut().filter(|entry| entry.is_blend_space) {
+        blend_entries::add_examples(files, &character.root, entry, clip_named);
     }
     Archive::listed_by(&character.source, rank, entries)
+}
+
+/// Describes one of the animations that `character` has names for.
+pub fn listed(
+    files: &Files,
+    animation: &Animation,
+    character: &CharacterFile,
+    table: &NameTable,
+) -> ClipEntry {
+    let mut entry = if animation.is_blend_space() {
+        blend_entries::entry(files, &animation.stored.source, &animation.name)
+    } else {
+        entry(files, &animation.stored, &animation.name)
+    };
+    tie_to_character(&mut entry, animation, character, table);
+    entry
 }
 
 /// Adds what the character says of the animation, and the files that say it.

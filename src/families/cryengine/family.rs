@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::binding::{Search, joints_of};
-use super::{character, clip, decode, entries, index, tags};
+use super::{blend_space, character, clip, decode, entries, index, tags};
 use crate::anim::Clip;
+use crate::anim::blend_space::BlendSpace;
 use crate::cache::key_of;
 use crate::catalog::{Asset, AssetId, ClipEntry, FamilyId};
 use crate::families::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
@@ -46,6 +47,8 @@ impl Family for CryEngine {
             "cgf",
             "cga",
             "chrparams",
+            "bspace",
+            "comb",
             "pak",
         ]
     }
@@ -69,6 +72,9 @@ impl Family for CryEngine {
         }
         match head.extension {
             "cdf" if xml::recognises(head.bytes) => Some(Recognition::Readable(tags::CHARACTER)),
+            "bspace" | "comb" if xml::recognises(head.bytes) => {
+                Some(Recognition::Readable(tags::BLEND_SPACE))
+            }
             "chrparams" => Some(Recognition::ReadableIfNamed(tags::PARAMS)),
             "mtl" | "animevents" if xml::recognises(head.bytes) => {
                 Some(Recognition::Foreign(PART_OF_CHARACTER))
@@ -91,6 +97,10 @@ impl Family for CryEngine {
 
     fn decode(&self, context: &Context, entry: &ClipEntry) -> Result<Clip, ReadError> {
         decode::decode(context, entry)
+    }
+
+    fn blend_space(&self, context: &Context, entry: &ClipEntry) -> Result<BlendSpace, ReadError> {
+        blend_space::read(context, entry)
     }
 
     /// A character's clips all play on it. A folder's may be for several skeletons.

@@ -8,7 +8,7 @@ use super::files::Files;
 use super::name_table::NameTable;
 use super::stored_clip::{StoredClip, read_database};
 use super::survey::Survey;
-use super::{entries, tags};
+use super::{blend_entries, entries, tags};
 use crate::catalog::{Archive, Asset, Rank, Role};
 use crate::families::indexing::{IndexRequest, Indexed};
 use crate::formats::cryengine::chunk::{self, ChunkFile};
@@ -36,6 +36,9 @@ pub fn index(request: &IndexRequest) -> Result<Indexed, ReadError> {
         request,
         files: Files::of_scan(request.cache),
     };
+    if request.format == tags::BLEND_SPACE {
+        return Ok(indexing.clip());
+    }
     if request.format != tags::CHUNKS {
         return indexing.character();
     }
@@ -125,13 +128,18 @@ impl Indexing<'_> {
         Ok(indexed)
     }
 
+    /// Lists a clip or a blend space that no character does.
     fn clip(&self) -> Indexed {
         let IndexRequest { source, rank, .. } = *self.request;
         let stored = StoredClip::of_file(source.clone());
         if self.survey().is_listed(&stored) || self.has_compiled_copy(&stored) {
             return Indexed::default();
         }
-        let entry = entries::entry(&self.files, &stored, source.stem());
+        let entry = if self.request.format == tags::BLEND_SPACE {
+            blend_entries::entry(&self.files, source, source.stem())
+        } else {
+            entries::entry(&self.files, &stored, source.stem())
+        };
         let folder = match (source.own_path(), source.file()) {
             (Some(path), _) => folder_of(path).into(),
             (None, Some(package)) => {

@@ -5,6 +5,9 @@
 
 mod asset_root;
 mod binding;
+mod blend_entries;
+mod blend_examples;
+mod blend_space;
 mod character;
 mod character_file;
 mod clip;

@@ -1,6 +1,6 @@
 //! A character's animations by name, with the files that hold each.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::asset_root::Folder;
@@ -27,6 +27,8 @@ pub struct NameTable {
     pub problems: Vec<Problem>,
     /// What [`StoredClip::key`] gives for every copy of every animation.
     stored_keys: HashSet<u64>,
+    /// Positions in `animations`, by name in lower case.
+    positions: HashMap<String, usize>,
 }
 
 /// A clip or a blend space, as a character knows it.
@@ -81,6 +83,15 @@ impl NameTable {
             }
             builder.table
         })
+    }
+
+    /// Returns the position in `animations` of the one that is called `name`, in any letter case.
+    pub fn position_of(&self, name: &str) -> Option<usize> {
+        self.positions.get(&name.to_ascii_lowercase()).copied()
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Animation> {
+        self.animations.get(self.position_of(name)?)
     }
 
     /// Tells whether `clip` is one of its animations, or another copy of one.
@@ -176,7 +187,11 @@ impl Builder<'_> {
         let table = &mut self.table;
         table.stored_keys.extend(copies.iter().map(StoredClip::key));
         match copies.into_iter().next() {
-            Some(stored) => table.animations.push(Animation { name, path, stored }),
+            Some(stored) => {
+                let position = table.animations.len();
+                table.positions.insert(name.to_ascii_lowercase(), position);
+                table.animations.push(Animation { name, path, stored });
+            }
             None => table.missing.push(path),
         }
     }

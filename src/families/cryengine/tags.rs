@@ -16,3 +16,5 @@ pub const PARAMS: Format = Format::new(CRYENGINE, b"parm");
 pub const CLIP: Format = Format::new(CRYENGINE, b"caf ");
 /// A clip in a `.dba`.
 pub const DATABASE_CLIP: Format = Format::new(CRYENGINE, b"dba ");
+/// A `.bspace` or a `.comb`.
+pub const BLEND_SPACE: Format = Format::new(CRYENGINE, b"bspc");

@@ -2,6 +2,7 @@
 //!
 //! Everything is in the engine's space, z up and y forward, and is given out in metres.
 
+pub mod blend_space;
 pub mod bones;
 pub mod chunk;
 pub mod clip;
