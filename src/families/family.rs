@@ -1,5 +1,6 @@
 //! The seam between the program and an engine.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -91,9 +92,15 @@ pub trait Family: Sync {
         None
     }
 
-    /// Finds the model that the Mannequin setup at `setup` names by `reference`, if it is one of
-    /// the family's. Once that is open, its archive is the character's table of animation names.
-    fn setup_model(&self, _reference: &str, _setup: &Path) -> Option<Arc<Source>> {
+    /// Finds those of the models that the Mannequin setup at `setup` names that are the family's,
+    /// by their `references`, which are in lower case.
+    fn setup_models(&self, _references: &[String], _setup: &Path) -> HashMap<String, Arc<Source>> {
+        HashMap::new()
+    }
+
+    /// Returns a number that is equal for the models that have one table of animation names. The
+    /// archive that any of them lists is that table.
+    fn name_table_key(&self, _context: &Context, _model: &Arc<Source>) -> Option<u64> {
         None
     }
 

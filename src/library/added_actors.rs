@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::resolved_clip::ResolvedClip;
 use super::snapshot::Library;
 use crate::anim::{Clip, Socket};
-use crate::catalog::{Asset, ClipEntry, Role};
-use crate::families::{Binding, Choice, Preference, family};
+use crate::catalog::{ArchiveId, Asset, ClipEntry, Role};
+use crate::families::{Binding, Character, Choice, Preference, family};
 use crate::problem::Problem;
 
 impl Library {
@@ -26,6 +26,32 @@ impl Library {
         let mut names = HashSet::new();
         sockets.retain(|socket| names.insert(socket.name.clone()));
         sockets
+    }
+
+    /// Returns the archive that is the table of animation names of `model`: its own, or that of
+    /// another model which has the same table.
+    pub fn name_table(&self, model: &Asset) -> Option<ArchiveId> {
+        let mut archives = self.archives().iter();
+        if let Some(own) = archives.find(|archive| archive.is_of(&model.source)) {
+            return Some(own.id);
+        }
+        let context = self.context();
+        let key_of = |source| family(model.family()).name_table_key(&context, source);
+        let key = key_of(&model.source)?;
+        for archive in self.archives() {
+            if archive.lister.as_ref().and_then(key_of) == Some(key) {
+                return Some(archive.id);
+            }
+        }
+        None
+    }
+
+    /// Returns the clip of `entry` as it plays on `character`, which need not be its own.
+    pub fn adapted(&self, entry: &ClipEntry, clip: Arc<Clip>, character: &Character) -> Arc<Clip> {
+        match family(entry.family()).adapt_clip(&self.context(), entry, &clip, character) {
+            Some(adapted) => Arc::new(adapted),
+            None => clip,
+        }
     }
 
     /// Plays `clip` on `model` alone, bone by bone, with no rig and no heads or arms added.

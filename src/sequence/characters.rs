@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::document::Compiled;
 use super::replay::layer::Layer;
-use super::setup::references::listed;
+use crate::formats::text::some_of;
 
 /// Attachments are followed through this many holders.
 const MOST_HOLDERS: usize = 16;
@@ -75,7 +75,7 @@ impl Compiled {
         };
         Some(format!(
             "it lacks the {noun} {}. Put {pronoun} in the project, and open the sequence again",
-            listed(&lacking, "and")
+            some_of(&lacking)
         ))
     }
 
@@ -105,7 +105,7 @@ impl Compiled {
         }
         Some(format!(
             "the character's list of animations lacks {}, so the project's file of that name plays",
-            listed(&Vec::from_iter(names), "and")
+            some_of(&Vec::from_iter(names))
         ))
     }
 

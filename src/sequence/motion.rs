@@ -197,6 +197,10 @@ fn bind_clips(
         let Some(entry) = compiled.clip_finder.entries.get(number) else {
             continue;
         };
+        // An aim pose is a table of directions for IK, which fragments name like any clip.
+        if entry.is_aim_pose {
+            continue;
+        }
         let clip = match library.clip(entry) {
             Ok(clip) => clip,
             Err(problem) => {
@@ -213,6 +217,7 @@ fn bind_clips(
             Some(model) => library.on_bare_model(clip.clone(), model),
             None => library.bind(entry, clip.clone()),
         });
+        let clip = library.adapted(entry, clip, &lead.character);
         let bound = BoundClip::new(clip, lead.bound.figure.clone());
         let moves_nothing = bound.driven_bones().next().is_none();
         if moves_nothing && model.is_none() && !bound.figure.skeleton.is_empty() {

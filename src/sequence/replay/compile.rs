@@ -7,7 +7,7 @@ use super::schedule::{Change, Parameter, Schedule};
 use super::state::{FindCharacterClip, Replay};
 use crate::formats::Result;
 use crate::formats::mannequin::history::{Action, History, Item, ParameterValue};
-use crate::sequence::setup::references::listed;
+use crate::formats::text::some_of;
 use crate::sequence::setup::resolved::Setup;
 
 /// A request can wait for a phase that never comes. After this many looks at the queue with no new
@@ -52,7 +52,7 @@ pub fn compile(history: &History, setup: &Setup, find_clip: FindCharacterClip) -
     let mut schedule = replay.schedule;
     schedule.warnings = replay.warnings.into_iter().collect();
     if !replay.missing_clips.is_empty() {
-        let names = listed(&Vec::from_iter(replay.missing_clips), "or");
+        let names = some_of(&Vec::from_iter(replay.missing_clips));
         schedule
             .warnings
             .push(format!("no open clip is named {names}"));

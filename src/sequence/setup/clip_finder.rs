@@ -174,13 +174,9 @@ impl OpenModel {
     fn of(source: &Source, library: &Library) -> Option<Self> {
         let mut namesakes = library.catalog().assets().with_stem(source.stem());
         let asset = namesakes.find(|asset| asset.source.identity() == source.identity())?;
-        let table = library
-            .archives()
-            .iter()
-            .find(|archive| archive.is_of(source));
         Some(Self {
             asset: asset.clone(),
-            table: table.map(|archive| archive.id),
+            table: library.name_table(asset),
         })
     }
 }

@@ -10,10 +10,11 @@ use super::files::SetupFiles;
 use super::finding::{SetupSource, own_setup_path};
 use super::known_files::KnownFiles;
 use super::project::Project;
-use super::references::{listed, normalised, reference_attributes, resolve};
+use super::references::{normalised, reference_attributes, resolve};
 use super::stored_paths::{self, VERSION};
 use crate::formats::limits;
 use crate::formats::mannequin::extra;
+use crate::formats::text::some_of;
 use crate::formats::xml::Element;
 use crate::problem::Problem;
 
@@ -187,7 +188,7 @@ fn summary_of_missing(missing: Vec<Link>, path: &Path) -> Option<Problem> {
     let message = format!(
         "it leads to {} files that were not found: {}. The rest is loaded without them",
         references.len(),
-        listed(&references, "and")
+        some_of(&references)
     );
     Some(Problem::warning(path.display(), message))
 }

@@ -34,11 +34,10 @@ impl Project {
         if !references.is_empty() {
             project.root = root_of(&preview.controller_file, path);
         }
-        for reference in references {
-            let mut families = FAMILIES.iter();
-            if let Some(source) = families.find_map(|family| family.setup_model(&reference, path)) {
-                project.models.insert(reference, source);
-            }
+        for family in FAMILIES {
+            project
+                .models
+                .extend(family.setup_models(&references, path));
         }
         project
     }

@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 use crate::formats::xml::Element;
 
 const SEPARATORS: [char; 2] = ['/', '\\'];
-/// A message that lists what is missing names this many, and counts the rest.
-const MOST_LISTED: usize = 8;
 
 /// The names of the element's attributes that hold a reference, leaving out those that are blank.
 pub fn reference_attributes(element: &Element) -> Vec<&'static str> {
@@ -23,24 +21,6 @@ pub fn reference_attributes(element: &Element) -> Vec<&'static str> {
         .copied()
         .filter(|attribute| !element.text_of(attribute).trim().is_empty())
         .collect()
-}
-
-/// Lists names for a message, with `conjunction` before the last. A long list is cut short.
-pub fn listed(names: &[String], conjunction: &str) -> String {
-    match names {
-        [] => String::new(),
-        [only] => only.clone(),
-        [first @ .., last] if names.len() <= MOST_LISTED + 1 => {
-            format!("{} {conjunction} {last}", first.join(", "))
-        }
-        _ => {
-            let rest = names.len() - MOST_LISTED;
-            format!(
-                "{} {conjunction} {rest} others",
-                names[..MOST_LISTED].join(", ")
-            )
-        }
-    }
 }
 
 /// The one spelling that all references to a file share: lower case, with forward slashes.
