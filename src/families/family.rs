@@ -1,6 +1,6 @@
 //! The seam between the program and an engine.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -102,6 +102,12 @@ pub trait Family: Sync {
     /// archive that any of them lists is that table.
     fn name_table_key(&self, _context: &Context, _model: &Arc<Source>) -> Option<u64> {
         None
+    }
+
+    /// Lists the files to open for the clips under the project `root` that have one of `stems`,
+    /// which are in lower case. They stand in for the names that no character's table has.
+    fn setup_clip_files(&self, _root: &Path, _stems: &HashSet<String>) -> Vec<PathBuf> {
+        Vec::new()
     }
 
     /// Reads a clip's keys. Damage that leaves the rest playable goes into `Clip::damage`.

@@ -24,7 +24,7 @@ use crate::formats::mannequin::preview::Preview;
 use crate::formats::xml::{Attribute, Element};
 use crate::library::Library;
 use crate::problem::Problem;
-use crate::storage::{ANY_DEPTH, files_with_extension, identity_of};
+use crate::storage::identity_of;
 
 /// A sequence may last a day. Times in real files can be garbage.
 const LONGEST_SECONDS: f64 = 86_400.0;
@@ -303,18 +303,9 @@ impl Sequence {
         let mut files = Vec::new();
         if !stems.is_empty() {
             for family in FAMILIES {
-                files.extend(files_with_extension(root, ANY_DEPTH, family.extensions()));
+                files.extend(family.setup_clip_files(root, &stems));
             }
         }
-        files.retain(|file| {
-            stems.contains(
-                &file
-                    .file_stem()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .to_lowercase(),
-            )
-        });
         let open = open_file_identities(library);
         files.retain(|file| !open.contains(&identity_of(file)));
         files

@@ -51,6 +51,14 @@ impl Folder {
         folder
     }
 
+    pub fn at(folder: &Path) -> Self {
+        Self {
+            on_disk: Some(absolute(folder)),
+            inner: String::new(),
+            package: None,
+        }
+    }
+
     /// Finds the asset root of `source`: the nearest folder above it that has one of the files or
     /// folders that it names, or else the one that the usual layout suggests.
     pub fn asset_root(files: &Files, source: &Source, named: &[&str]) -> Self {

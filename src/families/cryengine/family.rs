@@ -1,9 +1,13 @@
 //! CryEngine's side of the [`Family`] trait.
 
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::binding::{Search, joints_of};
-use super::{blend_space, character, clip, decode, entries, index, tags};
+use super::character_file::CharacterFile;
+use super::files::Files;
+use super::{blend_space, character, clip, decode, entries, index, setup_files, tags};
 use crate::anim::Clip;
 use crate::anim::blend_space::BlendSpace;
 use crate::cache::key_of;
@@ -14,7 +18,7 @@ use crate::families::family::Family;
 use crate::families::indexing::{FileHead, IndexRequest, Indexed, Recognition};
 use crate::formats::cryengine::chunk;
 use crate::formats::xml;
-use crate::storage::ReadError;
+use crate::storage::{ReadError, Source};
 
 const IVO_MAGIC: &[u8] = b"#ivo";
 const IVO: &str = "this is in Star Citizen's own format, which is not read";
@@ -93,6 +97,19 @@ impl Family for CryEngine {
 
     fn index(&self, request: &IndexRequest) -> Result<Indexed, ReadError> {
         index::index(request)
+    }
+
+    fn setup_models(&self, references: &[String], setup: &Path) -> HashMap<String, Arc<Source>> {
+        setup_files::models(references, setup)
+    }
+
+    fn name_table_key(&self, context: &Context, model: &Arc<Source>) -> Option<u64> {
+        let character = CharacterFile::open(&Files::of_library(context), model).ok()?;
+        Some(character.params.as_ref()?.identity())
+    }
+
+    fn setup_clip_files(&self, root: &Path, stems: &HashSet<String>) -> Vec<PathBuf> {
+        setup_files::clip_files(root, stems)
     }
 
     fn decode(&self, context: &Context, entry: &ClipEntry) -> Result<Clip, ReadError> {

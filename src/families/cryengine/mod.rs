@@ -21,6 +21,7 @@ mod index;
 mod name_rules;
 mod name_table;
 mod nearby;
+mod setup_files;
 mod skeleton;
 mod space;
 mod stored_clip;
