@@ -22,6 +22,8 @@ VALIDATED = [
     "fox/TppHeliEast_layers.mtar",
     "fox/mtbs_door006_door002_ev.mtar",
     "constructed/pes_body.mtar",
+    "cryengine/CopyPasteBugs+ActionGameContestProject/Assets/objects/Characters/Panda/panda.cdf",
+    "cryengine/bharatgudihal+snowglobocolypse",
     *(f"renderware/{name}" for name in ("sdk_clobsterwalk.anm", "sdk_hanim4_type2.anm", "sdk_scene.rws")),
     *(f"renderware/{name}" for name in ("sdk_tunnel.uva", "gta_haiti_anim.dff", "shadow_switchon.uva")),
 ]
@@ -43,6 +45,7 @@ SCENES = [
         "--filter cry --with enemnon_q_ene_lok_idl_l --hold sr02_main1_aw0@left",
     ),
     ("fox/sna0_main0_def.fmdl fox/sr02_main1_aw0.fmdl", "--model sna0_main0_def --hold sr02_main1_aw0"),
+    ("cryengine/Tiger6201+fps-test-project", "--clip jog_fwd_3p --hold defaultweapon@weapon"),
 ]
 # A file, a clip and a frame.
 READ_BACK = [("fox/player2_online.mtar", 11, 7), ("fox/BuddyPuppy_layers.mtar", 9, 40), ("renderware/sdk_clobsterwalk.anm", 0, 12)]

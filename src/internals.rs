@@ -75,6 +75,16 @@ fn exercise_library(library: &Library) {
     }
 }
 
+/// Opens a package with a sound CryEngine project, in which `bytes` replace the file at `path`.
+pub fn exercise_in_project(path: &str, bytes: &[u8]) {
+    let project = crate::fixtures::cryengine::project();
+    let mut members: Vec<(&str, &[u8])> = Vec::new();
+    for (own, content) in &project {
+        members.push((own, if *own == path { bytes } else { content }));
+    }
+    exercise_files(&[("a.pak", &fixtures::fox::zip(&members))]);
+}
+
 /// Opens `bytes` as a game's only container, and decodes the first clips in it.
 pub fn exercise_container(name: &str, bytes: &[u8]) {
     let fox = &crate::families::fox::Fox;

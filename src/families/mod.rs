@@ -15,6 +15,7 @@ mod errors;
 mod family;
 mod file_naming;
 pub mod fox;
+mod image_file;
 mod indexing;
 mod registry;
 pub mod renderware;

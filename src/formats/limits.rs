@@ -95,6 +95,10 @@ pub const ATTACHMENTS: Limit = Limit {
     what: "count of attachments",
     most: 1_024,
 };
+pub const ATTACHMENT_DEPTH: Limit = Limit {
+    what: "depth of characters that hang on characters",
+    most: 8,
+};
 pub const INCLUDED_FILES: Limit = Limit {
     what: "count of included files",
     most: 256,

@@ -15,6 +15,7 @@ pub mod fox;
 pub mod limits;
 pub mod mannequin;
 pub mod notes;
+mod pixels;
 mod reader;
 pub mod renderware;
 pub mod text;

@@ -7,9 +7,11 @@ use std::sync::Arc;
 use super::binding::{Search, joints_of};
 use super::character_file::CharacterFile;
 use super::files::Files;
-use super::{blend_space, character, clip, decode, entries, index, setup_files, tags};
-use crate::anim::Clip;
+use super::{
+    blend_space, character, clip, decode, entries, index, meshes, setup_files, sockets, tags,
+};
 use crate::anim::blend_space::BlendSpace;
+use crate::anim::{Clip, Socket};
 use crate::cache::key_of;
 use crate::catalog::{Asset, AssetId, ClipEntry, FamilyId};
 use crate::families::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
@@ -18,6 +20,7 @@ use crate::families::family::Family;
 use crate::families::indexing::{FileHead, IndexRequest, Indexed, Recognition};
 use crate::formats::cryengine::chunk;
 use crate::formats::xml;
+use crate::problem::Problem;
 use crate::storage::{ReadError, Source};
 
 const IVO_MAGIC: &[u8] = b"#ivo";
@@ -172,16 +175,20 @@ impl Family for CryEngine {
         }
     }
 
-    fn load_meshes(
-        &self,
-        _context: &Context,
-        _character: &Character,
-        _clip: &Clip,
-    ) -> LoadedMeshes {
-        LoadedMeshes::default()
+    fn load_meshes(&self, context: &Context, character: &Character, _clip: &Clip) -> LoadedMeshes {
+        meshes::load(context, character)
     }
 
-    fn check_model(&self, _context: &Context, _model: &Arc<Asset>) -> Result<(), ReadError> {
-        Ok(())
+    fn sockets(
+        &self,
+        context: &Context,
+        character: &Character,
+        _problems: &mut Vec<Problem>,
+    ) -> Vec<Socket> {
+        sockets::of_character(&Files::of_library(context), character)
+    }
+
+    fn check_model(&self, context: &Context, model: &Arc<Asset>) -> Result<(), ReadError> {
+        meshes::check(&Files::of_library(context), &model.source)
     }
 }

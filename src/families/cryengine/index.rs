@@ -43,6 +43,11 @@ pub fn index(request: &IndexRequest) -> Result<Indexed, ReadError> {
         return indexing.character();
     }
     match content_of(request.source)? {
+        Content::Skinned | Content::Rigid
+            if !request.is_named() && is_lower_detail(request.source) =>
+        {
+            Ok(Indexed::default())
+        }
         Content::Clip => Ok(indexing.clip()),
         Content::Database => indexing.database(),
         Content::Skinned => indexing.character(),
@@ -59,6 +64,13 @@ pub fn index(request: &IndexRequest) -> Result<Indexed, ReadError> {
             .into())
         }
     }
+}
+
+/// Tells whether it is named as the coarser copies of a model are: `_lod1`, `_lod2` and so on.
+fn is_lower_detail(source: &Source) -> bool {
+    let stem = source.stem().to_ascii_lowercase();
+    let end = stem.rsplit_once("_lod");
+    end.is_some_and(|(_, level)| level.parse::<u8>().is_ok_and(|level| level > 0))
 }
 
 /// The usual extensions are trusted, so that a project's thousands of props need not be read.

@@ -18,14 +18,23 @@ mod events;
 mod family;
 mod files;
 mod index;
+mod materials;
+mod meshes;
 mod name_rules;
 mod name_table;
 mod nearby;
+mod parts;
 mod setup_files;
+mod shortcomings;
 mod skeleton;
+mod sockets;
 mod space;
 mod stored_clip;
 mod survey;
 mod tags;
+mod textures;
 
 pub use family::CryEngine;
+
+#[cfg(test)]
+mod tests;

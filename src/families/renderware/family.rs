@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::textures::IMAGE_EXTENSIONS;
 use super::{assets, binding, clip, index, meshes, tags};
 use crate::anim::Clip;
 use crate::cache::key_of;
@@ -10,6 +9,7 @@ use crate::catalog::{Asset, AssetId, ClipEntry, FamilyId};
 use crate::families::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
 use crate::families::context::Context;
 use crate::families::family::Family;
+use crate::families::image_file::IMAGE_EXTENSIONS;
 use crate::families::indexing::{FileHead, IndexRequest, Indexed, Recognition};
 use crate::formats::renderware::{self, animation::Animation};
 use crate::storage::ReadError;

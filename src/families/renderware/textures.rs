@@ -1,18 +1,16 @@
 //! Finds the pictures that a model's materials name, among ordinary image files.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
 use std::sync::{Arc, LazyLock};
 
 use super::{tags, test_pattern};
 use crate::anim::{BlendFactors, Image, Material};
 use crate::families::context::Context;
+use crate::families::image_file::{IMAGE_EXTENSIONS, decode_image};
 use crate::storage::{Source, files_with_extension, folder_of};
 
-pub const IMAGE_EXTENSIONS: [&str; 5] = ["png", "bmp", "tga", "jpg", "jpeg"];
 /// Images are looked for in the model's folder, and in the folders directly in that.
 const FOLDER_DEPTH: usize = 2;
-const LARGEST_SIDE: u32 = 4096;
 const MOST_NAMES_QUOTED: usize = 4;
 
 static BASE_PATTERN: LazyLock<Arc<Image>> = LazyLock::new(|| Arc::new(test_pattern::base()));
@@ -114,23 +112,4 @@ fn image_files(context: &Context, model: Option<&Source>) -> Vec<Arc<Source>> {
         }
     }
     files
-}
-
-fn decode_image(file: &Source) -> Option<Image> {
-    let format = image::ImageFormat::from_extension(file.extension())?;
-    let mut reader = image::ImageReader::with_format(Cursor::new(file.read().ok()?), format);
-    let mut limits = image::Limits::default();
-    limits.max_image_width = Some(LARGEST_SIDE);
-    limits.max_image_height = Some(LARGEST_SIDE);
-    reader.limits(limits);
-    let decoded = reader.decode().ok()?.into_rgba8();
-    if decoded.is_empty() {
-        return None;
-    }
-    let (pixels, _) = decoded.as_chunks();
-    Some(Image {
-        width: decoded.width(),
-        height: decoded.height(),
-        pixels: pixels.to_vec(),
-    })
 }

@@ -1,5 +1,6 @@
 //! The container that skeletons, meshes and clips share: a table of typed, numbered chunks.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use binrw::BinRead;
@@ -9,6 +10,7 @@ use crate::formats::reader::Reader;
 use crate::formats::{Damage, FormatError, Result};
 
 pub const MESH: u32 = 0x1000;
+pub const NODE: u32 = 0x100B;
 pub const CONTROLLER: u32 = 0x100D;
 pub const TIMING: u32 = 0x100E;
 pub const COMPILED_BONES: u32 = 0x2000;
@@ -28,7 +30,7 @@ const ENTRY_COPY: usize = 16;
 pub struct Chunk {
     pub kind: u32,
     pub version: u32,
-    pub id: i32,
+    id: i32,
     /// Where its body lies in the file. The file may be shorter.
     pub body: Range<usize>,
 }
@@ -38,6 +40,7 @@ pub struct Chunk {
 pub struct ChunkFile<'a> {
     data: &'a [u8],
     chunks: Vec<Chunk>,
+    position_of_id: HashMap<i32, usize>,
 }
 
 #[derive(BinRead)]
@@ -88,14 +91,20 @@ impl<'a> ChunkFile<'a> {
             return Err(header.damaged(Damage::WrongMagic { found }));
         };
         let mut covered = Limit::overlap(data.len()).budget();
-        for chunk in &chunks {
+        let mut position_of_id = HashMap::new();
+        for (position, chunk) in chunks.iter().enumerate() {
             if chunk.version & BIG_ENDIAN != 0 {
                 let cause = "it is big-endian, as on consoles. Open the PC version of the file";
                 return Err(FormatError::Unsupported(cause.into()));
             }
             covered.spend(chunk.body.len().min(data.len()))?;
+            position_of_id.entry(chunk.id).or_insert(position);
         }
-        Ok(Self { data, chunks })
+        Ok(Self {
+            data,
+            chunks,
+            position_of_id,
+        })
     }
 
     pub fn of_kind(&self, kind: u32) -> impl Iterator<Item = &Chunk> {
@@ -104,6 +113,16 @@ impl<'a> ChunkFile<'a> {
 
     pub fn first(&self, kind: u32) -> Option<&Chunk> {
         self.of_kind(kind).next()
+    }
+
+    /// Returns the chunk that another refers to by `id`, if it is of that `kind`.
+    pub fn find(&self, id: i32, kind: u32) -> Option<&Chunk> {
+        let chunk = self.chunks.get(*self.position_of_id.get(&id)?)?;
+        if id > 0 && chunk.kind == kind {
+            Some(chunk)
+        } else {
+            None
+        }
     }
 
     /// Returns a reader at the start of a chunk's body, which cannot read past its end.
@@ -116,6 +135,10 @@ impl<'a> ChunkFile<'a> {
 }
 
 impl Chunk {
+    pub fn id(&self) -> i32 {
+        self.id
+    }
+
     /// Makes the error for a version of the chunk that is not read. `what` names its kind.
     pub fn unknown_version(&self, what: &str) -> FormatError {
         let Self { id, version, .. } = self;

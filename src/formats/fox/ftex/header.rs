@@ -3,7 +3,7 @@
 use binrw::BinRead;
 
 use super::level::Level;
-use super::pixels::PixelFormat;
+use crate::formats::pixels::PixelFormat;
 use crate::formats::reader::Reader;
 use crate::formats::{FormatError, Result, limits};
 
@@ -48,7 +48,7 @@ impl Ftex {
     pub fn read(data: &[u8]) -> Result<Self> {
         let mut reader = Reader::new(data, 0, "texture header");
         let header: Header = reader.read()?;
-        let format = PixelFormat::of_id(header.format)?;
+        let format = pixel_format(header.format)?;
         if header.depth > 1 {
             return Err(FormatError::Unsupported("it is a volume texture".into()));
         }
@@ -70,4 +70,21 @@ impl Ftex {
         }
         Ok(Self { levels })
     }
+}
+
+fn pixel_format(id: u16) -> Result<PixelFormat> {
+    Ok(match id {
+        0 => PixelFormat::Bgra,
+        1 => PixelFormat::Grey,
+        2 => PixelFormat::Bc1,
+        3 => PixelFormat::Bc2,
+        4 => PixelFormat::Bc3,
+        8 => PixelFormat::Bc4,
+        9 => PixelFormat::Bc5,
+        11 => PixelFormat::Bc7,
+        _ => {
+            let cause = format!("its pixels are in format {id}, which is not read");
+            return Err(FormatError::Unsupported(cause));
+        }
+    })
 }

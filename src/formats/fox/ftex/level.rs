@@ -6,7 +6,7 @@ use std::ops::Range;
 use binrw::BinRead;
 use flate2::bufread::ZlibDecoder;
 
-use super::pixels::PixelFormat;
+use crate::formats::pixels::PixelFormat;
 use crate::formats::reader::Reader;
 use crate::formats::{Result, limits};
 

@@ -2,8 +2,7 @@
 
 mod header;
 mod level;
-mod pixels;
 
+pub use crate::formats::pixels::PixelFormat;
 pub use header::{Ftex, MAGIC};
 pub use level::Level;
-pub use pixels::PixelFormat;

@@ -1,7 +1,5 @@
 //! The ways in which a texture stores its pixels.
 
-use crate::formats::{FormatError, Result};
-
 const OPAQUE: u8 = u8::MAX;
 /// The compressed formats store squares of this many pixels a side.
 const BLOCK_SIDE: usize = 4;
@@ -11,6 +9,7 @@ const BLOCK_PIXELS: usize = BLOCK_SIDE * BLOCK_SIDE;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum PixelFormat {
     Bgra,
+    Rgba,
     Grey,
     Bc1,
     Bc2,
@@ -21,32 +20,18 @@ pub enum PixelFormat {
 }
 
 impl PixelFormat {
-    pub(super) fn of_id(id: u16) -> Result<Self> {
-        Ok(match id {
-            0 => Self::Bgra,
-            1 => Self::Grey,
-            2 => Self::Bc1,
-            3 => Self::Bc2,
-            4 => Self::Bc3,
-            8 => Self::Bc4,
-            9 => Self::Bc5,
-            11 => Self::Bc7,
-            _ => {
-                let cause = format!("its pixels are in format {id}, which is not read");
-                return Err(FormatError::Unsupported(cause));
-            }
-        })
-    }
-
     /// Whether it has a whole channel for alpha.
     pub fn has_alpha(self) -> bool {
-        matches!(self, Self::Bgra | Self::Bc2 | Self::Bc3 | Self::Bc7)
+        matches!(
+            self,
+            Self::Bgra | Self::Rgba | Self::Bc2 | Self::Bc3 | Self::Bc7
+        )
     }
 
     /// How many bytes a picture takes.
     pub(super) fn size_of(self, width: usize, height: usize) -> usize {
         match self {
-            Self::Bgra | Self::Grey => width * height * self.unit_size(),
+            Self::Bgra | Self::Rgba | Self::Grey => width * height * self.unit_size(),
             _ => width.div_ceil(BLOCK_SIDE) * height.div_ceil(BLOCK_SIDE) * self.unit_size(),
         }
     }
@@ -55,7 +40,7 @@ impl PixelFormat {
     fn unit_size(self) -> usize {
         match self {
             Self::Grey => 1,
-            Self::Bgra => 4,
+            Self::Bgra | Self::Rgba => 4,
             Self::Bc1 | Self::Bc4 => 8,
             Self::Bc2 | Self::Bc3 | Self::Bc5 | Self::Bc7 => 16,
         }
@@ -65,6 +50,7 @@ impl PixelFormat {
     pub(super) fn decode(self, data: &[u8], width: usize, height: usize) -> Vec<[u8; 4]> {
         let decode_block: fn(&[u8]) -> Block = match self {
             Self::Bgra => return data.as_chunks().0.iter().map(from_bgra).collect(),
+            Self::Rgba => return data.as_chunks().0.to_vec(),
             Self::Grey => return data.iter().copied().map(grey).collect(),
             Self::Bc1 => |block| colour_block(bcdec_rs::bc1, block),
             Self::Bc2 => |block| colour_block(bcdec_rs::bc2, block),

@@ -1,0 +1,9 @@
+//! Opens the input as the settings of an uncompiled CryEngine clip, in a sound project.
+
+#![no_main]
+
+use ganiview::internals::exercise_in_project;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    exercise_in_project("Animations/b.animsettings", data);
+});

@@ -1,0 +1,9 @@
+//! Opens the input as a rigid CryEngine model, in a sound project.
+
+#![no_main]
+
+use ganiview::internals::exercise_in_project;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    exercise_in_project("Objects/a.cgf", data);
+});
