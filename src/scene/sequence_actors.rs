@@ -6,7 +6,7 @@ use super::actor::Actor;
 use super::actors::{ActorIndex, Scene};
 use super::meshes::CharacterMeshes;
 use super::request::ActorId;
-use crate::anim::{Motion, Skeleton, Socket, Transform};
+use crate::anim::{BoundClip, Motion, Skeleton, Socket, Transform};
 use crate::library::Library;
 use crate::problem::Problem;
 use crate::sequence::{Attachment, Compiled, SequenceMotion, SetupCharacter};
@@ -15,6 +15,8 @@ use crate::sequence::{Attachment, Compiled, SequenceMotion, SetupCharacter};
 const FIRST_ID: u32 = 1 << 31;
 /// Two characters stand in one place if they start no more than this many metres apart.
 const SAME_PLACE: f32 = 0.05;
+/// Two bodies are as tall if their heights differ by no more than this share.
+const SAME_HEIGHT: f32 = 0.02;
 
 /// One character of a sequence's setup.
 #[derive(Debug, Clone)]
@@ -75,7 +77,25 @@ impl SequenceActor {
             && self.motion.is_present(0.0)
             && other.motion.is_present(0.0)
             && 2 * shared.count() > self.skeleton().len()
-            && self.meshes.triangle_count() < other.meshes.triangle_count()
+            && self.is_less_complete_than(other)
+    }
+
+    /// Height comes first, as a body with no head may well have the finer mesh.
+    fn is_less_complete_than(&self, other: &Self) -> bool {
+        let own_height = self.height();
+        let other_height = other.height();
+        if (own_height - other_height).abs() > SAME_HEIGHT * own_height.max(other_height) {
+            return own_height < other_height;
+        }
+        self.meshes.triangle_count() < other.meshes.triangle_count()
+    }
+
+    /// The height of its meshes in the rest pose.
+    fn height(&self) -> f32 {
+        let at_rest = BoundClip::new(Arc::default(), self.motion.figure().clone());
+        let actor = Actor::new(Arc::new(at_rest), self.meshes.clone());
+        let bounds = actor.bounds_at_start(Transform::IDENTITY, true);
+        bounds.max.y - bounds.min.y
     }
 }
 
