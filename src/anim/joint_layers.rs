@@ -61,8 +61,9 @@ impl JointSums {
     /// The sums, with `below` making up for what their weights lack of 1.
     fn over(&self, below: Transform) -> Transform {
         let below_rotation = Vec4::from(below.rotation);
-        let rotation = below_rotation * (1.0 - self.rotation_weight)
-            + signed_like(self.rotation, below_rotation);
+        // A sum of negative weights has to go on pointing away from what is below.
+        let side = below_rotation * self.rotation_weight.signum();
+        let rotation = below_rotation * (1.0 - self.rotation_weight) + signed_like(self.rotation, side);
         Transform {
             rotation: Quat::from_vec4(rotation.normalize_or(below_rotation)),
             translation: below.translation * (1.0 - self.position_weight) + self.position,

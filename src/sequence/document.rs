@@ -335,9 +335,12 @@ impl Sequence {
     pub(super) fn replay(&self, clip_finder: &ClipFinder) -> Result<Schedule, Problem> {
         let history = History::read(&self.history);
         let setup = Setup::read(&self.files);
-        let replayed = replay::compile(&history, &setup, &|character, animation| {
-            clip_finder.find_for(character, animation)
-        });
+        let replayed = replay::compile(
+            &history,
+            &setup,
+            &|character, animation| clip_finder.find_for(character, animation),
+            &|index| clip_finder.blend_space(index),
+        );
         let mut schedule = replayed.map_err(|error| {
             let message = format!("{error}. Split it into shorter sequences");
             Problem::error(self.label(), message)

@@ -1,9 +1,11 @@
 //! The events of a sequence's clips, on the sequence's clock.
 
+use std::borrow::Cow;
+
 use super::replay::instant::INSTANT;
 use super::replay::layer::Layer;
 use super::root_path::BoundClips;
-use crate::anim::{Event, Side, Span};
+use crate::anim::{BoundClip, Event, Side, Span};
 use crate::formats::mannequin::database::Flags;
 
 /// A short loop that plays for hours would otherwise have events without end.
@@ -39,7 +41,7 @@ pub fn gather<'a>(
             if stretch.end > stretch.start
                 && let Some(bound) = bound_clips.get(&play.clip)
             {
-                for event in &bound.clip.events {
+                for event in stretch.own_events(bound).iter() {
                     events.extend(stretch.place_event(event, &mut room));
                 }
             }
@@ -49,6 +51,17 @@ pub fn gather<'a>(
 }
 
 impl Stretch<'_> {
+    /// The events of its clip, in clip time. A blend space has those of the example that is the
+    /// heaviest at its start.
+    fn own_events<'a>(&self, bound: &'a BoundClip) -> Cow<'a, [Event]> {
+        let Some(state) = self.layer.blend_state(self.play, self.start) else {
+            return Cow::Borrowed(&bound.clip.events);
+        };
+        let duration = self.layer.plays()[self.play].duration;
+        let per_segment = duration / state.weighting.segments_per_round() as f64;
+        state.weighting.events(|phase| phase * per_segment).into()
+    }
+
     /// The clip's `event` on the sequence's clock, if the stretch reaches it.
     ///
     /// The spans that it looks at are taken off `room`, and it stops when that runs out.

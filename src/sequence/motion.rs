@@ -1,15 +1,16 @@
 //! A schedule on a figure: something that gives a pose at a time, like a single clip.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::document::Compiled;
 use super::events;
 use super::replay::instant::INSTANT;
-use super::replay::layer::Layer;
+use super::replay::layer::{Active, Layer};
 use super::root_path::{BoundClips, RootPath};
 use super::setup::characters::SetupCharacter;
+use crate::anim::blend_space::Example;
 use crate::anim::{
     BoundClip, ChannelMirror, Event, Figure, LayerPlace, Mixer, Motion, PerChain, PointMixer,
     Timing, Transform,
@@ -35,6 +36,8 @@ pub struct SequenceMotion {
     /// Any other figure blends by rig unit, through the masks of its lanes.
     has_own_model: bool,
     bound_clips: BoundClips,
+    /// The examples of each of those clips that is a blend space.
+    bound_examples: HashMap<usize, Vec<BoundClip>>,
     /// For each lane, the weight of each chain, unless it moves the whole body.
     masks: Vec<Option<PerChain<f32>>>,
     root_path: RootPath,
@@ -84,6 +87,7 @@ impl SequenceMotion {
             None => RootPath::default(),
         };
         Some(Self {
+            bound_examples: bind_examples(&compiled, &bound_clips),
             mirror: ChannelMirror::new(&lead.bound.figure),
             has_own_model: compiled.clip_finder.model_of(character).is_some(),
             compiled,
@@ -114,15 +118,43 @@ impl SequenceMotion {
         let schedule = &self.compiled.schedule;
         let context = schedule.context_of(self.character).unwrap_or_default();
         let effective = schedule.effective(context, layer, time.into());
-        effective.filter_map(move |active| {
-            Some(PlayingClip {
-                bound: self.bound_clips.get(&active.play.clip)?,
-                time: layer.clip_time(&active, time.into()) as f32,
-                weight: active.weight as f32,
-                mask: self.masks[active.play.scope].as_ref(),
-                is_mirrored: active.play.animation.is_mirrored,
-            })
+        effective.flat_map(move |active| {
+            let examples = self.playing_examples(layer, active, time);
+            let plain = match examples {
+                Some(_) => None,
+                None => self.playing_clip(layer, active, time),
+            };
+            examples.into_iter().flatten().chain(plain)
         })
+    }
+
+    fn playing_clip(&self, layer: &Layer, active: Active, time: f32) -> Option<PlayingClip<'_>> {
+        Some(PlayingClip {
+            bound: self.bound_clips.get(&active.play.clip)?,
+            time: layer.clip_time(&active, time.into()) as f32,
+            weight: active.weight as f32,
+            mask: self.masks[active.play.scope].as_ref(),
+            is_mirrored: active.play.animation.is_mirrored,
+        })
+    }
+
+    /// The examples that play in place of `active`, if it is a blend space.
+    fn playing_examples<'a>(
+        &'a self,
+        layer: &'a Layer,
+        active: Active,
+        time: f32,
+    ) -> Option<impl Iterator<Item = PlayingClip<'a>> + use<'a>> {
+        let state = layer.blend_state(active.index, time.into())?;
+        let examples = self.bound_examples.get(&active.play.clip)?;
+        let whole = self.playing_clip(layer, active, time)?;
+        let samples = state.weighting.samples(state.phase);
+        Some(samples.map(move |sample| PlayingClip {
+            bound: &examples[sample.example],
+            time: sample.time,
+            weight: whole.weight * sample.weight,
+            ..whole
+        }))
     }
 
     fn mix_by_rig_unit(&self, time: f32, mixer: &mut Mixer) {
@@ -232,6 +264,20 @@ fn bind_clips(
         None => library.on_bare_model(Arc::default(), model?),
     };
     Some((lead, bound_clips))
+}
+
+/// Binds the examples of each blend space among `bound_clips` to the figure that it plays on.
+fn bind_examples(compiled: &Compiled, bound_clips: &BoundClips) -> HashMap<usize, Vec<BoundClip>> {
+    let mut bound_examples = HashMap::new();
+    for (&number, bound) in bound_clips {
+        if let Some(space) = compiled.clip_finder.blend_space(number) {
+            let examples = space.examples.iter();
+            let bind =
+                |example: &Example| BoundClip::new(example.clip.clone(), bound.figure.clone());
+            bound_examples.insert(number, examples.map(bind).collect());
+        }
+    }
+    bound_examples
 }
 
 impl Motion for SequenceMotion {

@@ -55,7 +55,8 @@ impl RootPath {
     }
 }
 
-/// The time of each change on `layer`, and even steps through its fade, in rising order.
+/// The time of each change on `layer`, even steps through its fade, and each change of a blend
+/// space's weights, in rising order.
 fn knot_times(layer: &Layer) -> Vec<f64> {
     let mut times = Vec::new();
     for fade in layer.change_times() {
@@ -65,6 +66,9 @@ fn knot_times(layer: &Layer) -> Vec<f64> {
         for step in 0..=steps as usize {
             times.push(fade.start + fade.duration * step as f64 / steps);
         }
+    }
+    for steering in layer.plays().iter().flat_map(|play| &play.steering) {
+        times.extend(steering.change_times());
     }
     times.sort_by(f64::total_cmp);
     times.dedup();
@@ -76,10 +80,14 @@ fn step(layer: &Layer, bound_clips: &BoundClips, from: f64, to: f64) -> Transfor
     let mut rotation = Vec4::ZERO;
     let mut translation = Vec3A::ZERO;
     for active in layer.active((from + to) / 2.0) {
-        let own = match bound_clips.get(&active.play.clip) {
-            Some(bound) => step_of_play(layer, &active, bound, from, to),
+        let mut own = match bound_clips.get(&active.play.clip) {
+            Some(bound) => step_of_blend_space(layer, &active, from, to)
+                .unwrap_or_else(|| step_of_play(layer, &active, bound, from, to)),
             None => Transform::IDENTITY,
         };
+        if active.play.animation.is_mirrored {
+            own = own.mirrored();
+        }
         if active.play.flags.has(Flags::FULL_ROOT_PRIORITY) {
             return own;
         }
@@ -103,11 +111,12 @@ fn step_of_play(
     let end = active.play.wrap(layer.advance(active.index, to));
     let lap = bound.root_at(bound.timing().duration) * bound.root_at(0.0).inverse();
     let whole_laps = lap.repeated(end.rounds.saturating_sub(start.rounds));
-    let step =
-        (whole_laps * bound.root_at(end.time as f32)).relative_to(bound.root_at(start.time as f32));
-    if active.play.animation.is_mirrored {
-        step.mirrored()
-    } else {
-        step
-    }
+    (whole_laps * bound.root_at(end.time as f32)).relative_to(bound.root_at(start.time as f32))
+}
+
+/// The same for a play that is a blend space, whose weights must not change in between.
+fn step_of_blend_space(layer: &Layer, active: &Active, from: f64, to: f64) -> Option<Transform> {
+    let start = layer.blend_state(active.index, from)?;
+    let end = layer.blend_state(active.index, to)?;
+    Some(start.weighting.root_step(start.phase, end.phase))
 }

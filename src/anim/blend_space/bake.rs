@@ -46,11 +46,11 @@ impl Weighting {
                 frame_rate: None,
                 loops: true,
             },
-            events: self.events(),
+            events: self.events(|phase| self.seconds_to(phase)),
             ..Clip::default()
         };
         let root = self.root_curves(&keys);
-        clip.add_track("root".into(), Target::Root, Blend::Replace, root);
+        clip.add_track(self.root_name(), Target::Root, Blend::Replace, root);
         for shared in self.shared_tracks() {
             let track = shared.first;
             let neutral = neutral_key(track, figure);
@@ -108,6 +108,16 @@ impl Weighting {
             phases,
             times,
             example_times,
+        }
+    }
+
+    /// What the examples call their root.
+    fn root_name(&self) -> String {
+        let examples = self.space.examples.iter();
+        let mut tracks = examples.filter_map(|example| example.clip.tracks.first());
+        match tracks.find(|track| track.target == Target::Root) {
+            Some(track) => track.name.clone(),
+            None => "root".into(),
         }
     }
 
@@ -198,15 +208,14 @@ impl Weighting {
         Some(Curve::new(kind, keys.times[..key_count].to_vec(), sums))
     }
 
-    /// The events of the heaviest example, in seconds from the start of a round.
-    pub fn events(&self) -> Vec<Event> {
+    /// The events of the heaviest example, through one round. `time_of` gives the time of a phase.
+    pub fn events(&self, time_of: impl Fn(f64) -> f64) -> Vec<Event> {
         let example = &self.space.examples[self.weights[0].example];
         let mut events = example.clip.events.clone();
         for event in &mut events {
             let own_spans = std::mem::take(&mut event.spans);
             for lap_start in (0..self.segments_per_round()).step_by(example.segment_count()) {
-                let moved =
-                    |time| self.seconds_to(lap_start as f64 + example.phase_of(time)) as f32;
+                let moved = |time| time_of(lap_start as f64 + example.phase_of(time)) as f32;
                 event.spans.extend(own_spans.iter().map(|span| match *span {
                     Span::Instant(time) => Span::Instant(moved(time)),
                     Span::Range(start, end) => Span::Range(moved(start), moved(end)),

@@ -11,7 +11,6 @@ mod example;
 mod face;
 mod grid;
 mod space;
-#[allow(dead_code, reason = "sequences do not steer blend spaces yet")]
 mod steering;
 mod weighting;
 
@@ -19,7 +18,6 @@ pub use dimension::{Dimension, Quantity};
 pub use example::Example;
 pub use grid::{Axis, Grid, GridParts, PseudoExample, Weight};
 pub use space::BlendSpace;
-#[cfg(test)]
 pub use steering::Steering;
 pub use weighting::Weighting;
 

@@ -41,6 +41,12 @@ impl BlendSpace {
         count
     }
 
+    /// How many examples and faces are looked at to find the weights at some values, roughly.
+    pub fn cost(&self) -> usize {
+        let faces = self.grids.iter().map(|grid| grid.parts().faces.len());
+        self.examples.len() + faces.sum::<usize>()
+    }
+
     /// The examples that count at `values`, the heaviest first. Their weights sum to 1.
     pub(super) fn weights(&self, values: &[f32]) -> Vec<Weight> {
         let mut sums = vec![0.0; self.examples.len()];

@@ -1,5 +1,6 @@
 //! The course of a blend space whose values change while it plays.
 
+use super::space::BlendSpace;
 use super::weighting::Weighting;
 
 /// A phase this near to a whole number counts as having just wrapped.
@@ -35,6 +36,10 @@ impl Steering {
             stretches: vec![first],
             speed,
         }
+    }
+
+    pub fn space(&self) -> &BlendSpace {
+        &self.stretches[0].weighting.space
     }
 
     /// Changes to `values` at `time`, which is no earlier than the last change.

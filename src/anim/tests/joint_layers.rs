@@ -114,3 +114,12 @@ fn runs_of_each_kind_are_applied_oldest_first() {
     mix.finish_layer();
     assert_at(mix.local(MIDDLE), [5.0, 0.0, 0.0]);
 }
+
+#[test]
+fn a_negative_weight_turns_a_joint_the_other_way() {
+    let mut mix = Mix::new();
+    mix.add(LayerPlace::Base, MIDDLE, Blend::Replace, turn(0.1), -0.5);
+    mix.finish_layer();
+    let expected = Quat::from_rotation_z(-0.05);
+    assert!(mix.local(MIDDLE).rotation.abs_diff_eq(expected, 1e-3));
+}

@@ -1,7 +1,7 @@
 //! Steers the blend space that plays, and chooses what an additive clip plays over.
 
 use super::previewing;
-use crate::analysis::Facts;
+use crate::analysis::{Facts, Fit};
 use crate::app::state::State;
 use crate::library::BaseChoice;
 
@@ -21,6 +21,7 @@ pub fn steer(state: &mut State, values: Vec<f32>) {
 
     let mut new = old.clone();
     new.facts = Facts::of(&resolved.bound.clip);
+    new.fit = Fit::of(&resolved.bound);
     new.play(resolved);
     previewing::carry_on(state, &old, &mut new);
     state.viewer.preview = Some(new);

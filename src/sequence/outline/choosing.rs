@@ -113,9 +113,12 @@ impl Outline {
             });
         }
         let clip_finder = sequence.clip_finder.clone();
-        let replayed = replay::compile(&history, &self.setup, &|character, animation| {
-            clip_finder.find_for(character, animation)
-        });
+        let replayed = replay::compile(
+            &history,
+            &self.setup,
+            &|character, animation| clip_finder.find_for(character, animation),
+            &|index| clip_finder.blend_space(index),
+        );
         let mut schedule = replayed.ok()?;
         // A sequence runs on for a second in the rest pose, which would break up a preview's loop.
         let end = schedule.end_of_items();

@@ -1,6 +1,7 @@
 //! Runs the engine's queue once from start to end, jumping from one moment that matters to the
 //! next.
 
+use super::blending::FindBlendSpace;
 use super::instant::INSTANT;
 use super::options::choose_options;
 use super::schedule::{Change, Parameter, Schedule};
@@ -19,8 +20,13 @@ const RUN_OUT: f64 = 1.0;
 const EARLIEST_CLIP_END: f64 = 1.0;
 
 /// Replays a sequence. This fails only if the replay passes a limit on its work.
-pub fn compile(history: &History, setup: &Setup, find_clip: FindCharacterClip) -> Result<Schedule> {
-    let mut replay = Replay::new(setup, find_clip);
+pub fn compile(
+    history: &History,
+    setup: &Setup,
+    find_clip: FindCharacterClip,
+    find_blend_space: FindBlendSpace,
+) -> Result<Schedule> {
+    let mut replay = Replay::new(setup, find_clip, find_blend_space);
     let options = choose_options(history, &setup.definitions, &replay.effort)?;
     let mut next = 0;
     let mut wakeups = 0;
@@ -115,6 +121,10 @@ impl Replay<'_> {
     }
 
     fn set_parameter(&mut self, item: &Item, name: &str, value: ParameterValue) {
+        self.motion_parameters.set(name, value);
+        for layer in self.schedule.layers.values_mut() {
+            layer.steer(self.now, &self.motion_parameters, &self.effort);
+        }
         let parameter = self
             .schedule
             .parameters

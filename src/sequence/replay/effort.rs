@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 
+use crate::anim::blend_space::BlendSpace;
 use crate::formats::mannequin::database::Layers;
 use crate::formats::{Result, limits};
 
@@ -32,6 +33,12 @@ impl Effort {
             clips += 1 + slot.kind.len() / NAME_BYTES_PER_CLIP;
         }
         self.clips.set(self.clips.get() + clips);
+    }
+
+    /// Counts the work of finding the weights of `space` once, and the room that they take.
+    pub fn add_weighting(&self, space: &BlendSpace) {
+        self.clips.set(self.clips.get() + 1);
+        self.add_comparisons(space.cost());
     }
 
     /// Counts the tags, keys or transitions that a lookup goes through.

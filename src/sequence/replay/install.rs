@@ -219,18 +219,22 @@ impl<'a> Replay<'a> {
         let context = self.definitions.scopes[scope].context;
         let numbers = self.definitions.scopes[scope].layers.clone();
         for (offset, number) in numbers.enumerate() {
+            let cues = plan.cues(offset);
+            let weightings: Vec<_> = cues
+                .iter()
+                .map(|cue| self.weighting_of(cue.clip?))
+                .collect();
             let layer = self
                 .schedule
                 .layers
                 .entry(LayerId { context, number })
                 .or_insert_with(|| Layer::new(number));
             layer.discard_from(self.now);
-            let cues = plan.cues(offset);
             if cues.is_empty() {
                 layer.fade_out(self.now, DEFAULT_FADE);
             }
-            for (cue, delay) in cues.iter().zip(start_times(cues)) {
-                layer.add_cue(self.now + delay, cue, scope);
+            for ((cue, delay), weighting) in cues.iter().zip(start_times(cues)).zip(weightings) {
+                layer.add_cue(self.now + delay, cue, scope, weighting);
             }
         }
     }

@@ -1,8 +1,11 @@
 //! What starts and stops on one animation layer, and the weights that this gives at any time.
 
+use super::blending::MotionParameters;
+use super::effort::Effort;
 use super::instant::INSTANT;
 use super::plan::Cue;
 use super::play::{Phase, Play};
+use crate::anim::blend_space::{Steering, Weighting};
 use crate::formats::mannequin::database::Flags;
 
 /// The engine blends no more clips than this on one layer.
@@ -40,6 +43,14 @@ pub struct Active<'a> {
     pub weight: f64,
 }
 
+/// A blend space as it plays at some time.
+#[derive(Debug, Clone, Copy)]
+pub struct BlendState<'a> {
+    pub weighting: &'a Weighting,
+    /// It is counted through every round.
+    pub phase: f64,
+}
+
 /// When a fade happens, in seconds.
 #[derive(Debug, Clone, Copy)]
 pub struct FadeTime {
@@ -56,7 +67,15 @@ impl Layer {
     }
 
     /// Plays the cue's clip from `start`. A cue that has none fades the layer out.
-    pub(super) fn add_cue(&mut self, start: f64, cue: &Cue, scope: usize) {
+    ///
+    /// If the clip is a blend space, it starts with `weighting`.
+    pub(super) fn add_cue(
+        &mut self,
+        start: f64,
+        cue: &Cue,
+        scope: usize,
+        weighting: Option<Weighting>,
+    ) {
         let fade = cue.fade();
         let (Some(animation), Some(clip)) = (&cue.animation, cue.clip) else {
             self.fade_out(start, fade);
@@ -75,6 +94,13 @@ impl Layer {
         } else {
             cue.speed()
         };
+        let steering = weighting.map(|weighting| {
+            let phase = match warps_from {
+                Some(old) => old.fraction * weighting.segments_per_round() as f64,
+                None => weighting.phase_at(cue.offset()),
+            };
+            Steering::new(weighting, start, phase, speed.max(0.0))
+        });
         self.plays.push(Play {
             start,
             fade,
@@ -82,6 +108,7 @@ impl Layer {
             animation: animation.clone(),
             clip: clip.index,
             duration: cue.duration(),
+            steering,
             flags,
             offset: cue.offset(),
             span: cue.span(),
@@ -112,6 +139,23 @@ impl Layer {
                 strength,
                 play_count: self.plays.len(),
             });
+        }
+    }
+
+    /// Gives `parameters` to the newest play at `time`, unless it is fading out, and to those that
+    /// have yet to start.
+    pub(super) fn steer(&mut self, time: f64, parameters: &MotionParameters, effort: &Effort) {
+        let first = match self.latest_fade(time) {
+            Some(fade) => fade.play_count - usize::from(fade.starts_play),
+            None => 0,
+        };
+        effort.add_comparisons(self.plays.len() - first);
+        for play in &mut self.plays[first..] {
+            if let Some(steering) = &mut play.steering {
+                effort.add_weighting(steering.space());
+                let values = parameters.values_for(steering.space());
+                steering.steer(time, values, play.flags.has(Flags::LOOP));
+            }
         }
     }
 
@@ -185,7 +229,30 @@ impl Layer {
             let rounds = (next.advance(time) - next.advance(next.start)) / next.duration;
             return play.advance(next.start) + rounds * play.duration;
         }
-        play.advance(time)
+        play.advance_steered(time, self.steered_until(index))
+    }
+
+    /// A value that comes together with the next play is meant for that one.
+    fn steered_until(&self, index: usize) -> f64 {
+        match self.plays.get(index + 1) {
+            Some(next) => next.start - INSTANT,
+            None => f64::INFINITY,
+        }
+    }
+
+    /// The weights and the phase of play `index`, if it is a blend space.
+    pub fn blend_state(&self, index: usize, time: f64) -> Option<BlendState<'_>> {
+        let play = &self.plays[index];
+        let steered = (time + INSTANT).min(self.steered_until(index));
+        let weighting = play.steering.as_ref()?.weighting_at(steered);
+        let mut rounds = self.advance(index, time) / play.duration;
+        if !play.flags.has(Flags::LOOP) {
+            rounds = rounds.min(1.0);
+        }
+        Some(BlendState {
+            weighting,
+            phase: rounds * weighting.segments_per_round() as f64,
+        })
     }
 
     /// The time at which to sample the clip of `active`.

@@ -6,6 +6,7 @@
 
 pub mod bar;
 mod bindings;
+mod blending;
 mod clock;
 mod compile;
 pub mod effort;

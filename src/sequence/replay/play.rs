@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::anim::blend_space::Steering;
 use crate::formats::mannequin::database::{Animation, Flags};
 
 /// One playing of a clip on a layer.
@@ -14,8 +15,11 @@ pub struct Play {
     pub animation: Arc<Animation>,
     /// The clip's position in `ClipFinder::entries`.
     pub clip: usize,
-    /// The length of the clip, in its own seconds.
+    /// The length of the clip, in its own seconds. For a blend space it is one round at the values
+    /// that it was installed with, and clip time is its phase scaled to that.
     pub duration: f64,
+    /// The course that it takes, if it is a blend space.
+    pub steering: Option<Steering>,
     pub flags: Flags,
     /// The clip time at which it starts.
     pub(super) offset: f64,
@@ -49,6 +53,15 @@ pub struct ClipPosition {
 impl Play {
     /// The clip seconds that it has advanced by its own clock, counted through every round.
     pub(super) fn advance(&self, time: f64) -> f64 {
+        self.advance_steered(time, f64::INFINITY)
+    }
+
+    /// Like `advance`, but a blend space keeps the values that it has at `steered_until`.
+    pub(super) fn advance_steered(&self, time: f64, steered_until: f64) -> f64 {
+        if let Some(steering) = &self.steering {
+            let segments = steering.weighting_at(time).segments_per_round() as f64;
+            return steering.phase_at(time, steered_until) / segments * self.duration;
+        }
         let elapsed = (time - self.start).max(0.0);
         let Some(old) = self.warps_from else {
             return self.offset + self.speed * elapsed;
@@ -87,10 +100,10 @@ impl Play {
         }
         let clip_time = self.wrap(self.advance(time)).time;
         let fraction = clip_time / self.duration;
-        let rate = if fraction < 1.0 {
-            self.phase_rate()
-        } else {
-            0.0
+        let rate = match &self.steering {
+            _ if fraction >= 1.0 => 0.0,
+            Some(steering) => steering.rate_at(time),
+            None => self.phase_rate(),
         };
         Some(Phase { fraction, rate })
     }

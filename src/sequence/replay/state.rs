@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::bindings::Bindings;
+use super::blending::{FindBlendSpace, MotionParameters};
 use super::clock::Clock;
 use super::effort::Effort;
 use super::schedule::{Lane, LayerId, Schedule};
 use super::select::{Query, TransitionSearch, rank, scopes_for};
+use crate::anim::blend_space::Weighting;
 use crate::formats::mannequin::database::Animation;
 use crate::sequence::setup::clip_finder::FoundClip;
 use crate::sequence::setup::database::{Database, Options, Variant};
@@ -24,6 +26,8 @@ pub struct Replay<'a> {
     /// The entries that each context can be bound to.
     pub contexts: &'a [Vec<ContextEntry>],
     pub find_clip: FindCharacterClip<'a>,
+    pub find_blend_space: FindBlendSpace<'a>,
+    pub motion_parameters: MotionParameters,
     pub now: f64,
     /// The global tags.
     pub tags: TagSet,
@@ -84,7 +88,11 @@ pub struct ScopeState {
 
 impl<'a> Replay<'a> {
     /// A replay at time 0, with no tags set and nothing playing.
-    pub fn new(setup: &'a Setup, find_clip: FindCharacterClip<'a>) -> Self {
+    pub fn new(
+        setup: &'a Setup,
+        find_clip: FindCharacterClip<'a>,
+        find_blend_space: FindBlendSpace<'a>,
+    ) -> Self {
         let definitions = &setup.definitions;
         let lanes = definitions.scopes.iter().map(|scope| Lane {
             name: scope.name.clone(),
@@ -105,6 +113,8 @@ impl<'a> Replay<'a> {
             definitions,
             contexts: &setup.contexts,
             find_clip,
+            find_blend_space,
+            motion_parameters: MotionParameters::default(),
             now: 0.0,
             tags: TagSet::new(),
             bound_entries,
@@ -127,7 +137,19 @@ impl<'a> Replay<'a> {
     /// The clip that an animation stands for on `scope`, by the names of its character.
     pub fn clip_on(&self, scope: usize, animation: &Animation) -> Option<FoundClip> {
         let context = self.definitions.scopes[scope].context;
-        (self.find_clip)(self.bound_entries[context]?.character, animation)
+        let mut clip = (self.find_clip)(self.bound_entries[context]?.character, animation)?;
+        if let Some(weighting) = self.weighting_of(clip) {
+            clip.timing.duration = weighting.duration() as f32;
+        }
+        Some(clip)
+    }
+
+    /// How `clip` would play under the present parameters, if it is a blend space.
+    pub fn weighting_of(&self, clip: FoundClip) -> Option<Weighting> {
+        let space = (self.find_blend_space)(clip.index)?;
+        self.effort.add_weighting(&space);
+        let values = self.motion_parameters.values_for(&space);
+        Some(Weighting::new(space, values))
     }
 
     /// The database that the scope's context is bound to.

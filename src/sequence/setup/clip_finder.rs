@@ -7,6 +7,8 @@ use std::sync::Arc;
 use super::files::SetupFiles;
 use super::project::Project;
 use crate::anim::Timing;
+use crate::anim::blend_space::BlendSpace;
+use crate::cache::Memo;
 use crate::catalog::{ArchiveId, Asset, ClipEntry};
 use crate::families::FAMILIES;
 use crate::formats::mannequin::database::Animation;
@@ -32,6 +34,10 @@ pub struct ClipFinder {
     /// For each character of the setup, its own model if that is open.
     models: Vec<Option<OpenModel>>,
     project: Arc<Project>,
+    /// It reads blend spaces as a replay comes to them. It is only kept if it has any.
+    library: Option<Library>,
+    /// The blend spaces that have been asked for, by their position in `entries`.
+    blend_spaces: Memo<usize, Option<Arc<BlendSpace>>>,
 }
 
 /// The model of a character, with the table of names that comes with it.
@@ -62,6 +68,9 @@ impl ClipFinder {
             let name = library.name(entry).to_lowercase();
             finder.by_name.entry(name).or_default().push(index);
             finder.entries.push(entry.clone());
+        }
+        if finder.entries.iter().any(|entry| entry.is_blend_space) {
+            finder.library = Some(library.clone());
         }
         let distinct_archives: HashSet<&str> = archives.collect();
         for archive in distinct_archives {
@@ -105,6 +114,16 @@ impl ClipFinder {
             return in_project;
         }
         self.find(animation)
+    }
+
+    /// The blend space at that position in `entries`, if it is one and can be read.
+    pub fn blend_space(&self, index: usize) -> Option<Arc<BlendSpace>> {
+        let entry = self.entries.get(index)?;
+        if !entry.is_blend_space {
+            return None;
+        }
+        let read = || self.library.as_ref()?.blend_space(entry).ok();
+        self.blend_spaces.get(index, read)
     }
 
     /// The clip of that name in the character's own table.

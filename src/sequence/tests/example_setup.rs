@@ -121,7 +121,13 @@ pub fn compile(history: Element, more_sections: &str) -> Schedule {
     ];
     let sequence = Sequence::from_parts(history, parts);
     let setup = Setup::read(&sequence.files);
-    replay::compile(&History::read(&sequence.history), &setup, &find_clip).unwrap()
+    replay::compile(
+        &History::read(&sequence.history),
+        &setup,
+        &find_clip,
+        &|_| None,
+    )
+    .unwrap()
 }
 
 /// Replays a script under this setup as it is.

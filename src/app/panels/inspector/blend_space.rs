@@ -14,6 +14,8 @@ const LINE_HEIGHT: f32 = 16.0;
 const NUMBER_WIDTH: f32 = 44.0;
 /// The list of examples keeps this many lines, so that what is below it stays still in a drag.
 const LINES_PER_AXIS: usize = 2;
+/// A smaller weight would show as 0%.
+const SMALLEST_LISTED: f32 = 0.005;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, weighting: &Weighting) {
     heading(ui, "Blend space");
@@ -60,6 +62,7 @@ fn examples(ui: &mut Ui, cx: &Cx, weighting: &Weighting) {
             None => clips.push((name, one.weight)),
         }
     }
+    clips.retain(|(_, weight)| weight.abs() >= SMALLEST_LISTED);
     clips.sort_by(|(_, a), (_, b)| b.total_cmp(a));
 
     let tones = cx.tones;
