@@ -19,7 +19,7 @@ use crate::storage::Source;
 
 /// Builders of game files.
 pub mod fixtures {
-    pub use crate::fixtures::{fox, mannequin, renderware};
+    pub use crate::fixtures::{blending, fox, mannequin, renderware};
     pub use crate::formats::fox::tracks::SegmentKind;
 }
 
@@ -109,6 +109,21 @@ pub fn exercise_graph(bytes: &[u8]) {
     let mut library = demo_library();
     library.add_bytes("a.mog", bytes.to_vec().into());
     crate::analysis::check(&library, &Progress::default());
+}
+
+/// Opens a `.bspace` and a `.comb` in a packed project that has clips for them, and poses both.
+pub fn exercise_blend_spaces(space: &[u8], combination: &[u8]) {
+    let project = fixtures::blending::project();
+    let mut files = Vec::from_iter(project.iter().map(|(name, bytes)| (*name, &**bytes)));
+    files.push(("Animations/hero/a.bspace", space));
+    files.push(("Animations/hero/b.comb", combination));
+    let mut library = Library::default();
+    library.add_bytes("a.pak", fixtures::fox::zip(&files).into());
+    for entry in library.clips().filter(|entry| entry.is_blend_space) {
+        if let Ok(resolved) = library.resolve(entry) {
+            assert_finite(&*resolved.bound);
+        }
+    }
 }
 
 /// Reads `bytes` as each of the small files that describe a game.

@@ -63,7 +63,8 @@ impl JointSums {
         let below_rotation = Vec4::from(below.rotation);
         // A sum of negative weights has to go on pointing away from what is below.
         let side = below_rotation * self.rotation_weight.signum();
-        let rotation = below_rotation * (1.0 - self.rotation_weight) + signed_like(self.rotation, side);
+        let rotation =
+            below_rotation * (1.0 - self.rotation_weight) + signed_like(self.rotation, side);
         Transform {
             rotation: Quat::from_vec4(rotation.normalize_or(below_rotation)),
             translation: below.translation * (1.0 - self.position_weight) + self.position,

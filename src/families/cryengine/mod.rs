@@ -37,4 +37,7 @@ mod textures;
 pub use family::CryEngine;
 
 #[cfg(test)]
+mod blend_tests;
+
+#[cfg(test)]
 mod tests;

@@ -1,3 +1,4 @@
+mod blending;
 mod editing;
 mod example_setup;
 mod explaining;

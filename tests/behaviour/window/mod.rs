@@ -1,6 +1,7 @@
 //! The real window, worked with the mouse and the keyboard, with no display.
 
 mod actors;
+mod blending;
 mod browsing;
 mod characters;
 mod database;
