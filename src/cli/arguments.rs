@@ -9,8 +9,8 @@ const LATEST_MOMENT: f32 = 1e7;
 
 #[derive(Debug, clap::Args)]
 pub struct Inputs {
-    /// Archives, clips, rigs, models, packages, dictionaries, notes, Mannequin or RenderWare
-    /// files, folders, and installed games
+    /// Archives, clips, rigs, models, packages, dictionaries, notes, Mannequin files, folders, and
+    /// installed games
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 }

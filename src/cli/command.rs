@@ -65,9 +65,13 @@ Examples:
   ganiview-cli render Goat.fpk --clip 3 --out run.gif
   ganiview-cli render Goat.fpk --sheet --out all.png";
 
-/// Lists, checks and exports Fox Engine, Mannequin and RenderWare animation.
+fn about() -> String {
+    let engines = crate::families::engine_names();
+    format!("Lists, checks and exports the animation of {engines}, and Mannequin sequences")
+}
+
 #[derive(Debug, Parser)]
-#[command(name = "ganiview-cli", version, after_help = EXAMPLES)]
+#[command(name = "ganiview-cli", version, about = about(), after_help = EXAMPLES)]
 struct CommandLine {
     #[command(subcommand)]
     command: Command,

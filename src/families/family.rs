@@ -24,6 +24,9 @@ pub trait Family: Sync {
     /// Returns the tag that the family's entries carry in the catalog.
     fn id(&self) -> FamilyId;
 
+    /// Returns what people call the engine.
+    fn name(&self) -> &'static str;
+
     /// Lists the extensions of its files, in lower case. A file that has one of them and is not
     /// recognised counts as damaged.
     fn extensions(&self) -> &'static [&'static str];

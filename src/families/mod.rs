@@ -33,5 +33,5 @@ pub use family::Family;
 pub use family::{ClipVersion, Hazard};
 pub use file_naming::FileNaming;
 pub use indexing::{Depth, FileHead, IndexRequest, Recognition, ScanOptions};
-pub use registry::{FAMILIES, built_in_names, family, names_of};
+pub use registry::{FAMILIES, built_in_names, engine_names, family, names_of};
 pub use texture_cache::{TextureCache, TextureQuality};

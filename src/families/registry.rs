@@ -16,6 +16,15 @@ pub fn family(id: FamilyId) -> &'static dyn Family {
     *found.expect("an entry's family is in the list")
 }
 
+/// Names every engine, for the texts that say what opens: "A, B and C".
+pub fn engine_names() -> String {
+    let names: Vec<&str> = FAMILIES.iter().map(|family| family.name()).collect();
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 /// Hashes the lines of a dictionary in the way of every engine.
 pub fn names_of(lines: &[String]) -> Names {
     let mut names = Names::default();

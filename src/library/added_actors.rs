@@ -71,7 +71,16 @@ impl Library {
         let clip = self.clip(entry)?;
         let choice = match model {
             Some(model) if clip.rig_segments.is_none() || model.family() != entry.family() => {
-                return Ok(self.on_bare_model(clip, model));
+                let resolved = self.on_bare_model(clip.clone(), model);
+                let mut adapted = None;
+                if model.family() == entry.family() {
+                    let family = family(entry.family());
+                    adapted = family.adapt_clip(&self.context(), entry, &clip, &resolved.character);
+                }
+                return Ok(match adapted {
+                    Some(adapted) => self.on_bare_model(Arc::new(adapted), model),
+                    None => resolved,
+                });
             }
             Some(model) => Choice::Forced(model.id),
             None => match self.preference(entry.id.archive).choice {

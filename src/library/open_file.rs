@@ -221,7 +221,7 @@ impl Visit<'_> {
                 source: source.clone(),
                 names: families::names_of(&lines),
             })),
-            None if self.is_named(source) => return Err(ReadError::explained(UNKNOWN)),
+            None if self.is_named(source) => return Err(ReadError::explained(UNKNOWN.as_str())),
             None => {}
         }
         Ok(())

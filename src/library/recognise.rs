@@ -1,12 +1,18 @@
 //! Tells what a file is: by its first bytes, and by its extension only where it has no signature.
 
+use std::sync::LazyLock;
+
 use crate::catalog::Format;
-use crate::families::{FAMILIES, FileHead, Recognition};
+use crate::families::{FAMILIES, FileHead, Recognition, engine_names};
 use crate::formats::{dictionary, notes, xml};
 
-pub const UNKNOWN: &str = "this is not a file that Ganiview reads. It opens a game's folder, \
-    .mtar, .gani, .frig, .fmdl, .mog, .fpk, .mgsv, Mannequin XML, RenderWare files, \
-    dictionaries and numbered notes";
+pub static UNKNOWN: LazyLock<String> = LazyLock::new(|| {
+    format!(
+        "this is not a file that Ganiview reads. It opens the clips, models, packages and folders \
+         of {}, Mannequin XML, dictionaries and numbered notes",
+        engine_names()
+    )
+});
 const EMPTY: &str = "the file is empty";
 const DAMAGED: &str = "it does not start as files of this type do: it is damaged, or something \
     else under this name";
@@ -74,7 +80,7 @@ pub fn recognise(head: &FileHead) -> Kind {
     } else if dictionary::could_be(head.bytes, head.extension) || notes::could_be(head.bytes) {
         Kind::Text
     } else {
-        Kind::Foreign(UNKNOWN)
+        Kind::Foreign(UNKNOWN.as_str())
     }
 }
 

@@ -36,6 +36,8 @@ pub fn archive(files: &Files, character: &CharacterFile, table: &NameTable, rank
     for entry in entries.iter_mut().filter(|entry| entry.is_blend_space) {
         blend_entries::add_examples(files, &character.root, entry, clip_named);
     }
+    // The first clip is the one that plays on opening, so it should be a plain one.
+    entries.sort_by_key(|entry| (entry.is_aim_pose, entry.is_blend_space));
     Archive::listed_by(&character.source, rank, entries)
 }
 

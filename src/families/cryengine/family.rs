@@ -43,6 +43,10 @@ impl Family for CryEngine {
         tags::CRYENGINE
     }
 
+    fn name(&self) -> &'static str {
+        "CryEngine"
+    }
+
     fn extensions(&self) -> &'static [&'static str] {
         &[
             "cdf",

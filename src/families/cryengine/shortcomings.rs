@@ -7,6 +7,9 @@ use crate::formats::text::{counted, some_of};
 use crate::problem::Problem;
 use crate::storage::Source;
 
+/// The files under these come with the engine, so no project is expected to have them.
+const ENGINE_FOLDERS: [&str; 3] = ["%engine%", "engineassets", "textures/defaults"];
+
 /// What could not be loaded.
 #[derive(Debug, Default)]
 pub struct Shortcomings {
@@ -17,7 +20,10 @@ pub struct Shortcomings {
 
 impl Shortcomings {
     pub fn add_missing(&mut self, path: &str) {
-        self.missing.insert(path::key(path), path.into());
+        let key = path::key(path);
+        if !ENGINE_FOLDERS.iter().any(|folder| key.starts_with(folder)) {
+            self.missing.insert(key, path.into());
+        }
     }
 
     pub fn add(&mut self, problem: Problem) {

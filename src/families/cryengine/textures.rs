@@ -16,8 +16,6 @@ use crate::formats::cryengine::path;
 use crate::problem::Problem;
 use crate::storage::{ReadError, Source};
 
-/// Textures under these come with the engine, so no project has them.
-const ENGINE_FOLDERS: [&str; 3] = ["%engine%", "engineassets", "textures/defaults"];
 const NO_LEVEL: &str = "it is cut short, or the numbered files with its pixels are missing";
 
 /// Gives each texture of `meshes` its image, if the project has it.
@@ -36,10 +34,7 @@ pub fn fill(
     let mut images = HashMap::new();
     for name in names {
         let Some(source) = find(&files, character, &name) else {
-            let key = path::key(&name);
-            if !ENGINE_FOLDERS.iter().any(|folder| key.starts_with(folder)) {
-                shortcomings.add_missing(&path::with_extension(&name, "dds"));
-            }
+            shortcomings.add_missing(&path::with_extension(&name, "dds"));
             continue;
         };
         match image(context, &files, &source, side) {

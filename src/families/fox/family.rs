@@ -29,6 +29,10 @@ impl Family for Fox {
         tags::FOX
     }
 
+    fn name(&self) -> &'static str {
+        "Fox Engine"
+    }
+
     fn extensions(&self) -> &'static [&'static str] {
         &[
             "mtar", "gani", "frig", "fmdl", "frdv", "ask", "skl", "fpk", "fpkd", "mgsv", "mog",

@@ -27,6 +27,10 @@ impl Family for RenderWare {
         tags::RENDERWARE
     }
 
+    fn name(&self) -> &'static str {
+        "RenderWare"
+    }
+
     fn extensions(&self) -> &'static [&'static str] {
         &["anm", "uva", "dff", "rws", "ska"]
     }

@@ -14,10 +14,9 @@ use crate::app::state::branch::{BranchKey, BranchKind};
 use crate::app::state::tree::{Branch, Row};
 use crate::app::tasks::TaskKind;
 use crate::catalog::ClipEntry;
+use crate::families::engine_names;
 use crate::formats::text::counted;
 
-const NO_CLIPS: &str = "Drop a game's folder here, or a .dat, .g0s or .cpk from it. \
-                        A .mtar, a .fpk, a RenderWare file or any folder opens too.";
 const WHAT_TO_TRY: &str = "Words are looked for in names and notes, and most clips have a name \
                            only with a dictionary. The Has… menu lists events and motion points.";
 const NO_MATCH_MARGIN: i8 = 20;
@@ -29,7 +28,12 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
         if state.browser.shown.total > 0 {
             no_match(ui, cx);
         } else {
-            widgets::placeholder(ui, NO_CLIPS);
+            let text = format!(
+                "Drop a game's or a project's folder here. \
+                 The clips, models and packages of {} open one by one too.",
+                engine_names()
+            );
+            widgets::placeholder(ui, &text);
         }
         return;
     }

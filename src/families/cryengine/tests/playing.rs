@@ -75,7 +75,8 @@ fn scale_moves_the_joints_below_and_is_gone_from_the_pose() {
         ..Keys::moving("hips", &[Vec3::Z])
     };
     let clip = compiled_clip(0, &[hips, Keys::moving("hand", &[Vec3::X * 2e-4])]);
-    let library = with_clip(&Project::new(EVERY_CLIP), "big.caf", clip);
+    let project = Project::new(EVERY_CLIP);
+    let library = with_clip(&project, "big.caf", clip);
     assert_hand_at(&library, "big", 0.0, [-2.0, 1.0, 0.0]);
     assert_eq!(pose(&library, "big", 0.0).bones[HAND].scale, 1.0);
 }
