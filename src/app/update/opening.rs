@@ -10,6 +10,7 @@ use crate::app::preview::Subject;
 use crate::app::settings::{RememberedCharacters, Settings};
 use crate::app::state::State;
 use crate::app::state::browser::Tab;
+use crate::app::state::centre::CentreTab;
 use crate::app::state::dialog::{Departure, Dialog};
 use crate::app::state::editor::Editor;
 use crate::app::state::open_files::{OpenFiles, ScannedGame};
@@ -337,6 +338,14 @@ fn finish_opening(state: &mut State, summary: OpenSummary, requests: &[Request])
                 .show(Dialog::Unsaved(Departure::ChangeSetup { sequence, setup }));
         } else {
             open_sequence(state, None, Some(&setup));
+            // A setup with no sequence has nothing to show but its database.
+            if state
+                .editing
+                .editor()
+                .is_some_and(|editor| editor.outline.is_some())
+            {
+                state.centre = CentreTab::Database;
+            }
         }
     } else if let Some(first) = summary.model
         && (!summary.has_clips || !summary.named_models.is_empty())
@@ -393,7 +402,7 @@ fn opening_status(state: &State, summary: &OpenSummary) -> String {
     {
         format!("Opened {asset}.")
     } else if summary.has_setup && !has_sequence && state.editing.path().is_none() {
-        "Opened a Mannequin setup. Drop a sequence to replay with it.".into()
+        "Opened a Mannequin setup. Drop a sequence to replay with it, or write one.".into()
     } else if summary.has_notes && state.files.notes_warnings.is_empty() {
         "The notes are loaded. The list shows them, and the search finds their words.".into()
     } else if summary.has_notes {

@@ -143,9 +143,10 @@ impl Sequence {
         let selected = match edit {
             Edit::Request { request, time } => {
                 self.extend_to(origin + time);
-                Some(
-                    ItemWriter::new(&mut self.history, origin).add_request(request, time, schedule),
-                )
+                let mut writer = ItemWriter::new(&mut self.history, origin);
+                let item = writer.add_request(request, time, schedule);
+                self.make_room_for(item, origin, compiled);
+                Some(item)
             }
             Edit::Tags { tags, time } => {
                 self.extend_to(origin + time);
@@ -249,6 +250,16 @@ impl Sequence {
             Some(first_item)
         } else {
             None
+        }
+    }
+
+    /// Lengthens the sequence until a new request has played through, which a loop would not do.
+    fn make_room_for(&mut self, item: usize, origin: f64, compiled: &Compiled) {
+        self.keep_origin(origin);
+        if let Ok(schedule) = self.replay(&compiled.clip_finder)
+            && let Some(bar) = schedule.bar_of(item)
+        {
+            self.extend_to(origin + bar.natural_end());
         }
     }
 

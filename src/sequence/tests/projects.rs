@@ -3,8 +3,9 @@
 use std::fs;
 
 use super::support::{edit, frozen, open, save};
+use crate::anim::Motion;
 use crate::fixtures::mannequin::{FOLDER, write_project};
-use crate::fixtures::{Scratch, demo_library};
+use crate::fixtures::{Scratch, demo_clip, demo_library};
 use crate::sequence::{Edit, FragmentPlace, Outline, Sequence};
 
 // The FragmentIDs, in the order of their names.
@@ -96,6 +97,15 @@ fn a_request_sets_only_the_tags_that_it_must_and_leaves_later_requests_alone() {
     assert_eq!(schedule.tags_at(5.0), ["slow", "outdoors"]);
     assert_eq!(newest_clip_at(&sequence, 5.1), "demo_walk_st");
     assert_eq!(newest_clip_at(&sequence, 20.1), "demo_idle");
+}
+
+#[test]
+fn a_loop_gets_room_for_two_rounds() {
+    let scratch = Scratch::new();
+    let mut sequence = new_sequence(&scratch);
+    let rounds = 2.0 * f64::from(demo_clip("demo_walk_lp").timing().duration);
+    request(&mut sequence, MOVE, 0, 3.0);
+    assert!((sequence.history.number("EndTime", 0.0) - 3.0 - rounds).abs() < 1e-5);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The fragments and transitions of the selected FragmentID. Only the rows in sight are drawn.
 
-use egui::{Align, Color32, Label, Panel, Rect, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Align, Color32, Label, Panel, Rect, RichText, Role, ScrollArea, Sense, Ui, vec2};
 
 use super::dragging;
 use crate::app::action::Action;
@@ -17,9 +17,11 @@ use crate::sequence::{
     FragmentPlace, ListedClip, ListedFragment, ListedId, ListedTransition, Outline,
 };
 
-/// The share of a row that its tags get. Its clips get the rest.
-const TAGS_SHARE: f32 = 0.42;
-const OPTION_WIDTH: f32 = 34.0;
+/// The share of a row that its tags get, and the most that they may take from its clips.
+const TAGS_SHARE: f32 = 0.36;
+const GREATEST_TAGS_SHARE: f32 = 0.75;
+const NARROWEST_TAG: f32 = 36.0;
+const OPTION_WIDTH: f32 = 26.0;
 const FADE_WIDTH: f32 = 48.0;
 const GAP: f32 = 4.0;
 const TAG_HEIGHT: f32 = 16.0;
@@ -117,13 +119,16 @@ fn fragment_row(
     if add.on_hover_text("Add to the sequence").clicked() {
         cx.change_sequence(SequenceChange::Request { place, time: None });
     }
-    let mut key_rect = cut_left(&mut rest, tags_width);
+    // The clips start in one column, unless the tags need more room than that leaves them.
+    let mut key_rect = rest.with_max_x(rest.left() + rest.width() * GREATEST_TAGS_SHARE);
     if fragment.option_count > 1 {
-        let cell = cut_right(&mut key_rect, OPTION_WIDTH).shrink2(vec2(GAP, 0.0));
+        let cell = cut_left(&mut key_rect, OPTION_WIDTH);
         let text = format!("#{}", fragment.option + 1);
-        widgets::text(ui, cell, Align::Max, &text, theme::mono(), cx.tones.dim);
+        widgets::text(ui, cell, Align::Min, &text, theme::mono(), cx.tones.dim);
     }
-    tags(ui, cx, key_rect, fragment);
+    tags(ui, cx, &mut key_rect, fragment);
+    let key_width = tags_width.max(key_rect.left() - rest.left());
+    cut_left(&mut rest, key_width);
     cut_left(&mut rest, GAP);
     clips(ui, cx, &mut rest, &fragment.clips);
     let remark = if fragment.clips.is_empty() && fragment.procedurals.is_empty() {
@@ -145,29 +150,38 @@ fn fragment_row(
             widgets::hint(ui, &format!("It plays on {}.", fragment.scope));
         }
         clip_lines(ui, cx, &fragment.clips);
-        widgets::hint(ui, &remark);
+        if !remark.is_empty() {
+            widgets::hint(ui, &remark);
+        }
     });
 }
 
-/// Draws the global tags and then the fragtags, which are tinted, as far as they fit.
-fn tags(ui: &Ui, cx: &Cx, mut room: Rect, fragment: &ListedFragment) {
+/// Draws the global tags and then the fragtags, each kind in its colour, and takes their width off
+/// `room`. Those that do not fit are counted.
+fn tags(ui: &Ui, cx: &Cx, room: &mut Rect, fragment: &ListedFragment) {
     let tones = cx.tones;
-    if fragment.tags.is_empty() && fragment.fragtags.is_empty() {
-        widgets::text(ui, room, Align::Min, "no tags", theme::small(), tones.dim);
+    let names = fragment.tags.iter().chain(&fragment.fragtags);
+    let count = fragment.tags.len() + fragment.fragtags.len();
+    if count == 0 {
+        widgets::text(ui, *room, Align::Min, "no tags", theme::small(), tones.dim);
     }
-    for name in &fragment.tags {
-        tag(ui, cx, &mut room, name, theme::colour(tones.palette.left));
-    }
-    for name in &fragment.fragtags {
-        let tint = theme::colour(tones.palette.companion);
-        tag(ui, cx, &mut room, name, tint);
+    for (index, name) in names.enumerate() {
+        if room.width() < NARROWEST_TAG {
+            let cell = cut_left(room, NARROWEST_NAME);
+            let text = format!("+{}", count - index);
+            widgets::text(ui, cell, Align::Min, &text, theme::small(), tones.dim);
+            return;
+        }
+        let tint = if index < fragment.tags.len() {
+            tones.palette.left
+        } else {
+            tones.palette.companion
+        };
+        tag(ui, cx, room, name, theme::colour(tint));
     }
 }
 
 fn tag(ui: &Ui, cx: &Cx, room: &mut Rect, name: &str, tint: Color32) {
-    if room.width() < NARROWEST_NAME {
-        return;
-    }
     let colour = cx.tones.text;
     let painter = ui.painter();
     let galley = painter.layout_no_wrap(name.into(), theme::small(), colour);
@@ -221,7 +235,7 @@ fn transition_row(ui: &mut Ui, cx: &Cx, transition: &ListedTransition) {
     let size = vec2(ui.available_width(), ROW_HEIGHT);
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
     let ends = format!("{} to {}", transition.from, transition.to);
-    widgets::describe(&response, egui::Role::Label, &format!("Transition {ends}"));
+    widgets::describe(&response, Role::Label, &format!("Transition {ends}"));
 
     let mut rest = rect.shrink2(vec2(PADDING, 0.0));
     let mut ends_width = rest.width() * TAGS_SHARE;

@@ -9,7 +9,7 @@ use crate::app::panels::under_viewport::{self, bar_frame, chip, filter_field};
 use crate::app::state::database::DatabaseAction;
 use crate::formats::text::counted;
 
-const LIST_SHARE: f32 = 0.32;
+const LIST_SHARE: f32 = 0.35;
 const WIDEST_LIST: f32 = 300.0;
 
 /// Draws the viewport, and the contents of the setup under it.

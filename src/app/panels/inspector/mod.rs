@@ -8,6 +8,7 @@ mod chains;
 mod change;
 mod character;
 mod clip;
+mod fragment;
 mod item;
 mod layers;
 mod model_picker;

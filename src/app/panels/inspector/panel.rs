@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, ScrollArea, Ui};
 
-use super::{actors, chains, character, clip, item, layers, setup, states};
+use super::{actors, chains, character, clip, fragment, item, layers, setup, states};
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, padded};
 use crate::app::preview::{Preview, Subject};
@@ -27,6 +27,8 @@ fn sections(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     if let Some(editor) = cx.state.shown_editor() {
         setup::draw(ui, cx, &editor.sequence);
         item::draw(ui, cx, editor);
+    } else if let Subject::Fragment(place) = preview.subject {
+        fragment::draw(ui, cx, place);
     } else if let Some(entry) = &preview.entry {
         clip::draw(ui, cx, preview, entry);
         states::draw(ui, cx, entry);

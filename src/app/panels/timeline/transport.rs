@@ -58,7 +58,7 @@ fn tabs(ui: &mut Ui, cx: &mut Cx) {
     ui.spacing_mut().item_spacing.x = 1.0;
     command_tab(ui, cx, sequence, shows_sequence, Command::ShowSequence);
     let other = match cx.state.viewer.current_fragment() {
-        Some(_) => "Fragment",
+        Some(_) => "Alone",
         None => "Clip",
     };
     command_tab(ui, cx, other, !shows_sequence, Command::ShowSequence);

@@ -7,7 +7,7 @@ use crate::app::panels::axis::Axis;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::cut_right;
 use crate::app::state::editor::Editor;
-use crate::sequence::{Edit, Schedule};
+use crate::sequence::Edit;
 
 /// Real setups have dozens of scopes. With more than this, those that are not in use get no lane.
 const MOST_SCOPES_ALL_SHOWN: usize = 6;
@@ -22,7 +22,7 @@ pub fn height(editor: &Editor) -> f32 {
     if has_tag_lane(editor) {
         low_rows += 1;
     }
-    let scope_rows = shown_scopes(schedule).count();
+    let scope_rows = shown_scopes(editor).count();
     scope_lane::HEIGHT * scope_rows as f32 + value_lane::HEIGHT * low_rows as f32 + BOTTOM_MARGIN
 }
 
@@ -31,7 +31,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis, editor: &Editor) {
     if has_tag_lane(editor) {
         tag_lane(ui, cx, axis, editor);
     }
-    for scope in shown_scopes(schedule) {
+    for scope in shown_scopes(editor) {
         ui.push_id(scope, |ui| scope_lane::draw(ui, cx, axis, editor, scope));
     }
     for parameter in schedule.parameters.values() {
@@ -69,12 +69,15 @@ fn tag_lane(ui: &mut Ui, cx: &mut Cx, axis: Axis, editor: &Editor) {
     }
 }
 
-/// The scopes that get a lane. The last always does, as it may just have been added.
-fn shown_scopes(schedule: &Schedule) -> impl Iterator<Item = usize> {
+/// The scopes that get a lane. In a setup that can be edited the last always does, as it may just
+/// have been added.
+fn shown_scopes(editor: &Editor) -> impl Iterator<Item = usize> {
+    let schedule = &editor.compiled.schedule;
+    let shows_last = editor.sequence.shared_setup().is_none();
     let count = schedule.lanes.len();
     (0..count).filter(move |&scope| {
         let is_in_use = !schedule.lanes[scope].bars.is_empty();
-        let is_first_or_last = scope == 0 || scope == count - 1;
+        let is_first_or_last = scope == 0 || (shows_last && scope == count - 1);
         count <= MOST_SCOPES_ALL_SHOWN || is_in_use || is_first_or_last
     })
 }

@@ -39,6 +39,8 @@ const OFFERED: [(&str, &str); 11] = [
 pub fn tags(ui: &mut Ui, cx: &mut Cx, outline: &Outline, schedule: &Schedule) {
     menu(ui, cx, "Set tags…", |ui, cx| {
         let time = playhead(cx);
+        // The style of a menu would leave the tags without their frames.
+        ui.reset_style();
         ui.set_width(TAG_MENU_WIDTH);
         ui.spacing_mut().item_spacing.y = 4.0;
         ui.label(format!("Tags from {time:.2} s"));
