@@ -19,7 +19,7 @@ use crate::storage::Source;
 
 /// Builders of game files.
 pub mod fixtures {
-    pub use crate::fixtures::{blending, fox, mannequin, renderware};
+    pub use crate::fixtures::{blending, cryengine, fox, mannequin, renderware};
     pub use crate::formats::fox::tracks::SegmentKind;
 }
 

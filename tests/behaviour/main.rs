@@ -6,6 +6,7 @@ mod command_line;
 mod exports;
 mod games;
 mod graphs;
+mod projects;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(feature = "gui")]

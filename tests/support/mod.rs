@@ -5,6 +5,7 @@ pub mod cli;
 pub mod files;
 pub mod glb;
 pub mod mtar;
+pub mod project;
 pub mod props;
 pub mod text_formats;
 #[cfg(feature = "gui")]

@@ -15,5 +15,6 @@ mod messages;
 mod notes;
 mod opening;
 mod plot;
+mod projects;
 mod sequences;
 mod viewport;
