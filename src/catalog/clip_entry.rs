@@ -92,7 +92,7 @@ impl ClipEntry {
 
     /// Tells whether an additive clip could be laid over it.
     pub fn can_be_base(&self) -> bool {
-        self.moves_bones && !self.is_additive && self.timing.is_ok()
+        self.moves_bones && !self.is_additive && !self.is_aim_pose && self.timing.is_ok()
     }
 
     /// Returns the key as 16 hexadecimal digits.

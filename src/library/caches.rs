@@ -39,7 +39,7 @@ pub struct Caches {
     pub textures: Arc<TextureCache>,
     /// Decoded clips, which depend on the names and the position scale too.
     pub clips: Arc<Mutex<ClipCache>>,
-    /// Blend spaces, which depend only on the files.
+    /// Blend spaces. The examples of one that was opened alone depend on which assets are open.
     pub blend_spaces: Arc<AnyCache>,
     /// Small results of analysis, which depend on the position scale.
     pub summaries: Arc<AnyCache>,
@@ -104,6 +104,7 @@ impl Caches {
 
     pub fn assets_changed(&mut self) {
         self.assets = Arc::default();
+        self.blend_spaces = Arc::new(AnyCache::new(MOST_BLEND_SPACES));
         self.choice_changed();
     }
 

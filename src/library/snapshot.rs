@@ -376,11 +376,7 @@ impl Library {
             let preference = self.preference(entry.id.archive);
             family(entry.family()).bind(&context, entry, &clip, preference)
         });
-        let adapted = family(entry.family()).adapt_clip(&context, entry, &clip, &binding.character);
-        let clip = match adapted {
-            Some(adapted) => Arc::new(adapted),
-            None => clip,
-        };
+        let clip = self.adapted(entry, clip, &binding.character);
         let mut resolved = ResolvedClip::new(clip, binding);
         if entry.is_blend_space
             && let Ok(space) = self.blend_space(entry)
@@ -392,6 +388,7 @@ impl Library {
             && let Some(base) = self.base_of(entry)
             && let Ok(clip) = self.clip(base)
         {
+            let clip = self.adapted(base, clip, &resolved.character);
             resolved.play_over(base.id, clip);
         }
         resolved

@@ -1,32 +1,28 @@
 //! Finds the clips and the other blend spaces that a blend space names.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::asset_root::Folder;
 use super::blend_entries::{Part, read_part};
 use super::character_file::CharacterFile;
 use super::entries;
-use super::files::{Files, Location};
+use super::files::Files;
 use super::name_table::NameTable;
-use super::nearby::characters_near;
+use super::nearby::{characters_near, clip_near};
 use super::stored_clip::StoredClip;
 use super::tags;
 use crate::catalog::ClipEntry;
 use crate::families::context::Context;
-use crate::formats::cryengine::path;
-use crate::storage::{ANY_DEPTH, ReadError, Source};
+use crate::storage::{ReadError, Source};
 
 /// Where one blend space looks for what it names.
 pub struct ExampleFinder<'a> {
     files: &'a Files<'a>,
-    root: Folder,
+    /// The blend space's own file.
+    source: Arc<Source>,
     /// The character whose table has the names. Without one, a name is the stem of a file.
     character: Option<Arc<CharacterFile>>,
 }
-
-/// The clip files under an asset root, by their stems in lower case.
-struct ClipsByStem(HashMap<String, Location>);
 
 impl<'a> ExampleFinder<'a> {
     /// A blend space that was opened by itself takes the names of a character that lists it.
@@ -35,20 +31,20 @@ impl<'a> ExampleFinder<'a> {
             Some(owner) => CharacterFile::open(files, owner).ok(),
             None => character_that_lists(files, context, entry),
         };
-        let root = match &character {
-            Some(character) => character.root.clone(),
-            None => Folder::asset_root(files, &entry.source, &[]),
-        };
         Self {
             files,
-            root,
+            source: entry.source.clone(),
             character,
         }
     }
 
-    /// Reads the blend space at `path`, which `combination` lists.
-    pub fn part(&self, path: &str, combination: &Source) -> Result<Part, ReadError> {
-        read_part(self.files, &self.root, path, combination)
+    /// Reads the blend space at `path`, which this one combines with others.
+    pub fn part(&self, path: &str) -> Result<Part, ReadError> {
+        let root = match &self.character {
+            Some(character) => character.root.clone(),
+            None => Folder::asset_root(self.files, &self.source, &[path]),
+        };
+        read_part(self.files, &root, path, &self.source)
     }
 
     /// Describes the clip of that name.
@@ -70,18 +66,7 @@ impl<'a> ExampleFinder<'a> {
     }
 
     fn example_by_stem(&self, name: &str) -> Result<ClipEntry, ReadError> {
-        let clips = self.files.remember(self.root.key(), || {
-            let mut by_stem = HashMap::new();
-            for (path, file) in self.root.files_in(self.files, "", ANY_DEPTH) {
-                if matches!(path::extension(&path), "caf" | "i_caf") {
-                    let stem = path::stem(&path).to_string();
-                    by_stem.entry(stem).or_insert(file.location);
-                }
-            }
-            ClipsByStem(by_stem)
-        });
-        let location = clips.0.get(&name.to_ascii_lowercase());
-        match location.and_then(Location::source) {
+        match clip_near(self.files, &self.source, name) {
             Some(source) => Ok(entries::entry(
                 self.files,
                 &StoredClip::of_file(source),

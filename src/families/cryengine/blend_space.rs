@@ -51,22 +51,18 @@ pub fn read(context: &Context, entry: &ClipEntry) -> Result<BlendSpace, ReadErro
     };
     match &*files.parse(&entry.source, BlendFile::parse)? {
         BlendFile::Single(group) => builder.add_group(group, &group.joints)?,
-        BlendFile::Combined(combination) => builder.add_combination(combination, entry)?,
+        BlendFile::Combined(combination) => builder.add_combination(combination)?,
     }
     Ok(builder.space)
 }
 
 impl Builder<'_> {
-    fn add_combination(
-        &mut self,
-        combination: &Combination,
-        entry: &ClipEntry,
-    ) -> Result<(), ReadError> {
+    fn add_combination(&mut self, combination: &Combination) -> Result<(), ReadError> {
         if combination.paths.is_empty() {
             return Err(ReadError::explained("it lists no blend spaces"));
         }
         for path in &combination.paths {
-            let part = self.finder.part(path, &entry.source)?;
+            let part = self.finder.part(path)?;
             let mut joints = &combination.joints;
             if joints.is_empty() {
                 joints = &part.group.joints;

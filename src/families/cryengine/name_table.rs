@@ -14,8 +14,9 @@ use crate::formats::limits;
 use crate::problem::Problem;
 use crate::storage::{ANY_DEPTH, Source};
 
-/// The extensions of what a name can stand for. A `.chrparams` also lists facial files and others.
-const EXTENSIONS: [&str; 4] = ["caf", "i_caf", "bspace", "comb"];
+/// The extensions of what a name can stand for, the preferred first. A `.chrparams` also lists
+/// facial files and others.
+pub const ANIMATION_EXTENSIONS: [&str; 4] = ["caf", "i_caf", "bspace", "comb"];
 
 /// The animations of one skeleton. No two have the same name, in any letter case.
 #[derive(Debug, Default)]
@@ -163,9 +164,9 @@ impl Builder<'_> {
         };
         let mut stems = BTreeMap::new();
         for (path, file) in self.root.files_in(self.files, &pattern.folder, depth) {
-            let path = compiled_path(&path);
-            if pattern.matches(&path) {
-                stems.insert(path, path::stem(&file.name).into());
+            let compiled = compiled_path(&path);
+            if pattern.matches(&compiled) || pattern.matches(&path) {
+                stems.insert(compiled, path::stem(&file.name).into());
             }
         }
         for record in self.databases.iter().flat_map(|(_, each)| &each.clips) {
@@ -177,7 +178,7 @@ impl Builder<'_> {
     }
 
     fn add(&mut self, name: String, path: &str) {
-        if !EXTENSIONS.contains(&path::extension(path))
+        if !ANIMATION_EXTENSIONS.contains(&path::extension(path))
             || !self.names.insert(name.to_ascii_lowercase())
         {
             return;

@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use super::asset_root::Folder;
 use super::files::{Files, Location};
+use super::name_table::ANIMATION_EXTENSIONS;
 use crate::cache::AnyCache;
 use crate::formats::cryengine::path;
 use crate::storage::{ANY_DEPTH, Source};
 
 const MODEL_EXTENSIONS: [&str; 4] = ["cdf", "chr", "cga", "cgf"];
-/// Of the files that share a stem, those with the earliest of these extensions are taken.
-const CLIP_EXTENSIONS: [&str; 4] = ["caf", "i_caf", "bspace", "comb"];
 /// One search keeps this many listings of packages.
 const CACHED_VALUES: usize = 256;
 
@@ -41,7 +40,7 @@ pub fn clip_files(root: &Path, stems: &HashSet<String>) -> Vec<PathBuf> {
     let under_root = Folder::at(root).files_in(&Files::of_scan(&cache), "", ANY_DEPTH);
     let mut taken = HashSet::new();
     let mut files = BTreeSet::new();
-    for extension in CLIP_EXTENSIONS {
+    for extension in ANIMATION_EXTENSIONS {
         for (key, file) in &under_root {
             let stem = path::stem(key);
             if path::extension(key) == extension && stems.contains(stem) && taken.insert(stem) {

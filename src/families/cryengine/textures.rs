@@ -53,7 +53,11 @@ pub fn fill(
 
 /// A material often names the artist's image, of which the engine loads the compiled `.dds`.
 fn find(files: &Files, character: &CharacterFile, name: &str) -> Option<Arc<Source>> {
-    let mut extensions = ["dds", "dds.0"].iter().chain(&IMAGE_EXTENSIONS);
+    let written = path::extension(name);
+    let mut images = IMAGE_EXTENSIONS;
+    // The kind of image that it names goes before the other kinds.
+    images.sort_by_key(|extension| !extension.eq_ignore_ascii_case(written));
+    let mut extensions = ["dds", "dds.0"].iter().chain(&images);
     extensions.find_map(|extension| character.find(files, &path::with_extension(name, extension)))
 }
 

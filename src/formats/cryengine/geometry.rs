@@ -37,7 +37,7 @@ pub struct Geometry {
     pub subsets: Vec<Subset>,
 }
 
-/// How much one of the file's own joints moves a vertex. A vertex's weights sum to 255.
+/// How much one of the file's own joints moves a vertex, out of 255.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Influence {
     pub joint: u16,

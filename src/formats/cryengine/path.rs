@@ -65,6 +65,7 @@ fn without_extension(path: &str) -> &str {
 pub struct Pattern {
     /// The folder before the first wildcard. Any later folder is ignored.
     pub folder: String,
+    /// It does, unless the first wildcard is the first character of the file's name.
     pub includes_subfolders: bool,
     mask: String,
 }
@@ -75,9 +76,10 @@ impl Pattern {
         let path = key(path);
         let (start, _) = path.split_once(['*', '?'])?;
         let mask = file_name(&path);
+        let mask_start = path.len() - mask.len();
         Some(Self {
             folder: folder(start).into(),
-            includes_subfolders: start.len() + mask.len() != path.len(),
+            includes_subfolders: start.len() != mask_start,
             mask: mask.into(),
         })
     }

@@ -134,6 +134,18 @@ fn a_split_texture_gives_its_largest_level_and_what_is_missing_is_one_warning() 
 }
 
 #[test]
+fn without_a_dds_the_image_that_is_named_goes_before_others_of_its_stem() {
+    let project = project();
+    let material = r#"<Material><Textures>
+        <Texture Map="Diffuse" File="objects/cloth.TGA"/></Textures></Material>"#;
+    project.write("Objects/cloth.mtl", material);
+    project.write("Objects/cloth.png", "damaged");
+    project.write("Objects/cloth.tga", "damaged");
+    let (_, loaded) = load(project.character("hero", SKIN));
+    assert!(loaded.problems[0].to_string().contains("cloth.tga"));
+}
+
+#[test]
 fn a_subset_whose_material_is_not_drawn_is_left_out() {
     let project = project();
     project.write("Objects/cloth.mtl", r#"<Material Shader="Nodraw"/>"#);

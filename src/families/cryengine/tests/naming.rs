@@ -82,6 +82,18 @@ fn a_loose_clip_wins_over_a_database_and_that_over_an_export() {
 }
 
 #[test]
+fn a_pattern_for_exports_lists_them() {
+    let project = Project::new(&EVERY_CLIP.replace(".caf", ".i_caf"));
+    let exported = exported_clip(&[Keys::moving("hips", &[Vec3::Z])]);
+    project.write("Animations/Hero/Walk.i_caf", exported);
+    project.write("Animations/Hero/Run.caf", walk(1.0));
+    assert_eq!(
+        names(&open_sound(&[project.character("hero", "")])),
+        ["Walk"]
+    );
+}
+
+#[test]
 fn a_folder_lists_a_skeletons_clips_once_under_its_fullest_character() {
     let project = Project::new(EVERY_CLIP);
     project.character("arms", "");

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::project::{EVERY_CLIP, HAND, JOINTS, Project, assert_hand_at, pose, walk};
+use super::project::{EVERY_CLIP, HAND, JOINTS, Project, also_open, assert_hand_at, pose, walk};
 use crate::anim::{Blend, Pose, PoseOptions, Side, Span};
 use crate::fixtures::cryengine::{
     Chunk, Keys, bones, compiled_clip, exported_clip, file, old_file,
@@ -14,7 +14,9 @@ use crate::formats::cryengine::chunk::ChunkFile;
 use crate::formats::cryengine::clip::read_controllers;
 use crate::internals::exercise_in_project;
 use crate::library::Library;
-use crate::progress::Progress;
+
+const BLEND_OF_WALK: &str = "<ParaGroup><Dimensions><Param Name='BlendWeight' Max='1'/>\
+    </Dimensions><ExampleList><Example AName='walk'/></ExampleList></ParaGroup>";
 
 /// Opens the project's character, with `clip` in a file called `name`.
 fn with_clip(project: &Project, name: &str, clip: Vec<u8>) -> Library {
@@ -149,21 +151,72 @@ fn a_clip_that_was_opened_before_its_character_gets_its_root_and_its_events() {
             .contains("Drop the .cdf")
     );
 
-    let request = [crate::library::Request::named(
-        project.character("hero", ""),
-    )];
-    crate::library::scan(
-        &request,
-        &Default::default(),
-        &Progress::default(),
-        &mut |found| {
-            library.add(found);
-        },
-    );
+    also_open(&mut library, project.character("hero", ""));
     assert_hand_at(&library, "walk", 2.0, [-1.0, 1.0, 2.0]);
     let event = &library.resolve(&walk).unwrap().bound.clip.events[0];
     assert_eq!(event.footfall, Some(Side::Left));
     assert_eq!(event.spans, [Span::Instant(1.0 / 30.0)]);
+}
+
+/// Makes an additive clip that lifts the hips by a metre.
+fn raise() -> Vec<u8> {
+    compiled_clip(1, &[Keys::moving("hips", &[Vec3::Z; 4])])
+}
+
+#[test]
+fn a_blend_space_and_a_base_that_played_before_their_character_was_opened_get_their_root() {
+    let project = Project::new("");
+    let walk = project.write("moves/walk.caf", walk(1.0));
+    let blend = project.write("moves/blend.bspace", BLEND_OF_WALK);
+    let additive = project.write("moves/walk_add.caf", raise());
+    let mut library = open_sound(&[walk, blend, additive]);
+    for name in ["walk", "blend"] {
+        assert!(library.resolve(&entry(&library, name)).is_ok());
+    }
+
+    also_open(&mut library, project.character("hero", ""));
+    assert_hand_at(&library, "blend", 1.0, [-1.0, 1.0, 1.0]);
+    let additive = library.resolve(&entry(&library, "walk_add")).unwrap().bound;
+    let base = &additive.base.as_ref().unwrap().clip;
+    assert_eq!(base.root_at(1.0 / 30.0).translation.z, 1.0);
+}
+
+#[test]
+fn a_blend_space_outside_a_project_looks_for_examples_only_beside_itself() {
+    let project = Project::new("");
+    project.write("downloads/something/else/walk.caf", walk(1.0));
+    let library = open_sound(&[project.write("downloads/blend.bspace", BLEND_OF_WALK)]);
+    let error = library.resolve(&entry(&library, "blend")).unwrap_err();
+    assert!(error.message.contains("its example walk is missing"));
+}
+
+#[test]
+fn a_combined_space_without_a_character_finds_its_parts_from_the_asset_root() {
+    let project = Project(crate::fixtures::Scratch::new());
+    project.write("Animations/Characters/walk.caf", walk(1.0));
+    project.write("Animations/Characters/Parts/part.bspace", BLEND_OF_WALK);
+    let text = "<CombinedBlendSpace><BlendSpaces>\
+        <BlendSpace AName='animations/characters/parts/part.bspace'/>\
+        </BlendSpaces></CombinedBlendSpace>";
+    let library = open_sound(&[project.write("Animations/Characters/all.comb", text)]);
+    let space = library.blend_space(&entry(&library, "all")).unwrap();
+    assert_eq!(space.examples[0].name, "walk");
+}
+
+#[test]
+fn an_aim_pose_is_never_the_base_of_an_additive_clip() {
+    let project = Project::new(EVERY_CLIP);
+    let params = format!(
+        "<Params><AnimationList>{EVERY_CLIP}</AnimationList><IK_Definition><AimIK_Definition>\
+         <DirectionalBlends><Joint AnimToken='AimPoses'/></DirectionalBlends>\
+         </AimIK_Definition></IK_Definition></Params>"
+    );
+    project.write("Objects/Hero/hero.chrparams", params);
+    project.write("Animations/Hero/rifle_aimposes_idle.caf", walk(5.0));
+    project.write("Animations/Hero/idle.caf", walk(1.0));
+    let library = with_clip(&project, "rifle_fire_add.caf", raise());
+    let resolved = library.resolve(&entry(&library, "rifle_fire_add")).unwrap();
+    assert_eq!(resolved.base, Some(entry(&library, "idle").id));
 }
 
 #[test]

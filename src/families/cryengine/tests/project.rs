@@ -7,7 +7,8 @@ use glam::Vec3;
 use crate::anim::{BoneIndex, Pose, PoseOptions, RootMode};
 use crate::fixtures::cryengine::{Keys, bones, compiled_clip, file};
 use crate::fixtures::{Scratch, entry};
-use crate::library::Library;
+use crate::library::{Library, Request, scan};
+use crate::progress::Progress;
 
 pub const JOINTS: [(&str, Vec3); 3] = [
     ("base", Vec3::ZERO),
@@ -62,6 +63,18 @@ pub fn definition(attachments: &str) -> String {
 pub fn walk(height: f32) -> Vec<u8> {
     let root = Keys::moving("base", &[Vec3::ZERO, Vec3::Y, Vec3::Y * 2.0]);
     compiled_clip(0, &[Keys::moving("hips", &[Vec3::Z * height]), root])
+}
+
+/// Opens `path` in a library that has been in use.
+pub fn also_open(library: &mut Library, path: PathBuf) {
+    let mut add = |found| drop(library.add(found));
+    let options = Default::default();
+    scan(
+        &[Request::named(path)],
+        &options,
+        &Progress::default(),
+        &mut add,
+    );
 }
 
 pub fn names(library: &Library) -> Vec<String> {
