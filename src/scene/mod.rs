@@ -17,6 +17,8 @@ mod posed_mesh;
 mod request;
 mod scene_pose;
 mod sequence_actors;
+#[cfg(test)]
+mod sequence_tests;
 mod stand_in;
 
 pub use actor::{Actor, ActorTime};

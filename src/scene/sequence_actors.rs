@@ -13,6 +13,8 @@ use crate::sequence::{Attachment, Compiled, SequenceMotion, SetupCharacter};
 
 /// The ids of characters start here, above those of any actors that the user adds.
 const FIRST_ID: u32 = 1 << 31;
+/// Each character has its own meshes and is posed on every frame. Real sequences have a handful.
+const MOST_CHARACTERS: usize = 64;
 /// Two characters stand in one place if they start no more than this many metres apart.
 const SAME_PLACE: f32 = 0.05;
 /// Two bodies are as tall if their heights differ by no more than this share.
@@ -110,6 +112,15 @@ impl SequenceActors {
         };
         found.actors.push(standing(ActorId::MAIN, main));
         for character in compiled.other_characters() {
+            if found.actors.len() == MOST_CHARACTERS {
+                let name = &compiled.schedule.characters[character].name;
+                let message = format!(
+                    "it and the characters after it are left out, as a sequence shows at most \
+                     {MOST_CHARACTERS}. Disable some in the preview setup"
+                );
+                problems.push(Problem::warning(name, message));
+                break;
+            }
             let motion =
                 SequenceMotion::of_character(compiled.clone(), character, library, problems);
             if let Some(motion) = motion

@@ -14,12 +14,11 @@ impl Compiled {
     /// themselves, then those that are attached.
     pub fn other_characters(&self) -> Vec<usize> {
         let schedule = &self.schedule;
-        let main = schedule.main_character;
         let mut others = Vec::new();
         for (position, character) in schedule.characters.iter().enumerate() {
-            let is_shown_as_main = character.context == schedule.context_of(main)
-                && self.shares_figure(main, position);
-            if !character.model.is_empty() && !is_shown_as_main && self.arrival(position).is_some()
+            if !character.model.is_empty()
+                && !self.is_shown_as_main(position)
+                && self.arrival(position).is_some()
             {
                 others.push(position);
             }
@@ -28,15 +27,27 @@ impl Compiled {
         others
     }
 
-    /// The character that `character` is attached to when it first comes, if it is attached.
+    /// Whether the main character's figure stands for `character`, which then has no actor.
+    fn is_shown_as_main(&self, character: usize) -> bool {
+        let main = self.schedule.main_character;
+        self.schedule.context_of(character) == self.schedule.context_of(main)
+            && self.shares_figure(main, character)
+    }
+
+    /// The character on whose figure `character` rides when it first comes, if it is attached.
     pub fn holder_of(&self, character: usize) -> Option<usize> {
         let schedule = &self.schedule;
         let attachment = schedule.characters[character].attachment.as_ref()?;
-        match attachment.context {
-            Some(context) => schedule
-                .bindings
-                .character_at(context, self.arrival(character)?),
-            None => Some(schedule.main_character),
+        let Some(context) = attachment.context else {
+            return Some(schedule.main_character);
+        };
+        let holder = schedule
+            .bindings
+            .character_at(context, self.arrival(character)?)?;
+        if self.is_shown_as_main(holder) {
+            Some(schedule.main_character)
+        } else {
+            Some(holder)
         }
     }
 

@@ -41,8 +41,6 @@ pub struct Sequence {
     /// alone.
     pub(super) shares_setup: bool,
     pub setups: Arc<SetupOptions>,
-    /// The files of the sequences that came with it, its own among them.
-    pub neighbours: Arc<[PathBuf]>,
 }
 
 /// Where a sequence is on disk. Edits and their undoing leave this alone.
@@ -50,6 +48,8 @@ pub struct Sequence {
 pub struct Home {
     /// A new sequence has no path until it is saved.
     pub path: Option<PathBuf>,
+    /// The files of the sequences that came with it or were saved since, its own among them.
+    pub neighbours: Arc<[PathBuf]>,
     pub(super) known_files: KnownFiles,
     /// Whether Ganiview wrote the files at `path`, as opposed to a person, the engine or a later
     /// release.
@@ -80,7 +80,6 @@ impl Sequence {
             project: Arc::default(),
             shares_setup: false,
             setups: Arc::default(),
-            neighbours: Arc::default(),
         }
     }
 
@@ -137,9 +136,9 @@ impl Sequence {
             && !sequence.files.controller().masks_replace_scopes;
         let was_saved_alone = sequence.shares_setup && recorded.is_some();
         sequence.setups = Arc::new(setups);
-        sequence.neighbours = sequences_at_hand(path, open).into();
         sequence.home = Home {
             path: path.map(Path::to_owned),
+            neighbours: sequences_at_hand(path, open).into(),
             known_files,
             is_ours: setup.is_ours || was_saved_alone,
         };
@@ -166,7 +165,10 @@ impl Sequence {
             return Self::default();
         }
         Self {
-            home: Home::default(),
+            home: Home {
+                neighbours: self.home.neighbours.clone(),
+                ..Home::default()
+            },
             history: empty_history(),
             ..self.clone()
         }

@@ -85,11 +85,10 @@ pub struct ComparedArchives {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Departure {
     OpenSequence(PathBuf),
-    /// Opens the sequence again on another preview setup. With no sequence it starts an empty one.
-    ChangeSetup {
-        sequence: Option<PathBuf>,
-        setup: PathBuf,
-    },
+    /// Opens the sequence again on this preview setup, or an empty one if it has no file by then.
+    ChangeSetup(PathBuf),
+    /// Starts an empty sequence on this preview setup.
+    NewSequenceOn(PathBuf),
     NewSequence,
     CloseAll,
     Quit,

@@ -1,5 +1,7 @@
 //! Leaves the open sequence, and asks first if that would lose edits.
 
+use std::path::Path;
+
 use super::{editing, opening, previewing};
 use crate::app::preview::Subject;
 use crate::app::state::State;
@@ -19,9 +21,11 @@ pub fn request(state: &mut State, departure: Departure) {
 pub fn carry_out(state: &mut State, departure: Departure) {
     match departure {
         Departure::OpenSequence(path) => opening::open_sequence(state, Some(&path), None),
-        Departure::ChangeSetup { sequence, setup } => {
-            opening::open_sequence(state, sequence.as_deref(), Some(&setup))
+        Departure::ChangeSetup(setup) => {
+            let sequence = state.editing.path().map(Path::to_owned);
+            opening::open_sequence(state, sequence.as_deref(), Some(&setup));
         }
+        Departure::NewSequenceOn(setup) => opening::start_on_setup(state, &setup),
         Departure::NewSequence => {
             editing::start_empty_sequence(state);
             previewing::show(state, Subject::Sequence);

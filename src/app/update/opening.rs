@@ -332,20 +332,11 @@ fn finish_opening(state: &mut State, summary: OpenSummary, requests: &[Request])
         }
     } else if let Some(setup) = summary.preview_setup {
         if state.editing.is_modified() {
-            let sequence = None;
             state
                 .dialogs
-                .show(Dialog::Unsaved(Departure::ChangeSetup { sequence, setup }));
+                .show(Dialog::Unsaved(Departure::NewSequenceOn(setup)));
         } else {
-            open_sequence(state, None, Some(&setup));
-            // A setup with no sequence has nothing to show but its database.
-            if state
-                .editing
-                .editor()
-                .is_some_and(|editor| editor.outline.is_some())
-            {
-                state.centre = CentreTab::Database;
-            }
+            start_on_setup(state, &setup);
         }
     } else if let Some(first) = summary.model
         && (!summary.has_clips || !summary.named_models.is_empty())
@@ -486,13 +477,23 @@ pub fn open_sequence(state: &mut State, path: Option<&Path>, setup: Option<&Path
     }
 }
 
+/// Opens an empty sequence on a preview setup, which has nothing to show but its database.
+pub fn start_on_setup(state: &mut State, setup: &Path) {
+    open_sequence(state, None, Some(setup));
+    if let Some(editor) = state.editing.editor()
+        && editor.outline.is_some()
+    {
+        state.centre = CentreTab::Database;
+    }
+}
+
 /// Points the user to the other setups or sequences that there are to choose from.
 fn offer_choices(state: &mut State) {
     let Some(editor) = state.editing.editor() else {
         return;
     };
     let setups = editor.sequence.setups.equally_likely;
-    let sequences = editor.sequence.neighbours.len();
+    let sequences = editor.sequence.home.neighbours.len();
     if setups > 1 {
         state.messages.status = format!(
             "{setups} setups suit this sequence. Choose one under Setup, in the inspector."

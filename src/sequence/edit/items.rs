@@ -1,7 +1,9 @@
 //! Writes requests, tag changes and parameters, as the Mannequin editor does. None of this touches
 //! the setup.
 
-use crate::formats::mannequin::history::{Action, History, Item, ParameterValue, VALUE_FIELDS};
+use crate::formats::mannequin::history::{
+    Action, History, Item, ParameterValue, VALUE_FIELDS, stored_time,
+};
 use crate::formats::xml::Element;
 use crate::sequence::outline::FragmentRequest;
 use crate::sequence::replay::schedule::Schedule;
@@ -28,11 +30,12 @@ impl<'a> ItemWriter<'a> {
     }
 
     /// Adds a request, and the tags that it needs if they are not set. Returns the request's item.
-    pub fn add_request(&mut self, wanted: FragmentRequest, time: f64, old: &Schedule) -> usize {
-        let old_tags = old.tags_at(time);
-        if wanted.tags != old_tags {
-            self.set_tags(&wanted.tags, time);
-            self.restore_tags_after(time, old_tags);
+    pub fn add_request(&mut self, wanted: FragmentRequest, mut time: f64, old: &Schedule) -> usize {
+        if wanted.tags != old.tags_at(time) {
+            let change = self.set_tags(&wanted.tags, time);
+            // A tag change that was there already may lie a moment later, and must come first.
+            time = time.max(stored_time(&self.root.children[change]) - self.before.origin);
+            self.restore_tags_after(time, old.tags_at(time));
         }
         let request = wanted.request;
         let mut item = self

@@ -105,8 +105,13 @@ impl Sequence {
             known_files.remember(path, bytes);
         }
         self.shares_setup &= !plan.has_setup;
+        let mut neighbours = self.home.neighbours.to_vec();
+        if !neighbours.contains(&plan.path) {
+            neighbours.push(plan.path.clone());
+        }
         self.home = Home {
             path: Some(plan.path),
+            neighbours: neighbours.into(),
             known_files,
             is_ours: true,
         };
@@ -216,7 +221,7 @@ fn model_paths(character: &Character) -> Vec<String> {
 /// Ties an animation to the clip that it plays now, if any.
 fn pin_to_clip(element: &mut Element, clip_finder: &ClipFinder) {
     let animation = Animation::read(element);
-    let Some(clip) = clip_finder.find(&animation) else {
+    let Some(clip) = clip_finder.find_to_pin(&animation) else {
         return;
     };
     if animation.loops_with_clip {

@@ -116,6 +116,22 @@ impl ClipFinder {
         self.find(animation)
     }
 
+    /// The clip that a saved animation may be tied to. There is none for a name that a character's
+    /// table has: the table finds it again, and it may mean another clip to the next character.
+    pub fn find_to_pin(&self, animation: &Animation) -> Option<FoundClip> {
+        if !animation.archive.is_empty() || self.models.is_empty() {
+            return self.find(animation);
+        }
+        let mut found = None;
+        for character in 0..self.models.len() {
+            if self.in_table(character, &animation.name).is_some() {
+                return None;
+            }
+            found = found.or_else(|| self.find_for(character, animation));
+        }
+        found
+    }
+
     /// The blend space at that position in `entries`, if it is one and can be read.
     pub fn blend_space(&self, index: usize) -> Option<Arc<BlendSpace>> {
         let entry = self.entries.get(index)?;

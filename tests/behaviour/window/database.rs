@@ -119,3 +119,17 @@ fn an_edit_of_the_setup_is_asked_about_and_then_saved_in_a_copy() {
     let copy = format!("{FOLDER}/FragmentSequences/sequence.preview.clips.adb");
     assert!(window.scratch.text(&copy).contains("<demo_wave>"));
 }
+
+#[test]
+fn a_new_sequence_that_is_saved_on_the_way_to_another_setup_goes_along() {
+    let mut window = with_project();
+    click_row(&mut window, "FragmentID Idle");
+    window.button("Add to sequence");
+    window.click_with(Modifiers::NONE, Role::ComboBox, "Setup");
+    window.button("Another");
+    window.button("Save it");
+    window.button("Save here");
+    let editor = window.state().editing.editor().unwrap();
+    let playing = editor.compiled.schedule.playing_at(0.5);
+    assert_eq!(playing[0].clip, "demo_wave");
+}

@@ -12,14 +12,13 @@ use crate::sequence::Sequence;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, sequence: &Sequence) {
     let path = sequence.home.path.as_deref();
-    if let Some(other) = file_choice(ui, "Sequence", path, &sequence.neighbours) {
+    if let Some(other) = file_choice(ui, "Sequence", path, &sequence.home.neighbours) {
         cx.emit(Action::Depart(Departure::OpenSequence(other)));
     }
     let setups = &sequence.setups;
     let current = setups.current.as_deref();
     if let Some(setup) = file_choice(ui, "Setup", current, &setups.all) {
-        let sequence = path.map(Path::to_owned);
-        cx.emit(Action::Depart(Departure::ChangeSetup { sequence, setup }));
+        cx.emit(Action::Depart(Departure::ChangeSetup(setup)));
     }
     if let [only] = setups.all.as_slice()
         && current == Some(only)
