@@ -121,7 +121,8 @@ impl Outline {
         );
         let mut schedule = replayed.ok()?;
         // A sequence runs on for a second in the rest pose, which would break up a preview's loop.
-        let end = schedule.end_of_items();
+        let ends = schedule.bars.iter().map(|bar| bar.natural_end());
+        let end = ends.fold(0.0, f64::max);
         if end > 0.0 {
             schedule.length = end;
             schedule.end = end;

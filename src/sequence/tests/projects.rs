@@ -86,6 +86,24 @@ fn each_fragment_plays_alone_as_it_is_listed() {
 }
 
 #[test]
+fn a_looping_fragment_plays_alone_for_whole_loops() {
+    let scratch = Scratch::new();
+    let sequence = new_sequence(&scratch);
+    let compiled = sequence.compile(&demo_library()).unwrap();
+    let place = FragmentPlace {
+        id: MOVE,
+        fragment: 0,
+    };
+    let schedule = outline(&sequence)
+        .replay_alone(place, &compiled)
+        .unwrap()
+        .schedule;
+    let two_loops = 2.0 * f64::from(demo_clip("demo_walk_lp").timing().duration);
+    assert!((schedule.length - two_loops).abs() < 1e-4);
+    assert_eq!(schedule.playing_at(two_loops - 0.01)[0].weight, 1.0);
+}
+
+#[test]
 fn a_request_sets_only_the_tags_that_it_must_and_leaves_later_requests_alone() {
     let scratch = Scratch::new();
     let mut sequence = new_sequence(&scratch);
