@@ -42,7 +42,7 @@ pub struct DrawList {
     pub labels: Vec<(Vec3, String)>,
     /// Where each bone of the selected actor is.
     pub bones: PerBone<Vec3>,
-    /// Where the root of the main actor is.
+    /// Where the root of the first actor that is not hidden is. A camera can follow it.
     pub root: Vec3,
     /// The box round all the actors.
     pub bounds: Bounds,
@@ -81,9 +81,9 @@ impl DrawList {
         };
         let poses = ScenePose::of(scene, time);
         let upright = view.look.upright();
-        list.root = upright
-            .point(poses[ActorIndex::MAIN].root().translation)
-            .into();
+        let followed = scene.actors().position(|actor| !actor.is_hidden);
+        let followed = &poses[followed.unwrap_or(ActorIndex::MAIN)];
+        list.root = upright.point(followed.root().translation).into();
         list.fit_ground_to(main, view);
         for (index, actor) in scene.actors().iter_enumerated() {
             if actor.is_shown_at(time) {

@@ -142,3 +142,14 @@ fn a_partner_is_of_a_cooler_clay() {
     assert_eq!(instances[0].clay_shade, glam::Vec4::ONE);
     assert!(instances[1].clay_shade.x < instances[1].clay_shade.z - 0.2);
 }
+
+#[test]
+fn with_the_main_actor_hidden_the_next_one_is_followed() {
+    let mut hidden = runner();
+    hidden.is_hidden = true;
+    let mut shown = runner();
+    shown.placement = Transform::at(Vec3::X * 5.0);
+    let mut scene = Scene::of(hidden);
+    scene.add(shown);
+    assert_eq!(draw_list(&scene, 0.0).root, Vec3::X * 5.0);
+}
