@@ -77,12 +77,14 @@ impl DatabaseView {
         self.ids().get(self.selected?)
     }
 
-    /// The fragment that stands for a FragmentID: the first that has clips and lacks none, or else
-    /// the first.
+    /// The fragment that stands for a FragmentID: the one that needs the fewest tags, of those
+    /// that have clips and lack none if there are any.
     pub fn first_fragment(&self, id: usize) -> Option<FragmentPlace> {
         let fragments = self.ids().get(id)?.fragments.iter().enumerate();
-        let (fragment, _) =
-            fragments.min_by_key(|(_, each)| each.clips.is_empty() || each.lacks_clips())?;
+        let (fragment, _) = fragments.min_by_key(|(_, each)| {
+            let is_incomplete = each.clips.is_empty() || each.lacks_clips();
+            (is_incomplete, each.tags.len() + each.fragtags.len())
+        })?;
         Some(FragmentPlace { id, fragment })
     }
 

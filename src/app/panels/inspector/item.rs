@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{CollapsingHeader, DragValue, Label, RichText, Ui};
 
-use super::change;
+use super::{change, setup};
 use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
 use crate::app::panels::values::{adjust, parameter_text};
@@ -25,6 +25,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, editor: &Editor) {
     } else {
         hint(ui, "Sequence");
     }
+    setup::draw(ui, cx, &editor.sequence);
     ui.horizontal(|ui| {
         command_button(ui, cx, "Save", Command::SaveSequence);
         command_button(ui, cx, "Undo", Command::Undo);
@@ -40,7 +41,11 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, editor: &Editor) {
             "Click an item on the timeline to edit it, and to see why it plays what it does.",
         ),
     }
+}
 
+/// Draws what plays now. Its height changes as the sequence plays, so nothing that is clicked often
+/// should come below it.
+pub fn at_playhead(ui: &mut Ui, cx: &Cx, editor: &Editor) {
     heading(ui, "At the playhead");
     let time = f64::from(cx.state.playback.time);
     state_at(ui, &editor.compiled.schedule, time);

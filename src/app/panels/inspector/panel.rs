@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, ScrollArea, Ui};
 
-use super::{actors, chains, character, clip, fragment, item, layers, setup, states};
+use super::{actors, chains, character, clip, fragment, item, layers, states};
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, padded};
 use crate::app::preview::{Preview, Subject};
@@ -25,7 +25,6 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
 fn sections(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     ui.add(Label::new(RichText::new(&preview.title).size(15.0)).wrap());
     if let Some(editor) = cx.state.shown_editor() {
-        setup::draw(ui, cx, &editor.sequence);
         item::draw(ui, cx, editor);
     } else if let Subject::Fragment(place) = preview.subject {
         fragment::draw(ui, cx, place);
@@ -36,6 +35,9 @@ fn sections(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     character::draw(ui, cx, preview);
     character::mesh_groups(ui, cx, preview);
     actors::draw(ui, cx, preview);
+    if let Some(editor) = cx.state.shown_editor() {
+        item::at_playhead(ui, cx, editor);
+    }
     if matches!(preview.subject, Subject::Clip(_)) {
         layers::draw(ui, cx, preview);
     }
