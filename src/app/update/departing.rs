@@ -28,7 +28,9 @@ pub fn carry_out(state: &mut State, departure: Departure) {
         Departure::NewSequenceOn(setup) => opening::start_on_setup(state, &setup),
         Departure::NewSequence => {
             editing::start_empty_sequence(state);
-            previewing::show(state, Subject::Sequence);
+            // Until it is compiled it has no models, and a preview would say that it lacks them.
+            state.tasks.cancel(TaskKind::Preview);
+            previewing::set_subject(state, Subject::Sequence);
         }
         Departure::CloseAll => close_all(state),
         Departure::Quit => state.is_quitting = true,

@@ -41,7 +41,7 @@ pub fn compile(controllers: &mut [Controller], header: &Header, skeleton: &Skele
 }
 
 /// Makes the clip for `skeleton`, which is empty if none is known.
-pub fn clip(controllers: Vec<Controller>, header: &Header, skeleton: &Skeleton) -> Clip {
+pub fn clip(mut controllers: Vec<Controller>, header: &Header, skeleton: &Skeleton) -> Clip {
     let mut clip = Clip {
         timing: timing(header),
         ..Clip::default()
@@ -56,6 +56,8 @@ pub fn clip(controllers: Vec<Controller>, header: &Header, skeleton: &Skeleton) 
         root_id = Some(root.id);
         add_root(&mut clip, root.clone(), header, skeleton, blend);
     }
+    // Real clips have tracks for joints that the skeleton lacks. Those have no name, and go last.
+    controllers.sort_by_key(|controller| skeleton.find(controller.id).is_none());
     for controller in controllers {
         if Some(controller.id) != root_id && controller.key_count() > 0 {
             let name = name_of(controller.id, skeleton);
