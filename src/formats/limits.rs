@@ -107,6 +107,11 @@ pub const NAME_RULES: Limit = Limit {
     what: "count of lines in the lists of animations",
     most: 100_000,
 };
+/// Each pattern is matched against every file of its folder.
+pub const NAME_PATTERNS: Limit = Limit {
+    what: "count of paths with wildcards",
+    most: 2_048,
+};
 pub const ANIMATIONS: Limit = Limit {
     what: "count of animations",
     most: 200_000,

@@ -31,6 +31,7 @@ pub fn carry_out(state: &mut State, departure: Departure) {
             // Until it is compiled it has no models, and a preview would say that it lacks them.
             state.tasks.cancel(TaskKind::Preview);
             previewing::set_subject(state, Subject::Sequence);
+            state.playback.time = 0.0;
         }
         Departure::CloseAll => close_all(state),
         Departure::Quit => state.is_quitting = true,

@@ -10,7 +10,7 @@ use super::name_rules::{NameRules, Rule};
 use super::stored_clip::{StoredClip, read_database};
 use crate::formats::cryengine::database::Database;
 use crate::formats::cryengine::path::{self, Pattern};
-use crate::formats::limits;
+use crate::formats::{FormatError, limits};
 use crate::problem::Problem;
 use crate::storage::{ANY_DEPTH, Source};
 
@@ -72,15 +72,8 @@ impl NameTable {
                     ..Self::default()
                 },
             };
-            for path in &rules.databases {
-                builder.add_databases(path);
-            }
-            for rule in &rules.rules {
-                builder.add_rule(rule);
-                if let Err(error) = limits::ANIMATIONS.check(builder.names.len()) {
-                    builder.table.problems.push(Problem::error(params, error));
-                    break;
-                }
+            if let Err(error) = builder.add_all(&rules) {
+                builder.table.problems.push(Problem::error(params, error));
             }
             builder.table
         })
@@ -120,6 +113,22 @@ impl Animation {
 
 impl Builder<'_> {
     /// Adds the databases at `path`. Projects often name some that they lack, which is no fault.
+    /// Follows the rules until a limit is passed. What was added by then stays.
+    fn add_all(&mut self, rules: &NameRules) -> Result<(), FormatError> {
+        let mut patterns = limits::NAME_PATTERNS.budget();
+        let pattern_count = |path: &str| usize::from(Pattern::of(path).is_some());
+        for path in &rules.databases {
+            patterns.spend(pattern_count(path))?;
+            self.add_databases(path);
+        }
+        for rule in &rules.rules {
+            patterns.spend(pattern_count(&rule.path))?;
+            self.add_rule(rule);
+            limits::ANIMATIONS.check(self.names.len())?;
+        }
+        Ok(())
+    }
+
     fn add_databases(&mut self, path: &str) {
         let mut sources = Vec::new();
         match Pattern::of(path) {

@@ -61,6 +61,19 @@ fn a_cycle_of_includes_ends_with_a_message_and_what_is_missing_is_one_more() {
 }
 
 #[test]
+fn too_many_patterns_end_with_a_message_and_the_first_still_list() {
+    let mut list = EVERY_CLIP.to_string();
+    for number in 0..3_000 {
+        list += &format!(r#"<Animation name="*" path="none{number}_*.caf"/>"#);
+    }
+    let project = Project::new(&list);
+    project.write("Animations/Hero/walk.caf", walk(1.0));
+    let (library, problems) = open(&[project.character("hero", "")]);
+    assert_eq!(names(&library), ["walk"]);
+    assert!(problems[0].message.contains("paths with wildcards"));
+}
+
+#[test]
 fn a_loose_clip_wins_over_a_database_and_that_over_an_export() {
     for is_in_place in [false, true] {
         let line = r#"<Animation name="$TracksDatabase" path="animations/*.dba"/>"#;
