@@ -308,15 +308,9 @@ impl PreviewRequest {
         resolved: &ResolvedClip,
         problems: &mut Vec<Problem>,
     ) -> Arc<CharacterMeshes> {
-        if let Some(previous) = &self.previous
-            && previous.resolved.has_same_meshes(resolved)
-            && !previous.actor.meshes.is_provisional
-        {
-            return previous.actor.meshes.clone();
-        }
-        let (meshes, unreadable) = CharacterMeshes::load(&self.library, resolved);
-        problems.extend(unreadable);
-        Arc::new(meshes)
+        let previous = self.previous.as_ref();
+        let earlier = previous.map(|preview| (&preview.resolved, &preview.actor.meshes));
+        CharacterMeshes::reuse_or_load(&self.library, resolved, earlier, problems)
     }
 }
 

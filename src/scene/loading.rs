@@ -166,15 +166,8 @@ impl ActorLoader<'_> {
         if !self.wants_meshes {
             return CharacterMeshes::none();
         }
-        if let Some(before) = before
-            && before.resolved.has_same_meshes(resolved)
-            && !before.meshes.is_provisional
-        {
-            return before.meshes.clone();
-        }
-        let (meshes, unreadable) = CharacterMeshes::load(self.library, resolved);
-        problems.extend(unreadable);
-        Arc::new(meshes)
+        let earlier = before.map(|actor| (&actor.resolved, &actor.meshes));
+        CharacterMeshes::reuse_or_load(self.library, resolved, earlier, problems)
     }
 }
 

@@ -57,6 +57,25 @@ impl CharacterMeshes {
         (meshes, loaded.problems)
     }
 
+    /// Returns the meshes that an `earlier` clip was shown with, if they are right for `resolved`
+    /// and complete. Otherwise it loads them.
+    pub fn reuse_or_load(
+        library: &Library,
+        resolved: &ResolvedClip,
+        earlier: Option<(&ResolvedClip, &Arc<Self>)>,
+        problems: &mut Vec<Problem>,
+    ) -> Arc<Self> {
+        if let Some((clip, meshes)) = earlier
+            && clip.has_same_meshes(resolved)
+            && !meshes.is_provisional
+        {
+            return meshes.clone();
+        }
+        let (meshes, unreadable) = Self::load(library, resolved);
+        problems.extend(unreadable);
+        Arc::new(meshes)
+    }
+
     /// A stand-in alone, with few enough triangles to be drawn small by the dozen.
     pub fn coarse_stand_in(skeleton: &Skeleton) -> Self {
         Self {
