@@ -3,13 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::playback::LONGEST_STEP;
 use crate::app::tile::Tile;
 use crate::catalog::ClipId;
 use crate::render::Camera;
 use crate::scene::ActorTime;
-
-/// After a stall the clock moves on by no more than this, in seconds.
-const LONGEST_STEP: f32 = 0.25;
 
 /// What the panel has laid out. Only the clips named here cost anything.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -5,7 +5,7 @@ use crate::anim::Timing;
 /// The speeds that the user can choose from.
 pub const SPEEDS: [f32; 8] = [0.05, 0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 4.0];
 /// After a stall the clock moves on by no more than this, in seconds.
-const LONGEST_STEP: f32 = 0.25;
+pub(super) const LONGEST_STEP: f32 = 0.25;
 /// The count of laps starts again here, as a figure that walked on for ever would lose precision.
 const MOST_LAPS: u32 = 500;
 const FEWEST_FRAMES_IN_VIEW: f32 = 4.0;

@@ -1,6 +1,6 @@
 //! Arranges the viewport, and has the renderer draw into it.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use eframe::egui_glow::CallbackFn;
 use egui::{PaintCallback, Rect, Role, Sense, Ui, UiBuilder};
@@ -12,6 +12,7 @@ use crate::app::panels::context::Cx;
 use crate::app::panels::gl_viewport;
 use crate::app::panels::widgets::{self, PADDING};
 use crate::app::theme;
+use crate::cache::lock;
 use crate::render::{Camera, DrawList, Renderer};
 
 pub fn draw(
@@ -69,7 +70,7 @@ fn scene_callback(
     let callback = CallbackFn::new(move |info, _| {
         let viewport = gl_viewport::of_pixels(info.viewport_in_pixels());
         let visible = viewport.intersection(gl_viewport::of_pixels(info.clip_rect_in_pixels()));
-        let mut renderer = renderer.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut renderer = lock(&renderer);
         renderer.paint(
             &draw_list,
             &camera,
