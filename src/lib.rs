@@ -16,6 +16,7 @@ mod catalog;
 mod cli;
 #[cfg(test)]
 mod demo;
+mod edit;
 mod export;
 mod families;
 #[cfg(any(test, feature = "unstable-internals"))]
