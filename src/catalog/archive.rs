@@ -76,6 +76,24 @@ impl Archive {
         archive
     }
 
+    /// Makes an edited archive take the place of `original`. Its clips keep the numbers that they
+    /// have there, as notes go by those, and new clips are numbered after them.
+    pub fn in_place_of(mut self, original: &Self) -> Self {
+        self.name.clone_from(&original.name);
+        self.also_in.clone_from(&original.also_in);
+        let mut next_number = original.clips.len();
+        for entry in &mut self.clips {
+            let entry = Arc::make_mut(entry);
+            if let Some(old) = original.clip(entry.id) {
+                entry.number = old.number;
+            } else {
+                entry.number = Some(next_number);
+                next_number += 1;
+            }
+        }
+        self
+    }
+
     /// Gives the entry its id and index, and appends it.
     fn add(&mut self, mut entry: ClipEntry) {
         let key = entry.key.unwrap_or_default();

@@ -22,6 +22,8 @@ use crate::storage::Source;
 pub struct Catalog {
     archives: Vec<Arc<Archive>>,
     archive_positions: HashMap<ArchiveId, usize>,
+    /// What was last read from the files of the archives that have an overlay in `archives`.
+    originals: HashMap<ArchiveId, Arc<Archive>>,
     /// The first clip of each key. It is built when it is first needed after a change.
     clip_by_key: OnceLock<HashMap<u64, ClipId>>,
     /// The clips of each length, by `length_key`. It is built as `clip_by_key` is.
@@ -136,9 +138,11 @@ impl Catalog {
         true
     }
 
+    /// Closes the install's models, and those of its archives that have no overlay.
     fn close_contents_of(&mut self, install: &Install) {
-        self.archives
-            .retain(|archive| !archive.source().is_some_and(|source| install.lists(source)));
+        self.archives.retain(|archive| {
+            self.originals.contains_key(&archive.id) || !is_listed_by(archive, install)
+        });
         self.index_archives();
         Arc::make_mut(&mut self.assets).retain(|asset| !install.lists(&asset.source));
     }
@@ -147,6 +151,10 @@ impl Catalog {
     fn add_archive(&mut self, archive: Archive) -> bool {
         self.clip_by_key.take();
         self.clips_by_length.take();
+        if let Some(original) = self.originals.get_mut(&archive.id) {
+            *original = Arc::new(archive);
+            return true;
+        }
         let Some(&position) = self.archive_positions.get(&archive.id) else {
             self.archive_positions
                 .insert(archive.id, self.archives.len());
@@ -160,6 +168,39 @@ impl Catalog {
             self.archives[position] = Arc::new(archive);
             true
         }
+    }
+
+    /// Puts an edited archive in the place of the open one of the same id.
+    pub fn lay_over(&mut self, edited: Arc<Archive>) {
+        let id = edited.id;
+        if let Some(&position) = self.archive_positions.get(&id) {
+            let replaced = std::mem::replace(&mut self.archives[position], edited);
+            self.originals.entry(id).or_insert(replaced);
+            self.clip_by_key.take();
+            self.clips_by_length.take();
+        }
+    }
+
+    pub fn remove_overlay(&mut self, id: ArchiveId) {
+        if let Some(original) = self.originals.remove(&id) {
+            let is_outdated = original
+                .source()
+                .is_some_and(|source| !is_current(&self.files, source));
+            self.add_archive(Arc::unwrap_or_clone(original));
+            if is_outdated {
+                self.close_outdated();
+            }
+        }
+    }
+
+    /// Returns the archive that an overlay stands in for, if it has one.
+    pub fn original_under(&self, id: ArchiveId) -> Option<&Arc<Archive>> {
+        self.originals.get(&id)
+    }
+
+    /// Adds names that no dictionary holds.
+    pub fn add_names(&mut self, names: &Names) {
+        self.names.merge(names);
     }
 
     /// Returns whether the dictionary is new, or has changed.
@@ -199,7 +240,9 @@ impl Catalog {
 
         let keeps = |source: &Source| is_current(&self.files, source);
         self.archives.retain_mut(|archive| {
-            if archive.clips.iter().all(|entry| keeps(&entry.source)) {
+            if self.originals.contains_key(&archive.id)
+                || archive.clips.iter().all(|entry| keeps(&entry.source))
+            {
                 return true;
             }
             Arc::make_mut(archive).retain(|entry| keeps(&entry.source));
@@ -226,6 +269,7 @@ impl Catalog {
             file.has_lost_contents = false;
         }
         self.archives.retain(|archive| archive.id != id);
+        self.originals.remove(&id);
         self.notes_files.close_given_to(id);
         self.index_archives();
     }
@@ -239,6 +283,8 @@ impl Catalog {
         let Some(install) = self.installs.iter().find(|open| open.path == path).cloned() else {
             return;
         };
+        self.originals
+            .retain(|_, original| !is_listed_by(original, &install));
         self.close_contents_of(&install);
         self.installs
             .retain(|open| !open.listed_containers().all(|each| install.lists(each)));
@@ -365,10 +411,19 @@ impl Catalog {
         self.files.values()
     }
 
+    /// Returns the version that was read last of the file that holds `source`.
+    pub fn file_of(&self, source: &Source) -> Option<&OpenFile> {
+        self.files.get(&source.file_identity())
+    }
+
     /// Tells whether all that lies under the absolute path `folder` has been opened.
     pub fn covers(&self, folder: &Path) -> bool {
         folder.ancestors().any(|outer| self.folders.contains(outer))
     }
+}
+
+fn is_listed_by(archive: &Archive, install: &Install) -> bool {
+    archive.source().is_some_and(|source| install.lists(source))
 }
 
 /// Returns the length in milliseconds of a clip that moves bones and is no still.

@@ -9,6 +9,8 @@ mod graphs;
 mod nearby;
 mod notes;
 mod open_file;
+#[allow(dead_code)]
+mod overlay;
 mod recognise;
 mod resolved_clip;
 mod scan;
@@ -21,6 +23,8 @@ pub use base_clips::BaseChoice;
 pub use clip_choices::ClipChoices;
 pub use graphs::{GraphId, OpenGraph, OpenGraphs, StateId, UseId};
 pub use notes::NotesList;
+#[allow(unused_imports)]
+pub use overlay::ArchiveOverlay;
 pub use recognise::opened_extensions;
 pub use resolved_clip::ResolvedClip;
 pub use scan::{Request, dictionaries_in, index_folder, install_in, opened_in_place_of, scan};

@@ -126,7 +126,7 @@ impl Library {
         };
     }
 
-    fn catalog_mut(&mut self) -> &mut Catalog {
+    pub(super) fn catalog_mut(&mut self) -> &mut Catalog {
         self.caches.catalog_changed();
         Arc::make_mut(&mut self.catalog)
     }

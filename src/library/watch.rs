@@ -17,6 +17,13 @@ pub fn watchlist_of(catalog: &Catalog) -> Watchlist<Request> {
         if archive.source().is_some_and(|source| is_in_game(source)) {
             continue;
         }
+        if catalog.original_under(archive.id).is_some() {
+            // An overlay can be older than the version of its file that was read last.
+            if let Some(file) = archive.source().and_then(|source| catalog.file_of(source)) {
+                watch(&mut list, &file.source, &file.source, archive.rank);
+            }
+            continue;
+        }
         for entry in &archive.clips {
             let owner = archive.lister.as_ref().unwrap_or(&entry.source);
             watch(&mut list, &entry.source, owner, archive.rank);

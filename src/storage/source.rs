@@ -51,6 +51,12 @@ enum Origin {
         stored: Range<u64>,
         packing: Packing,
     },
+    /// Bytes that have not been saved. They count as lying where the original does.
+    Edited {
+        original: Arc<Source>,
+        bytes: Bytes,
+        version: u64,
+    },
 }
 
 /// A file on disk, as it was when it was opened.
@@ -149,6 +155,21 @@ impl Source {
         Self::new(self.name.clone(), self.identity, length, origin)
     }
 
+    /// Makes `bytes` stand in for its content: a new version, with the same name and place.
+    pub fn edited(self: &Arc<Self>, bytes: Bytes) -> Arc<Self> {
+        let original = match &self.origin {
+            Origin::Edited { original, .. } => original,
+            _ => self,
+        };
+        let length = bytes.len() as u64;
+        let origin = Origin::Edited {
+            original: original.clone(),
+            version: extend_digest(original.version(), &bytes),
+            bytes,
+        };
+        Self::new(self.name.clone(), self.identity, length, origin)
+    }
+
     /// Returns a number that stays the same when the file changes.
     pub fn identity(&self) -> u64 {
         self.identity
@@ -156,10 +177,13 @@ impl Source {
 
     /// Returns a number that changes with the file.
     pub fn version(&self) -> u64 {
+        if let Origin::Edited { version, .. } = self.origin {
+            return version;
+        }
         match &self.outermost().origin {
             Origin::Disk { file, .. } => file.stamp.version_of(self.identity),
             Origin::Memory { version, .. } => extend_digest(self.identity, version.to_le_bytes()),
-            Origin::Member { .. } => self.identity,
+            Origin::Member { .. } | Origin::Edited { .. } => self.identity,
         }
     }
 
@@ -191,7 +215,7 @@ impl Source {
     pub fn file(&self) -> Option<&DiskFile> {
         match &self.outermost().origin {
             Origin::Disk { file, .. } => Some(file),
-            Origin::Memory { .. } | Origin::Member { .. } => None,
+            _ => None,
         }
     }
 
@@ -204,7 +228,7 @@ impl Source {
     pub fn own_path(&self) -> Option<&Path> {
         match &self.with_wrapper().origin {
             Origin::Disk { file, .. } => Some(&file.path),
-            Origin::Memory { .. } | Origin::Member { .. } => None,
+            _ => None,
         }
     }
 
@@ -212,7 +236,7 @@ impl Source {
     pub fn package(&self) -> Option<&Arc<Self>> {
         match &self.with_wrapper().origin {
             Origin::Member { container, .. } => Some(container),
-            Origin::Disk { .. } | Origin::Memory { .. } => None,
+            _ => None,
         }
     }
 
@@ -243,18 +267,19 @@ impl Source {
         match &self.with_wrapper().origin {
             Origin::Disk { folder, .. } => *folder,
             Origin::Member { container, .. } => container.identity,
-            Origin::Memory { .. } => self.identity,
+            Origin::Memory { .. } | Origin::Edited { .. } => self.identity,
         }
     }
 
     fn outermost(&self) -> &Self {
         match &self.origin {
             Origin::Member { container, .. } => container.outermost(),
+            Origin::Edited { original, .. } => original.outermost(),
             Origin::Disk { .. } | Origin::Memory { .. } => self,
         }
     }
 
-    /// Steps out of any wrappers, which are not packages, to the file as it is stored.
+    /// Steps out of any edit or wrappers, which are not packages, to the file as it is stored.
     fn with_wrapper(&self) -> &Self {
         match &self.origin {
             Origin::Member {
@@ -262,6 +287,7 @@ impl Source {
                 packing: Packing::Wesys,
                 ..
             } => container.with_wrapper(),
+            Origin::Edited { original, .. } => original.with_wrapper(),
             _ => self,
         }
     }
@@ -278,7 +304,9 @@ impl Source {
                 }
                 Ok(RangeReader::of_file(File::open(&file.path)?, self.length))
             }
-            Origin::Memory { bytes, .. } => Ok(RangeReader::of_bytes(bytes.clone())),
+            Origin::Memory { bytes, .. } | Origin::Edited { bytes, .. } => {
+                Ok(RangeReader::of_bytes(bytes.clone()))
+            }
             Origin::Member {
                 container,
                 stored,
