@@ -283,6 +283,9 @@ mod tests {
         let mut stored: serde_json::Map<_, _> = serde_json::from_str(stored).unwrap();
         // This switch came later, and starts on.
         stored["look"]["textures"] = true.into();
+        // These came later too, and start off.
+        stored["export"]["orient_bones"] = false.into();
+        stored["export"]["rest_on_floor"] = false.into();
         for (field, value) in &stored {
             assert_eq!(&saved[field], value, "{field}");
         }

@@ -67,6 +67,12 @@ pub struct Arguments {
     /// Multiply lengths, by 39.37 for Source's inches, say
     #[arg(long, default_value_t = 1.0, value_parser = number(1e-4, 1e4))]
     scale: f32,
+    /// Turn each bone's frame so that +y points at its child. Nothing moves
+    #[arg(long)]
+    orient_bones: bool,
+    /// Lift the rest pose to stand on the floor. The animation stays where it is
+    #[arg(long)]
+    rest_on_floor: bool,
     /// Leave the mesh out of glTF
     #[arg(long)]
     no_mesh: bool,
@@ -155,6 +161,8 @@ impl Arguments {
             range,
             mirror: self.mirror,
             scale: self.scale,
+            orient_bones: self.orient_bones,
+            rest_on_floor: self.rest_on_floor,
             mesh: !self.no_mesh,
             force: self.force,
         })

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use super::exporter::Item;
 use super::frames::Frames;
 use super::job::Job;
 use super::joints::{PointJoint, point_joints};
 use super::outcome::Outcome;
-use crate::anim::{BoneIndex, Motion, Pose, Transform};
+use super::rest_pose::RestPose;
+use super::selection::Subject;
+use crate::anim::{BoneIndex, Pose, Transform};
 use crate::progress::Progress;
 use crate::scene::{Actor, ActorIndex, CharacterMeshes, Scene, ScenePose};
 
@@ -20,25 +23,31 @@ pub struct Baker<'a> {
     pub frames: Frames,
     /// The joints that follow the bones. Only glTF has them.
     pub points: Vec<PointJoint>,
+    pub rest_pose: Arc<RestPose>,
     scene: Scene,
     actor: ActorIndex,
     progress: &'a Progress,
-    scale: f32,
     poses: ScenePose,
     locals: Vec<Transform>,
 }
 
 impl<'a> Baker<'a> {
     /// Bakes a motion that plays alone. It fails as [`Self::of_actor`] does.
-    pub fn new(motion: &Arc<dyn Motion>, job: &Job<'a>) -> Outcome<Self> {
-        let mut actor = Actor::new(motion.clone(), CharacterMeshes::none());
-        actor.options = job.options.pose_options();
-        Self::of_actor(Scene::of(actor), ActorIndex::MAIN, job)
+    pub fn new(subject: &Subject, item: &mut Item<'a>) -> Outcome<Self> {
+        let mut actor = Actor::new(subject.motion.clone(), CharacterMeshes::none());
+        actor.options = item.job.options.pose_options();
+        let rest_pose = item.rest_pose(subject.motion.figure(), &subject.resolved);
+        Self::of_actor(Scene::of(actor), ActorIndex::MAIN, rest_pose, item.job)
     }
 
     /// Bakes one actor over the frames of the main one. Fails if the range is empty, or the
     /// animation would be too large.
-    pub fn of_actor(scene: Scene, actor: ActorIndex, job: &Job<'a>) -> Outcome<Self> {
+    pub fn of_actor(
+        scene: Scene,
+        actor: ActorIndex,
+        rest_pose: Arc<RestPose>,
+        job: &Job<'a>,
+    ) -> Outcome<Self> {
         let own = &scene.actors()[actor];
         let points = if own.options.points {
             point_joints(&*own.motion)
@@ -48,10 +57,10 @@ impl<'a> Baker<'a> {
         let baker = Self {
             frames: Frames::new(&*scene.actors()[ActorIndex::MAIN].motion, job.options)?,
             points,
+            rest_pose,
             scene,
             actor,
             progress: job.progress,
-            scale: job.options.scale,
             poses: ScenePose::default(),
             locals: Vec::new(),
         };
@@ -83,15 +92,17 @@ impl<'a> Baker<'a> {
             root.scale = 0.0;
         }
         self.locals.clear();
-        self.locals.push(root);
-        for (bone, placed) in skeleton.bones().iter().zip(&pose.bones) {
-            self.locals.push(local_space(*placed, bone.parent, pose));
+        let rest_pose = &self.rest_pose;
+        self.locals.push(rest_pose.convert(root, None, None));
+        for (index, bone) in skeleton.bones().iter_enumerated() {
+            let local = local_space(pose.bones[index], bone.parent, pose);
+            self.locals
+                .push(rest_pose.convert(local, bone.parent, Some(index)));
         }
         for (point, placed) in self.points.iter().zip(&pose.points) {
-            self.locals.push(local_space(*placed, point.parent, pose));
-        }
-        for local in &mut self.locals {
-            local.translation *= self.scale;
+            let local = local_space(*placed, point.parent, pose);
+            self.locals
+                .push(rest_pose.convert(local, point.parent, None));
         }
         Ok(&self.locals)
     }

@@ -12,6 +12,7 @@ use super::exporter::{Exporter, Item};
 use super::joints::{joint_of, root_name};
 use super::naming::UniqueNames;
 use super::outcome::Outcome;
+use super::rest_pose::RestPose;
 use crate::anim::{BoneIndex, ContinuousEuler, Skeleton, Transform};
 
 /// A joint that strays fewer metres than this from its offset gets no position channels.
@@ -55,8 +56,8 @@ impl Exporter for Bvh {
     fn add(&mut self, item: &mut Item, file: &mut dyn Write) -> Outcome<()> {
         let subject = item.skeletal_subject()?;
         let scale = item.job.options.scale;
-        let mut baker = Baker::new(&subject.motion, item.job)?;
-        let mut joints = joints_depth_first(&subject.motion.figure().skeleton, scale);
+        let mut baker = Baker::new(&subject, item)?;
+        let mut joints = joints_depth_first(&baker.rest_pose);
         // The hierarchy comes first in the file, so this takes a pass of its own.
         find_moving_joints(&mut joints, &mut baker, scale)?;
         write_hierarchy(&joints, scale, file)?;
@@ -72,7 +73,8 @@ struct Pending {
 }
 
 /// The added root, then the bones in the order that the file nests them.
-fn joints_depth_first(skeleton: &Skeleton, scale: f32) -> Vec<Joint> {
+fn joints_depth_first(rest_pose: &RestPose) -> Vec<Joint> {
+    let skeleton = &rest_pose.figure.skeleton;
     let mut names = UniqueNames::default();
     let mut joints = Vec::new();
     // A chain of bones can be too long for recursion.
@@ -83,7 +85,7 @@ fn joints_depth_first(skeleton: &Skeleton, scale: f32) -> Vec<Joint> {
     }];
     while let Some(next) = stack.pop() {
         let rest = match next.bone {
-            Some(bone) => skeleton.model_space(bone),
+            Some(bone) => Transform::at(rest_pose.lift) * skeleton.model_space(bone),
             None => Transform::IDENTITY,
         };
         let children = children_of(skeleton, next.bone);
@@ -99,7 +101,7 @@ fn joints_depth_first(skeleton: &Skeleton, scale: f32) -> Vec<Joint> {
             number: joint_of(next.bone),
             depth: next.depth,
             is_leaf: children.is_empty(),
-            offset: (rest.translation - next.parent_rest.translation) * scale,
+            offset: (rest.translation - next.parent_rest.translation) * rest_pose.scale,
             rest_rotation: rest.rotation,
             parent_rest_rotation: next.parent_rest.rotation,
             has_position_channels: next.bone.is_none(),

@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::bake::Baker;
 use super::exporter::{Content, Item};
 use super::outcome::Outcome;
+use super::rest_pose::RestPose;
 use super::selection::Subject;
-use crate::anim::Figure;
+use crate::anim::{Figure, Transform};
 use crate::library::ResolvedClip;
-use crate::scene::{Actor, ActorId, ActorIndex, ActorLoader, CharacterMeshes, Lead, Scene};
+use crate::scene::{
+    Actor, ActorId, ActorIndex, ActorLoader, CharacterMeshes, Lead, Scene, ScenePose,
+};
 
 /// A scene, with what a format needs to write each of its actors.
 pub struct ExportedScene {
@@ -22,9 +27,17 @@ pub struct ExportedActor {
     pub id: ActorId,
     pub index: ActorIndex,
     pub name: String,
-    pub figure: Arc<Figure>,
+    pub rest_pose: Arc<RestPose>,
     /// Its clip and character, from which `Item::meshes` loads the meshes to export.
     pub resolved: ResolvedClip,
+}
+
+/// What tells the skeletons of a file apart. Two actors that have the same figure still need one
+/// each. Whoever keeps a key must keep its figure, so that no other gets that address.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct SkeletonKey {
+    actor: ActorId,
+    figure: *const Figure,
 }
 
 impl ExportedScene {
@@ -61,7 +74,7 @@ impl ExportedScene {
             id: ActorId::MAIN,
             index: ActorIndex::MAIN,
             name: subject.name.clone(),
-            figure: subject.motion.figure().clone(),
+            rest_pose: item.rest_pose(subject.motion.figure(), &subject.resolved),
             resolved: subject.resolved.clone(),
         }];
         for character in loaded.actors.characters.others() {
@@ -73,7 +86,7 @@ impl ExportedScene {
                     id: character.id,
                     index,
                     name: character.name().into(),
-                    figure: resolved.bound.figure.clone(),
+                    rest_pose: added_rest_pose(item, &scene, index, &resolved),
                     resolved,
                 });
             }
@@ -86,7 +99,7 @@ impl ExportedScene {
                     id: added.id,
                     index,
                     name: added.name,
-                    figure: added.resolved.bound.figure.clone(),
+                    rest_pose: added_rest_pose(item, &scene, index, &added.resolved),
                     resolved: added.resolved,
                 });
             }
@@ -96,9 +109,59 @@ impl ExportedScene {
 
     /// Makes a baker for each of `actors`. They all have the frames of the main one.
     pub fn bakers<'a>(&self, item: &Item<'a>) -> Outcome<Vec<Baker<'a>>> {
-        let actors = self.actors.iter();
-        actors
-            .map(|actor| Baker::of_actor(self.scene.clone(), actor.index, item.job))
-            .collect()
+        let mut bakers = Vec::new();
+        for actor in &self.actors {
+            let scene = self.scene.clone();
+            let rest_pose = actor.rest_pose.clone();
+            bakers.push(Baker::of_actor(scene, actor.index, rest_pose, item.job)?);
+        }
+        Ok(bakers)
+    }
+
+    /// Where each of `actors` stands in a file that has no animation, in the file's lengths.
+    pub fn places_at_rest(&self) -> Vec<Transform> {
+        let poses = ScenePose::of(&self.scene, 0.0);
+        let mut places = Vec::new();
+        for actor in &self.actors {
+            let lift = Transform::at(self.lift_of_holder(actor.index));
+            let place = lift * poses[actor.index].root();
+            places.push(actor.rest_pose.convert(place, None, None));
+        }
+        places
+    }
+
+    /// How far a prop rises with the actor that holds it, or that holds its holder.
+    fn lift_of_holder(&self, mut held: ActorIndex) -> Vec3 {
+        let mut lift = Vec3::ZERO;
+        while let Some(holder) = self.scene.holder_of(held) {
+            if let Some(actor) = self.actors.iter().find(|actor| actor.index == holder) {
+                lift += actor.rest_pose.lift;
+            }
+            held = holder;
+        }
+        lift
+    }
+}
+
+impl ExportedActor {
+    pub fn skeleton_key(&self) -> SkeletonKey {
+        SkeletonKey {
+            actor: self.id,
+            figure: Arc::as_ptr(&self.rest_pose.figure),
+        }
+    }
+}
+
+/// The rest pose of an actor other than the main one. A prop does not stand on the floor.
+fn added_rest_pose(
+    item: &mut Item,
+    scene: &Scene,
+    actor: ActorIndex,
+    resolved: &ResolvedClip,
+) -> Arc<RestPose> {
+    let figure = &resolved.bound.figure;
+    match scene.holder_of(actor) {
+        Some(_) => Arc::new(RestPose::new(figure, Vec3::ZERO, item.job.options)),
+        None => item.rest_pose(figure, resolved),
     }
 }

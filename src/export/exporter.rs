@@ -3,10 +3,13 @@
 use std::io::Write;
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::job::Job;
 use super::outcome::Outcome;
+use super::rest_pose::{RestPose, lift_to_floor};
 use super::selection::Subject;
-use crate::anim::{Clip, Mesh};
+use crate::anim::{Clip, Figure, Mesh};
 use crate::catalog::ClipEntry;
 use crate::library::ResolvedClip;
 use crate::problem::Problem;
@@ -119,6 +122,23 @@ impl Item<'_> {
         } else {
             Arc::default()
         }
+    }
+
+    /// The rest pose to export `figure` with, which stands on the meshes of `resolved`.
+    pub fn rest_pose(&mut self, figure: &Arc<Figure>, resolved: &ResolvedClip) -> Arc<RestPose> {
+        let options = self.job.options;
+        let mut lift = Vec3::ZERO;
+        if options.rest_on_floor && options.format.has_rest_pose() {
+            // A file without meshes must have the same rest pose as one with them, or its
+            // animation would not suit the other's skeleton.
+            let mut problems = Vec::new();
+            let meshes = self.job.meshes(resolved, &mut problems);
+            if options.mesh && options.format.holds_scenes() {
+                self.warnings.extend(problems);
+            }
+            lift = lift_to_floor(&figure.skeleton, &meshes);
+        }
+        Arc::new(RestPose::new(figure, lift, options))
     }
 }
 

@@ -7,6 +7,7 @@
 mod bake;
 mod batch;
 mod bvh;
+mod channels;
 mod csv;
 mod destination;
 mod exported_scene;
@@ -19,10 +20,12 @@ mod job;
 mod joints;
 mod naming;
 mod options;
+mod orientation;
 mod outcome;
 #[cfg(feature = "gui")]
 pub mod picture;
 mod report;
+mod rest_pose;
 mod selection;
 mod smd;
 #[cfg(test)]

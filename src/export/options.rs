@@ -39,6 +39,10 @@ pub struct Options {
     pub mirror: bool,
     /// The factor on every length.
     pub scale: f32,
+    /// Whether each bone's frame is turned so that +y points along its limb.
+    pub orient_bones: bool,
+    /// Whether the rest pose is lifted to stand on the floor.
+    pub rest_on_floor: bool,
     /// Whether glTF gets the character's meshes.
     pub mesh: bool,
     /// Whether existing files may be replaced.
@@ -55,6 +59,8 @@ impl Default for Options {
             range: None,
             mirror: false,
             scale: 1.0,
+            orient_bones: false,
+            rest_on_floor: false,
             mesh: true,
             force: false,
         }
@@ -62,6 +68,11 @@ impl Default for Options {
 }
 
 impl Options {
+    /// What a length in metres is multiplied by on its way into the file.
+    pub(super) fn length_factor(&self) -> f32 {
+        self.scale
+    }
+
     /// How the main actor is posed. Only glTF has joints for motion points.
     pub(super) fn pose_options(&self) -> PoseOptions {
         PoseOptions {
@@ -105,6 +116,16 @@ impl Format {
     /// Whether the format is baked from poses, so that rate, root, mirror and scale apply.
     pub fn is_posed(self) -> bool {
         matches!(self, Self::Glb | Self::Bvh | Self::Smd)
+    }
+
+    /// Whether each bone has axes of its own, which can be oriented.
+    pub fn has_bone_frames(self) -> bool {
+        matches!(self, Self::Glb | Self::Smd)
+    }
+
+    /// Whether the format holds a rest pose beside the animation.
+    pub fn has_rest_pose(self) -> bool {
+        matches!(self, Self::Glb | Self::Bvh)
     }
 
     /// Whether the format holds props and partners, and not just the main actor.

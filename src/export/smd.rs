@@ -27,7 +27,7 @@ struct Node {
 impl Exporter for Smd {
     fn add(&mut self, item: &mut Item, file: &mut dyn Write) -> Outcome<()> {
         let subject = item.skeletal_subject()?;
-        let mut baker = Baker::new(&subject.motion, item.job)?;
+        let mut baker = Baker::new(&subject, item)?;
         let nodes = nodes_parents_first(&subject.motion.figure().skeleton);
         writeln!(file, "version 1")?;
         write_nodes(&nodes, file)?;

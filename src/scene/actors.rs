@@ -87,6 +87,14 @@ impl Scene {
         &self.actors
     }
 
+    /// The actor that holds `actor`, if that is a prop.
+    pub fn holder_of(&self, actor: ActorIndex) -> Option<ActorIndex> {
+        match self.anchor_of(actor) {
+            Anchor::Socket { holder, .. } => Some(*holder),
+            Anchor::Scene | Anchor::MainClipSpace => None,
+        }
+    }
+
     pub fn index_of(&self, id: ActorId) -> Option<ActorIndex> {
         self.actors.position(|actor| actor.id == id)
     }

@@ -1,6 +1,6 @@
 //! Reads a `.glb`.
 
-use glam::{Quat, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use serde_json::Value;
 
 use super::cli::{float, items};
@@ -47,6 +47,32 @@ impl Glb {
         point
     }
 
+    /// The transform in the scene of the first node called `name`, at a key or else at rest.
+    pub fn matrix(&self, name: &str, key: Option<usize>) -> Mat4 {
+        let mut nodes = items(&self.json["nodes"]).iter();
+        let named = nodes.position(|node| node["name"] == name).unwrap();
+        let mut matrix = Mat4::IDENTITY;
+        for node in self.with_ancestors(named) {
+            let value = |path: &str, width: usize| match key {
+                Some(key) => self.value(node, path, width, key),
+                None => self.rest_value(node, path),
+            };
+            if let Some(rotation) = value("rotation", 4) {
+                matrix = Mat4::from_quat(Quat::from_slice(&rotation)) * matrix;
+            }
+            if let Some(translation) = value("translation", 3) {
+                matrix = Mat4::from_translation(Vec3::from_slice(&translation)) * matrix;
+            }
+        }
+        matrix
+    }
+
+    /// The inverse bind matrix of a joint of the first skin.
+    pub fn inverse_bind(&self, joint: usize) -> Mat4 {
+        let accessor = &self.json["skins"][0]["inverseBindMatrices"];
+        Mat4::from_cols_slice(&self.row(accessor, 16, joint))
+    }
+
     fn with_ancestors(&self, node: usize) -> Vec<usize> {
         let is_parent = |other: &Value| {
             let children = other["children"].as_array();
@@ -64,16 +90,25 @@ impl Glb {
         let target = serde_json::json!({ "node": node, "path": path });
         let mut channels = items(&animation["channels"]).iter();
         let Some(channel) = channels.find(|channel| channel["target"] == target) else {
-            let rest = self.json["nodes"][node][path].as_array()?;
-            return Some(rest.iter().map(float).collect());
+            return self.rest_value(node, path);
         };
         let sampler = &animation["samplers"][index(&channel["sampler"])];
-        let accessor = &self.json["accessors"][index(&sampler["output"])];
+        Some(self.row(&sampler["output"], width, key))
+    }
+
+    fn rest_value(&self, node: usize, path: &str) -> Option<Vec<f32>> {
+        let rest = self.json["nodes"][node][path].as_array()?;
+        Some(rest.iter().map(float).collect())
+    }
+
+    /// The `width` numbers of an accessor at `key`, or at its last if it has fewer.
+    fn row(&self, accessor: &Value, width: usize, key: usize) -> Vec<f32> {
+        let accessor = &self.json["accessors"][index(accessor)];
         let view = &self.json["bufferViews"][index(&accessor["bufferView"])];
         let start = index(&view["byteOffset"]) + index(&accessor["byteOffset"]);
         let (numbers, _) = self.binary[start..].as_chunks();
         let key = key.min(index(&accessor["count"]) - 1);
         let own = numbers[key * width..][..width].iter();
-        Some(own.map(|bytes| f32::from_le_bytes(*bytes)).collect())
+        own.map(|bytes| f32::from_le_bytes(*bytes)).collect()
     }
 }

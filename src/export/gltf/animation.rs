@@ -7,8 +7,8 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Animation, Index, Node};
 
 use super::builder::Builder;
-use super::channels::{NeededChannel, Property};
 use crate::export::bake::Baked;
+use crate::export::channels::{NeededChannel, Property};
 use crate::export::frames::Frames;
 
 /// The property of a node that a channel animates.

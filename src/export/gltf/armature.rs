@@ -8,12 +8,13 @@ use gltf_json::scene::UnitQuaternion;
 use gltf_json::{Index, Node};
 
 use super::builder::Builder;
-use crate::anim::{Figure, Skeleton, Transform};
+use crate::anim::Transform;
 use crate::export::joints::{PointJoint, ROOT_JOINT, joint_of, root_name};
+use crate::export::rest_pose::RestPose;
 
 /// The nodes of one figure, which all of its animations share.
 pub struct Armature {
-    pub figure: Arc<Figure>,
+    pub rest_pose: Arc<RestPose>,
     /// The node of the added root, then that of each bone.
     pub skeleton_nodes: Vec<Index<Node>>,
     /// The nodes of the motion points that any animation has had so far.
@@ -21,20 +22,20 @@ pub struct Armature {
 }
 
 impl Armature {
-    /// Adds the skeleton of `figure` to the scene.
-    pub fn add(builder: &mut Builder, figure: &Arc<Figure>, scale: f32) -> Self {
-        let skeleton = &figure.skeleton;
+    /// Adds the skeleton of `rest_pose` to the scene.
+    pub fn add(builder: &mut Builder, rest_pose: &Arc<RestPose>) -> Self {
+        let skeleton = &rest_pose.figure.skeleton;
         let root_name = root_name(skeleton, str::eq);
         let mut nodes = vec![add_node(builder, &root_name, Transform::IDENTITY)];
-        for bone in skeleton.bones() {
-            nodes.push(add_node(builder, &bone.name, scaled(bone.rest, scale)));
+        for (bone, rest) in skeleton.bones().iter().zip(&rest_pose.locals(0)[1..]) {
+            nodes.push(add_node(builder, &bone.name, *rest));
         }
         for (bone, node) in skeleton.bones().iter().zip(&nodes[1..]) {
             builder.add_child(nodes[joint_of(bone.parent)], *node);
         }
         builder.top_nodes.push(nodes[ROOT_JOINT]);
         Self {
-            figure: figure.clone(),
+            rest_pose: rest_pose.clone(),
             skeleton_nodes: nodes,
             point_nodes: HashMap::new(),
         }
@@ -72,23 +73,6 @@ pub fn group_top_nodes(builder: &mut Builder, first: usize, name: &str, place: T
         builder.add_child(group, child);
     }
     builder.top_nodes.push(group);
-}
-
-/// The transform that the node of each joint has while no channel moves it.
-pub fn rest_transforms(skeleton: &Skeleton, points: &[PointJoint], scale: f32) -> Vec<Transform> {
-    let mut rests = vec![Transform::IDENTITY];
-    for bone in skeleton.bones() {
-        let mut rest = scaled(bone.rest, scale);
-        rest.rotation = rest.rotation.normalize();
-        rests.push(rest);
-    }
-    rests.resize(rests.len() + points.len(), Transform::IDENTITY);
-    rests
-}
-
-pub fn scaled(mut transform: Transform, scale: f32) -> Transform {
-    transform.translation *= scale;
-    transform
 }
 
 /// Adds a node, and leaves out the parts of `rest` that are glTF's defaults.

@@ -2,26 +2,25 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
-use std::sync::Arc;
 
 use gltf_json::{Animation, Index, Material, Node};
 
 use super::animation::{ChannelTarget, add_node_channels, empty_animation, key_unused_targets};
-use super::armature::{Armature, group_top_nodes, rest_transforms, scaled};
+use super::armature::{Armature, group_top_nodes};
 use super::binary::{ALIGNMENT, Binary};
 use super::builder::Builder;
-use super::channels::{NeededChannel, needed_channels};
 use super::extras::extras;
 use super::mesh::add_meshes;
 use super::uv::{PointerChannel, TextureKeys, json_with_pointers};
-use crate::anim::{Figure, Transform};
+use crate::anim::Transform;
 use crate::export::bake::{Baked, Baker};
-use crate::export::exported_scene::{ExportedActor, ExportedScene};
+use crate::export::channels::{NeededChannel, needed_channels};
+use crate::export::exported_scene::{ExportedActor, ExportedScene, SkeletonKey};
 use crate::export::exporter::{Content, Exporter, Item, moves_textures};
 use crate::export::joints::PointJoint;
 use crate::export::outcome::Outcome;
 use crate::problem::Problem;
-use crate::scene::{ActorId, ScenePose};
+use crate::scene::ActorId;
 
 /// The most animations times channels: about 9,000 clips of a human, and 300 MB of JSON.
 const MOST_CHANNELS: usize = 1_000_000;
@@ -38,18 +37,11 @@ const GLB_VERSION: u32 = 2;
 pub struct Document {
     builder: Builder,
     /// The armature that each actor's clips play on. It keeps the figure, and so its address.
-    armatures: HashMap<ArmatureKey, Armature>,
+    armatures: HashMap<SkeletonKey, Armature>,
     /// What some animation poses. Every animation must key all of it.
     posed_targets: BTreeSet<ChannelTarget>,
     /// The channels that move textures, by the number of their animation.
     pointer_channels: HashMap<usize, Vec<PointerChannel>>,
-}
-
-/// Two actors that have the same figure still need an armature each.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct ArmatureKey {
-    actor: ActorId,
-    figure: *const Figure,
 }
 
 /// One actor's share of an animation, which is not yet in the file.
@@ -67,23 +59,12 @@ struct Targets {
     materials: Vec<Index<Material>>,
 }
 
-impl ArmatureKey {
-    fn of(actor: &ExportedActor) -> Self {
-        Self {
-            actor: actor.id,
-            figure: Arc::as_ptr(&actor.figure),
-        }
-    }
-}
-
 impl<'a> BakedActor<'a> {
-    fn new(actor: &'a ExportedActor, mut baker: Baker, scale: f32) -> Outcome<Self> {
+    fn new(actor: &'a ExportedActor, mut baker: Baker) -> Outcome<Self> {
         let baked = baker.bake()?;
-        let skeleton = &actor.figure.skeleton;
-        let rests = rest_transforms(skeleton, &baker.points, scale);
         Ok(Self {
             actor,
-            channels: needed_channels(&baked, &rests, skeleton),
+            channels: needed_channels(&baked, &actor.rest_pose, baker.points.len()),
             points: baker.points,
             baked,
         })
@@ -112,7 +93,7 @@ impl Exporter for Document {
 
         let mut shares = Vec::new();
         for (actor, baker) in scene.actors.iter().zip(bakers) {
-            shares.push(BakedActor::new(actor, baker, item.job.options.scale)?);
+            shares.push(BakedActor::new(actor, baker)?);
         }
         let new_targets = shares.iter().map(|share| self.count_new_targets(share));
         self.require_room(transforms, new_targets.sum())?;
@@ -146,9 +127,8 @@ impl Exporter for Document {
 impl Document {
     /// Adds each actor where it stands at the start, with no animation.
     fn add_at_rest(&mut self, item: &mut Item, scene: &ExportedScene) -> Outcome<()> {
-        let poses = ScenePose::of(&scene.scene, 0.0);
-        for actor in &scene.actors {
-            self.prepare_targets(item, actor, &[], poses[actor.index].root())?;
+        for (actor, place) in scene.actors.iter().zip(scene.places_at_rest()) {
+            self.prepare_targets(item, actor, &[], place)?;
         }
         Ok(())
     }
@@ -208,7 +188,7 @@ impl Document {
         let BakedActor {
             points, channels, ..
         } = share;
-        let Some(armature) = self.armatures.get(&ArmatureKey::of(share.actor)) else {
+        let Some(armature) = self.armatures.get(&share.actor.skeleton_key()) else {
             return channels.len();
         };
         let is_new = |channel: &&NeededChannel| match armature.find_node(channel.joint, points) {
@@ -232,7 +212,7 @@ impl Document {
         points: &[PointJoint],
         place: Transform,
     ) -> Outcome<Targets> {
-        let key = ArmatureKey::of(actor);
+        let key = actor.skeleton_key();
         let clip = &actor.resolved.bound.clip;
         if !moves_textures(clip)
             && let Some(armature) = self.armatures.get_mut(&key)
@@ -242,18 +222,12 @@ impl Document {
                 materials: Vec::new(),
             });
         }
-        let scale = item.job.options.scale;
         let meshes = item.meshes(&actor.resolved);
         let first_node = self.builder.top_nodes.len();
-        let mut armature = Armature::add(&mut self.builder, &actor.figure, scale);
+        let mut armature = Armature::add(&mut self.builder, &actor.rest_pose);
         let materials = add_meshes(&mut self.builder, &armature, &meshes, clip, item.job)?;
         if actor.id != ActorId::MAIN {
-            group_top_nodes(
-                &mut self.builder,
-                first_node,
-                &actor.name,
-                scaled(place, scale),
-            );
+            group_top_nodes(&mut self.builder, first_node, &actor.name, place);
         }
         let nodes = armature.nodes_with(&mut self.builder, points);
         self.armatures.entry(key).or_insert(armature);

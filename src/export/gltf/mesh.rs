@@ -19,6 +19,7 @@ use crate::export::images::linear;
 use crate::export::job::Job;
 use crate::export::joints::{ROOT_JOINT, joint_of};
 use crate::export::outcome::Outcome;
+use crate::export::rest_pose::exported_surfaces;
 
 type Attributes = BTreeMap<Checked<Semantic>, Index<Accessor>>;
 
@@ -34,7 +35,6 @@ pub fn add_meshes(
     let mut writer = MeshWriter {
         builder,
         armature,
-        scale: job.options.scale,
         materials: Materials::new(clip, &job.pngs),
         skins: Vec::new(),
     };
@@ -44,7 +44,7 @@ pub fn add_meshes(
     // Even with no mesh there is a skin. Importers build an armature from it, and without it they
     // make a loose object of each joint.
     if writer.skins.is_empty() {
-        writer.skin_with(writer.rest_inverse_binds());
+        writer.skin_with(armature.rest_pose.inverse_binds());
     }
     Ok(writer.materials.animated)
 }
@@ -53,7 +53,6 @@ pub fn add_meshes(
 struct MeshWriter<'a> {
     builder: &'a mut Builder,
     armature: &'a Armature,
-    scale: f32,
     materials: Materials<'a>,
     skins: Vec<AddedSkin>,
 }
@@ -65,11 +64,7 @@ struct AddedSkin {
 
 impl MeshWriter<'_> {
     fn add_mesh(&mut self, mesh: &Mesh) -> Outcome<()> {
-        let drawn = mesh.drawn_surfaces(|surface| !mesh.is_hidden(surface), true);
-        let surfaces: Vec<&Surface> = drawn
-            .iter()
-            .map(|position| &mesh.surfaces[*position])
-            .collect();
+        let surfaces = exported_surfaces(mesh);
         if surfaces.is_empty() {
             return Ok(());
         }
@@ -81,7 +76,7 @@ impl MeshWriter<'_> {
             extensions: None,
             extras: None,
         });
-        let skin = self.skin_with(self.inverse_binds_of(mesh));
+        let skin = self.skin_with(self.armature.rest_pose.inverse_binds_of(mesh));
         let node = self.builder.root.push(Node {
             name: Some(format!("{} mesh", mesh.name)),
             mesh: Some(mesh_index),
@@ -166,13 +161,15 @@ impl MeshWriter<'_> {
 
     /// Positions are the one attribute whose bounds glTF requires.
     fn add_positions(&mut self, mesh: &Mesh) -> Index<Accessor> {
-        let scale = self.scale;
-        let accessor = self.add_attribute(mesh, Type::Vec3, F32, |vertex| vertex.position * scale);
+        let rest_pose = &self.armature.rest_pose;
+        let accessor = self.add_attribute(mesh, Type::Vec3, F32, |vertex| {
+            rest_pose.vertex(vertex.position)
+        });
         let mut min = Vec3::MAX;
         let mut max = Vec3::MIN;
         for vertex in &mesh.vertices {
-            min = min.min(vertex.position * scale);
-            max = max.max(vertex.position * scale);
+            min = min.min(rest_pose.vertex(vertex.position));
+            max = max.max(rest_pose.vertex(vertex.position));
         }
         self.builder
             .set_bounds(accessor, &min.to_array(), &max.to_array());
@@ -191,25 +188,6 @@ impl MeshWriter<'_> {
             .add_array(&values, shape, component, Some(ArrayBuffer))
     }
 
-    /// For each joint, the inverse of its rest transform in model space.
-    fn rest_inverse_binds(&self) -> Vec<Mat4> {
-        let mut inverse_binds = vec![Mat4::IDENTITY];
-        for bone in self.armature.figure.skeleton.rest_pose().iter() {
-            inverse_binds.push(bone.inverse().matrix());
-        }
-        inverse_binds
-    }
-
-    /// For each joint, the inverse bind matrix that `mesh` states, or else that of the rest pose.
-    fn inverse_binds_of(&self, mesh: &Mesh) -> Vec<Mat4> {
-        let mut inverse_binds = self.rest_inverse_binds();
-        // Where a mesh lists a bone twice, its vertices use the first entry.
-        for joint in mesh.joints.iter().rev() {
-            inverse_binds[joint_of(joint.bone)] = joint.inverse_bind;
-        }
-        inverse_binds
-    }
-
     /// The skin that has `inverse_binds`. It is added unless an earlier mesh has the same.
     fn skin_with(&mut self, inverse_binds: Vec<Mat4>) -> Index<Skin> {
         for skin in &self.skins {
@@ -217,11 +195,9 @@ impl MeshWriter<'_> {
                 return skin.index;
             }
         }
-        let mut scaled = inverse_binds.clone();
-        for matrix in &mut scaled {
-            matrix.w_axis = (matrix.w_axis.truncate() * self.scale).extend(1.0);
-        }
-        let matrices = self.builder.add_array(&scaled, Type::Mat4, F32, None);
+        let matrices = self
+            .builder
+            .add_array(&inverse_binds, Type::Mat4, F32, None);
         let index = self.builder.root.push(Skin {
             inverse_bind_matrices: Some(matrices),
             joints: self.armature.skeleton_nodes.clone(),

@@ -4,7 +4,6 @@ mod animation;
 mod armature;
 mod binary;
 mod builder;
-mod channels;
 mod document;
 mod extras;
 mod material;

@@ -4,5 +4,6 @@ mod archives;
 mod common;
 mod destinations;
 mod gltf;
+mod rest_pose;
 mod text_formats;
 mod unpacked;

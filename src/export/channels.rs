@@ -2,9 +2,10 @@
 
 use glam::{Vec3A, Vec4};
 
+use super::bake::Baked;
+use super::joints::ROOT_JOINT;
+use super::rest_pose::RestPose;
 use crate::anim::{Skeleton, Transform};
-use crate::export::bake::Baked;
-use crate::export::joints::ROOT_JOINT;
 
 /// Going from root space to local space leaves this much noise in a value that does not change.
 const NOISE: f32 = 4e-6;
@@ -27,16 +28,16 @@ pub struct NeededChannel {
     rest: Transform,
 }
 
-/// The channels that ever differ from `rests`, which has a transform for each joint. The root's
-/// translation is always among them, so that a still clip keeps its length.
+/// The channels of the bones and of `point_count` motion points that ever differ from `rest_pose`.
+/// The root's translation is always among them, so that a still clip keeps its length.
 pub fn needed_channels(
     baked: &Baked,
-    rests: &[Transform],
-    skeleton: &Skeleton,
+    rest_pose: &RestPose,
+    point_count: usize,
 ) -> Vec<NeededChannel> {
-    let size = size_of(skeleton);
+    let size = size_of(&rest_pose.figure.skeleton) * rest_pose.scale;
     let mut channels = Vec::new();
-    for (joint, &rest) in rests.iter().enumerate() {
+    for (joint, rest) in rest_pose.locals(point_count).into_iter().enumerate() {
         let track = baked.track(joint);
         let first = track[0];
         let tolerance = NOISE * size.max(rest.translation.length());
