@@ -60,6 +60,7 @@ pub(crate) use index::index_type;
 pub use index::{BoneIndex, ChainIndex, PerBone, PerChain};
 pub use joint_layers::LayerPlace;
 pub use layered::Layered;
+pub use limb_step::Goal;
 pub use material::{
     AlphaUse, BlendFactor, BlendFactors, Layer, LayerBlend, Material, SecondPass, Texture, UvSet,
     Wrap,

@@ -2,3 +2,6 @@
 //! mod.
 
 #![allow(dead_code, unused_imports)]
+
+mod reshape;
+mod sampled;
