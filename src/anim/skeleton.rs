@@ -74,6 +74,14 @@ impl Bone {
             key_scale: 1.0,
         }
     }
+
+    /// Tells whether `name` is what tools call a joint that carries the root motion, such as
+    /// `Root`, `root_motion` or `Armature|Root.001`.
+    pub fn is_root_name(name: &str) -> bool {
+        let own = name.rsplit(['|', ':']).next().unwrap_or(name);
+        let letters: String = own.chars().filter(char::is_ascii_alphabetic).collect();
+        letters.to_ascii_lowercase().trim_end_matches("motion") == "root"
+    }
 }
 
 impl Skeleton {

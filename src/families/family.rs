@@ -34,6 +34,12 @@ pub trait Family: Sync {
     /// Lists the extensions of the files that are worth looking for near a clip.
     fn companion_extensions(&self) -> &'static [&'static str];
 
+    /// Tells whether its files carry work between tools, and belong to no game. In a folder that
+    /// has a game's files they are likely exports of those, and are passed over.
+    fn is_for_exchange(&self) -> bool {
+        false
+    }
+
     /// Returns the folder to open in place of `path`, if that file only describes the folder.
     fn folder_described_by(&self, _path: &Path) -> Option<PathBuf> {
         None

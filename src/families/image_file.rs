@@ -11,7 +11,12 @@ const LARGEST_SIDE: u32 = 4096;
 /// Returns `None` if the picture is damaged, empty or too large.
 pub fn decode_image(file: &Source) -> Option<Image> {
     let format = image::ImageFormat::from_extension(file.extension())?;
-    let mut reader = image::ImageReader::with_format(Cursor::new(file.read().ok()?), format);
+    decode_bytes(&file.read().ok()?, format)
+}
+
+/// Does what [`decode_image`] does, for a picture that is no file of its own.
+pub fn decode_bytes(bytes: &[u8], format: image::ImageFormat) -> Option<Image> {
+    let mut reader = image::ImageReader::with_format(Cursor::new(bytes), format);
     let mut limits = image::Limits::default();
     limits.max_image_width = Some(LARGEST_SIDE);
     limits.max_image_height = Some(LARGEST_SIDE);

@@ -15,6 +15,7 @@ mod errors;
 mod family;
 mod file_naming;
 pub mod fox;
+mod gltf;
 mod image_file;
 mod indexing;
 mod registry;
@@ -28,9 +29,7 @@ pub use context::{Context, NearbyAssets, PositionScale};
 #[cfg(any(test, feature = "unstable-internals"))]
 pub use demo::DEMO_FOLDER;
 pub use demo::{DEMO_ARCHIVE, DEMO_CLIPS};
-#[cfg(feature = "unstable-internals")]
-pub use family::Family;
-pub use family::{ClipVersion, Hazard};
+pub use family::{ClipVersion, Family, Hazard};
 pub use file_naming::FileNaming;
 pub use indexing::{Depth, FileHead, IndexRequest, Recognition, ScanOptions};
 pub use registry::{FAMILIES, built_in_names, engine_names, family, names_of};

@@ -3,11 +3,16 @@
 use std::sync::LazyLock;
 
 use super::family::Family;
-use super::{cryengine, fox, renderware};
+use super::{cryengine, fox, gltf, renderware};
 use crate::catalog::{FamilyId, Names};
 
 /// Every family, in the order in which they are shown a file.
-pub static FAMILIES: &[&dyn Family] = &[&fox::Fox, &cryengine::CryEngine, &renderware::RenderWare];
+pub static FAMILIES: &[&dyn Family] = &[
+    &fox::Fox,
+    &cryengine::CryEngine,
+    &renderware::RenderWare,
+    &gltf::Gltf,
+];
 
 /// Returns the family that made an entry.
 #[expect(clippy::expect_used, reason = "only families make entries")]

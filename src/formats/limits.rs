@@ -156,6 +156,26 @@ pub const XML_ATTRIBUTES: Limit = Limit {
     what: "count of XML attributes",
     most: 4_000_000,
 };
+pub const JSON_OBJECTS: Limit = Limit {
+    what: "count of JSON objects",
+    most: 2_000_000,
+};
+pub const JSON_VALUES: Limit = Limit {
+    what: "count of JSON values",
+    most: 16_000_000,
+};
+pub const NODES: Limit = Limit {
+    what: "count of nodes",
+    most: 100_000,
+};
+pub const PRIMITIVES: Limit = Limit {
+    what: "count of the meshes' parts",
+    most: 16_384,
+};
+pub const BUFFER_BYTES: Limit = Limit {
+    what: "summed size of its accessors and images",
+    most: 1 << 30,
+};
 pub const CONTAINER_PATHS: Limit = Limit {
     what: "summed length of the paths in its table",
     most: 256 << 20,

@@ -12,6 +12,7 @@ pub mod dictionary;
 mod error;
 mod fields;
 pub mod fox;
+pub mod gltf;
 pub mod limits;
 pub mod mannequin;
 pub mod notes;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::open_file::Opener;
 use super::recognise::is_dictionary_name;
 use crate::catalog::{Found, Install, Rank};
-use crate::families::{FAMILIES, ScanOptions, family};
+use crate::families::{FAMILIES, Family, ScanOptions, family};
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::storage::{ANY_DEPTH, Source, folder_of, has_extension, identity_of, walk};
@@ -85,6 +85,11 @@ pub fn scan(
 /// Returns the game that is installed in `folder`, if there is one.
 pub fn install_in(folder: &Path) -> Option<Install> {
     FAMILIES.iter().find_map(|family| family.install_in(folder))
+}
+
+fn family_by_extension(file: &Path) -> Option<&'static dyn Family> {
+    let mut families = FAMILIES.iter().copied();
+    families.find(|family| has_extension(file, family.extensions()))
 }
 
 fn install_of(file: &Path) -> Option<Install> {
@@ -170,13 +175,27 @@ impl Batches<'_> {
         if let Ok(folder) = std::path::absolute(folder) {
             (self.report)(vec![Found::Folder(folder)]);
         }
+        let mut for_exchange = Vec::new();
+        let mut has_game_files = false;
+        let installs_before = self.opened_installs.len();
         for path in walk(folder, ANY_DEPTH) {
             if self.progress.is_cancelled() {
                 return;
             }
             match path {
-                Ok(path) => self.add_file_in(folder, path),
+                Ok(path) => match family_by_extension(&path) {
+                    Some(family) if family.is_for_exchange() => for_exchange.push(path),
+                    family => {
+                        has_game_files |= family.is_some();
+                        self.add_file_in(folder, path);
+                    }
+                },
                 Err(problem) => self.add(Err(problem)),
+            }
+        }
+        if !has_game_files && self.opened_installs.len() == installs_before {
+            for path in for_exchange {
+                self.add_file_in(folder, path);
             }
         }
     }
