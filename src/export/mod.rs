@@ -27,6 +27,7 @@ pub mod picture;
 mod report;
 mod rest_pose;
 mod selection;
+mod shading;
 mod smd;
 #[cfg(test)]
 mod tests;

@@ -11,14 +11,10 @@ use gltf_json::texture::{Info, Sampler, WrappingMode};
 use gltf_json::validation::Checked::Valid;
 
 use super::builder::Builder;
-use crate::anim::{AlphaUse, Clip, Material, Wrap};
+use crate::anim::{AlphaUse, Clip, Material, Mesh, Wrap};
 use crate::export::images::{PngCache, Recipe, linear};
 use crate::export::outcome::Outcome;
-
-const OPAQUE: u8 = 255;
-const WHITE: [u8; 4] = [255; 4];
-/// The colour of a material that has neither a colour nor a texture.
-const NEUTRAL: [u8; 4] = [200, 200, 200, OPAQUE];
+use crate::export::shading::{Opacity, Shading};
 
 /// Adds the materials of one figure, and embeds each image once however many of them use it.
 pub struct Materials<'a> {
@@ -40,46 +36,39 @@ impl<'a> Materials<'a> {
         }
     }
 
-    /// A material with no name gets that of its texture, or else `fallback_name`: Blender cannot
-    /// animate a nameless one.
+    /// Adds the material at `position` among those of `mesh`.
     pub fn add(
         &mut self,
         builder: &mut Builder,
-        material: &Material,
-        fallback_name: String,
+        mesh: &Mesh,
+        position: usize,
     ) -> Outcome<Index<gltf_json::Material>> {
-        let mut name = fallback_name;
+        let material = &mesh.materials[position];
+        let shading = Shading::of(mesh, position);
         let mut texture_info = None;
-        if let Some(texture) = &material.texture {
-            if !texture.name.is_empty() {
-                name = texture.name.clone();
-            }
-            if let Some(image) = &texture.image {
-                let image = self.embed(builder, &Recipe::of_base_colour(image, material))?;
-                texture_info = Some(add_texture(builder, image, texture.wrap));
-            }
-        }
-        if !material.name.is_empty() {
-            name = material.name.clone();
+        if let Some(texture) = &material.texture
+            && let Some(image) = &texture.image
+        {
+            let image = self.embed(builder, &Recipe::of_base_colour(image, material))?;
+            texture_info = Some(add_texture(builder, image, texture.wrap));
         }
         let normal_texture = self.add_normal_map(builder, material)?;
-        let alpha_mode = alpha_mode(material);
+        let alpha_mode = match shading.opacity {
+            Opacity::Opaque => AlphaMode::Opaque,
+            Opacity::CutOut => AlphaMode::Mask,
+            Opacity::Blended => AlphaMode::Blend,
+        };
         let alpha_cutoff = match material.alpha {
             AlphaUse::CutOut(cutoff) if alpha_mode == AlphaMode::Mask => Some(AlphaCutoff(cutoff)),
             _ => None,
         };
-        let colour = match material.colour {
-            Some(colour) => colour,
-            None if texture_info.is_some() => WHITE,
-            None => NEUTRAL,
-        };
         let index = builder.root.push(gltf_json::Material {
-            name: Some(name),
+            name: Some(shading.name),
             alpha_mode: Valid(alpha_mode),
             alpha_cutoff,
             normal_texture,
             pbr_metallic_roughness: PbrMetallicRoughness {
-                base_color_factor: colour_factor(colour),
+                base_color_factor: colour_factor(shading.colour),
                 base_color_texture: texture_info,
                 metallic_factor: StrengthFactor(0.0),
                 ..PbrMetallicRoughness::default()
@@ -168,35 +157,4 @@ fn wrapping_mode(wrap: Wrap) -> WrappingMode {
 fn colour_factor([red, green, blue, alpha]: [u8; 4]) -> PbrBaseColorFactor {
     let opacity = f32::from(alpha) / 255.0;
     PbrBaseColorFactor([linear(red), linear(green), linear(blue), opacity])
-}
-
-fn alpha_mode(material: &Material) -> AlphaMode {
-    if let Some([.., alpha]) = material.colour
-        && alpha < OPAQUE
-    {
-        return AlphaMode::Blend;
-    }
-    let Some(image) = material.base_image() else {
-        return AlphaMode::Opaque;
-    };
-    match material.alpha {
-        AlphaUse::Ignored => AlphaMode::Opaque,
-        AlphaUse::CutOut(_) => AlphaMode::Mask,
-        AlphaUse::Overlay | AlphaUse::Glow => AlphaMode::Blend,
-        AlphaUse::Blended => alpha_mode_of_pixels(&image.pixels),
-    }
-}
-
-/// A texture whose pixels are each opaque or invisible is a cut-out, which needs no sorting.
-/// Anything in between is blended.
-fn alpha_mode_of_pixels(pixels: &[[u8; 4]]) -> AlphaMode {
-    let mut mode = AlphaMode::Opaque;
-    for [.., alpha] in pixels {
-        match *alpha {
-            OPAQUE => {}
-            0 => mode = AlphaMode::Mask,
-            _ => return AlphaMode::Blend,
-        }
-    }
-    mode
 }

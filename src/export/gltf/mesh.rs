@@ -93,14 +93,10 @@ impl MeshWriter<'_> {
         let mut added_materials = BTreeMap::new();
         let mut primitives = Vec::new();
         for surface in surfaces {
-            let Some(source) = mesh.materials.get(surface.material) else {
-                continue;
-            };
             let material = match added_materials.entry(surface.material) {
                 Entry::Occupied(added) => *added.get(),
                 Entry::Vacant(slot) => {
-                    let name = format!("{} material {}", mesh.name, surface.material + 1);
-                    *slot.insert(self.materials.add(self.builder, source, name)?)
+                    *slot.insert(self.materials.add(self.builder, mesh, surface.material)?)
                 }
             };
             let target = Some(ElementArrayBuffer);
