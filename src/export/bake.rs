@@ -21,7 +21,7 @@ const MOST_HELD_TRANSFORMS: usize = 16_000_000;
 /// Poses one frame at a time, so that a format which can stream holds no more than that.
 pub struct Baker<'a> {
     pub frames: Frames,
-    /// The joints that follow the bones. Only glTF has them.
+    /// The joints that follow the bones. Only glTF and FBX have them.
     pub points: Vec<PointJoint>,
     pub rest_pose: Arc<RestPose>,
     scene: Scene,

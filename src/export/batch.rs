@@ -12,7 +12,7 @@ use super::options::{Format, Options};
 use super::outcome::Outcome;
 use super::report::Report;
 use super::selection::{Selection, Subject};
-use super::{bvh, csv, fox, gltf, smd};
+use super::{bvh, csv, fbx, fox, gltf, smd};
 use crate::analysis::map_clips;
 use crate::catalog::ClipEntry;
 use crate::library::Library;
@@ -70,8 +70,9 @@ pub fn export_scenes(
     };
     if added.shown_count() > 0 && !options.format.holds_scenes() {
         let extension = options.format.extension();
-        let message =
-            format!("a .{extension} file holds only the main actor. Use glb for the whole scene");
+        let message = format!(
+            "a .{extension} file holds only the main actor. Use glb or fbx for the whole scene"
+        );
         report
             .warnings
             .push(Problem::warning(out.display(), message));
@@ -89,7 +90,7 @@ impl Format {
         };
         match self {
             Self::Glb | Self::Csv => true,
-            Self::Bvh | Self::Smd => entries.iter().any(|entry| entry.moves_bones),
+            Self::Fbx | Self::Bvh | Self::Smd => entries.iter().any(|entry| entry.moves_bones),
             Self::Gani | Self::Mtar => entries.iter().any(|entry| fox::is_fox_clip(entry)),
         }
     }
@@ -127,6 +128,7 @@ fn write_single(job: &Job, content: Content, path: &Path) -> Report {
 fn write_file(job: &Job, contents: &[Content], path: &Path, counter: &Progress) -> Report {
     let exporter: Box<dyn Exporter> = match job.options.format {
         Format::Glb => Box::<gltf::Document>::default(),
+        Format::Fbx => Box::<fbx::Document>::default(),
         Format::Bvh => Box::new(bvh::Bvh),
         Format::Smd => Box::new(smd::Smd),
         Format::Csv => Box::<csv::Table>::default(),

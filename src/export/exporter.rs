@@ -49,8 +49,9 @@ impl<'a> Content<'a> {
             Self::Clip(entry) => Ok(entry),
             Self::Motion(_) | Self::AtRest(_) => {
                 let extension = job.options.format.extension();
-                let message =
-                    format!("it has no stored keys for a .{extension} file. Use glb, bvh or smd");
+                let message = format!(
+                    "it has no stored keys for a .{extension} file. Use glb, fbx, bvh or smd"
+                );
                 Err(message.into())
             }
         }
@@ -103,7 +104,7 @@ impl Item<'_> {
         }
     }
 
-    /// Like `posable_subject`, for a format that holds nothing but bones.
+    /// Like `posable_subject`, for a format that animates nothing but bones.
     pub fn skeletal_subject(&mut self) -> Outcome<Subject> {
         let subject = self.posable_subject()?;
         if moves_textures(&subject.resolved.bound.clip) {

@@ -12,6 +12,7 @@ mod csv;
 mod destination;
 mod exported_scene;
 mod exporter;
+mod fbx;
 mod fox;
 mod frames;
 mod gltf;

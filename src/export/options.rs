@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::anim::{PoseOptions, RootMode};
 
+const CENTIMETRES_PER_METRE: f32 = 100.0;
+
 /// A file format that can be written. The comments on the variants are the text of `--help`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -13,6 +15,8 @@ pub enum Format {
     /// glTF, for Blender, Unity, Unreal and Godot
     #[default]
     Glb,
+    /// Binary FBX, for Unity, Unreal, Maya and 3ds Max
+    Fbx,
     /// Biovision hierarchy, for motion capture tools
     Bvh,
     /// Studiomdl data, for Source Filmmaker
@@ -43,7 +47,7 @@ pub struct Options {
     pub orient_bones: bool,
     /// Whether the rest pose is lifted to stand on the floor.
     pub rest_on_floor: bool,
-    /// Whether glTF gets the character's meshes.
+    /// Whether glTF and FBX get the character's meshes.
     pub mesh: bool,
     /// Whether existing files may be replaced.
     #[serde(skip)]
@@ -70,23 +74,28 @@ impl Default for Options {
 impl Options {
     /// What a length in metres is multiplied by on its way into the file.
     pub(super) fn length_factor(&self) -> f32 {
-        self.scale
+        match self.format {
+            // The file states its unit, and this is the one that no importer has to convert.
+            Format::Fbx => self.scale * CENTIMETRES_PER_METRE,
+            _ => self.scale,
+        }
     }
 
-    /// How the main actor is posed. Only glTF has joints for motion points.
+    /// How the main actor is posed. Only glTF and FBX have joints for motion points.
     pub(super) fn pose_options(&self) -> PoseOptions {
         PoseOptions {
             root: self.root,
             mirror: self.mirror,
-            points: self.format == Format::Glb,
+            points: self.format.holds_scenes(),
             ..PoseOptions::default()
         }
     }
 }
 
 impl Format {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Glb,
+        Self::Fbx,
         Self::Bvh,
         Self::Smd,
         Self::Csv,
@@ -97,6 +106,7 @@ impl Format {
     pub fn extension(self) -> &'static str {
         match self {
             Self::Glb => "glb",
+            Self::Fbx => "fbx",
             Self::Bvh => "bvh",
             Self::Smd => "smd",
             Self::Csv => "csv",
@@ -115,25 +125,25 @@ impl Format {
 
     /// Whether the format is baked from poses, so that rate, root, mirror and scale apply.
     pub fn is_posed(self) -> bool {
-        matches!(self, Self::Glb | Self::Bvh | Self::Smd)
+        matches!(self, Self::Glb | Self::Fbx | Self::Bvh | Self::Smd)
     }
 
     /// Whether each bone has axes of its own, which can be oriented.
     pub fn has_bone_frames(self) -> bool {
-        matches!(self, Self::Glb | Self::Smd)
+        matches!(self, Self::Glb | Self::Fbx | Self::Smd)
     }
 
     /// Whether the format holds a rest pose beside the animation.
     pub fn has_rest_pose(self) -> bool {
-        matches!(self, Self::Glb | Self::Bvh)
+        matches!(self, Self::Glb | Self::Fbx | Self::Bvh)
     }
 
-    /// Whether the format holds props and partners, and not just the main actor.
+    /// Whether the format holds meshes, props and partners, and not just the main skeleton.
     pub fn holds_scenes(self) -> bool {
-        self == Self::Glb
+        matches!(self, Self::Glb | Self::Fbx)
     }
 
     pub fn holds_many_clips(self) -> bool {
-        matches!(self, Self::Glb | Self::Csv | Self::Mtar)
+        matches!(self, Self::Glb | Self::Fbx | Self::Csv | Self::Mtar)
     }
 }

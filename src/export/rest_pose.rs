@@ -8,9 +8,16 @@ use std::sync::Arc;
 use glam::{Mat4, Quat, Vec3};
 
 use super::joints::joint_of;
-use super::options::Options;
+use super::options::{Format, Options};
 use super::orientation::turns_along_limbs;
 use crate::anim::{BoneIndex, Figure, Mesh, PerBone, Skeleton, Surface, Transform};
+
+// Blender's FBX importer joins a bone to its parent if that points exactly at it, and then ignores
+// its translation keys: hips would neither sway nor bob. So in FBX each parent narrowly misses.
+/// How many radians an oriented bone is tilted by.
+const FBX_TILT: f32 = 5e-5;
+/// How many metres the top bones rest from straight above the added root.
+const FBX_SHIFT: Vec3 = Vec3::new(0.0, 0.0, 1e-5);
 
 /// A figure's joints at rest, in the lengths and the bone frames of the file.
 pub struct RestPose {
@@ -24,10 +31,16 @@ pub struct RestPose {
 }
 
 impl RestPose {
-    pub fn new(figure: &Arc<Figure>, lift: Vec3, options: &Options) -> Self {
+    pub fn new(figure: &Arc<Figure>, mut lift: Vec3, options: &Options) -> Self {
         let mut turns = None;
         if options.orient_bones && options.format.has_bone_frames() {
             turns = Some(turns_along_limbs(figure));
+        }
+        if options.format == Format::Fbx {
+            lift += FBX_SHIFT;
+            for turn in turns.iter_mut().flatten() {
+                *turn *= Quat::from_rotation_x(FBX_TILT);
+            }
         }
         Self {
             figure: figure.clone(),

@@ -73,6 +73,7 @@ fn a_cancel_in_the_middle_stops_at_once_and_leaves_the_old_file() {
     // BVH poses each frame twice, and at this rate is cancelled while it writes.
     for (format, rate) in [
         (Format::Glb, 100.0),
+        (Format::Fbx, 100.0),
         (Format::Smd, 100.0),
         (Format::Bvh, 60.0),
     ] {

@@ -72,8 +72,8 @@ fn a_name_like_that_of_another_type_of_file_makes_no_folder() {
 #[test]
 fn a_folder_can_have_a_dot_in_its_name() {
     let scratch = Scratch::new();
-    fs::create_dir(scratch.join("old.fbx")).unwrap();
-    for name in ["mod v1.2", "mod.v2", "a.vrm/", "a.glb/", "old.fbx"] {
+    fs::create_dir(scratch.join("old.dae")).unwrap();
+    for name in ["mod v1.2", "mod.v2", "a.vrm/", "a.glb/", "old.dae"] {
         export(&[DEMO], "--clip demo_run_lp", scratch.join(name)).succeeded();
         assert!(scratch.join(name).join("demo_run_lp.glb").is_file());
     }
