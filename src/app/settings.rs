@@ -292,6 +292,15 @@ mod tests {
     }
 
     #[test]
+    fn version_1_with_a_rest_pose_opens_at_its_preset() {
+        let stored = include_str!("../../tests/data/settings-v1-rest-pose.json");
+        let scratch = Scratch::new();
+        let settings = Settings::load(Some(scratch.write("settings.json", stored)));
+        let preset = export::Preset::of(&settings.export);
+        assert_eq!(preset, Some(export::Preset::Unreal));
+    }
+
+    #[test]
     fn damaged_settings_give_the_defaults_and_are_kept() {
         let scratch = Scratch::new();
         let settings = Settings::load(Some(scratch.write("settings.json", "{\"layout\": [")));

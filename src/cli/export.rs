@@ -12,7 +12,7 @@ use super::progress_bar::with_progress;
 use super::session::{Failure, Session};
 use crate::analysis::Query;
 use crate::anim::{Clip, RootMode};
-use crate::export::{Format, Options, Report, Selection, export_scenes, names_a_folder};
+use crate::export::{Format, Options, Preset, Report, Selection, export_scenes, names_a_folder};
 use crate::problem::Problem;
 use crate::scene::SequenceActors;
 
@@ -46,6 +46,9 @@ pub struct Arguments {
     /// A file with the format's extension, for all the clips; or a folder, for a file each
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
+    /// Start from the format, scale, rate and rest pose that suit a tool. Other flags override them
+    #[arg(long, value_enum)]
+    preset: Option<Preset>,
     /// [default: the extension of --out, else glb]
     #[arg(long, value_enum)]
     format: Option<Format>,
@@ -64,16 +67,16 @@ pub struct Arguments {
     /// Swap left and right
     #[arg(long)]
     mirror: bool,
-    /// Multiply lengths, by 39.37 for Source's inches, say
-    #[arg(long, default_value_t = 1.0, value_parser = number(1e-4, 1e4))]
-    scale: f32,
+    /// Multiply lengths, by 39.37 for Source's inches, say [default: 1]
+    #[arg(long, value_parser = number(1e-4, 1e4))]
+    scale: Option<f32>,
     /// Turn each bone's frame so that +y points at its child. Nothing moves
     #[arg(long)]
     orient_bones: bool,
     /// Lift the rest pose to stand on the floor. The animation stays where it is
     #[arg(long)]
     rest_on_floor: bool,
-    /// Leave the mesh out of glTF
+    /// Leave the mesh out of glTF and FBX
     #[arg(long)]
     no_mesh: bool,
     /// Replace existing files
@@ -151,18 +154,22 @@ impl Arguments {
             }
             range = Some([start, end]);
         }
+        let mut defaults = Options::default();
+        if let Some(preset) = self.preset {
+            preset.apply(&mut defaults);
+        }
         let format = self.format.or(Format::of_path(&self.out));
-        let format = format.unwrap_or_default();
+        let format = format.unwrap_or(defaults.format);
         require_fitting_extension(&self.out, format)?;
         Ok(Options {
             format,
             root: self.root,
-            frame_rate: self.fps,
+            frame_rate: self.fps.or(defaults.frame_rate),
             range,
             mirror: self.mirror,
-            scale: self.scale,
-            orient_bones: self.orient_bones,
-            rest_on_floor: self.rest_on_floor,
+            scale: self.scale.unwrap_or(defaults.scale),
+            orient_bones: self.orient_bones || defaults.orient_bones,
+            rest_on_floor: self.rest_on_floor || defaults.rest_on_floor,
             mesh: !self.no_mesh,
             force: self.force,
         })

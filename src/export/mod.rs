@@ -25,6 +25,7 @@ mod orientation;
 mod outcome;
 #[cfg(feature = "gui")]
 pub mod picture;
+mod preset;
 mod report;
 mod rest_pose;
 mod selection;
@@ -39,5 +40,6 @@ pub use batch::export_scenes;
 pub use destination::names_a_folder;
 pub use naming::safe_name;
 pub use options::{Format, Options};
+pub use preset::{INCHES_PER_METRE, Preset};
 pub use report::Report;
 pub use selection::{Selection, Subject};

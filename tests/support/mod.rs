@@ -2,6 +2,7 @@
 //! them, and readers for the files that they write. The readers share no code with the program.
 
 pub mod cli;
+pub mod fbx;
 pub mod files;
 pub mod glb;
 pub mod mtar;

@@ -9,7 +9,7 @@ use crate::app::state::browser::Tab;
 use crate::app::state::dialog::Dialog;
 use crate::app::state::export_form::ExportForm;
 use crate::app::tasks::TaskKind;
-use crate::export::{self, Format, Options, Report, Selection};
+use crate::export::{self, Format, Options, Preset, Report, Selection};
 use crate::formats::text::counted;
 use crate::problem::Problem;
 use crate::scene::AddedActors;
@@ -54,6 +54,7 @@ fn actors_to_export(state: &State, selection: &Selection) -> AddedActors {
 }
 
 /// Opens the dialog with the options of the last export, and the root mode and mirror of the view.
+/// The first export starts from the preset for Blender.
 pub fn show_dialog(state: &mut State) {
     let selection = what_to_export(state);
     let formats: Vec<Format> = Format::ALL
@@ -65,6 +66,9 @@ pub fn show_dialog(state: &mut State) {
         mirror: state.view.mirror,
         ..state.settings.export.clone()
     };
+    if state.settings.export_folder.is_none() {
+        Preset::Blender.apply(&mut options);
+    }
     if !formats.contains(&options.format) {
         options.format = Format::default();
     }

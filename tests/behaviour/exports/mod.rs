@@ -3,6 +3,7 @@
 mod archives;
 mod common;
 mod destinations;
+mod fbx;
 mod gltf;
 mod rest_pose;
 mod text_formats;

@@ -50,3 +50,25 @@ fn the_export_dialog_starts_from_the_view_and_offers_only_what_can_work() {
     let mtar = window.harness.query_by_role_and_label(Role::Button, "mtar");
     assert!(mtar.is_none());
 }
+
+#[test]
+fn the_first_export_is_for_blender_and_a_chosen_preset_is_remembered() {
+    let mut window = Window::with_archive();
+    let folder = window.state_mut().settings.export_folder.take();
+    window.ctrl(Key::E);
+    assert!(window.has_label("60 fps, metres, bones along limbs, rest pose on the floor"));
+    assert!(!window.has_exact_label("Along the limbs"));
+    window.button("Close");
+
+    window.state_mut().settings.export_folder = folder;
+    window.ctrl(Key::E);
+    window.button("Unreal");
+    window.button("Export");
+    assert!(window.scratch.join("out/demo_walk_ed.fbx").is_file());
+    window.button("Close");
+
+    window.ctrl(Key::E);
+    assert!(window.has_label("30 fps, true size, bones along limbs"));
+    window.click_with(Modifiers::NONE, Role::DisclosureTriangle, "Details");
+    assert!(window.has_exact_label("Along the limbs"));
+}

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use clap::ValueEnum;
 use egui::{DragValue, Label, RichText, Role, TextEdit, Ui};
 
+use super::export_details;
 use super::parts::{buttons, list};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
@@ -14,13 +15,9 @@ use crate::app::panels::widgets::{self, choice, field, hint, is_confirmed, prima
 use crate::app::state::dialog::PathPurpose;
 use crate::app::state::export_form::ExportForm;
 use crate::app::tasks::TaskKind;
-use crate::export::{Format, Options, Report};
+use crate::export::{Format, Options, Preset, Report};
 
-const FRAME_RATES: [f32; 5] = [24.0, 25.0, 30.0, 60.0, 120.0];
-/// Units of length, and how many of each make a metre.
-const UNITS: [(&str, f32); 3] = [("metres", 1.0), ("centimetres", 100.0), ("inches", 39.37)];
 const LATEST_TIME: f32 = 86_400.0;
-const CHOICE_WIDTH: f32 = 170.0;
 const REPORT_HEIGHT: f32 = 110.0;
 const MOST_REPORT_LINES: usize = 200;
 
@@ -28,12 +25,13 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, shown: &ExportForm) {
     let mut form = shown.clone();
     ui.add_enabled_ui(!cx.state.tasks.is_running(TaskKind::Write), |ui| {
         field(ui, "What", |ui| ui.add(Label::new(&shown.what).truncate()));
+        presets(ui, &mut form);
         format(ui, &mut form);
-        if form.is_at_rest {
-            field(ui, "Scale", |ui| scale(ui, &mut form.options.scale));
-            field(ui, "", |ui| mesh(ui, &mut form.options));
-        } else if form.options.format.is_posed() {
-            pose_options(ui, cx, &mut form.options);
+        if form.options.format.is_posed() {
+            if !form.is_at_rest {
+                motion_options(ui, cx, &mut form.options);
+            }
+            export_details::draw(ui, &mut form);
         }
         ui.separator();
         destination(ui, cx, &mut form);
@@ -80,13 +78,32 @@ fn main_button(ui: &mut Ui, cx: &mut Cx, report: Option<&Report>) {
     }
 }
 
+/// Offers the tools whose format can hold the selection, and lights the one that the options suit.
+fn presets(ui: &mut Ui, form: &mut ExportForm) {
+    field(ui, "For", |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let current = Preset::of(&form.options);
+        for preset in Preset::ALL {
+            let button = tab(ui, preset.name(), current == Some(preset));
+            let is_possible = form.formats.contains(&preset.format());
+            if ui.add_enabled(is_possible, button).clicked() {
+                preset.apply(&mut form.options);
+            }
+        }
+    });
+}
+
 fn format(ui: &mut Ui, form: &mut ExportForm) {
     field(ui, "Format", |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for &format in &form.formats {
             let is_chosen = form.options.format == format;
-            if ui.add(tab(ui, format.extension(), is_chosen)).clicked() {
+            if ui.add(tab(ui, format.extension(), is_chosen)).clicked() && !is_chosen {
                 form.options.format = format;
+                if format == Format::Fbx {
+                    // It states its own unit, so another format's would make the figure a giant.
+                    form.options.scale = 1.0;
+                }
             }
         }
     });
@@ -104,44 +121,21 @@ fn description(format: Format) -> String {
 }
 
 /// Draws the options of the formats that store poses, as opposed to a game's own curves.
-fn pose_options(ui: &mut Ui, cx: &Cx, options: &mut Options) {
+fn motion_options(ui: &mut Ui, cx: &Cx, options: &mut Options) {
     field(ui, "Root motion", |ui| {
         let modes = ROOT_MODES.map(|mode| (mode, labels::root_mode(mode).into()));
         if let Some(mode) = choice(
             ui,
             "Exported root motion",
-            CHOICE_WIDTH,
+            export_details::CHOICE_WIDTH,
             &options.root,
             modes,
         ) {
             options.root = mode;
         }
     });
-    field(ui, "Frame rate", |ui| {
-        frame_rate(ui, &mut options.frame_rate)
-    });
     field(ui, "Range", |ui| range(ui, cx, &mut options.range));
-    field(ui, "Scale", |ui| scale(ui, &mut options.scale));
-    field(ui, "", |ui| {
-        ui.checkbox(&mut options.mirror, "Mirrored");
-        mesh(ui, options);
-    });
-}
-
-fn mesh(ui: &mut Ui, options: &mut Options) {
-    if options.format == Format::Glb {
-        ui.checkbox(&mut options.mesh, "With the mesh");
-    }
-}
-
-fn frame_rate(ui: &mut Ui, frame_rate: &mut Option<f32>) {
-    let mut rates = vec![(None, "The clip's own".into())];
-    for rate in FRAME_RATES {
-        rates.push((Some(rate), format!("{rate} fps")));
-    }
-    if let Some(rate) = choice(ui, "Frame rate", CHOICE_WIDTH, frame_rate, rates) {
-        *frame_rate = rate;
-    }
+    field(ui, "", |ui| ui.checkbox(&mut options.mirror, "Mirrored"));
 }
 
 fn range(ui: &mut Ui, cx: &Cx, range: &mut Option<[f32; 2]>) {
@@ -162,20 +156,6 @@ fn seconds(value: &mut f32, range: RangeInclusive<f32>) -> DragValue<'_> {
         .range(range)
         .fixed_decimals(2)
         .suffix(" s")
-}
-
-fn scale(ui: &mut Ui, scale: &mut f32) {
-    ui.add(
-        DragValue::new(scale)
-            .speed(0.01)
-            .range(1e-4..=1e4)
-            .suffix(" ×"),
-    );
-    for (unit, per_metre) in UNITS {
-        if ui.add(tab(ui, unit, *scale == per_metre)).clicked() {
-            *scale = per_metre;
-        }
-    }
 }
 
 fn destination(ui: &mut Ui, cx: &mut Cx, form: &mut ExportForm) {

@@ -2,6 +2,7 @@
 
 mod compare;
 mod export;
+mod export_details;
 mod frame;
 mod help;
 mod parts;
