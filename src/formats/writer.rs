@@ -11,3 +11,8 @@ pub fn to_bytes<T: for<'a> BinWrite<Args<'a> = ()>>(record: &T) -> Vec<u8> {
     debug_assert!(written.is_ok(), "writing to memory cannot fail");
     cursor.into_inner()
 }
+
+/// Adds zeros to `bytes` up to a multiple of `multiple`.
+pub fn pad(bytes: &mut Vec<u8>, multiple: usize) {
+    bytes.resize(bytes.len().next_multiple_of(multiple), 0);
+}

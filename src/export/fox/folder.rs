@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::files::{self, POINTS_EXTENSION};
-use super::header::{self, ArchiveKind};
 use super::manifest::Manifest;
 use super::original::OriginalClip;
 use super::survey::{FoundClip, UnpackedPaths, bytes_or_empty};
@@ -12,6 +11,7 @@ use crate::export::destination::Destination;
 use crate::export::outcome::Outcome;
 use crate::formats::fox::clip_name;
 use crate::formats::fox::hash::KeyScheme;
+use crate::formats::fox::header::{self, ArchiveKind};
 use crate::formats::fox::layout::Layout;
 use crate::formats::fox::mtar::Header;
 use crate::storage::atomic::FileSet;
@@ -142,7 +142,7 @@ impl UnpackedFolder {
             return;
         };
         let points_before = own.point_parents.len();
-        own.adopt_points(other);
+        own.adopt_points(&other.point_parents);
         if own.point_parents.len() > points_before {
             self.has_new_layout = true;
         }

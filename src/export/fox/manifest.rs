@@ -5,8 +5,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::header::ArchiveKind;
 use crate::export::outcome::Outcome;
+use crate::formats::fox::header::ArchiveKind;
 use crate::formats::fox::layout::Layout;
 use crate::formats::fox::mtar::Header;
 use crate::formats::xml::Element;

@@ -3,7 +3,6 @@
 mod files;
 mod folder;
 mod gani;
-mod header;
 mod manifest;
 mod mtar;
 mod original;

@@ -4,13 +4,13 @@
 use std::collections::{HashMap, HashSet};
 use std::io::Write;
 
-use super::header::{self, ArchiveKind};
 use super::original::{OriginalClip, is_fox_clip};
 use crate::catalog::ArchiveId;
 use crate::export::exporter::{Exporter, Item};
 use crate::export::outcome::Outcome;
 use crate::formats::fox::clip_name;
 use crate::formats::fox::hash::KeyScheme;
+use crate::formats::fox::header::{self, ArchiveKind};
 use crate::formats::fox::layout::{Layout, Parts};
 use crate::formats::fox::mtar::Header;
 use crate::formats::fox::mtar_write::{self, ArchiveHead, ArchiveType, PackedClip};
@@ -135,7 +135,7 @@ impl Packer {
         if let Some(own) = &mut self.layout
             && let Some(other) = clip.stored.layout()
         {
-            own.adopt_points(other);
+            own.adopt_points(&other.point_parents);
         }
         self.head = Some(new_head(header, self.layout.as_ref()));
     }

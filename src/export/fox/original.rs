@@ -1,10 +1,11 @@
 //! A Fox clip's original bytes, and what is known of where they came from.
 
-use super::header::{self, ArchiveKind};
 use crate::catalog::ClipEntry;
 use crate::export::outcome::Outcome;
 use crate::families::fox::StoredClip;
 use crate::formats::fox::hash::KeyScheme;
+use crate::formats::fox::header::{self, ArchiveKind};
+use crate::formats::fox::layout::Parts;
 use crate::formats::fox::mtar::Header;
 use crate::library::Library;
 
@@ -52,7 +53,8 @@ impl<'a> OriginalClip<'a> {
         match &self.stored.table {
             Some(archive) => Ok(archive.header.clone()),
             None => {
-                header::for_one_clip(self.stored.layout(), &self.stored.body, &self.stored.points)
+                let Parts { body, points, .. } = self.stored.parts();
+                Ok(header::for_one_clip(self.stored.layout(), body, points)?)
             }
         }
     }

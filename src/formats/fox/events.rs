@@ -8,6 +8,9 @@ use crate::formats::{Result, limits};
 
 /// The date stamp that an event set starts with.
 pub const VERSION: u32 = 201_207_030;
+// These are the hashes of `MTEV_AG_SYNC_L` and `MTEV_AG_SYNC_R`.
+pub const SYNC_LEFT: u32 = 0x3450_F814;
+pub const SYNC_RIGHT: u32 = 0xD962_D8AD;
 /// A frame of 32 bits may have this bit set, which is no part of its value.
 const FRAME_FLAG: i32 = 1 << 30;
 /// A byte of a set can stand for no more fields than this, even where events are shared.
@@ -41,6 +44,13 @@ pub struct Section {
     pub end: i32,
 }
 
+/// A named group of events, such as the sounds. It may have none.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Category {
+    pub name: u32,
+    pub events: Vec<StoredEvent>,
+}
+
 /// The start of the set.
 #[binread]
 #[br(magic = 201_207_030u32)]
@@ -52,9 +62,9 @@ struct Set {
     category_offsets: Vec<u32>,
 }
 
-/// A named group of events, such as the sounds.
+/// The start of a category.
 #[binread]
-struct Category {
+struct CategoryHeader {
     name: u32,
     #[br(temp, pad_after = 2)]
     event_count: u16,
@@ -73,14 +83,25 @@ struct Counts {
     strings: u8,
 }
 
-/// How the frames of an event's sections are stored.
+/// How the frames of an event's sections are stored. The variants are in the order of their
+/// stored numbers.
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
+pub(super) enum Form {
     FourBytes,
     TwoBytes,
     OneByte,
     /// Nothing is stored: the event lasts for the whole clip.
     Always,
+}
+
+impl Section {
+    /// The end of a section that is an instant.
+    pub const NO_END: i32 = -1;
+    /// The one section of an event that lasts for the whole clip, however long that is.
+    pub const ALWAYS: Self = Self {
+        start: 0,
+        end: i32::MAX,
+    };
 }
 
 impl Counts {
@@ -112,27 +133,36 @@ impl StoredEvent {
     }
 }
 
+/// Reads the events of the set at the start of `data`, one category after another.
+pub fn read(data: &[u8]) -> Result<Vec<StoredEvent>> {
+    let categories = read_categories(data)?.into_iter();
+    Ok(categories.flat_map(|category| category.events).collect())
+}
+
 /// Reads the set at the start of `data`.
 ///
 /// The offsets are followed here, and not by binrw, so that a set whose offsets all lead to one
 /// large event is stopped early.
-pub fn read(data: &[u8]) -> Result<Vec<StoredEvent>> {
+pub fn read_categories(data: &[u8]) -> Result<Vec<Category>> {
     let set_start = Reader::new(data, 0, "event set");
     let set: Set = set_start.peek()?;
     let limit = limits::EVENT_FIELDS.at_most(MOST_FIELDS_PER_BYTE * data.len());
     let mut budget = limit.budget();
-    let mut events = Vec::new();
+    let mut categories = Vec::new();
     for category_offset in set.category_offsets {
         let category_start = set_start.ahead(category_offset, "event category");
-        let category: Category = category_start.peek()?;
+        let category: CategoryHeader = category_start.peek()?;
+        let mut events = Vec::new();
         for event_offset in category.event_offsets {
             let mut reader = category_start.ahead(event_offset, "event");
             let event: StoredEvent = reader.read_with((category.name,))?;
             budget.spend(event.field_count())?;
             events.push(event);
         }
+        let name = category.name;
+        categories.push(Category { name, events });
     }
-    Ok(events)
+    Ok(categories)
 }
 
 /// Reads sections of any form, and widens their frames to 32 bits.
@@ -151,7 +181,7 @@ fn read_sections(form: Form, section_count: usize) -> BinResult<Vec<Section>> {
             let stored: Vec<[i8; 2]> = count(section_count)(reader, endian, ())?;
             stored.iter().map(|ends| ends.map(i32::from)).collect()
         }
-        Form::Always => vec![[0, i32::MAX]],
+        Form::Always => return Ok(vec![Section::ALWAYS]),
     };
     let sections = pairs.into_iter().map(|[start, end]| Section { start, end });
     Ok(sections.collect())

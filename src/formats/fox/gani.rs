@@ -5,6 +5,7 @@ use std::io::SeekFrom;
 
 use binrw::{BinRead, binread};
 
+use super::layout::Parameter;
 use super::tracks::TrackTable;
 use crate::formats::reader::Reader;
 use crate::formats::{FormatError, Result, fields, limits};
@@ -13,16 +14,37 @@ use crate::formats::{FormatError, Result, fields, limits};
 pub const VERSION: u32 = 201_106_130;
 
 // These are the hashes of the nodes' names.
+pub const ROOT: u32 = 0xEA72_054A;
 pub const MOTION: u32 = 0x0890_8348;
 pub const UNIT: u32 = 0xC6E9_37B9;
-const POINTS: u32 = 0x1D75_F6F3;
-const POINT_NAMES: u32 = 0xEAB1_2D21;
-const POINT_PARENTS: u32 = 0xF0F3_77D9;
-const BONE_NAMES: u32 = 0x91E4_534B;
-const EVENTS: u32 = 0x1622_762D;
-const SHADER: u32 = 0x8629_79DE;
+pub(super) const POINTS: u32 = 0x1D75_F6F3;
+pub(super) const POINT_NAMES: u32 = 0xEAB1_2D21;
+pub(super) const POINT_PARENTS: u32 = 0xF0F3_77D9;
+pub(super) const BONE_NAMES: u32 = 0x91E4_534B;
+pub(super) const EVENTS: u32 = 0x1622_762D;
+pub(super) const SHADER: u32 = 0x8629_79DE;
+const KNOWN_NODES: [u32; 9] = [
+    ROOT,
+    MOTION,
+    UNIT,
+    POINTS,
+    POINT_NAMES,
+    POINT_PARENTS,
+    BONE_NAMES,
+    EVENTS,
+    SHADER,
+];
 
-const TRACK_TABLE_PAYLOAD: u32 = 1;
+/// The hash of the name of the parameter that says which material a `SHADER` node is for.
+pub(super) const TARGET_NAME: u32 = 0x9932_327B;
+// These are the types of the parameters' values.
+pub(super) const STRING_PARAMETER: u16 = 1;
+pub(super) const FLOAT_PARAMETER: u16 = 2;
+/// A headerless body counts its parameters in a byte, and no node has nearly so many.
+const MOST_PARAMETERS: usize = 255;
+
+pub(super) const TRACK_TABLE_PAYLOAD: u32 = 1;
+pub(super) const EVENT_SET_PAYLOAD: u32 = 3;
 const NO_BODY: &str =
     "it holds no skeletal animation (a camera, cutscene or interface track, perhaps)";
 
@@ -46,8 +68,23 @@ struct NodeRecord {
     payload: Option<usize>,
     #[br(pad_before = 8, map = |distance| fields::link(start, distance))]
     first_child: Option<usize>,
-    #[br(pad_before = 4, pad_after = 12, map = |distance| fields::link(start, distance))]
+    #[br(pad_before = 4, map = |distance| fields::link(start, distance))]
     next_sibling: Option<usize>,
+    #[br(pad_after = 8, map = |distance| fields::link(start, distance))]
+    first_parameter: Option<usize>,
+}
+
+/// A named value of a node. The value of a string is its hash.
+#[binread]
+struct ParameterRecord {
+    #[br(temp, parse_with = fields::position)]
+    start: u64,
+    value_type: u16,
+    #[br(map = |distance: i16| fields::link(start, distance.into()))]
+    next: Option<usize>,
+    #[br(pad_after = 4)]
+    name: u32,
+    value: u32,
 }
 
 /// The payload of a node that lists bones or motion points.
@@ -77,15 +114,17 @@ struct Name {
 #[derive(Debug)]
 struct Node {
     name: u32,
-    parent_name: Option<u32>,
+    /// The position of its parent among the nodes.
+    parent: Option<usize>,
     payload_kind: u32,
     payload: Option<usize>,
+    first_parameter: Option<usize>,
 }
 
 /// A node that the walk of the tree has yet to read.
 struct PendingNode {
     offset: usize,
-    parent_name: Option<u32>,
+    parent: Option<usize>,
 }
 
 /// The tracks of one animated material value.
@@ -94,10 +133,12 @@ pub struct ShaderTrack {
     /// The hash of the value's name.
     pub name: u32,
     pub table: TrackTable,
+    /// The position of its `SHADER` node, which all the values of one material share.
+    pub shader_node: usize,
 }
 
 /// The name of a bone or a motion point that a clip stores as text, beside its hash.
-#[derive(Debug)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct SpelledName {
     pub hash: u32,
     pub text: String,
@@ -160,15 +201,67 @@ impl<'a> Gani<'a> {
     /// Reads each animated material value in turn.
     pub fn shader_tracks(&self) -> impl Iterator<Item = Result<ShaderTrack>> {
         self.nodes.iter().filter_map(|node| {
-            if node.parent_name != Some(SHADER) || node.payload_kind != TRACK_TABLE_PAYLOAD {
-                return None;
-            }
+            let shader_node = self.shader_node_of(node)?;
             let table = TrackTable::read(self.data, node.payload?);
             Some(table.map(|table| ShaderTrack {
                 name: node.name,
                 table,
+                shader_node,
             }))
         })
+    }
+
+    /// The position of the `SHADER` node above `node`, if that holds a material's value.
+    fn shader_node_of(&self, node: &Node) -> Option<usize> {
+        let parent = node.parent?;
+        if self.nodes.get(parent)?.name == SHADER && node.payload_kind == TRACK_TABLE_PAYLOAD {
+            Some(parent)
+        } else {
+            None
+        }
+    }
+
+    /// Reads the hash of the material that a track's `shader_node` names.
+    pub fn shader_target(&self, shader_node: usize) -> Result<Option<u32>> {
+        let records = self.parameter_records(self.nodes.get(shader_node))?;
+        let target = records.iter().find(|record| record.name == TARGET_NAME);
+        Ok(target.map(|record| record.value))
+    }
+
+    /// Reads the numbers that describe the whole clip.
+    pub fn parameters(&self) -> Result<Vec<Parameter>> {
+        let mut parameters = Vec::new();
+        for record in self.parameter_records(self.node(MOTION))? {
+            if record.value_type == FLOAT_PARAMETER {
+                parameters.push(Parameter {
+                    name: record.name,
+                    value: f32::from_bits(record.value),
+                });
+            }
+        }
+        Ok(parameters)
+    }
+
+    fn parameter_records(&self, node: Option<&Node>) -> Result<Vec<ParameterRecord>> {
+        let mut records = Vec::new();
+        let mut next = node.and_then(|node| node.first_parameter);
+        while let Some(offset) = next {
+            let start = Reader::new(self.data, offset, "parameter");
+            if records.len() == MOST_PARAMETERS {
+                return Err(start.invalid("its list does not end"));
+            }
+            let record: ParameterRecord = start.peek()?;
+            next = record.next;
+            records.push(record);
+        }
+        Ok(records)
+    }
+
+    /// Counts the nodes that no method here reads.
+    pub fn unknown_node_count(&self) -> usize {
+        let is_unknown =
+            |node: &&Node| !KNOWN_NODES.contains(&node.name) && self.shader_node_of(node).is_none();
+        self.nodes.iter().filter(is_unknown).count()
     }
 
     /// Lists the names that the clip spells out. A damaged list gives none.
@@ -187,9 +280,13 @@ impl<'a> Gani<'a> {
         spelled
     }
 
+    fn node(&self, name: u32) -> Option<&Node> {
+        self.nodes.iter().find(|node| node.name == name)
+    }
+
     /// Where the payload of the first node of that name starts.
     fn payload(&self, name: u32) -> Option<usize> {
-        self.nodes.iter().find(|node| node.name == name)?.payload
+        self.node(name)?.payload
     }
 
     fn name_list(&self, node_name: u32) -> Result<Vec<Name>> {
@@ -209,7 +306,7 @@ fn read_tree(data: &[u8], first_node: usize) -> Result<Vec<Node>> {
     let mut visited = HashSet::new();
     let mut pending = vec![PendingNode {
         offset: first_node,
-        parent_name: None,
+        parent: None,
     }];
     while let Some(next) = pending.pop() {
         let start = Reader::new(data, next.offset, "node");
@@ -222,20 +319,21 @@ fn read_tree(data: &[u8], first_node: usize) -> Result<Vec<Node>> {
         if let Some(offset) = record.next_sibling {
             pending.push(PendingNode {
                 offset,
-                parent_name: next.parent_name,
+                parent: next.parent,
             });
         }
         if let Some(offset) = record.first_child {
             pending.push(PendingNode {
                 offset,
-                parent_name: Some(record.name),
+                parent: Some(nodes.len()),
             });
         }
         nodes.push(Node {
             name: record.name,
-            parent_name: next.parent_name,
+            parent: next.parent,
             payload_kind: record.payload_kind,
             payload: record.payload,
+            first_parameter: record.first_parameter,
         });
     }
     Ok(nodes)

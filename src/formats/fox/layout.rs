@@ -18,10 +18,13 @@ const NODE_ALIGNMENT: usize = 16;
 /// Three kinds of node are known; a longer list is a damaged one.
 const MOST_NODES: usize = 16;
 
+/// The hashes of `SLOPE_ANGLE` and `SLOPE_DIR`.
+pub(super) const SLOPE_PARAMETERS: [u32; 2] = [0x0219_22A7, 0xCC39_A1F6];
+
 const PARAMETER_SIZE: u32 = 8;
-const SEGMENT_WORD_SIZE: usize = 4;
+pub(super) const SEGMENT_WORD_SIZE: usize = 4;
 /// So many zero bytes lie between the segment words of a body and its first stream.
-const GAP_BEFORE_STREAMS: usize = 16;
+pub(super) const GAP_BEFORE_STREAMS: usize = 16;
 /// Some tools round the start of the first stream up to a multiple of this.
 const REPACKED_STREAM_ALIGNMENT: usize = 16;
 
@@ -42,6 +45,15 @@ pub struct Layout {
 pub struct PointParent {
     pub point: u32,
     pub parent: u32,
+}
+
+/// A number that describes a whole clip.
+#[binrw]
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Parameter {
+    /// The hash of its name.
+    pub name: u32,
+    pub value: f32,
 }
 
 /// A node of the common info, without its link to the next.
@@ -102,6 +114,15 @@ struct BodyHeader {
     _parameters: (),
 }
 
+/// The start of a body, read for its parameters.
+#[binread]
+struct BodyParameters {
+    #[br(temp, pad_before = 5, pad_after = 2)]
+    parameter_count: u8,
+    #[br(count = parameter_count)]
+    parameters: Vec<Parameter>,
+}
+
 /// What a body stores for each segment of the layout.
 #[binread]
 struct SegmentWord {
@@ -119,6 +140,19 @@ struct BodyStart<'a> {
     frames: u32,
     unit_flags: &'a [u8],
     segment_words: Reader<'a>,
+}
+
+impl Parameter {
+    /// Reads those of a headerless body.
+    pub fn read_all(body: &[u8]) -> Result<Vec<Self>> {
+        let start: BodyParameters = Reader::new(body, 0, "clip header").read()?;
+        Ok(start.parameters)
+    }
+
+    /// Whether it only says that the ground is level, which a headerless body leaves unsaid.
+    pub fn is_level_slope(&self) -> bool {
+        SLOPE_PARAMETERS.contains(&self.name) && self.value == 0.0
+    }
 }
 
 impl Layout {
@@ -164,15 +198,17 @@ impl Layout {
         })
     }
 
-    /// Adds the motion points that only `other` knows.
-    pub fn adopt_points(&mut self, other: &Self) {
+    /// The hash of the bone that a motion point hangs from, if the layout lists the point.
+    pub fn parent_of(&self, point: u32) -> Option<u32> {
+        let pair = self.point_parents.iter().find(|pair| pair.point == point)?;
+        Some(pair.parent)
+    }
+
+    /// Adds those of `points` that it does not list yet.
+    pub fn adopt_points(&mut self, points: &[PointParent]) {
         let mut pairs = self.point_parents.clone();
-        for pair in &other.point_parents {
-            let is_known = self
-                .point_parents
-                .iter()
-                .any(|known| known.point == pair.point);
-            if !is_known {
+        for pair in points {
+            if self.parent_of(pair.point).is_none() {
                 pairs.push(*pair);
             }
         }

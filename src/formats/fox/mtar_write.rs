@@ -6,8 +6,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::clip_content::ClipContent;
 use super::layout::Parts;
 use super::mtar::{BLOCK_SIZE, ClipTable, Entry, EntryTail, Header, Mtar, Row, slice};
+use super::{gani_write, tracks_write};
 use crate::formats::writer::to_bytes;
 use crate::formats::{Damage, FormatError, Result, limits};
 
@@ -18,6 +20,8 @@ struct Origin {
     source: usize,
     /// The piece is written as far past a multiple of 16 as this is.
     offset: usize,
+    /// Whether the piece was put in by an edit. It then follows any old piece of the same offset.
+    is_new: bool,
 }
 
 /// A body with its motion points, or an event set. It includes the padding after it, which can hold
@@ -107,6 +111,7 @@ impl<'a> Piece<'a> {
             origin: Origin {
                 source,
                 offset: range.start,
+                is_new: false,
             },
             bytes: slice(data, &range, what)?.into(),
         })
@@ -184,6 +189,7 @@ impl<'a> PackedClip<'a> {
             let origin = Origin {
                 source: usize::MAX,
                 offset: BLOCK_SIZE * source,
+                is_new: false,
             };
             Some(Piece {
                 origin,
@@ -201,11 +207,55 @@ impl<'a> PackedClip<'a> {
                 ..EntryTail::default()
             },
             body: Piece {
-                origin: Origin { source, offset: 0 },
+                origin: Origin {
+                    source,
+                    offset: 0,
+                    is_new: false,
+                },
                 bytes: [padded(body), padded(points)].concat().into(),
             },
             events,
         })
+    }
+
+    /// Writes a clip that has been taken apart. Type 2 has no place for its shaders.
+    pub fn from_content(
+        key: u64,
+        content: &ClipContent,
+        archive_type: ArchiveType,
+        source: usize,
+    ) -> Result<Self> {
+        if archive_type == ArchiveType::Type1 {
+            let parts = Parts {
+                body: &gani_write::write(content)?,
+                ..Parts::default()
+            };
+            return Self::from_parts(key, parts, archive_type, source);
+        }
+        let points = match content.point_tracks() {
+            Some(tracks) => tracks_write::table(&tracks),
+            None => Vec::new(),
+        };
+        let parts = Parts {
+            body: &tracks_write::headerless_body(&content.body, &content.parameters),
+            points: &points,
+            events: &content.event_bytes()?,
+        };
+        Self::from_parts(key, parts, archive_type, source)
+    }
+
+    /// Has its body and its event set written among the clips of the archive numbered `source`,
+    /// straight after whatever starts at those offsets there.
+    pub fn place_at(&mut self, source: usize, body_offset: usize, events_offset: usize) {
+        let origin = |offset: usize| Origin {
+            source,
+            offset: offset.next_multiple_of(BLOCK_SIZE),
+            is_new: true,
+        };
+        self.body.origin = origin(body_offset);
+        if let Some(events) = &mut self.events {
+            events.origin = origin(events_offset);
+        }
     }
 
     /// Copies what the clip borrows.

@@ -125,7 +125,7 @@ fn a_type_2_archive_is_listed_without_its_clips() {
 #[test]
 fn common_info_is_written_as_it_is_read() {
     let mut merged = layout(&[7]);
-    merged.adopt_points(&layout(&[8, 7]));
+    merged.adopt_points(&layout(&[8, 7]).point_parents);
     assert_eq!(merged, layout(&[7, 8]));
 
     let nodes = merged.node_bytes();

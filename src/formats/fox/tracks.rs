@@ -137,8 +137,7 @@ impl TrackTable {
 impl Unit {
     /// Whether the unit moves the whole character, and so is no bone.
     pub fn is_root(&self) -> bool {
-        self.kinds()
-            .any(|kind| matches!(kind, SegmentKind::RootRotation | SegmentKind::RootPosition))
+        self.kinds().any(SegmentKind::is_of_root)
     }
 
     fn kinds(&self) -> impl Iterator<Item = SegmentKind> {
@@ -163,6 +162,11 @@ impl SegmentKind {
                 expected: "0 to 6",
             }),
         }
+    }
+
+    /// Whether only the root has segments of this kind.
+    pub fn is_of_root(self) -> bool {
+        matches!(self, Self::RootRotation | Self::RootPosition)
     }
 
     /// How a key of this kind is packed.

@@ -37,6 +37,20 @@ pub struct Encoding {
     pub bias: u32,
 }
 
+impl Encoding {
+    /// How many bits a stream of `key_count` keys takes, before its padding.
+    pub fn stream_bits(self, key_count: usize) -> usize {
+        let bits = self.bits as usize;
+        let value_bits = match self.value {
+            ValueType::Rotation => 3 * (bits + 1),
+            ValueType::Vector(width) => width * bits,
+        };
+        let tangent_bits = if self.hermite { value_bits } else { 0 };
+        let later_keys = key_count.saturating_sub(1);
+        key_count * value_bits + later_keys * (DELTA_BITS as usize + tangent_bits)
+    }
+}
+
 /// Why a stream did not end as it should.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Flaw {

@@ -1,13 +1,11 @@
 //! What an archive's header must say of its clips, and which clips can share an archive.
 
-use crate::export::outcome::Outcome;
-use crate::formats::fox::gani::Gani;
-use crate::formats::fox::hash::KeyScheme;
-use crate::formats::fox::layout::{Layout, SKELETON_NODE};
-use crate::formats::fox::mtar::{
-    GROUND_ZEROES_VERSION, HAS_SKELETON_LIST, Header, PHANTOM_PAIN_VERSION, TYPE_2,
-};
-use crate::formats::fox::tracks::TrackTable;
+use super::gani::Gani;
+use super::hash::KeyScheme;
+use super::layout::{Layout, SKELETON_NODE};
+use super::mtar::{GROUND_ZEROES_VERSION, HAS_SKELETON_LIST, Header, PHANTOM_PAIN_VERSION, TYPE_2};
+use super::tracks::TrackTable;
+use crate::formats::Result;
 
 /// What all the clips of one archive have in common. A field is `None` where nothing tells.
 #[derive(Debug, Clone, Copy, Default)]
@@ -75,7 +73,7 @@ pub fn point_count(layout: Option<&Layout>, body: &[u8], points: &[u8]) -> u16 {
 }
 
 /// The counts and flags of an archive that holds one clip. The version is left at 0.
-pub fn for_one_clip(layout: Option<&Layout>, body: &[u8], points: &[u8]) -> Outcome<Header> {
+pub fn for_one_clip(layout: Option<&Layout>, body: &[u8], points: &[u8]) -> Result<Header> {
     let mut header = Header {
         most_motion_points: point_count(layout, body, points),
         ..Header::default()
