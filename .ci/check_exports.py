@@ -1,10 +1,11 @@
-"""Reads exports back with tools that we did not write: the Khronos glTF validator, and assimp for BVH and SMD.
+"""Reads exports back with tools that we did not write: Khronos's glTF validator, assimp for BVH and SMD, and Autodesk's FBX SDK.
 
-Usage: check_exports.py GANIVIEW_CLI SAMPLES
+Usage: FBX2GLTF=PROGRAM check_exports.py GANIVIEW_CLI SAMPLES
 """
 
 import json
 import math
+import os
 import subprocess
 import sys
 import tempfile
@@ -47,6 +48,15 @@ SCENES = [
     ("fox/sna0_main0_def.fmdl fox/sr02_main1_aw0.fmdl", "--model sna0_main0_def --hold sr02_main1_aw0"),
     ("cryengine/Tiger6201+fps-test-project", "--clip jog_fwd_3p --hold defaultweapon@weapon"),
 ]
+# Files, and flags for what else an FBX file can hold: many takes, textures, rigid parts, no mesh, and a sequence.
+FBX_KINDS = [
+    ("fox/Goat_layers.mtar", "--all"),
+    ("install/MGS_TPP", "--model stk0_main0_def"),
+    ("cryengine/CopyPasteBugs+ActionGameContestProject/Assets/objects/Characters/Panda/panda.cdf", "--clip 0"),
+    ("renderware/gta_haiti_anim.dff", "--model gta_haiti_anim"),
+    ("fox/TppRat_layers.mtar", "--clip 0 --no-mesh"),
+    ("mannequin/patrol fox/Parasite2_layers.mtar dictionaries/mtar_dictionary.txt", "--sequence"),
+]
 # A file, a clip and a frame.
 READ_BACK = [("fox/player2_online.mtar", 11, 7), ("fox/BuddyPuppy_layers.mtar", 9, 40), ("renderware/sdk_clobsterwalk.anm", 0, 12)]
 
@@ -86,6 +96,31 @@ def joints_by_assimp(path: Path, frame: int) -> dict[str, Vector]:
     return {name: position(name) for name in local}
 
 
+def contents(glb: Path) -> dict[str, int]:
+    data = glb.read_bytes()
+    gltf: Any = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+    primitives = [primitive for mesh in gltf.get("meshes", []) for primitive in mesh["primitives"]]
+    return {
+        "animations": len(gltf.get("animations", [])),
+        "triangles": sum(gltf["accessors"][primitive["indices"]]["count"] // 3 for primitive in primitives),
+        # FBX2glTF gives an image that the SDK did not unpack a placeholder, which has no buffer view.
+        "images": sum("bufferView" in image for image in gltf.get("images", [])),
+    }
+
+
+def check_fbx(cli: str, samples: Path, scratch: Path) -> None:
+    """The SDK reads a file that it dislikes as an empty scene, so what it finds is compared with our glTF."""
+    for number, (names, flags) in enumerate(SCENES + FBX_KINDS):
+        fbx, ours, back = (scratch / f"sdk{number}{ending}" for ending in (".fbx", ".glb", "-back.glb"))
+        for out in (fbx, ours):
+            run(cli, "export", *(samples / name for name in names.split()), *flags.split(), "--preset", "unreal", "--out", out)
+        run(os.environ["FBX2GLTF"], "--binary", "--input", fbx, "--output", back.with_suffix(""))
+        run("node", Path(__file__).with_name("validate-gltf.js"), ours)
+        if contents(back) != contents(ours):
+            sys.exit(f"{names} {flags}: the SDK finds {contents(back)}, and not {contents(ours)}")
+    print(f"{len(SCENES + FBX_KINDS)} FBX files are read whole")
+
+
 def main(cli: str, samples: Path, scratch: Path) -> int:
     for number, names in enumerate(VALIDATED):
         for out in (f"{number}", f"{number}.glb"):
@@ -97,6 +132,7 @@ def main(cli: str, samples: Path, scratch: Path) -> int:
     files = sorted(scratch.rglob("*.glb"))
     run("node", Path(__file__).with_name("validate-gltf.js"), *files)
     print(f"{len(files)} glTF files are valid")
+    check_fbx(cli, samples, scratch)
 
     gaps = []
     for name, clip, frame in READ_BACK:
