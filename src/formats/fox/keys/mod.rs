@@ -8,7 +8,6 @@ mod encoding;
 mod read;
 #[cfg(test)]
 mod tests;
-#[cfg(any(test, feature = "unstable-internals"))]
 pub mod write;
 
 pub use encoding::{Encoding, Flaw, Keys, MGSV_BIAS, PES_BIAS, ValueType};

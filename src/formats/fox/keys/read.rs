@@ -13,7 +13,7 @@ use crate::formats::limits::is_sane;
 const UNUSED_VECTOR: [u8; 6] = [0xFF; 6];
 /// Retail curves have a key on about every third frame.
 const USUAL_FRAMES_PER_KEY: usize = 3;
-const SIGN_BITS: u32 = 3;
+pub(super) const SIGN_BITS: u32 = 3;
 
 /// Reads the stream at the start of `data`. A vector that PES marks as unused gives no keys.
 pub fn decode(data: &[u8], encoding: Encoding) -> Keys {

@@ -6,7 +6,7 @@ use proptest::sample::select;
 
 use super::encoding::{Encoding, Flaw, Keys, MGSV_BIAS, PES_BIAS, ValueType};
 use super::read::{decode, small_float};
-use super::write::encode;
+use super::write::{encode, quantised};
 use crate::fixtures::{any_rotation, seeded};
 
 fn encoding(value: ValueType, bits: u32, last_frame: u32) -> Encoding {
@@ -49,6 +49,24 @@ fn rotation_fields_are_angle_x_y_and_signs() {
 
     assert_eq!(decode(&[0; 5], one_rotation).values, [Vec4::W]);
     assert_eq!(encode(&keys(&[], vec![Vec4::W]), one_rotation), [0; 5]);
+}
+
+#[test]
+fn a_turn_too_small_to_store_is_all_zeros() {
+    let slight = Quat::from_axis_angle(Vec3::NEG_Y, 1e-5);
+    let one_rotation = encoding(ValueType::Rotation, 12, 0);
+    assert_eq!(
+        encode(&keys(&[], vec![slight.into()]), one_rotation),
+        [0; 5]
+    );
+}
+
+#[test]
+fn shares_that_both_round_up_still_sum_to_one() {
+    let diagonal = Vec4::new(0.5, 0.5, 0.0, 0.5f32.sqrt());
+    let stored = quantised(diagonal, encoding(ValueType::Rotation, 12, 0));
+    assert!(stored.z.abs() < 1e-6);
+    assert!(stored.abs_diff_eq(diagonal, 3e-4));
 }
 
 #[test]
