@@ -63,6 +63,15 @@ impl Figure {
         self.help_bones.count()
     }
 
+    pub fn is_help_bone(&self, bone: BoneIndex) -> bool {
+        self.help_bones.contains(bone)
+    }
+
+    /// Whether the rig leaves `bone` to the tracks that name it.
+    pub fn is_loose(&self, bone: BoneIndex) -> bool {
+        self.loose_channels(bone).is_some()
+    }
+
     pub fn chain_of(&self, bone: BoneIndex) -> ChainIndex {
         self.chain_of_bone[bone]
     }

@@ -102,6 +102,10 @@ impl HelpBones {
         self.0.len()
     }
 
+    pub fn contains(&self, bone: BoneIndex) -> bool {
+        self.0.iter().any(|step| step.help_bone.bone == bone)
+    }
+
     /// Moves each help bone of the solved `pose`, and the bones that hang from it.
     pub fn run(&self, pose: &mut BoneSlice<Transform>) {
         for step in &self.0 {

@@ -63,6 +63,17 @@ impl Limb {
         self.upper.length + self.lower.length
     }
 
+    /// The axis that its upper bone bends about, at rest and at right angles to that bone.
+    pub fn upper_hinge(&self) -> Vec3A {
+        rotate(self.upper.to_axes.conjugate(), Vec3A::Y)
+    }
+
+    /// How far the joint is from the line to a target at `distance`.
+    pub fn joint_offset(&self, distance: f32) -> f32 {
+        let along = self.joint_along(distance.max(TINY));
+        (self.upper.length * self.upper.length - along * along).sqrt()
+    }
+
     /// Bends the limb so that its tip is at `span` from its start, and its joint points along
     /// `pole`.
     ///

@@ -3,5 +3,6 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod encode;
 mod reshape;
 mod sampled;

@@ -4,7 +4,9 @@ mod decoder;
 mod events;
 mod units;
 
+pub use self::decoder::curve_kind;
 use self::decoder::{Decoder, Settings};
+pub use self::units::mgsv_frame_rate;
 use self::units::{Game, timing};
 use crate::anim::{Clip, Timing};
 use crate::catalog::Names;

@@ -206,7 +206,7 @@ fn is_rig_driven(table: &TrackTable, game: Game) -> bool {
     table.rig_driven || (game == Game::Pes && first_name == Some(RIG_ROOT))
 }
 
-fn curve_kind(kind: SegmentKind) -> CurveKind {
+pub fn curve_kind(kind: SegmentKind) -> CurveKind {
     match kind {
         SegmentKind::Rotation | SegmentKind::RootRotation => CurveKind::Rotation,
         SegmentKind::Position | SegmentKind::RootPosition => CurveKind::Position,

@@ -40,14 +40,22 @@ pub fn position_factor(scale: PositionScale) -> Option<f32> {
 
 pub fn timing(frames: u32, ticks_per_frame: i8, game: Game, loops: bool) -> Result<Timing> {
     limits::FRAMES.check(frames)?;
-    let ticks_per_frame = match ticks_per_frame {
-        1..=MOST_TICKS_PER_FRAME => f32::from(ticks_per_frame),
-        _ => USUAL_TICKS_PER_FRAME,
-    };
     let ticks_per_second = match game {
         Game::Mgsv => MGSV_TICKS_PER_SECOND,
         Game::Pes => PES_TICKS_PER_SECOND,
     };
-    let frame_rate = ticks_per_second / ticks_per_frame;
+    let frame_rate = ticks_per_second / usable_ticks(ticks_per_frame);
     Ok(Timing::of_frames(frames, frame_rate, loops))
+}
+
+/// The frames a second of an MGSV clip whose table has this many ticks to a frame.
+pub fn mgsv_frame_rate(ticks_per_frame: i8) -> f32 {
+    MGSV_TICKS_PER_SECOND / usable_ticks(ticks_per_frame)
+}
+
+fn usable_ticks(ticks_per_frame: i8) -> f32 {
+    match ticks_per_frame {
+        1..=MOST_TICKS_PER_FRAME => f32::from(ticks_per_frame),
+        _ => USUAL_TICKS_PER_FRAME,
+    }
 }

@@ -1,0 +1,24 @@
+//! Turns poses into the key streams of an MGSV clip.
+//!
+//! [`encode`] inverts the solver to get a value for each segment on each frame, keeps the keys that
+//! are needed, and solves the written streams again to measure them. [`SampledUnit`] does the same
+//! for curves that are no part of a pose.
+
+mod accuracy;
+mod body;
+mod difference;
+mod error;
+mod limb;
+mod losses;
+mod plain;
+mod plan;
+mod reduce;
+mod table;
+
+pub use accuracy::{Accuracy, Worst};
+pub use body::{Destination, EncodedClip, encode};
+pub use error::EncodeError;
+pub use plain::{SampledSegment, SampledUnit};
+
+#[cfg(test)]
+mod tests;

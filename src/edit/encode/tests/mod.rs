@@ -1,0 +1,6 @@
+mod generated;
+mod keys;
+mod limbs;
+mod losses;
+mod reshaping;
+mod support;
