@@ -5,4 +5,5 @@
 
 mod encode;
 mod reshape;
+mod retarget;
 mod sampled;
