@@ -57,7 +57,7 @@ fn the_first_export_is_for_blender_and_a_chosen_preset_is_remembered() {
     let folder = window.state_mut().settings.export_folder.take();
     window.ctrl(Key::E);
     assert!(window.has_label("60 fps, metres, bones along limbs, rest pose on the floor"));
-    assert!(!window.has_exact_label("Along the limbs"));
+    assert!(!window.has_exact_label("Bones along limbs"));
     window.button("Close");
 
     window.state_mut().settings.export_folder = folder;
@@ -70,5 +70,5 @@ fn the_first_export_is_for_blender_and_a_chosen_preset_is_remembered() {
     window.ctrl(Key::E);
     assert!(window.has_label("30 fps, true size, bones along limbs"));
     window.click_with(Modifiers::NONE, Role::DisclosureTriangle, "Details");
-    assert!(window.has_exact_label("Along the limbs"));
+    assert!(window.has_exact_label("Bones along limbs"));
 }

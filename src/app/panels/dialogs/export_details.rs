@@ -35,20 +35,20 @@ fn details(ui: &mut Ui, form: &mut ExportForm) {
         });
     }
     field(ui, "Scale", |ui| scale(ui, options));
-    if options.format.has_bone_frames() {
-        field(ui, "Bones", |ui| {
-            ui.checkbox(&mut options.orient_bones, "Along the limbs")
-                .on_hover_text("Turns each bone to point at its child. Nothing moves.")
-        });
-    }
-    if options.format.has_rest_pose() {
-        field(ui, "Rest pose", |ui| {
-            ui.checkbox(&mut options.rest_on_floor, "On the floor")
-                .on_hover_text("Lifts the rest pose. The animation stays where it is.")
-        });
-    }
+    field(ui, "Rest pose", |ui| rest_pose(ui, options));
     if options.format.holds_scenes() {
         field(ui, "", |ui| ui.checkbox(&mut options.mesh, "With the mesh"));
+    }
+}
+
+fn rest_pose(ui: &mut Ui, options: &mut Options) {
+    if options.format.has_bone_frames() {
+        ui.checkbox(&mut options.orient_bones, "Bones along limbs")
+            .on_hover_text("Turns each bone to point at its child. Nothing moves.");
+    }
+    if options.format.has_rest_pose() {
+        ui.checkbox(&mut options.rest_on_floor, "On the floor")
+            .on_hover_text("Lifts the rest pose. The animation stays where it is.");
     }
 }
 
