@@ -3,7 +3,14 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod change;
+mod draft;
 mod encode;
 mod reshape;
 mod retarget;
 mod sampled;
+
+pub use change::{Change, ChangeReport, ClipSource, Mark};
+pub use draft::{Applied, Draft};
+pub use encode::{Accuracy, MILLIMETRES_PER_METRE};
+pub use reshape::{Reshape, Trim};

@@ -15,7 +15,7 @@ mod plan;
 mod reduce;
 mod table;
 
-pub use accuracy::{Accuracy, Worst};
+pub use accuracy::{Accuracy, MILLIMETRES_PER_METRE, Worst};
 pub use body::{Destination, EncodedClip, encode};
 pub use error::EncodeError;
 pub use plain::{SampledSegment, SampledUnit};

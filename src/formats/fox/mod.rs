@@ -4,7 +4,6 @@ pub mod ask;
 mod bone;
 pub mod cipher;
 mod city_hash;
-#[allow(dead_code)]
 pub mod clip_content;
 pub mod clip_name;
 pub mod cpk;
@@ -26,13 +25,11 @@ pub mod keys;
 pub mod layout;
 pub mod mog;
 pub mod mtar;
-#[allow(dead_code)]
 pub mod mtar_write;
 pub mod parts;
 pub mod pftxs;
 pub mod qar;
 pub mod skl;
-#[allow(dead_code)]
 pub mod streams;
 #[cfg(test)]
 mod tests;
