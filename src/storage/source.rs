@@ -192,6 +192,11 @@ impl Source {
         self.length
     }
 
+    /// Returns a file's name, or a member's whole path in its container.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     pub fn file_name(&self) -> &str {
         self.name.rsplit(['/', '\\']).next().unwrap_or_default()
     }
