@@ -31,7 +31,7 @@ use crate::formats::fox::mtar::Row;
 use crate::library::Library;
 use crate::problem::Problem;
 use crate::progress::Progress;
-use crate::storage::Bytes;
+use crate::storage::{Bytes, Source};
 
 const NOT_FOX: &str = "only Fox Engine archives (.mtar) can be edited";
 const IS_LOOSE: &str = "its clips are files of their own: export them as a .mtar, and edit that";
@@ -42,6 +42,7 @@ const IS_PES: &str = "archives of PES cannot be edited, only those of MGSV, Surv
 #[derive(Debug, Clone)]
 pub struct Draft {
     original: Arc<Archive>,
+    source: Arc<Source>,
     original_bytes: Arc<ArchiveBytes>,
     current: Arc<ArchiveBytes>,
     changed: BTreeMap<u64, Arc<ChangedClip>>,
@@ -99,6 +100,7 @@ impl Draft {
         let archive = Arc::new(archive);
         Ok(Self {
             original: original.clone(),
+            source: source.clone(),
             original_bytes: archive.clone(),
             current: archive,
             changed: BTreeMap::new(),
@@ -293,6 +295,11 @@ impl Draft {
         &self.original
     }
 
+    /// Returns the file, or the member of a package, that the original was read from.
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
     pub fn original_bytes(&self) -> &Bytes {
         &self.original_bytes.bytes
     }
@@ -332,7 +339,8 @@ impl Draft {
         self.changed.keys().filter_map(|key| self.added_path(*key))
     }
 
-    fn added_path(&self, key: u64) -> Option<&str> {
+    /// Returns the path that a clip was added under, if it was added.
+    pub fn added_path(&self, key: u64) -> Option<&str> {
         self.changed.get(&key)?.game_path.as_deref()
     }
 }

@@ -9,6 +9,7 @@ mod encode;
 mod reshape;
 mod retarget;
 mod sampled;
+pub mod save;
 
 pub use change::{Change, ChangeReport, ClipSource, Mark};
 pub use draft::{Applied, Draft};

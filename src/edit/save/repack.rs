@@ -1,0 +1,50 @@
+//! Puts an edited archive back into a package.
+
+use crate::edit::Draft;
+use crate::formats::fox::fpk_write::Package;
+use crate::formats::fox::wesys;
+use crate::problem::Problem;
+use crate::storage::Source;
+
+/// Rebuilds the package that the archives were opened from. Its other members keep their bytes.
+pub fn repack(source: &Source, drafts: &[Draft]) -> Result<Vec<u8>, Problem> {
+    let fail = |cause: &dyn ToString| Problem::error(source, cause.to_string());
+    let data = source.read().map_err(|error| fail(&error))?;
+    let mut package = Package::read(&data).map_err(|error| fail(&error))?;
+    for draft in drafts {
+        let position = position_of(&package, draft).or_else(|| scrambled_position(&package, draft));
+        match position {
+            Some(position) => package.files[position].content = draft.bytes(),
+            None => {
+                return Err(fail(&format!(
+                    "it no longer holds {}",
+                    draft.original().name
+                )));
+            }
+        }
+    }
+    package.write().map_err(|error| fail(&error))
+}
+
+/// Finds the member that has the path and the bytes of the draft's original.
+pub fn position_of(package: &Package, draft: &Draft) -> Option<usize> {
+    let path = draft.source().game_file()?;
+    package
+        .files
+        .iter()
+        .position(|file| file.path() == path && is_original(file.content, draft))
+}
+
+/// Ground Zeroes scrambles some paths, which leaves only the bytes to go by.
+fn scrambled_position(package: &Package, draft: &Draft) -> Option<usize> {
+    let mut files = package.files.iter();
+    files.position(|file| is_original(file.content, draft))
+}
+
+fn is_original(content: &[u8], draft: &Draft) -> bool {
+    if wesys::recognises(content) {
+        // PES compresses single members, and the draft holds what was inside.
+        return wesys::inflated_length(content) == Ok(draft.original_bytes().len());
+    }
+    content == draft.original_bytes()
+}
