@@ -8,7 +8,7 @@ use clap::{Parser, Subcommand};
 
 use super::arguments::Inputs;
 use super::session::Session;
-use super::{check, curves, diff, export, graph, list, models, pose, sequence};
+use super::{check, curves, diff, edit, export, graph, list, models, pose, sequence};
 use crate::families::PositionScale;
 
 const EXAMPLES: &str = "\
@@ -51,6 +51,13 @@ Examples:
   ganiview-cli export Hostage2_layers.mtar --all --out clips
   ganiview-cli export Hostage2_layers.mtar --clip 3 --clip 9 --out two.mtar";
 
+const EDIT_EXAMPLES: &str = "\
+Examples:
+  ganiview-cli edit Hostage2_layers.mtar --replace 14=walk.glb --out new.mtar
+  ganiview-cli edit ih_sheep_quest.fpk --replace 0=Goat_layers.mtar#1 --mirror 0 --out new.fpk
+  ganiview-cli edit MGS_TPP mtar_dictionary.txt qar_dictionary.txt \
+--replace snapnon_s_wk_lp=walk.glb --out walk.mgsv";
+
 const CHECK_EXAMPLES: &str = "\
 Example:
   ganiview-cli check my_mod.mgsv";
@@ -67,7 +74,7 @@ Examples:
 
 fn about() -> String {
     let engines = crate::families::engine_names();
-    format!("Lists, checks and exports the animation of {engines}, and Mannequin sequences")
+    format!("Lists, checks, exports and edits the animation of {engines}, and Mannequin sequences")
 }
 
 #[derive(Debug, Parser)]
@@ -113,6 +120,9 @@ enum Command {
     /// Write clips or a sequence for other tools
     #[command(after_help = EXPORT_EXAMPLES)]
     Export(export::Arguments),
+    /// Change clips of a Fox archive, and save it as a .mtar, a .fpk or a SnakeBite mod
+    #[command(after_help = EDIT_EXAMPLES)]
+    Edit(edit::Arguments),
     /// Decode every curve and solve every frame, and report damage
     #[command(after_help = CHECK_EXAMPLES)]
     Check(Inputs),
@@ -137,6 +147,7 @@ pub fn run() -> ExitCode {
         Command::Sequence(arguments) => sequence::run(&mut session, &arguments),
         Command::Graph(inputs) => graph::run(&mut session, &inputs),
         Command::Export(arguments) => export::run(&mut session, &arguments),
+        Command::Edit(arguments) => edit::run(&mut session, &arguments),
         Command::Check(arguments) => check::run(&mut session, &arguments),
         Command::Diff(arguments) => diff::run(&mut session, &arguments),
         #[cfg(feature = "gui")]

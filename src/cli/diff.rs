@@ -1,15 +1,12 @@
 //! `diff`: lists what changed between two archives, and what would break in the game.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::progress_bar::with_progress;
 use super::session::{Failure, Session};
 use super::table::table;
 use crate::analysis::{self, ClipChange, Diff, Side, pair_archives};
-use crate::catalog::Found;
 use crate::families::Depth;
-use crate::library::{Request, scan};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -42,23 +39,7 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
 
 /// Opens `path`, and notes which archives it holds.
 fn open_side<'a>(session: &mut Session, path: &'a Path) -> Side<'a> {
-    let options = session.scan_options(Depth::Clips);
-    let mut ids = HashSet::new();
-    with_progress("Opening", |progress| {
-        scan(&[Request::named(path)], &options, progress, &mut |found| {
-            for item in &found {
-                if let Found::Archive(archive) = item {
-                    ids.insert(archive.id);
-                }
-            }
-            session.problems.extend(session.library.add(found));
-        });
-    });
-    let open_archives = session.library.archives().iter();
-    let archives = open_archives
-        .filter(|archive| ids.contains(&archive.id))
-        .cloned()
-        .collect();
+    let archives = session.open_archives_of(path, Depth::Clips);
     Side { path, archives }
 }
 

@@ -9,6 +9,7 @@ mod check;
 mod command;
 mod curves;
 mod diff;
+mod edit;
 mod export;
 mod graph;
 mod list;

@@ -1,5 +1,6 @@
 //! What every command shares: opening files, finding clips, output and the exit status.
 
+use std::collections::HashSet;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -10,7 +11,7 @@ use serde::Serialize;
 use super::arguments::ModelFlag;
 use super::progress_bar::with_progress;
 use crate::analysis::{Query, search};
-use crate::catalog::{Asset, ClipEntry};
+use crate::catalog::{Archive, Asset, ClipEntry, Found};
 use crate::families::{Choice, Depth, PositionScale, ScanOptions};
 use crate::library::{Library, Request, TypedName, index_folder, scan};
 use crate::problem::Problem;
@@ -74,7 +75,28 @@ impl Session {
         }
     }
 
-    pub fn scan_options(&self, depth: Depth) -> ScanOptions {
+    /// Opens one more path, and returns the archives that it holds, even if they were open before.
+    pub fn open_archives_of(&mut self, path: &Path, depth: Depth) -> Vec<Arc<Archive>> {
+        let options = self.scan_options(depth);
+        let mut ids = HashSet::new();
+        with_progress("Opening", |progress| {
+            scan(&[Request::named(path)], &options, progress, &mut |found| {
+                for item in &found {
+                    if let Found::Archive(archive) = item {
+                        ids.insert(archive.id);
+                    }
+                }
+                self.problems.extend(self.library.add(found));
+            });
+        });
+        let open_archives = self.library.archives().iter();
+        open_archives
+            .filter(|archive| ids.contains(&archive.id))
+            .cloned()
+            .collect()
+    }
+
+    fn scan_options(&self, depth: Depth) -> ScanOptions {
         ScanOptions {
             depth,
             names: self.library.names().clone(),
@@ -136,9 +158,18 @@ impl Session {
 
     /// The clip that `--clip` means by `wanted`.
     pub fn find_clip(&self, wanted: &str) -> Result<Arc<ClipEntry>, Failure> {
-        match best_match(&self.library, wanted) {
+        self.find_clip_in(self.library.archives(), wanted)
+    }
+
+    /// Like `find_clip`, as if only `archives` were open.
+    pub fn find_clip_in(
+        &self,
+        archives: &[Arc<Archive>],
+        wanted: &str,
+    ) -> Result<Arc<ClipEntry>, Failure> {
+        match best_match(&self.library, archives, wanted) {
             Some(entry) => Ok(entry.clone()),
-            None => Err(no_such_clip(&self.library, wanted).into()),
+            None => Err(no_such_clip(archives, wanted).into()),
         }
     }
 
@@ -188,44 +219,47 @@ impl Session {
 
 /// Tries `wanted` as a position in the list, an exact name, a key, a name in other letter case, a
 /// game path, the name of a file from MtarTool, and last as `n:` and a number.
-fn best_match<'a>(library: &'a Library, wanted: &str) -> Option<&'a Arc<ClipEntry>> {
+fn best_match<'a>(
+    library: &Library,
+    archives: &'a [Arc<Archive>],
+    wanted: &str,
+) -> Option<&'a Arc<ClipEntry>> {
+    let clips = || archives.iter().flat_map(|archive| &archive.clips);
     if wanted.len() <= MOST_POSITION_DIGITS
         && let Ok(position) = wanted.parse()
-        && let Some(entry) = library.clips().nth(position)
+        && let Some(entry) = clips().nth(position)
     {
         return Some(entry);
     }
-    if let Some(entry) = library.clips().find(|entry| library.name(entry) == wanted) {
+    if let Some(entry) = clips().find(|entry| library.name(entry) == wanted) {
         return Some(entry);
     }
     if let Ok(key) = u64::from_str_radix(wanted.trim_start_matches("0x"), 16)
-        && let Some(entry) = library.catalog().entry_with_key(key)
+        && let Some(entry) = clips().find(|entry| entry.key == Some(key))
     {
         return Some(entry);
     }
-    let loosely_named = library.clips().find(|entry| {
+    let loosely_named = clips().find(|entry| {
         library.name(entry).eq_ignore_ascii_case(wanted) || library.game_path(entry) == Some(wanted)
     });
     if loosely_named.is_some() {
         return loosely_named;
     }
     let file_name = TypedName::new(wanted);
-    if let Some(entry) = library
-        .clips()
-        .find(|entry| file_name.names(library, entry))
-    {
+    if let Some(entry) = clips().find(|entry| file_name.names(library, entry)) {
         return Some(entry);
     }
     let number = wanted.strip_prefix("n:")?.parse().ok()?;
-    library.clips().find(|entry| entry.number == Some(number))
+    clips().find(|entry| entry.number == Some(number))
 }
 
-fn no_such_clip(library: &Library, wanted: &str) -> String {
-    let Some(last_position) = library.clips().count().checked_sub(1) else {
+fn no_such_clip(archives: &[Arc<Archive>], wanted: &str) -> String {
+    let clip_count: usize = archives.iter().map(|archive| archive.clips.len()).sum();
+    let Some(last_position) = clip_count.checked_sub(1) else {
         return format!("there is no clip {wanted}: the files hold no clips");
     };
-    let archives = library.archives().iter().take(MOST_ARCHIVES_QUOTED);
-    let places: Vec<&str> = archives.map(|archive| archive.place.as_str()).collect();
+    let quoted = archives.iter().take(MOST_ARCHIVES_QUOTED);
+    let places: Vec<&str> = quoted.map(|archive| archive.place.as_str()).collect();
     format!(
         "{}: there is no clip {wanted}. Give a position from 0 to {last_position}, a key or a \
          name, as `list` prints them",

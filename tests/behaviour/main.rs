@@ -3,6 +3,7 @@
 
 mod actors;
 mod command_line;
+mod edits;
 mod exports;
 mod games;
 mod graphs;

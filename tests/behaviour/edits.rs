@@ -1,0 +1,103 @@
+//! `ganiview-cli edit`, as a script uses it.
+
+use std::path::Path;
+
+use crate::support::cli::{Run, cli, export, float};
+use crate::support::files::{DEMO, Scratch};
+
+/// Makes a folder that holds the demo as `demo.mtar`.
+fn with_demo() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("demo.mtar", std::fs::read(DEMO).unwrap());
+    scratch
+}
+
+fn edit(scratch: &Scratch, flags: &str) -> Run {
+    let command = cli("edit", &["demo.mtar"]).flags(flags);
+    command.in_folder(scratch.path()).run()
+}
+
+fn frames_of(archive: impl AsRef<Path>, name: &str) -> Option<u64> {
+    let run = cli("list", &[archive]).run().succeeded();
+    let clip = run.list("clips").iter().find(|clip| clip["name"] == name)?;
+    clip["frames"].as_u64()
+}
+
+#[test]
+fn clips_are_replaced_added_and_removed_in_one_run() {
+    let scratch = with_demo();
+    let flags = "--replace demo_idle=demo.mtar#demo_wave --remove demo_wave \
+                 --add /Assets/tpp/motion/mine/hop=demo.mtar#demo_run_lp --out new.mtar";
+    let run = edit(&scratch, flags).succeeded_quietly();
+    assert_eq!(run.written(), [Path::new("new.mtar")]);
+    assert_eq!(run.json["worst_error"], 0.0);
+    assert_eq!(run.list("changes")[2]["clip"], "hop");
+
+    let new = scratch.join("new.mtar");
+    assert_eq!(frames_of(&new, "demo_idle"), frames_of(DEMO, "demo_wave"));
+    assert_eq!(frames_of(&new, "demo_wave"), None);
+    assert_eq!(cli("list", &[new]).run().list("clips").len(), 6);
+}
+
+#[test]
+fn an_exported_clip_comes_back_within_two_millimetres() {
+    let scratch = with_demo();
+    let flags = "--clip demo_run_lp --root authored";
+    export(&[DEMO], flags, scratch.join("run#1.glb")).succeeded();
+    let run = edit(&scratch, "--replace demo_walk_lp=run#1.glb --out new.mtar").succeeded();
+    assert!(float(&run.json["worst_error"]) < 0.002);
+    assert!(float(&run.json["changes"][0]["error"]["degrees"]) < 0.5);
+    let frames = frames_of(scratch.join("new.mtar"), "demo_walk_lp");
+    assert_eq!(frames, frames_of(DEMO, "demo_run_lp"));
+}
+
+#[test]
+fn all_reshaping_of_a_clip_is_one_change() {
+    let scratch = with_demo();
+    let flags = "--trim demo_wave=10-40 --retime demo_wave=45 --mirror demo_wave --out new.mtar";
+    let run = edit(&scratch, flags).succeeded();
+    assert_eq!(run.list("changes").len(), 1);
+    assert_eq!(frames_of(scratch.join("new.mtar"), "demo_wave"), Some(45));
+}
+
+#[test]
+fn the_input_is_replaced_only_with_force() {
+    let scratch = with_demo();
+    let run = edit(&scratch, "--remove 0 --out demo.mtar");
+    assert_eq!(run.status, 1);
+    assert!(run.errors.contains("--force"));
+    assert!(scratch.read("demo.mtar") == std::fs::read(DEMO).unwrap());
+    edit(&scratch, "--remove 0 --out demo.mtar --force").succeeded();
+    let run = cli("list", &[scratch.join("demo.mtar")]).run();
+    assert_eq!(run.list("clips").len(), 5);
+}
+
+#[test]
+fn a_mistake_is_named_and_nothing_is_written() {
+    let scratch = with_demo();
+    for (flags, status, complaint) in [
+        ("--remove 9 --out a.mtar", 1, "there is no clip 9"),
+        ("--replace 0=demo.mtar --out a.mtar", 1, "demo.mtar#0"),
+        ("--replace 0=lost.glb --out a.mtar", 1, "lost.glb"),
+        ("--replace 0=demo.mtar#7 --out a.mtar", 1, "no clip 7"),
+        ("--remove 0 --out a.fpk", 1, "not opened from a .fpk"),
+        ("--remove 0 --out a.mgsv", 1, "--package-path and"),
+        ("--remove 0 --out a.glb", 2, ".mtar, .fpk or .mgsv"),
+        ("--replace 0 --out a.mtar", 2, "= between"),
+        ("--out a.mtar", 2, "--replace"),
+    ] {
+        let run = edit(&scratch, flags);
+        assert_eq!(run.status, status, "{flags}");
+        assert!(run.errors.contains(complaint), "{}", run.errors);
+    }
+    assert_eq!(std::fs::read_dir(scratch.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_bad_input_stops_the_edit() {
+    // The positions of clips would count differently without the file that failed.
+    let scratch = with_demo();
+    let command = cli("edit", &["lost.mtar", "demo.mtar"]).flags("--remove 0 --out a.mtar");
+    assert_eq!(command.in_folder(scratch.path()).run().status, 1);
+    assert!(!scratch.join("a.mtar").exists());
+}
