@@ -7,6 +7,7 @@ use crate::anim::{Motion, Pose, PoseOptions};
 #[cfg(feature = "gui")]
 pub use crate::app::{driver::Driver, internals as window};
 use crate::catalog::{Found, Install, Names};
+use crate::edit::{Change, ClipSource, Draft, Reshape};
 use crate::export::{Options, Selection};
 use crate::families::fox::clip as fox_clip;
 use crate::families::{Family, PositionScale, ScanOptions};
@@ -51,6 +52,34 @@ pub fn exercise_files(files: &[(&str, &[u8])]) {
         library.add_bytes(name, bytes.to_vec().into());
     }
     exercise_library(&library);
+    exercise_edits(&library);
+}
+
+/// Replaces the first clip of the first archive with its last, and reverses it. Either may be
+/// refused.
+fn exercise_edits(library: &Library) {
+    let Some(archive) = library.archives().first() else {
+        return;
+    };
+    let Ok(draft) = Draft::open(library, archive.id) else {
+        return;
+    };
+    let (Some(first), Some(last)) = (archive.clips.first(), archive.clips.last()) else {
+        return;
+    };
+    let key = first.key.unwrap_or_default();
+    let source = ClipSource::Clip(last.clone());
+    let reshape = Reshape {
+        reverse: true,
+        frames: Some(4),
+        ..Reshape::default()
+    };
+    for change in [
+        Change::Replace { key, source },
+        Change::Reshape { key, reshape },
+    ] {
+        draft.apply(library, &change, &Progress::default()).ok();
+    }
 }
 
 fn exercise_library(library: &Library) {

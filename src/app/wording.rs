@@ -2,20 +2,7 @@
 
 use std::collections::HashMap;
 
-/// `message` with a capital and a full stop. A message that starts with the name of a file or a
-/// clip keeps that name as it is spelt.
-pub fn sentence(message: &str) -> String {
-    let mut sentence = message.trim().to_owned();
-    let first_word = sentence.split(' ').next().unwrap_or_default();
-    let starts_with_name = first_word.contains([':', '.', '_']);
-    if !starts_with_name && let Some(initial) = sentence.get_mut(..1) {
-        initial.make_ascii_uppercase();
-    }
-    if !sentence.ends_with(['.', '?', '!', '…']) {
-        sentence.push('.');
-    }
-    sentence
-}
+pub use crate::formats::text::sentence;
 
 /// A name to show for a file, and the whole path of that file.
 pub struct NamedPath<'a> {

@@ -7,13 +7,12 @@ use crate::anim::{BoneIndex, RigUnit};
 use crate::families::DEMO_FOLDER;
 use crate::families::fox::built_in::HUMAN;
 use crate::fixtures::bytes;
-use crate::fixtures::fox::{
-    ClipKind, SegmentSpec, UnitSpec, event_set, headerless_body, track_table,
-};
-use crate::formats::fox::events::{Section, StoredEvent};
+use crate::fixtures::fox::{ClipKind, SegmentSpec, UnitSpec, track_table, tracks};
+use crate::formats::fox::clip_content::{ClipContent, Point};
+use crate::formats::fox::events::{Category, Section, StoredEvent};
 use crate::formats::fox::hash::{KeyScheme, str_code32};
 use crate::formats::fox::keys::Keys;
-use crate::formats::fox::layout::{LAYOUT_NODE, Layout, LayoutNode, POINT_PARENTS_NODE, Parts};
+use crate::formats::fox::layout::{LAYOUT_NODE, Layout, LayoutNode, POINT_PARENTS_NODE};
 use crate::formats::fox::mtar::{Header, PHANTOM_PAIN_VERSION, TYPE_2};
 use crate::formats::fox::mtar_write::{ArchiveHead, ArchiveType, PackedClip, write};
 use crate::formats::fox::tracks::{LOOPS, STATIC, SegmentKind, TrackTable};
@@ -95,28 +94,43 @@ pub fn archive(clips: impl Iterator<Item = (&'static str, DemoClip)>) -> Vec<u8>
 
 fn pack(name: &str, clip: &DemoClip, units: &[UnitSpec], position: usize) -> PackedClip<'static> {
     let frames = clip.bodies.len() as u32 - 1;
-    let body = headerless_body(units, frames);
-    let mut points = Vec::new();
+    let mut content = ClipContent {
+        body: tracks(units, frames, ClipKind::MgsvRig),
+        point_frames: frames,
+        ..ClipContent::default()
+    };
     if clip.has_hand_point {
-        let segments = [
-            (SegmentKind::Rotation, Vec4::W, Vec4::W),
-            (SegmentKind::Position, GRIP, GRIP),
-        ];
-        let point = UnitSpec::ramp(HAND_POINT, frames, &segments);
-        points = track_table(&[point], frames, ClipKind::MgsvBones);
+        content.points.push(hand_point(frames));
     }
-    let mut events = Vec::new();
     if !clip.events.is_empty() {
-        let stored: Vec<_> = clip.events.iter().map(DemoEvent::stored).collect();
-        events = event_set(&stored);
+        content.events = Some(categories(&clip.events));
     }
     let key = KeyScheme::PhantomPain.key(&format!("{DEMO_FOLDER}{name}"));
-    let parts = Parts {
-        body: &body,
-        points: &points,
-        events: &events,
-    };
-    PackedClip::from_parts(key, parts, ArchiveType::Type2, position).unwrap()
+    PackedClip::from_content(key, &content, ArchiveType::Type2, position).unwrap()
+}
+
+fn hand_point(frames: u32) -> Point {
+    let segments = [
+        (SegmentKind::Rotation, Vec4::W, Vec4::W),
+        (SegmentKind::Position, GRIP, GRIP),
+    ];
+    let unit = UnitSpec::ramp(HAND_POINT, frames, &segments);
+    Point {
+        unit: tracks(&[unit], frames, ClipKind::MgsvBones).units.remove(0),
+        parent: str_code32(HAND_BONE),
+    }
+}
+
+/// Makes a category of each run of events that name the same one.
+fn categories(events: &[DemoEvent]) -> Vec<Category> {
+    let mut categories = Vec::new();
+    for run in events.chunk_by(|a, b| a.category == b.category) {
+        categories.push(Category {
+            name: str_code32(run[0].category),
+            events: run.iter().map(DemoEvent::stored).collect(),
+        });
+    }
+    categories
 }
 
 /// The header that all the clips share: the `units` of any one of them, without their keys.

@@ -61,6 +61,21 @@ pub fn some_of(names: &[String]) -> String {
     }
 }
 
+/// `message` with a capital and a full stop. A message that starts with the name of a file or a
+/// clip keeps that name as it is spelt.
+pub fn sentence(message: &str) -> String {
+    let mut sentence = message.trim().to_owned();
+    let first_word = sentence.split(' ').next().unwrap_or_default();
+    let starts_with_name = first_word.contains([':', '.', '_']);
+    if !starts_with_name && let Some(initial) = sentence.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    if !sentence.ends_with(['.', '?', '!', '…']) {
+        sentence.push('.');
+    }
+    sentence
+}
+
 #[cfg(test)]
 pub mod tests {
     use super::*;

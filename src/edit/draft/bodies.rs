@@ -18,6 +18,7 @@ use crate::formats::fox::clip_content::ClipContent;
 use crate::formats::fox::mtar::Row;
 use crate::formats::fox::streams::{Stream, Tracks, UnitStreams};
 use crate::formats::fox::tracks::{TrackTable, Unit};
+use crate::formats::text::sentence;
 use crate::library::{Library, ResolvedClip};
 use crate::progress::Progress;
 
@@ -87,7 +88,9 @@ impl BodyMaker<'_> {
         let figure = &resolved.character.figure;
         let retargeted = retarget(motion.as_ref(), figure)
             .map_err(|refusal| format!("it cannot go into {}: {refusal}", self.original.name))?;
-        report.losses.extend(retargeted.losses);
+        for loss in &retargeted.losses {
+            report.losses.push(sentence(loss));
+        }
         let destination = Destination {
             figure,
             tracks: &self.with_room(template)?,

@@ -187,3 +187,42 @@ fn require_same_skeleton(source: &Tracks, tables: &[TrackTable]) -> Result<(), M
         Err(Misfit::OtherSkeleton)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec4;
+
+    use super::*;
+    use crate::fixtures::fox::{ClipKind, UnitSpec, track_table, tracks};
+    use crate::formats::fox::tracks::SegmentKind::{self, Position, Rotation};
+
+    fn unit(name: &str, kinds: &[SegmentKind]) -> UnitSpec {
+        let ramps = Vec::from_iter(kinds.iter().map(|kind| (*kind, Vec4::W, Vec4::X)));
+        UnitSpec::ramp(name, 9, &ramps)
+    }
+
+    fn suited(units: &[UnitSpec]) -> Result<Tracks, Misfit> {
+        let shared = [
+            unit("box", &[Rotation]),
+            unit("lid", &[Rotation, Position]),
+            unit("latch", &[Rotation]),
+        ];
+        let layout = TrackTable::read(&track_table(&shared, 1, ClipKind::MgsvBones), 0).unwrap();
+        let source = tracks(units, 9, ClipKind::MgsvBones);
+        to_layout(&source, &layout, &Names::default())
+    }
+
+    #[test]
+    fn bones_are_matched_by_name_and_segments_by_kind() {
+        let body = suited(&[unit("latch", &[Rotation]), unit("lid", &[Position])]).unwrap();
+        let filled = Vec::from_iter(body.streams().map(Stream::has_keys));
+        assert_eq!(filled, [false, false, true, true]);
+        assert_eq!(without_empty_segments(&body).streams().count(), 2);
+    }
+
+    #[test]
+    fn a_curve_that_the_layout_lacks_is_refused() {
+        let refusal = suited(&[unit("box", &[Rotation, Position])]);
+        assert!(matches!(refusal, Err(Misfit::NoPlace(_))));
+    }
+}

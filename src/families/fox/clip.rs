@@ -102,9 +102,5 @@ fn add_gani_points(decoder: &mut Decoder, gani: &Gani, data: &[u8]) -> Result<()
 /// A layout lists the parents of all its archive's points by name.
 fn add_headerless_points(decoder: &mut Decoder, layout: &Layout, data: &[u8]) -> Result<()> {
     let table = TrackTable::read(data, 0)?;
-    decoder.add_points(&table, data, |_, name| {
-        let mut pairs = layout.point_parents.iter();
-        let pair = pairs.find(|pair| pair.point == name)?;
-        Some(pair.parent)
-    })
+    decoder.add_points(&table, data, |_, name| layout.parent_of(name))
 }

@@ -198,7 +198,7 @@ fn without_flag(frame: i32) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fixtures::fox::event_set;
+    use crate::formats::fox::events_write::{ClipLength, write};
 
     fn section(start: i32, end: i32) -> Section {
         Section { start, end }
@@ -214,7 +214,15 @@ mod tests {
             floats: vec![0.5],
             strings: vec![1 << 40],
         };
-        let data = event_set(std::slice::from_ref(&event));
+        let category = Category {
+            name: 7,
+            events: vec![event.clone()],
+        };
+        let length = ClipLength {
+            frames: 310,
+            loops: true,
+        };
+        let data = write(&[category], length).unwrap();
         assert_eq!(read(&data).unwrap(), [event]);
         assert!(read(&data[..data.len() - 1]).is_err());
     }

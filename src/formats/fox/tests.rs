@@ -292,10 +292,10 @@ fn a_bad_count_is_reported_with_its_offset() {
 #[test]
 fn a_bad_value_is_reported_with_its_offset() {
     let mut table = build::track_table(&units(), 9, ClipKind::MgsvBones);
-    table[0x26] = 0x89;
+    table[0x36] = 0x89;
     assert_eq!(
         TrackTable::read(&table, 0).unwrap_err().to_string(),
-        "the unit at offset 0x26 is damaged: its segment type is 9, not 0 to 6"
+        "the unit at offset 0x36 is damaged: its segment type is 9, not 0 to 6"
     );
 }
 

@@ -1,13 +1,15 @@
 //! Replacing with a Fox clip, adding one and removing one.
 
 use glam::Vec4;
+use proptest::prelude::*;
+use proptest::sample::Index;
 
 use super::support::*;
 use crate::edit::change::{Change, Mark};
 use crate::edit::draft::Draft;
 use crate::families::DEMO_ARCHIVE;
 use crate::fixtures::fox::{ClipKind, UnitSpec, gani};
-use crate::fixtures::{Scratch, demo_library, entry, open_sound};
+use crate::fixtures::{Scratch, demo_library, entry, open_sound, seeded};
 use crate::formats::fox::clip_content::{CLIP_SPACE, ClipContent};
 use crate::formats::fox::hash::{KeyScheme, str_code32};
 use crate::formats::fox::layout::Parts;
@@ -247,4 +249,33 @@ fn loose_clips_and_pes_are_refused() {
     let kick = add(NEW_PATH, &entry(&library, "kick"));
     let added = try_apply(&library, &draft_of(&library, 1), kick);
     assert!(added.unwrap_err().message.contains("a clip of PES"));
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_damaged_archive_is_changed_or_refused(place in any::<Index>(), byte in any::<u8>()) {
+        let mut library = demo_library();
+        let key = key_of(&library, "demo_walk_lp");
+        let mut walk = content(&draft_of(&library, 0), key);
+        walk.body.units.truncate(2);
+        walk.body.rig_driven = false;
+        let sound = open_type_1(&mut library, GZ_KEY, &walk);
+        let mut bytes = sound.source.read().unwrap().to_vec();
+        *place.get_mut(&mut bytes) = byte;
+        library.add_bytes("damaged.mtar", bytes.into());
+
+        if let Some(archive) = library.archives().get(2)
+            && let Ok(draft) = Draft::open(&library, archive.id)
+        {
+            let damaged = &archive.clips[0];
+            let key = damaged.key.unwrap();
+            for change in [replace(key, &sound), add(NEW_PATH, damaged)] {
+                if let Ok(applied) = try_apply(&library, &draft, change) {
+                    prop_assert!(content(&applied.draft, applied.key).body.streams().count() > 0);
+                }
+            }
+        }
+    }
 }

@@ -4,9 +4,6 @@ use crate::anim::{Event, Side, Span, Timing};
 use crate::catalog::Names;
 use crate::formats::fox::events::{Section, StoredEvent};
 
-/// A section that ends on this frame is an instant.
-const NO_END: i32 = -1;
-
 pub fn event(stored: StoredEvent, timing: Timing, names: &Names) -> Event {
     let name = names.word(stored.name);
     let category = names.word(stored.category);
@@ -65,7 +62,7 @@ fn spans(sections: &[Section], timing: Timing) -> Vec<Span> {
     let time = |frame: i32| timing.time_of(frame as f32).clamp(0.0, timing.duration);
     let mut spans = Vec::with_capacity(sections.len());
     for &Section { start, end } in sections {
-        if end == NO_END {
+        if end == Section::NO_END {
             spans.push(Span::Instant(time(start)));
         } else if end < start {
             // The section wraps round the end of the loop.
