@@ -10,11 +10,22 @@ use crate::progress::Progress;
 
 /// The frames a second of an MGSV clip.
 pub const FOX_RATE: f32 = 300_000.0 / 1001.0 / 5.0;
+/// Every pose is held at once, so frames times bones may be this many at most.
+const MOST_POSED_BONES: usize = 8_000_000;
 
 /// The user stopped the work.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("it was cancelled")]
 pub struct Cancelled;
+
+/// Why a motion was not sampled.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum SamplingError {
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+    #[error("it would be too long for a model of {bones} bones: keep it to {most_frames} frames")]
+    TooLong { bones: usize, most_frames: usize },
+}
 
 /// The pose on one frame.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -55,19 +66,24 @@ impl SampledMotion {
     ///
     /// The map's old frames are spread over the whole motion. So a motion of another rate is
     /// stretched by under half a frame, and a loop still ends as it starts.
-    pub fn of(motion: &dyn Motion, map: &FrameMap, progress: &Progress) -> Result<Self, Cancelled> {
+    pub fn of(
+        motion: &dyn Motion,
+        map: &FrameMap,
+        progress: &Progress,
+    ) -> Result<Self, SamplingError> {
+        let bones = motion.figure().skeleton.len();
+        let most_frames = MOST_POSED_BONES / bones.max(1);
+        if map.new_frames() as usize > most_frames {
+            return Err(SamplingError::TooLong { bones, most_frames });
+        }
         let seconds_per_frame = f64::from(motion.end()) / f64::from(map.old_frames());
         let time_of = |frame: u32| (f64::from(map.old_frame(frame)) * seconds_per_frame) as f32;
         let options = PoseOptions {
             mirror: map.mirrors(),
             ..as_authored()
         };
-        Self::solve(
-            motion,
-            (0..=map.new_frames()).map(time_of),
-            &options,
-            progress,
-        )
+        let times = (0..=map.new_frames()).map(time_of);
+        Ok(Self::solve(motion, times, &options, progress)?)
     }
 
     /// Poses `motion` as it is, with a frame for each of `times`.

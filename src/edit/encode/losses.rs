@@ -7,6 +7,7 @@ use super::difference::Difference;
 use super::plan::{Plan, change_from_rest};
 use crate::anim::{BoneIndex, Figure, Skeleton, Transform};
 use crate::edit::sampled::SampledPose;
+use crate::formats::text::some_of;
 
 /// A bone whose scale is this near 1 is not scaled.
 const SCALE_TOLERANCE: f32 = 0.002;
@@ -17,8 +18,6 @@ const VISIBLE: Difference = Difference {
     distance: 0.005,
     angle: 2.0,
 };
-/// A sentence names this many bones, and counts the rest.
-const MOST_NAMES: usize = 3;
 
 /// A way in which a bone of the source does what its curves cannot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,17 +120,12 @@ fn loss_of(
     }
 }
 
-/// Names some bones, like "A, B, C and 4 more".
 fn list_of(bones: &BTreeSet<BoneIndex>, skeleton: &Skeleton) -> String {
-    let named = bones.iter().take(MOST_NAMES);
-    let mut names: Vec<String> = named.map(|bone| skeleton.name(*bone).into()).collect();
-    if bones.len() > MOST_NAMES {
-        names.push(format!("{} more", bones.len() - MOST_NAMES));
-    }
-    match names.as_slice() {
-        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
-    }
+    let names: Vec<String> = bones
+        .iter()
+        .map(|bone| skeleton.name(*bone).into())
+        .collect();
+    some_of(&names)
 }
 
 /// The warning for a clip that loops, if the last of its `poses` does not repeat the first.

@@ -86,7 +86,7 @@ fn a_limb_that_bends_off_its_hinge_still_lands_its_joint() {
     });
     let accuracy = encoded(&motion).accuracy;
     assert!(accuracy.distance.amount < 0.001);
-    assert!(accuracy.losses[0].contains("other bend of SKL_011_LUARM and SKL_012_LFARM is lost"));
+    assert!(accuracy.losses[0].contains("other bend of SKL_011_LUARM, SKL_012_LFARM is lost"));
 }
 
 #[test]

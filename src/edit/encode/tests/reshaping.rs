@@ -72,3 +72,16 @@ fn a_curve_whose_bone_the_model_lacks_is_retimed_and_kept() {
     let written = encode(&slowed, &destination, &progress).unwrap();
     assert_eq!(key_frames(&written.tracks, 2, 0), [0, 10, 40]);
 }
+
+#[test]
+fn a_length_whose_poses_would_not_fit_in_memory_is_refused() {
+    let figure = Arc::new(Figure::new(chain(&[Vec3::Y; 2000]), None));
+    let clip = BoundClip::new(Arc::default(), figure);
+    let map = FrameMap::retiming(1, 4001).unwrap();
+    let error = SampledMotion::of(&clip, &map, &Progress::default()).unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .ends_with("2000 bones: keep it to 4000 frames")
+    );
+}
