@@ -3,4 +3,5 @@ mod keys;
 mod limbs;
 mod losses;
 mod reshaping;
+mod samples;
 mod support;
