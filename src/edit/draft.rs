@@ -206,6 +206,22 @@ impl Draft {
         self.put(maker, key, clip, mark, None)
     }
 
+    /// Makes the draft that has none of the changes to one clip, and all of those to the others.
+    pub fn revert(&self, key: u64) -> Result<Self, Problem> {
+        let mut draft = self.clone();
+        draft.changed.remove(&key);
+        // Starting from the original gives the clip its own bytes and its place back.
+        draft.current = self.original_bytes.clone();
+        let mut others: Vec<(u64, Mark)> = draft.marks().collect();
+        // The archive must not be empty on the way.
+        others.sort_by_key(|(_, mark)| *mark == Mark::Removed);
+        for (other, _) in others {
+            let archive = draft.current.with_clip_as_in(&self.current, other);
+            draft.current = Arc::new(archive.map_err(|error| self.write_problem(error))?);
+        }
+        Ok(draft)
+    }
+
     /// Writes `clip` under `key`. It gets `mark` if the original has that key too.
     fn put(
         &self,

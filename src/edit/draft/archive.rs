@@ -113,6 +113,15 @@ impl ArchiveBytes {
         write(&head, clips)
     }
 
+    /// Makes the archive with the clip that has `key` in `other`, or without one if that has none.
+    pub fn with_clip_as_in(&self, other: &Self, key: u64) -> Result<Self> {
+        let Some(row) = other.row(key) else {
+            return self.without(key);
+        };
+        let content = other.content(row)?;
+        self.with(self.pack(key, &content)?, &content)
+    }
+
     fn last_body_offset(&self) -> usize {
         let offsets = self.rows().iter().map(|row| row.entry.offset as usize);
         offsets.max().unwrap_or(0)

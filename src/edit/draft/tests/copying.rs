@@ -279,3 +279,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn reverting_one_clip_gives_the_bytes_of_the_other_changes_alone() {
+    let library = demo_library();
+    let original = draft_of(&library, 0);
+    let walk = key_of(&library, "demo_walk_lp");
+    let idle = key_of(&library, "demo_idle");
+    let wave = entry(&library, "demo_wave");
+    let replaced = apply(&library, &original, replace(walk, &wave)).draft;
+    let both = apply(&library, &replaced, Change::Remove { key: idle }).draft;
+
+    let reverted = both.revert(idle).unwrap();
+    assert_eq!(reverted.bytes(), replaced.bytes());
+    assert_eq!(Vec::from_iter(reverted.marks()), [(walk, Mark::Replaced)]);
+    assert_eq!(reverted.revert(walk).unwrap().bytes(), DEMO_ARCHIVE);
+}
