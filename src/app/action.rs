@@ -12,6 +12,7 @@ use super::state::branch::BranchKey;
 use super::state::browser::Tab;
 use super::state::database::DatabaseAction;
 use super::state::dialog::{ComparedArchives, Departure, PathPurpose};
+use super::state::drafts::DraftAction;
 use super::state::editing::SequenceChange;
 use super::state::export_form::ExportForm;
 use super::state::gallery::Sight;
@@ -126,7 +127,8 @@ pub enum Action {
 
     Actors(ActorChange),
     Sequence(SequenceChange),
-    /// Leaves the sequence, after asking if it has not been saved.
+    Draft(DraftAction),
+    /// Closes something, after asking if that would lose edits.
     Depart(Departure),
     Graph(GraphAction),
     Database(DatabaseAction),

@@ -16,6 +16,18 @@ pub enum Command {
     CloseAll,
     Quit,
 
+    Undo,
+    Redo,
+    CopyClip,
+    PasteClip,
+    ReplaceWithFile,
+    ReplaceWithSequence,
+    ReshapeClip,
+    AddClip,
+    RemoveClips,
+    RevertClip,
+    SaveArchives,
+
     Search,
     FindSimilar,
     Star,
@@ -39,8 +51,6 @@ pub enum Command {
     PreviousItem,
     NextItem,
     DeleteItem,
-    Undo,
-    Redo,
     NewSequence,
     SaveSequence,
     SaveSequenceAs,
@@ -104,6 +114,18 @@ pub enum Command {
     Farther,
 }
 
+/// The commands that edit an archive with the clip that plays.
+pub const CLIP_EDITS: [Command; 8] = [
+    Command::CopyClip,
+    Command::PasteClip,
+    Command::ReplaceWithFile,
+    Command::ReplaceWithSequence,
+    Command::ReshapeClip,
+    Command::AddClip,
+    Command::RemoveClips,
+    Command::RevertClip,
+];
+
 /// A menu of the menu bar, or a section of the help sheet.
 pub struct Menu {
     pub title: &'static str,
@@ -141,7 +163,7 @@ const fn without_key(command: Command, label: &'static str) -> Entry {
 }
 
 /// The menus of the menu bar, from left to right.
-pub const MENUS: [&Menu; 6] = [&FILE, &CLIPS, &SEQUENCE, &VIEW, &PLAYBACK, &HELP];
+pub const MENUS: [&Menu; 7] = [&FILE, &EDIT, &CLIPS, &SEQUENCE, &VIEW, &PLAYBACK, &HELP];
 
 #[rustfmt::skip]
 pub const FILE: Menu = Menu {
@@ -164,6 +186,32 @@ pub const FILE: Menu = Menu {
         &[
             entry(Command::CloseAll, "Close everything", CTRL, Key::W),
             entry(Command::Quit, "Quit", CTRL, Key::Q),
+        ],
+    ],
+};
+
+#[rustfmt::skip]
+pub const EDIT: Menu = Menu {
+    title: "Edit",
+    groups: &[
+        &[
+            entry(Command::Undo, "Undo", CTRL, Key::Z),
+            entry(Command::Redo, "Redo", CTRL_SHIFT, Key::Z),
+        ],
+        &[
+            entry(Command::CopyClip, "Copy the clip", CTRL, Key::C),
+            entry(Command::PasteClip, "Replace with the copied clip", CTRL, Key::V),
+            entry(Command::ReplaceWithFile, "Replace with a file…", CTRL, Key::R),
+            without_key(Command::ReplaceWithSequence, "Replace with the sequence"),
+        ],
+        &[
+            entry(Command::ReshapeClip, "Mirror, reverse, trim, retime…", CTRL, Key::T),
+            entry(Command::AddClip, "Add under a new path…", CTRL_SHIFT, Key::A),
+            entry(Command::RemoveClips, "Remove from the archive", CTRL, Key::Delete),
+            without_key(Command::RevertClip, "Revert the clip"),
+        ],
+        &[
+            entry(Command::SaveArchives, "Save the changed archives…", CTRL, Key::M),
         ],
     ],
 };
@@ -216,8 +264,6 @@ pub const SEQUENCE: Menu = Menu {
             entry(Command::PreviousItem, "Previous item", PLAIN, Key::J),
             entry(Command::NextItem, "Next item", PLAIN, Key::K),
             entry(Command::DeleteItem, "Delete the item", PLAIN, Key::Delete),
-            entry(Command::Undo, "Undo", CTRL, Key::Z),
-            entry(Command::Redo, "Redo", CTRL_SHIFT, Key::Z),
         ],
         &[
             entry(Command::NewSequence, "New sequence", CTRL, Key::N),

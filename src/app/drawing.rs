@@ -1,16 +1,22 @@
 //! Puts the preview and the added actors into a scene, and keeps the camera on it.
 
+use std::ops::Range;
+
 use super::state::State;
 use super::state::snapshot::Snapshot;
 use super::state::view::Framing;
-use crate::anim::PoseOptions;
+use crate::anim::{PoseOptions, Transform};
 use crate::render::{ActorStyle, Camera, DrawList, Look, Selection, ViewOptions};
-use crate::scene::{ActorIndex, Bounds, Role, Scene};
+use crate::scene::{Actor, ActorId, ActorIndex, Bounds, Role, Scene};
 
 /// Framing makes room for the figure at these shares of its motion, as well as for how it is now.
 const FRAMED_PHASES: [f32; 3] = [0.25, 0.5, 0.75];
 /// That room makes the framed box at most this many times the size of the figure.
 const MOST_ROOM: f32 = 2.0;
+/// A source whose size is further from its result's has another unit, and is drawn at their size.
+const SAME_UNIT: Range<f32> = 0.5..2.0;
+/// The actor that plays what a clip was converted from. No added actor gets this far.
+pub const SOURCE_ACTOR: ActorId = ActorId(u32::MAX);
 
 /// What the viewport shows after `laps` whole loops, and how it is drawn.
 fn scene(state: &State, laps: u32) -> (Scene, ViewOptions) {
@@ -39,7 +45,8 @@ fn scene(state: &State, laps: u32) -> (Scene, ViewOptions) {
         points: look.points,
         chain_weights: view.chain_weights(main.motion.figure()),
     };
-    let scene = state.actors.added.scene_with(main, look.mesh);
+    let mut scene = state.actors.added.scene_with(main, look.mesh);
+    add_source(state, &mut scene, &mut options);
     for (index, actor) in scene.actors().iter_enumerated() {
         if let Some(request) = state.actors.added.request(actor.id) {
             let style = match request.role {
@@ -57,6 +64,27 @@ fn scene(state: &State, laps: u32) -> (Scene, ViewOptions) {
         }
     }
     (scene, options)
+}
+
+/// Adds what the main actor's clip was converted from, beside it or over it as a ghost.
+fn add_source(state: &State, scene: &mut Scene, options: &mut ViewOptions) {
+    let Some(source) = state.shown_source() else {
+        return;
+    };
+    let main = &scene.actors()[ActorIndex::MAIN];
+    let (mut actor, style) = if state.drafts.source_is_ghost {
+        (source.level_with(main), ActorStyle::Ghost)
+    } else {
+        let wants_models = state.settings.look.mesh;
+        (source.beside(main, wants_models), ActorStyle::Tinted)
+    };
+    actor.id = SOURCE_ACTOR;
+    let size = |actor: &Actor| actor.bounds_at_start(Transform::IDENTITY, false).size();
+    let scale = size(main) / size(source);
+    if scale.is_normal() && !SAME_UNIT.contains(&scale) {
+        actor.placement.scale = scale;
+    }
+    options.styles.insert(scene.add(actor), style);
 }
 
 /// The viewport as it is now, after `laps` whole loops.

@@ -6,6 +6,8 @@
 
 mod action;
 mod commands;
+mod desktop_pointer;
+mod draft_edit;
 mod drawing;
 #[cfg(feature = "unstable-internals")]
 pub mod driver;

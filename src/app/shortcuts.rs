@@ -49,6 +49,12 @@ pub fn take(context: &egui::Context, command: Command) -> bool {
 }
 
 fn command_for(event: &Event, widget_has_keys: bool) -> Option<Command> {
+    // The system's keys for the clipboard do not arrive as keys.
+    match event {
+        Event::Copy => return Some(Command::CopyClip),
+        Event::Paste(_) => return Some(Command::PasteClip),
+        _ => {}
+    }
     let Event::Key {
         key,
         modifiers,

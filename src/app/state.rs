@@ -12,6 +12,8 @@ pub mod centre;
 pub mod database;
 pub mod dialog;
 pub mod disk_tree;
+pub mod draft_forms;
+pub mod drafts;
 pub mod editing;
 pub mod editor;
 pub mod export_form;
@@ -35,7 +37,8 @@ use self::annotating::Annotating;
 use self::browser::Browser;
 use self::centre::CentreTab;
 use self::database::DatabaseView;
-use self::dialog::Dialogs;
+use self::dialog::{Departure, Dialogs};
+use self::drafts::Drafts;
 use self::editing::Editing;
 use self::editor::Editor;
 use self::gallery::Gallery;
@@ -46,16 +49,17 @@ use self::picker::Picker;
 use self::playback::Playback;
 use self::view::View;
 use self::viewer::Viewer;
-use super::commands::Command;
+use super::commands::{CLIP_EDITS, Command};
 use super::preview::Subject;
 use super::settings::{RememberedCharacters, Settings};
 use super::steam::InstalledGame;
 use super::tasks::{Task, Tasks};
 use super::tile::Tile;
-use crate::catalog::ClipId;
+use crate::catalog::{Archive, ClipEntry, ClipId};
+use crate::edit::Draft;
 use crate::library::Library;
 use crate::render::Camera;
-use crate::scene::ActorTime;
+use crate::scene::{Actor, ActorTime};
 
 /// The state of the window.
 pub struct State {
@@ -75,6 +79,7 @@ pub struct State {
     pub view: View,
     pub playback: Playback,
     pub editing: Editing,
+    pub drafts: Drafts,
     pub dialogs: Dialogs,
     pub messages: Messages,
     pub tasks: Tasks<State>,
@@ -100,6 +105,7 @@ impl State {
             view: View::default(),
             playback: Playback::default(),
             editing: Editing::default(),
+            drafts: Drafts::default(),
             dialogs: Dialogs::default(),
             messages: Messages::default(),
             tasks,
@@ -129,6 +135,72 @@ impl State {
             Some(Subject::Sequence) => self.editing.editor(),
             _ => None,
         }
+    }
+
+    /// The subject of the viewport, if it is a clip that is open.
+    pub fn current_entry(&self) -> Option<&Arc<ClipEntry>> {
+        self.library().entry(self.viewer.current_clip()?)
+    }
+
+    /// Whether the clip's archive is of a kind that can be edited.
+    pub fn can_edit(&self, entry: &ClipEntry) -> bool {
+        let archive = self.library().archive(entry.id.archive);
+        entry.key.is_some() && archive.is_some_and(|archive| Draft::refusal(archive).is_none())
+    }
+
+    /// What the previewed clip was converted from, while that is shown with it. A pinned clip takes
+    /// its place.
+    pub fn shown_source(&self) -> Option<&Actor> {
+        if self.drafts.hides_source || self.actors.pin().is_some() {
+            return None;
+        }
+        let entry = self.viewer.preview.as_ref()?.entry.as_ref()?;
+        self.drafts.source_of(entry)
+    }
+
+    /// The clip that the previewed one is offered as a replacement for. Their bones must be alike.
+    pub fn offered_target(&self) -> Option<&Arc<ClipEntry>> {
+        let offer = self.drafts.offer.as_ref()?;
+        let preview = self.viewer.preview.as_ref()?;
+        if preview.entry.as_ref()?.source.own_path() != Some(&offer.file) {
+            return None;
+        }
+        let root = offer.figure.skeleton.bones().first()?;
+        let mut bones = preview.bound().figure.skeleton.bones().iter();
+        if bones.any(|bone| bone.name == root.name) {
+            self.library().entry(offer.clip)
+        } else {
+            None
+        }
+    }
+
+    /// Lists the archives whose unsaved edits `departure` would lose.
+    pub fn unsaved_archives_closed_by(&self, departure: &Departure) -> Vec<&Arc<Archive>> {
+        let library = self.library();
+        let mut closed: Vec<&Arc<Archive>> = Vec::new();
+        for archive in self.drafts.unsaved().filter_map(|id| library.archive(id)) {
+            if departure.closes(library, archive) && !closed.iter().any(|it| it.id == archive.id) {
+                closed.push(archive);
+            }
+        }
+        closed
+    }
+
+    /// What a command's key means now: the one that saves the sequence saves the changed archives,
+    /// unless the sequence is what is being worked on.
+    pub fn meaning_of_key(&self, command: Command) -> Command {
+        if command == Command::SaveSequence
+            && self.can(Command::SaveArchives)
+            && !self.works_on_sequence()
+        {
+            Command::SaveArchives
+        } else {
+            command
+        }
+    }
+
+    fn works_on_sequence(&self) -> bool {
+        self.shown_editor().is_some() || self.viewer.current_fragment().is_some()
     }
 
     /// The clip that the Pin command would pin: the one that plays, unless it is pinned already.
@@ -169,9 +241,8 @@ impl State {
         let is_on = match command {
             Command::BrowseDisk => self.browser.disk.is_some(),
             Command::Star => {
-                let library = self.library();
-                let entry = self.viewer.current_clip().and_then(|id| library.entry(id));
-                entry.is_some_and(|entry| library.is_starred(entry))
+                let entry = self.current_entry();
+                entry.is_some_and(|entry| self.library().is_starred(entry))
             }
             Command::Mirror => self.view.mirror,
             Command::Pin => self.actors.pin().is_some() && self.clip_to_pin().is_none(),
@@ -206,13 +277,25 @@ impl State {
         Some(is_on)
     }
 
+    /// Whether one of the `CLIP_EDITS` could be used if `entry` were playing.
+    pub fn can_on(&self, command: Command, entry: &ClipEntry) -> bool {
+        match command {
+            Command::CopyClip | Command::AddClip => entry.moves_bones,
+            Command::PasteClip => self.can_edit(entry) && self.drafts.copied.is_some(),
+            Command::ReplaceWithSequence => self.can_edit(entry) && self.editing.editor().is_some(),
+            Command::RevertClip => self.drafts.mark(entry).is_some(),
+            _ => self.can_edit(entry),
+        }
+    }
+
     /// Whether a command can be used now.
     pub fn can(&self, command: Command) -> bool {
         let has_clip = self.viewer.current_clip().is_some();
         let has_selection = !self.browser.selected.is_empty();
         let has_pin = self.actors.pin().is_some();
         let shows_sequence = self.shown_editor().is_some();
-        let works_on_sequence = shows_sequence || self.viewer.current_fragment().is_some();
+        let works_on_sequence = self.works_on_sequence();
+        let drafts = &self.drafts;
         match command {
             Command::Export => {
                 shows_sequence
@@ -233,8 +316,19 @@ impl State {
             Command::ChainSiblings => self.viewer.last_clip.is_some(),
             Command::PreviousItem | Command::NextItem => shows_sequence,
             Command::DeleteItem => shows_sequence && self.editing.can_delete(),
-            Command::Undo => works_on_sequence && self.editing.can_undo(),
-            Command::Redo => works_on_sequence && self.editing.can_redo(),
+            Command::Undo => {
+                let has_draft_step = drafts.has_pending() || drafts.undo_time().is_some();
+                has_draft_step || (works_on_sequence && self.editing.can_undo())
+            }
+            Command::Redo => {
+                drafts.redo_time().is_some() || (works_on_sequence && self.editing.can_redo())
+            }
+            Command::AddClip if shows_sequence => true,
+            _ if CLIP_EDITS.contains(&command) => {
+                let entry = self.current_entry();
+                entry.is_some_and(|entry| self.can_on(command, entry))
+            }
+            Command::SaveArchives => drafts.changed().next().is_some(),
             Command::SaveSequence | Command::SaveSequenceAs => self.editing.editor().is_some(),
             Command::MoveAllTiles | Command::ModelsOnTiles => self.centre == CentreTab::Gallery,
             Command::ShowGraph => self.graph.shown.is_some(),

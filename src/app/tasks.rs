@@ -26,6 +26,10 @@ pub enum TaskKind {
     Suggest,
     /// Changes the sequence, and compiles it again.
     Edit,
+    /// Makes one edit to an archive.
+    EditArchive,
+    /// Works out what the dialogs for adding clips and saving archives show.
+    Review,
     Search,
     ModelSearch,
     /// Lists what the "Plays on" picker offers.
@@ -53,6 +57,7 @@ impl TaskKind {
             // A preview that has been replaced still runs to its end, and the next must not wait.
             Self::Preview => cores.max(4),
             Self::Open | Self::Search | Self::Measure | Self::Compare | Self::Write => cores.max(2),
+            Self::EditArchive | Self::Review => cores.max(2),
         }
     }
 }

@@ -7,9 +7,12 @@ use egui::{Event, Theme, ViewportCommand};
 
 use super::action::Action;
 use super::commands::Command;
+use super::desktop_pointer::DesktopPointer;
+use super::draft_edit::{DraftEdit, NewMotion};
 use super::panels::Panels;
 use super::settings::Settings;
 use super::state::State;
+use super::state::drafts::DraftAction;
 use super::tile_pictures::TilePictures;
 use super::{drawing, shortcuts, theme, update};
 use crate::cache::lock;
@@ -23,6 +26,7 @@ pub struct App {
     renderer: Option<Arc<Mutex<Renderer>>>,
     tile_pictures: TilePictures,
     panels: Panels,
+    desktop_pointer: DesktopPointer,
     /// The title that the window was last given.
     title: String,
 }
@@ -64,6 +68,7 @@ impl App {
             renderer: None,
             tile_pictures: TilePictures::default(),
             panels: Panels::default(),
+            desktop_pointer: DesktopPointer::default(),
             title: String::new(),
         }
     }
@@ -103,6 +108,9 @@ impl App {
             update::apply(&mut self.state, action);
         }
 
+        if let Some(text) = self.state.drafts.text_to_copy.take() {
+            context.copy_text(text);
+        }
         self.refresh_tile_pictures(&context);
         self.continue_capture(context.pixels_per_point());
         self.update_title(&context);
@@ -115,18 +123,32 @@ impl App {
     /// The actions for this frame's shortcuts and dropped files, and for a return to the window.
     fn take_input(&self, context: &egui::Context) -> Vec<Action> {
         let commands = shortcuts::take_pressed(context, self.state.dialogs.open.is_some());
-        let mut actions: Vec<Action> = commands.into_iter().map(Action::Run).collect();
+        let mut actions = Vec::new();
+        for command in commands {
+            actions.push(Action::Run(self.state.meaning_of_key(command)));
+        }
         let dropped: Vec<PathBuf> = context.input(|input| {
             let files = input.raw.dropped_files.iter();
             files.map(|file| file.path().into()).collect()
         });
         if !dropped.is_empty() {
-            actions.push(Action::Open(dropped));
+            actions.push(self.action_for_drop(dropped));
         }
         if context.input(|input| input.events.contains(&Event::WindowFocused(true))) {
             actions.push(Action::RefreshAnnotations);
         }
         actions
+    }
+
+    /// A file replaces the clip that it hovered over in the last frame. Anywhere else it is opened.
+    fn action_for_drop(&self, dropped: Vec<PathBuf>) -> Action {
+        if let [file] = dropped.as_slice()
+            && let Some(target) = self.panels.drop_target()
+            && let Some(edit) = DraftEdit::replacing(target, NewMotion::File(file.clone()))
+        {
+            return Action::Draft(DraftAction::Edit(edit));
+        }
+        Action::Open(dropped)
     }
 
     /// Draws the tiles that the gallery has just laid out, before egui paints this frame.
@@ -187,6 +209,10 @@ impl eframe::App for App {
     /// Unlike `ui`, this is called while the window is minimised too.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
         self.handle_close_request(context);
+    }
+
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        self.desktop_pointer.add_to(context, input);
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {

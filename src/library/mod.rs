@@ -9,7 +9,6 @@ mod graphs;
 mod nearby;
 mod notes;
 mod open_file;
-#[allow(dead_code)]
 mod overlay;
 mod recognise;
 mod resolved_clip;
@@ -23,7 +22,6 @@ pub use base_clips::BaseChoice;
 pub use clip_choices::ClipChoices;
 pub use graphs::{GraphId, OpenGraph, OpenGraphs, StateId, UseId};
 pub use notes::NotesList;
-#[allow(unused_imports)]
 pub use overlay::ArchiveOverlay;
 pub use recognise::opened_extensions;
 pub use resolved_clip::ResolvedClip;

@@ -100,6 +100,13 @@ impl Window {
         .collect()
     }
 
+    /// The last frame of the first clip of this name.
+    pub fn frames_of(&self, clip: &str) -> u32 {
+        let library = self.state().library();
+        let entry = library.clips().find(|entry| library.name(entry) == clip);
+        entry.unwrap().timing.as_ref().unwrap().last_frame()
+    }
+
     /// Whether some widget's label contains `text`.
     pub fn has_label(&self, text: &str) -> bool {
         self.harness
@@ -199,6 +206,12 @@ impl Window {
         }
         self.harness.drop_at(to);
         self.settle();
+    }
+
+    /// Drags the row of `source` onto that of `clip`.
+    pub fn replace(&mut self, clip: &str, source: &str) {
+        let from = self.point(Role::ListItem, source, 0.4);
+        self.drag(from, self.point(Role::ListItem, clip, 0.4));
     }
 
     /// Rests the pointer at `point` for a second, which opens any tooltip there.

@@ -1,10 +1,14 @@
 //! What every panel is given.
 
+use std::sync::Arc;
+
 use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::state::State;
+use crate::app::state::drafts::DraftAction;
 use crate::app::state::editing::SequenceChange;
 use crate::app::theme::Tones;
+use crate::catalog::ClipEntry;
 use crate::sequence::Edit;
 
 /// The context of a panel: the state to draw, the colours to draw it in, and a place for what the
@@ -14,6 +18,10 @@ pub struct Cx<'a> {
     pub tones: Tones,
     /// The actions are applied in this order, once all panels have been drawn.
     pub actions: Vec<Action>,
+    /// The clip that would be replaced by what is being dragged over it.
+    pub drop_target: Option<Arc<ClipEntry>>,
+    /// Whether some clip in sight could be replaced by the file that is being dragged.
+    pub has_clip_for_file: bool,
 }
 
 impl Cx<'_> {
@@ -23,6 +31,10 @@ impl Cx<'_> {
 
     pub fn run(&mut self, command: Command) {
         self.emit(Action::Run(command));
+    }
+
+    pub fn draft(&mut self, action: DraftAction) {
+        self.emit(Action::Draft(action));
     }
 
     pub fn edit(&mut self, edit: Edit) {

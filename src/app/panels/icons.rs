@@ -30,6 +30,7 @@ pub enum Icon {
     EmptyStar,
     Note,
     Additive,
+    Changed,
 }
 
 impl Icon {
@@ -132,6 +133,10 @@ pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, colour: Color32) {
             painter.circle_stroke(centre, 5.0, (1.0, colour));
             pen.line(&[[-2.7, 0.0], [2.7, 0.0]]);
             pen.line(&[[0.0, -2.7], [0.0, 2.7]]);
+        }
+        Icon::Changed => {
+            pen.polygon(&[[-2.9, 0.7], [2.6, -4.8], [4.8, -2.6], [-0.7, 2.9]]);
+            pen.polygon(&[[-3.7, 1.6], [-1.6, 3.7], [-4.8, 4.8]]);
         }
         Icon::Folder => pen.line(&FOLDER),
         Icon::File => pen.line(&FILE),

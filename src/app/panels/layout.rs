@@ -9,12 +9,15 @@ use super::context::Cx;
 use super::curves::CurvePanel;
 use super::gallery::GalleryPanel;
 use super::resizable::{Edge, ResizablePanel};
-use super::{centre, database, dialogs, graph, inspector, menu, status, timeline, viewport};
+use super::{
+    centre, clip_drop, database, dialogs, graph, inspector, menu, status, timeline, viewport,
+};
 use crate::app::action::Action;
 use crate::app::settings::Layout;
 use crate::app::state::State;
 use crate::app::state::centre::CentreTab;
 use crate::app::theme::Tones;
+use crate::catalog::ClipEntry;
 use crate::render::{DrawList, Renderer};
 
 // The least size of each panel, in points.
@@ -39,6 +42,7 @@ pub struct Panels {
     browser: BrowserPanel,
     curves: CurvePanel,
     gallery: GalleryPanel,
+    drop_target: Option<Arc<ClipEntry>>,
 }
 
 impl Panels {
@@ -54,6 +58,8 @@ impl Panels {
             state,
             tones: Tones::of(ui),
             actions: Vec::new(),
+            drop_target: None,
+            has_clip_for_file: false,
         };
         let window = ui.max_rect().size();
         let mut layout = state.settings.layout;
@@ -79,6 +85,8 @@ impl Panels {
             CentreTab::Gallery => self.gallery.draw(ui, &mut cx, renderer),
         });
         viewport::drop_target(ui, &cx);
+        clip_drop::label(ui, &cx);
+        self.drop_target = cx.drop_target.take();
         dialogs::draw(ui, &mut cx);
 
         if layout != state.settings.layout {
@@ -86,6 +94,11 @@ impl Panels {
             cx.actions.insert(0, Action::ResizePanels(layout));
         }
         cx.actions
+    }
+
+    /// The clip that something was dragged over in the last frame, and would replace.
+    pub fn drop_target(&self) -> Option<&Arc<ClipEntry>> {
+        self.drop_target.as_ref()
     }
 
     fn side_panels(&mut self, ui: &mut Ui, cx: &mut Cx, window: Vec2, layout: &mut Layout) {

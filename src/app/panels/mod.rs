@@ -5,6 +5,7 @@
 mod axis;
 mod browser;
 mod centre;
+mod clip_drop;
 mod context;
 mod curves;
 mod database;

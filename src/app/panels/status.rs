@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::{Button, Color32, Label, ProgressBar, RichText, Ui};
 
 use super::context::Cx;
-use super::widgets::{left_aligned, right_aligned};
+use super::widgets::{left_aligned, right_aligned, run_on_click};
 use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::tasks::{Task, TaskKind};
@@ -28,6 +28,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
             let errors = problems.iter().filter(|problem| problem.is_error).count();
             problem_count(ui, cx, problems.len() - errors, "warning", cx.tones.accent);
             problem_count(ui, cx, errors, "error", cx.tones.error);
+            changes(ui, cx);
             left_aligned(ui, |ui| activity(ui, cx));
         });
     });
@@ -44,6 +45,29 @@ fn problem_count(ui: &mut Ui, cx: &mut Cx, number: usize, noun: &str, colour: Co
     if response.clicked() {
         cx.run(Command::Problems);
     }
+}
+
+/// Counts the changes to archives, if there are any, on a button that saves them.
+fn changes(ui: &mut Ui, cx: &mut Cx) {
+    let mut saved = 0;
+    let mut unsaved = 0;
+    for archive in cx.state.drafts.changed() {
+        let count = archive.draft().marks().count();
+        if archive.is_unsaved() {
+            unsaved += count;
+        } else {
+            saved += count;
+        }
+    }
+    let text = if unsaved > 0 {
+        RichText::new(format!("Save {}…", counted(unsaved, "change"))).color(cx.tones.accent)
+    } else if saved > 0 {
+        RichText::new(format!("{} saved", counted(saved, "change"))).color(cx.tones.dim)
+    } else {
+        return;
+    };
+    let response = ui.add(Button::new(text.small()));
+    run_on_click(cx, response, Command::SaveArchives);
 }
 
 fn activity(ui: &mut Ui, cx: &mut Cx) {
@@ -86,12 +110,14 @@ fn label(kind: TaskKind) -> Option<&'static str> {
         TaskKind::Open => Some("Opening"),
         TaskKind::Preview => Some("Loading clips and models"),
         TaskKind::Edit => Some("Building the sequence"),
+        TaskKind::EditArchive => Some("Editing the archive"),
         TaskKind::Search | TaskKind::ModelSearch | TaskKind::Picker => Some("Searching"),
         TaskKind::Measure => Some("Measuring clips"),
         TaskKind::Graphs => Some("Looking for motion graphs"),
         TaskKind::Compare => Some("Comparing"),
         TaskKind::Write => Some("Writing"),
         TaskKind::Annotate
+        | TaskKind::Review
         | TaskKind::Suggest
         | TaskKind::FileDialog
         | TaskKind::FindGames

@@ -2,17 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use super::draft_forms::{AddForm, ReshapeForm, SaveForm};
 use super::editing::SequenceChange;
 use super::export_form::ExportForm;
 use crate::analysis::Diff;
-use crate::catalog::ArchiveId;
+use crate::catalog::{Archive, ArchiveId, ClipId};
+use crate::library::Library;
 use crate::sequence::Conflict;
 
 /// The dialog that is open, and what waits on its answer.
 pub struct Dialogs {
     /// At most one is open at a time.
     pub open: Option<Dialog>,
-    /// What the user set out to do before agreeing to save the sequence first.
+    /// What the user set out to do before agreeing to save first.
     pub after_save: Option<Departure>,
     /// Whether to ask for paths with the system's file dialog. Tests have none.
     pub uses_system_dialogs: bool,
@@ -46,6 +48,14 @@ impl Dialogs {
             _ => None,
         }
     }
+
+    /// The form of the dialog that saves archives, while that is open.
+    pub fn save_form(&mut self) -> Option<&mut SaveForm> {
+        match &mut self.open {
+            Some(Dialog::SaveArchives(form)) => Some(form),
+            _ => None,
+        }
+    }
 }
 
 /// A dialog, with its contents.
@@ -72,6 +82,13 @@ pub enum Dialog {
         path: PathBuf,
         conflicts: Vec<Conflict>,
     },
+    AddClip(AddForm),
+    Reshape(ReshapeForm),
+    SaveArchives(Box<SaveForm>),
+    /// Asks whether to save edited archives before they are closed.
+    UnsavedArchives(Departure),
+    /// Asks what to do with the unsaved edits of an archive whose file has changed.
+    ChangedOnDisk(ArchiveId),
 }
 
 /// The two archives of a comparison, as far as they have been chosen.
@@ -81,7 +98,7 @@ pub struct ComparedArchives {
     pub changed: Option<ArchiveId>,
 }
 
-/// A way of leaving the open sequence, which would lose any edits that have not been saved.
+/// A way of closing the sequence or archives, which would lose any edits that have not been saved.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Departure {
     OpenSequence(PathBuf),
@@ -90,8 +107,35 @@ pub enum Departure {
     /// Starts an empty sequence on this preview setup.
     NewSequenceOn(PathBuf),
     NewSequence,
+    CloseArchive(ArchiveId),
+    /// Closes the game that was opened by this path.
+    CloseGame(PathBuf),
     CloseAll,
     Quit,
+}
+
+impl Departure {
+    pub fn closes_sequence(&self) -> bool {
+        !matches!(self, Self::CloseArchive(_) | Self::CloseGame(_))
+    }
+
+    pub fn closes(&self, library: &Library, archive: &Archive) -> bool {
+        match self {
+            Self::CloseAll | Self::Quit => true,
+            Self::CloseArchive(id) => archive.id == *id,
+            Self::CloseGame(path) => {
+                let mut games = library.catalog().installs().iter();
+                match (games.find(|game| game.path == *path), archive.source()) {
+                    (Some(game), Some(source)) => game.lists(source),
+                    _ => false,
+                }
+            }
+            Self::OpenSequence(_)
+            | Self::ChangeSetup(_)
+            | Self::NewSequenceOn(_)
+            | Self::NewSequence => false,
+        }
+    }
 }
 
 /// What the user is asked to choose a path for.
@@ -99,7 +143,10 @@ pub enum Departure {
 pub enum PathPurpose {
     Open,
     OpenFolder,
+    /// The folder of the open dialog, which exports or saves.
     ExportFolder,
+    /// The file that is to replace this clip.
+    Replacement(ClipId),
     Picture,
     Gif,
     Sequence,
@@ -114,7 +161,7 @@ impl PathPurpose {
             Self::Gif => Some("gif"),
             Self::Sequence => Some("xml"),
             Self::Notes => Some("txt"),
-            Self::Open | Self::OpenFolder | Self::ExportFolder => None,
+            Self::Open | Self::OpenFolder | Self::ExportFolder | Self::Replacement(_) => None,
         }
     }
 

@@ -5,6 +5,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::editor::Editor;
 use crate::analysis::Walk;
@@ -242,6 +243,25 @@ impl Editing {
 
     pub fn can_redo(&self) -> bool {
         self.holds_or_may(Editor::can_redo)
+    }
+
+    /// Tells when the step that would be undone was made.
+    pub fn undo_time(&self) -> Option<Instant> {
+        self.pending_time().or(self.editor()?.undo_time())
+    }
+
+    /// Tells when the step that would be redone was undone.
+    pub fn redo_time(&self) -> Option<Instant> {
+        self.pending_time().or(self.editor()?.redo_time())
+    }
+
+    /// A change that is pending counts as made now.
+    fn pending_time(&self) -> Option<Instant> {
+        if self.pending().any(SequenceChange::alters_sequence) {
+            Some(Instant::now())
+        } else {
+            None
+        }
     }
 
     pub fn can_delete(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::mem::{self, Discriminant};
 use std::sync::Arc;
+use std::time::Instant;
 
 use crate::catalog::ClipEntry;
 use crate::families::DEMO_CLIPS;
@@ -40,6 +41,8 @@ struct Step {
     sequence: Arc<Sequence>,
     /// The item that the edit deleted, which moved each later item up by one position.
     deleted: Option<usize>,
+    /// When it was made, undone or redone, which orders it among the edits to archives.
+    time: Instant,
 }
 
 /// Which value of which item is being dragged.
@@ -115,6 +118,14 @@ impl Editor {
         !self.redo_steps.is_empty()
     }
 
+    pub fn undo_time(&self) -> Option<Instant> {
+        Some(self.undo_steps.last()?.time)
+    }
+
+    pub fn redo_time(&self) -> Option<Instant> {
+        Some(self.redo_steps.last()?.time)
+    }
+
     /// Makes an edit as one step to undo. An edit that fails changes nothing.
     pub fn edit(&mut self, edit: Edit, library: &Library) -> Result<(), Problem> {
         self.apply(edit, None, library)
@@ -185,6 +196,7 @@ impl Editor {
                 self.undo_steps.push(Step {
                     sequence: before,
                     deleted,
+                    time: Instant::now(),
                 });
             }
             if self.undo_steps.len() > MOST_UNDO_STEPS {
@@ -238,6 +250,7 @@ impl Editor {
         step.sequence = self.replace_sequence(step.sequence);
         self.selected = self.selected.filter(|item| self.sequence.has_item(*item));
         self.adjusting = None;
+        step.time = Instant::now();
         step
     }
 

@@ -2,12 +2,13 @@
 
 use super::{
     acting, annotating, background, blending, browsing, choosing, commands, comparing, database,
-    departing, editing, exporting, graph, opening, paths, previewing, saving_sequence,
+    departing, draft_commands, editing, exporting, graph, opening, paths, previewing,
+    saving_sequence,
 };
 use crate::app::action::Action;
 use crate::app::preview::Subject;
 use crate::app::state::State;
-use crate::app::state::dialog::{Dialog, PathPurpose};
+use crate::app::state::dialog::{Departure, Dialog, PathPurpose};
 use crate::app::state::editing::SequenceChange;
 
 /// Carries out `action`, and starts any background work that it calls for.
@@ -29,15 +30,12 @@ fn change_state(state: &mut State, action: Action) {
         Action::Run(command) => commands::run(state, command),
 
         Action::Open(paths) => opening::open(state, paths),
-        Action::CloseArchive(id) => {
-            state.files.library_mut().close_archive(id);
-            editing::library_changed(state);
-        }
+        Action::CloseArchive(id) => departing::request(state, Departure::CloseArchive(id)),
         Action::CloseAsset(id) => {
             state.files.library_mut().close_asset(id);
             editing::library_changed(state);
         }
-        Action::CloseGame(path) => opening::close_game(state, &path),
+        Action::CloseGame(path) => departing::request(state, Departure::CloseGame(path)),
         Action::ForgetDictionary(path) => state.settings.forget_dictionary(&path),
 
         Action::Play(id) => previewing::play(state, id),
@@ -105,6 +103,7 @@ fn change_state(state: &mut State, action: Action) {
 
         Action::Actors(change) => acting::change(state, change),
         Action::Sequence(change) => editing::change(state, change),
+        Action::Draft(action) => draft_commands::apply(state, action),
         Action::Depart(departure) => departing::request(state, departure),
         Action::Graph(action) => graph::apply(state, action),
         Action::Database(action) => database::apply(state, action),

@@ -1,6 +1,6 @@
 //! Collects the results of background work, and starts the work that has become due.
 
-use super::{browsing, database, editing, gallery, graph};
+use super::{browsing, database, drafting, editing, gallery, graph};
 use crate::analysis::Stances;
 use crate::app::state::State;
 use crate::app::state::browser::Tab;
@@ -36,6 +36,7 @@ pub fn start_due_work(state: &mut State) {
     if !state.tasks.is_running(TaskKind::Edit) {
         editing::start_batch(state);
     }
+    drafting::keep_up(state);
     gallery::build_missing_tiles(state);
     graph::keep_up(state);
     database::keep_up(state);

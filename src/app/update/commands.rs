@@ -3,11 +3,12 @@
 use glam::{Vec2, Vec3};
 
 use super::{
-    acting, annotating, browsing, comparing, database, departing, editing, exporting, graph,
-    opening, paths, previewing,
+    acting, annotating, browsing, comparing, database, departing, draft_commands, drafting,
+    editing, exporting, graph, opening, paths, previewing, saving_archives,
 };
 use crate::anim::RootMode;
 use crate::app::commands::Command;
+use crate::app::draft_edit::NewMotion;
 use crate::app::preview::{Overlay, Subject};
 use crate::app::state::State;
 use crate::app::state::browser::Tab;
@@ -53,6 +54,22 @@ pub fn run(state: &mut State, command: Command) {
         Command::CloseAll => departing::request(state, Departure::CloseAll),
         Command::Quit => departing::request(state, Departure::Quit),
 
+        Command::Undo => drafting::undo(state),
+        Command::Redo => drafting::redo(state),
+        Command::CopyClip => draft_commands::copy_current(state),
+        Command::PasteClip => draft_commands::paste_over_current(state),
+        Command::ReplaceWithFile => {
+            if let Some(id) = state.viewer.current_clip() {
+                paths::ask(state, PathPurpose::Replacement(id));
+            }
+        }
+        Command::ReplaceWithSequence => draft_commands::replace_current(state, NewMotion::Sequence),
+        Command::ReshapeClip => draft_commands::ask_how_to_reshape(state),
+        Command::AddClip => draft_commands::ask_where_to_add(state),
+        Command::RemoveClips => draft_commands::remove_selected(state),
+        Command::RevertClip => draft_commands::revert_current(state),
+        Command::SaveArchives => saving_archives::show_dialog(state),
+
         Command::Search => focus_search(state),
         Command::FindSimilar => find_similar(state),
         Command::Star => {
@@ -90,8 +107,6 @@ pub fn run(state: &mut State, command: Command) {
         Command::PreviousItem => editing::change(state, SequenceChange::SelectPrevious),
         Command::NextItem => editing::change(state, SequenceChange::SelectNext),
         Command::DeleteItem => editing::change(state, SequenceChange::DeleteSelected),
-        Command::Undo => editing::change(state, SequenceChange::Undo),
-        Command::Redo => editing::change(state, SequenceChange::Redo),
         Command::NewSequence => departing::request(state, Departure::NewSequence),
         Command::SaveSequence => paths::save_sequence(state),
         Command::SaveSequenceAs => paths::ask(state, PathPurpose::Sequence),

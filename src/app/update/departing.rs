@@ -1,4 +1,4 @@
-//! Leaves the open sequence, and asks first if that would lose edits.
+//! Closes the sequence or archives, and asks first if that would lose edits.
 
 use std::path::Path;
 
@@ -8,9 +8,18 @@ use crate::app::state::State;
 use crate::app::state::dialog::{Departure, Dialog};
 use crate::app::tasks::TaskKind;
 
-/// Carries out `departure`, or asks first if the sequence has not been saved.
+/// Carries out `departure`, or asks first about archives and then the sequence that are unsaved.
 pub fn request(state: &mut State, departure: Departure) {
-    if state.editing.is_modified() {
+    if state.unsaved_archives_closed_by(&departure).is_empty() {
+        request_for_sequence(state, departure);
+    } else {
+        state.dialogs.show(Dialog::UnsavedArchives(departure));
+    }
+}
+
+/// Carries out `departure`, or asks first if it closes a sequence that has not been saved.
+pub fn request_for_sequence(state: &mut State, departure: Departure) {
+    if departure.closes_sequence() && state.editing.is_modified() {
         state.dialogs.show(Dialog::Unsaved(departure));
     } else {
         carry_out(state, departure);
@@ -33,6 +42,11 @@ pub fn carry_out(state: &mut State, departure: Departure) {
             previewing::set_subject(state, Subject::Sequence);
             state.playback.time = 0.0;
         }
+        Departure::CloseArchive(id) => {
+            state.files.library_mut().close_archive(id);
+            editing::library_changed(state);
+        }
+        Departure::CloseGame(path) => opening::close_game(state, &path),
         Departure::CloseAll => close_all(state),
         Departure::Quit => state.is_quitting = true,
     }
@@ -40,6 +54,8 @@ pub fn carry_out(state: &mut State, departure: Departure) {
 
 fn close_all(state: &mut State) {
     state.tasks.cancel(TaskKind::Open);
+    state.tasks.cancel(TaskKind::EditArchive);
+    state.drafts = Default::default();
     state.editing.replace(None);
     state.actors.remove_all();
     state.view.overlay = None;

@@ -14,14 +14,18 @@ mod commands;
 mod comparing;
 mod database;
 mod departing;
+mod draft_commands;
+mod drafting;
 mod editing;
 mod exporting;
 mod gallery;
 mod graph;
+mod offering;
 mod open_summary;
 mod opening;
 mod paths;
 mod previewing;
+mod saving_archives;
 mod saving_sequence;
 
 pub use actions::apply;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::choosing::{self, DroppedModels};
 use super::open_summary::OpenSummary;
-use super::{annotating, browsing, editing, previewing};
+use super::{annotating, browsing, editing, offering, previewing};
 use crate::app::preview::Subject;
 use crate::app::settings::{RememberedCharacters, Settings};
 use crate::app::state::State;
@@ -121,13 +121,16 @@ pub fn open_demo(state: &mut State) {
     }
 }
 
-/// The demo makes way for real files, unless the user's own sequence may be built on it.
+/// The demo makes way for real files, unless it is edited or the user's own sequence may be built
+/// on it.
 fn close_demo(state: &mut State) {
     if state.editing.is_users_own() {
         return;
     }
     let archives = state.library().archives();
-    if let Some(demo) = archives.iter().find(|archive| archive.is_demo()) {
+    if let Some(demo) = archives.iter().find(|archive| archive.is_demo())
+        && !state.drafts.is_unsaved(demo.id)
+    {
         let id = demo.id;
         state.editing.replace(None);
         state.files.library_mut().close_archive(id);
@@ -138,6 +141,7 @@ fn close_demo(state: &mut State) {
 pub fn open(state: &mut State, paths: Vec<PathBuf>) {
     state.messages.alert = None;
     state.browser.disk = None;
+    offering::prepare(state, &paths);
     let requests = paths.into_iter().map(Request::named).collect();
     scan(state, requests, Cause::User);
 }

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use rfd::{AsyncFileDialog, FileHandle};
 
-use super::{annotating, capturing, opening, saving_sequence};
+use super::{annotating, capturing, draft_commands, opening, saving_sequence};
+use crate::app::draft_edit::{CLIP_FILE_EXTENSIONS, NewMotion};
 use crate::app::state::State;
 use crate::app::state::capture::PictureFormat;
 use crate::app::state::dialog::{Dialog, PathPurpose};
@@ -69,6 +70,10 @@ fn suggestion(state: &State, purpose: PathPurpose) -> PathBuf {
     {
         return path.into();
     }
+    if matches!(purpose, PathPurpose::Replacement(_)) {
+        // A clip comes back from the folder that it was exported to.
+        return state.settings.folder_to_save_in().join("");
+    }
     let clip = state.viewer.current_clip();
     let archive = clip.and_then(|id| state.library().archive(id.archive));
     let name = match (&state.viewer.preview, archive) {
@@ -94,7 +99,7 @@ fn begin_system_dialog(state: &State, purpose: PathPurpose, suggestion: &Path) -
         Some(recent) if is_for_opening => recent,
         // A project may not have its folder of sequences yet.
         _ => {
-            let mut folders = suggestion.ancestors().skip(1);
+            let mut folders = suggestion.ancestors();
             folders
                 .find(|folder| folder.is_dir())
                 .unwrap_or(Path::new("."))
@@ -118,6 +123,12 @@ fn begin_system_dialog(state: &State, purpose: PathPurpose, suggestion: &Path) -
             .add_filter("All files", &["*"])
             .pick_files();
         Box::pin(async { files.await.unwrap_or_default() })
+    } else if matches!(purpose, PathPurpose::Replacement(_)) {
+        let file = dialog
+            .add_filter("Animation (.glb, .gltf, .gani)", &CLIP_FILE_EXTENSIONS)
+            .add_filter("All files", &["*"])
+            .pick_file();
+        Box::pin(async { Vec::from_iter(file.await) })
     } else {
         let folder = dialog.pick_folder();
         Box::pin(async { Vec::from_iter(folder.await) })
@@ -143,7 +154,11 @@ fn use_answer(state: &mut State, purpose: PathPurpose, paths: Vec<PathBuf>) {
 
 fn ask_without_system_dialog(state: &mut State, purpose: PathPurpose, suggestion: &Path) {
     match purpose {
-        PathPurpose::Picture | PathPurpose::Gif | PathPurpose::Sequence | PathPurpose::Notes => {
+        PathPurpose::Picture
+        | PathPurpose::Gif
+        | PathPurpose::Sequence
+        | PathPurpose::Notes
+        | PathPurpose::Replacement(_) => {
             ask_for_typed_path(state, purpose, suggestion);
         }
         PathPurpose::ExportFolder => report_no_dialog(state, "Type the folder's path."),
@@ -185,7 +200,14 @@ pub fn use_path(state: &mut State, purpose: PathPurpose, path: &Path) {
         PathPurpose::ExportFolder => {
             if let Some(form) = state.dialogs.export_form() {
                 form.folder = path.display().to_string();
+            } else if let Some(form) = state.dialogs.save_form()
+                && let Some(choices) = &mut form.choices
+            {
+                choices.folder = path.display().to_string();
             }
+        }
+        PathPurpose::Replacement(clip) => {
+            draft_commands::replace(state, clip, NewMotion::File(path));
         }
         PathPurpose::Picture => capturing::start(state, path, PictureFormat::Png),
         PathPurpose::Notes => annotating::export_notes(state, &path),

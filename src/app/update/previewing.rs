@@ -70,17 +70,22 @@ fn build(request: &PreviewRequest, wanted: &AddedActors) -> Option<Built> {
     Some(Built { preview, added })
 }
 
+/// The sequence that is in the editor, as background work takes it.
+pub fn sequence_in_editor(state: &State) -> Option<OpenSequence> {
+    let editor = state.editing.editor()?;
+    Some(OpenSequence {
+        name: editor.sequence.name(),
+        compiled: editor.compiled.clone(),
+        outline: editor.outline.clone(),
+    })
+}
+
 fn request(state: &State, subject: Subject) -> PreviewRequest {
-    let editor = state.editing.editor();
     PreviewRequest {
         library: state.library().clone(),
         subject,
         overlay: state.view.overlay.clone(),
-        sequence: editor.map(|editor| OpenSequence {
-            name: editor.sequence.name(),
-            compiled: editor.compiled.clone(),
-            outline: editor.outline.clone(),
-        }),
+        sequence: sequence_in_editor(state),
         previous: state.viewer.preview.clone(),
     }
 }

@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use egui::{DragAndDrop, Frame, Id, Label, PopupAnchor, Tooltip, Ui};
+use egui::{Frame, Ui};
 
-use super::clip_row::{self, DraggedClips};
-use super::{columns, tree_view};
+use super::{clip_row, columns, tree_view};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets;
@@ -15,7 +14,6 @@ use crate::app::state::tree::{Branch, Row};
 use crate::app::tasks::TaskKind;
 use crate::catalog::ClipEntry;
 use crate::families::engine_names;
-use crate::formats::text::counted;
 
 const WHAT_TO_TRY: &str = "Words are looked for in names and notes, and most clips have a name \
                            only with a dictionary. The Has… menu lists events and motion points.";
@@ -59,7 +57,6 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
             };
         }
     });
-    dragged_clips_label(ui, cx);
 }
 
 /// Says what else to try, and offers to look for a single word among the events.
@@ -107,19 +104,4 @@ fn branch_row(ui: &mut Ui, cx: &mut Cx, branch: &Branch<Arc<ClipEntry>>, holds_c
     {
         cx.emit(Action::Play(first.id));
     }
-}
-
-/// Says beside the pointer what is being dragged.
-fn dragged_clips_label(ui: &Ui, cx: &Cx) {
-    let Some(dragged) = DragAndDrop::payload::<DraggedClips>(ui.ctx()) else {
-        return;
-    };
-    let text = match dragged.clips.as_slice() {
-        [only] => cx.state.library().name(only).into_owned(),
-        many => counted(many.len(), "clip"),
-    };
-    let id = Id::unique("dragged");
-    Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), id, PopupAnchor::Pointer)
-        .gap(14.0)
-        .show(|ui| ui.add(Label::new(text).extend()));
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Ui};
+use egui::{Button, TextWrapMode, Ui};
 
 use crate::app::action::Action;
-use crate::app::commands::Command;
+use crate::app::commands::{CLIP_EDITS, Command};
 use crate::app::panels::context::Cx;
 use crate::app::panels::menu::indented;
 use crate::app::preview::Overlay;
@@ -74,7 +74,30 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>) {
         cx.edit(Edit::Assign { item, clip });
     }
     ui.separator();
+    ui.menu_button(indented(ui, "Edit the archive"), |ui| {
+        edit_items(ui, cx, entry)
+    });
     copy_items(ui, state.library(), entry);
+}
+
+/// Offers the commands that change archives, as they would be if the clip were playing.
+fn edit_items(ui: &mut Ui, cx: &mut Cx, entry: &ClipEntry) {
+    let selected = &cx.state.browser.selected;
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+    for command in CLIP_EDITS {
+        if !item_if(cx.state.can_on(command, entry), ui, command.label()) {
+            continue;
+        }
+        cx.emit(Action::Play(entry.id));
+        if command == Command::RemoveClips && selected.contains(&entry.id) {
+            // Playing the clip selects it alone.
+            for other in selected.iter().filter(|other| **other != entry.id) {
+                cx.emit(Action::ToggleSelected(*other));
+            }
+        }
+        cx.run(command);
+    }
 }
 
 /// Runs `command` on the whole selection if the clip is part of it, and else on the clip alone.

@@ -8,6 +8,7 @@ use super::columns::{Columns, MeasureCell};
 use super::{clip_menu, tree_view};
 use crate::analysis::{Facts, Measure};
 use crate::app::action::Action;
+use crate::app::panels::clip_drop::{self, DraggedClips};
 use crate::app::panels::context::Cx;
 use crate::app::panels::icons::{self, Icon};
 use crate::app::panels::labels::{LEAST_SPEED, LEAST_TURN};
@@ -20,11 +21,6 @@ use crate::formats::text::shortened;
 use crate::library::Library;
 
 const ICON_WIDTH: f32 = 15.0;
-
-/// What is being dragged from the list towards the timeline.
-pub struct DraggedClips {
-    pub clips: Vec<Arc<ClipEntry>>,
-}
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>, depth: usize) {
     let state = cx.state;
@@ -63,6 +59,10 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>, depth: usize) {
         let cell = cut_right(&mut name_cell, ICON_WIDTH);
         star::button(ui, cx, cell, entry, "Star");
     }
+    if state.drafts.mark(entry).is_some() {
+        let centre = cut_right(&mut name_cell, ICON_WIDTH).center();
+        icons::paint(ui.painter(), Icon::Changed, centre, tones.accent);
+    }
     let colour = if entry.timing.is_err() {
         tones.error
     } else if look.is_current {
@@ -82,6 +82,8 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>, depth: usize) {
     respond_to_clip(ui, cx, &response, entry);
     if let Err(damage) = &entry.timing {
         response.on_hover_text(damage);
+    } else if let Some(mark) = state.drafts.mark(entry) {
+        response.on_hover_text(format!("{name}: {}", mark.label()));
     } else if let Some(note) = state.library().note(entry) {
         response.on_hover_text(format!("{name}\n{note}"));
     } else if entry.is_additive {
@@ -148,7 +150,7 @@ fn measure_text(library: &Library, entry: &ClipEntry, measure: Measure) -> Optio
     }
 }
 
-/// Makes a widget that stands for a clip play, select and drag it, and open its menu.
+/// Makes a widget that stands for a clip play, select and drag it, take drops, and open its menu.
 pub fn respond_to_clip(ui: &Ui, cx: &mut Cx, response: &Response, entry: &Arc<ClipEntry>) {
     let browser = &cx.state.browser;
     if response.drag_started() {
@@ -169,5 +171,6 @@ pub fn respond_to_clip(ui: &Ui, cx: &mut Cx, response: &Response, entry: &Arc<Cl
             cx.emit(Action::Play(entry.id));
         }
     }
+    clip_drop::accept(ui, cx, response, entry);
     response.context_menu(|ui| clip_menu::draw(ui, cx, entry));
 }

@@ -11,5 +11,5 @@ mod panel;
 mod search;
 mod tree_view;
 
-pub use clip_row::{DraggedClips, respond_to_clip};
+pub use clip_row::respond_to_clip;
 pub use panel::BrowserPanel;

@@ -75,6 +75,18 @@ pub fn branch_row<T>(ui: &mut Ui, cx: &mut Cx, branch: &Branch<T>, holds_current
 
     let cell = cut_right(&mut rest, COUNT_WIDTH);
     count_or_close(ui, cx, branch, &response, cell);
+    if let BranchKind::Archive(archive) = &branch.kind
+        && let Some(edited) = cx.state.drafts.get(archive.id)
+        && edited.draft().is_changed()
+    {
+        let colour = if edited.is_unsaved() {
+            tones.accent
+        } else {
+            tones.dim
+        };
+        let centre = cut_right(&mut rest, ARROW_WIDTH).center();
+        icons::paint(ui.painter(), Icon::Changed, centre, colour);
+    }
     name(ui, cx, branch, rest);
 
     let response = response.on_hover_ui(|ui| {

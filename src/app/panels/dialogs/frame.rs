@@ -6,7 +6,7 @@ use egui::text_edit::TextEditState;
 use egui::{Color32, Frame, Id, Label, Modal, RichText, Role, TextEdit, Ui};
 
 use super::parts::{buttons, list};
-use super::{compare, export, help};
+use super::{add_clip, changes, compare, export, help, reshape, save};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, hint, is_confirmed, primary};
@@ -39,10 +39,19 @@ fn title(dialog: &Dialog) -> &'static str {
         Dialog::Problems => "Warnings and errors",
         Dialog::Export(_) => "Export",
         Dialog::Compare { .. } => "Compare two archives",
+        Dialog::Path {
+            purpose: PathPurpose::Replacement(_),
+            ..
+        } => "Replace with a file",
         Dialog::Path { .. } => "Save as",
         Dialog::Unsaved(_) => "Save the sequence?",
         Dialog::CopySetup(_) => "Change a copy of the setup?",
         Dialog::Replace { .. } => "Replace these files?",
+        Dialog::AddClip(_) => "Add under a new path",
+        Dialog::Reshape(_) => "Mirror, reverse, trim or retime",
+        Dialog::SaveArchives(_) => "Save the changes",
+        Dialog::UnsavedArchives(_) => "Save the changed archives?",
+        Dialog::ChangedOnDisk(_) => "Keep your changes?",
     }
 }
 
@@ -53,7 +62,9 @@ fn width(dialog: &Dialog) -> f32 {
         Dialog::Compare { .. } => 640.0,
         Dialog::Path { .. } | Dialog::Replace { .. } => 520.0,
         Dialog::Export(_) | Dialog::CopySetup(_) => 480.0,
-        Dialog::Unsaved(_) => 380.0,
+        Dialog::AddClip(_) | Dialog::SaveArchives(_) => 580.0,
+        Dialog::Reshape(_) | Dialog::ChangedOnDisk(_) => 420.0,
+        Dialog::Unsaved(_) | Dialog::UnsavedArchives(_) => 380.0,
     }
 }
 
@@ -64,12 +75,21 @@ fn contents(ui: &mut Ui, cx: &mut Cx, dialog: &Dialog) {
         Dialog::Export(form) => export::draw(ui, cx, form),
         Dialog::Compare { archives, diff } => compare::draw(ui, cx, *archives, diff.as_ref()),
         Dialog::Path {
+            purpose: purpose @ PathPurpose::Replacement(_),
+            suggestion,
+        } => typed_path_to_read(ui, cx, *purpose, suggestion),
+        Dialog::Path {
             purpose,
             suggestion,
         } => typed_path(ui, cx, *purpose, suggestion),
         Dialog::Unsaved(_) => unsaved(ui, cx),
         Dialog::CopySetup(_) => copy_setup(ui, cx),
         Dialog::Replace { conflicts, .. } => replace(ui, cx, conflicts),
+        Dialog::AddClip(form) => add_clip::draw(ui, cx, form),
+        Dialog::Reshape(form) => reshape::draw(ui, cx, form),
+        Dialog::SaveArchives(form) => save::draw(ui, cx, form),
+        Dialog::UnsavedArchives(departure) => changes::unsaved(ui, cx, departure),
+        Dialog::ChangedOnDisk(id) => changes::changed_on_disk(ui, cx, *id),
     }
 }
 
@@ -128,6 +148,20 @@ fn typed_path(ui: &mut Ui, cx: &mut Cx, purpose: PathPurpose, suggestion: &str) 
         };
         if is_chosen && !text.trim().is_empty() {
             cx.emit(Action::PathChosen(purpose, path));
+        }
+    });
+}
+
+/// Asks for a file that exists.
+fn typed_path_to_read(ui: &mut Ui, cx: &mut Cx, purpose: PathPurpose, suggestion: &str) {
+    let text = path_field(ui, suggestion);
+    let path = Path::new(text.trim());
+    let exists = path.is_file();
+    hint(ui, "Type the path of a .glb, .gltf or .gani file.");
+    buttons(ui, cx, "Cancel", |ui, cx| {
+        let is_clicked = ui.add_enabled(exists, primary(ui, "Use it")).clicked();
+        if is_clicked || (exists && is_confirmed(ui)) {
+            cx.emit(Action::PathChosen(purpose, path.into()));
         }
     });
 }

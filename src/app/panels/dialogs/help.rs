@@ -15,7 +15,7 @@ const LINE_HEIGHT: f32 = 16.0;
 const CHARACTER_WIDTH: f32 = 7.0;
 
 /// What can be done with the mouse, and how.
-const MOUSE: [(&str, &str); 16] = [
+const MOUSE: [(&str, &str); 17] = [
     ("Orbit", "left or middle drag"),
     ("Pan", "right drag"),
     ("Zoom", "wheel"),
@@ -32,6 +32,7 @@ const MOUSE: [(&str, &str); 16] = [
     ("Fit values", "double-click the plot"),
     ("Chain clips", "drag them to a lane"),
     ("Swap an item's clip", "Alt + drop on it"),
+    ("Replace a clip", "drop another on it"),
 ];
 
 /// What can be searched for, and an example of each.
@@ -70,10 +71,11 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
 
             shortcuts(second, &commands::PLAYBACK);
             shortcuts(second, &commands::CLIPS);
+            shortcuts(second, &commands::EDIT);
             shortcuts(second, &commands::CAMERA);
-            shortcuts(second, &commands::GALLERY);
 
             shortcuts(third, &commands::VIEW);
+            shortcuts(third, &commands::GALLERY);
             shortcuts(third, &commands::SEQUENCE);
             shortcuts(third, &commands::HELP);
         });

@@ -1,10 +1,11 @@
 //! The parts that dialogs are made of.
 
-use egui::{ScrollArea, Ui};
+use egui::{Label, RichText, ScrollArea, Ui};
 
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::right_aligned;
+use crate::app::wording::sentence;
 
 const SCROLL_BAR_WIDTH: f32 = 14.0;
 const SHORTEST_LIST: f32 = 60.0;
@@ -21,6 +22,12 @@ pub fn buttons(ui: &mut Ui, cx: &mut Cx, close: &str, others: impl FnOnce(&mut U
             }
         });
     });
+}
+
+/// Adds a sentence that says what is wrong.
+pub fn error_text(ui: &mut Ui, cx: &Cx, message: &str) {
+    let text = RichText::new(sentence(message)).color(cx.tones.error);
+    ui.add(Label::new(text).wrap());
 }
 
 /// Adds a list that scrolls once it would leave less than `surround_height` of the window for the

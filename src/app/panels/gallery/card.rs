@@ -191,6 +191,10 @@ impl<'a> Card<'a> {
             let cell = cut_right(&mut second_line, ICON_WIDTH);
             icons::paint(ui.painter(), Icon::Loop, cell.center(), tones.dim);
         }
+        if cx.state.drafts.mark(self.entry).is_some() {
+            let cell = cut_right(&mut second_line, ICON_WIDTH);
+            icons::paint(ui.painter(), Icon::Changed, cell.center(), tones.accent);
+        }
         widgets::text(
             ui,
             second_line,

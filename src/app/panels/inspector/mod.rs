@@ -8,6 +8,7 @@ mod chains;
 mod change;
 mod character;
 mod clip;
+mod edited;
 mod fragment;
 mod item;
 mod layers;

@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, ScrollArea, Ui};
 
-use super::{actors, chains, character, clip, fragment, item, layers, states};
+use super::{actors, chains, character, clip, edited, fragment, item, layers, states};
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, padded};
 use crate::app::preview::{Preview, Subject};
@@ -30,6 +30,7 @@ fn sections(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
         fragment::draw(ui, cx, place);
     } else if let Some(entry) = &preview.entry {
         clip::draw(ui, cx, preview, entry);
+        edited::draw(ui, cx, entry);
         states::draw(ui, cx, entry);
     }
     character::draw(ui, cx, preview);

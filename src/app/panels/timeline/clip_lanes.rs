@@ -8,7 +8,7 @@ use super::event_labels::{self, Mark};
 use super::lane::{diamond, label, lane};
 use crate::anim::{Clip, Event, Span};
 use crate::app::panels::axis::Axis;
-use crate::app::panels::browser::DraggedClips;
+use crate::app::panels::clip_drop::DraggedClips;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets;
 use crate::app::preview::Preview;

@@ -1,10 +1,11 @@
 //! The row above the ruler: play, step, loop, speed, the clock, and the tabs for clip and sequence.
 
-use egui::{Button, RichText, Ui};
+use egui::{Button, RichText, Sense, Ui};
 
 use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::panels::axis;
+use crate::app::panels::clip_drop::DraggedSequence;
 use crate::app::panels::context::Cx;
 use crate::app::panels::icons::Icon;
 use crate::app::panels::widgets::{self, command_icon, command_tab, right_aligned};
@@ -56,7 +57,15 @@ fn tabs(ui: &mut Ui, cx: &mut Cx) {
         "Sequence"
     };
     ui.spacing_mut().item_spacing.x = 1.0;
-    command_tab(ui, cx, sequence, shows_sequence, Command::ShowSequence);
+    let tab = widgets::tab(ui, sequence, shows_sequence).sense(Sense::click_and_drag());
+    let response = ui.add(tab);
+    if cx.state.editing.editor().is_some() {
+        response.dnd_set_drag_payload(DraggedSequence);
+    }
+    let response = response.on_hover_text(Command::ShowSequence.tooltip(ui.ctx()));
+    if response.clicked() && !shows_sequence {
+        cx.run(Command::ShowSequence);
+    }
     let other = match cx.state.viewer.current_fragment() {
         Some(_) => "Alone",
         None => "Clip",

@@ -79,7 +79,10 @@ fn actor_at(state: &State, pointer: Pos2, viewport: Rect) -> ActorId {
     let offset = (pointer - viewport.center()) * 2.0 / viewport.size();
     let snapshot = drawing::snapshot(state, state.playback.laps);
     let actor = snapshot.actor_at(state.playback.time, Vec2::new(offset.x, -offset.y));
-    actor.unwrap_or(ActorId::MAIN)
+    match actor {
+        None | Some(drawing::SOURCE_ACTOR) => ActorId::MAIN,
+        Some(actor) => actor,
+    }
 }
 
 /// The bone nearest to `pointer`, given where each joint is on screen. A bone is its joint and the

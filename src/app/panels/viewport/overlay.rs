@@ -1,6 +1,6 @@
 //! What is painted over the scene and takes no input: labels, and the drop target.
 
-use egui::{Align2, FontId, Id, LayerId, Order, Painter, Rect, StrokeKind, Ui, vec2};
+use egui::{Align2, Color32, FontId, Id, LayerId, Order, Painter, Rect, StrokeKind, Ui, vec2};
 
 use super::projection::Projection;
 use crate::app::panels::context::Cx;
@@ -35,7 +35,8 @@ pub fn labels(painter: &Painter, cx: &Cx, draw_list: &DrawList, projection: &Pro
     }
 }
 
-/// Covers the whole window while files are dragged over it.
+/// Says what dropping the files that are dragged over the window would do. It covers the window,
+/// unless the clips must be seen to be aimed at.
 pub fn drop_target(ui: &Ui, cx: &Cx) {
     if ui.input(|input| input.raw.hovered_files.is_empty()) {
         return;
@@ -45,7 +46,15 @@ pub fn drop_target(ui: &Ui, cx: &Cx) {
     let painter = ui
         .ctx()
         .layer_painter(LayerId::new(Order::Foreground, Id::unique("drop")));
-    let fill = tones.frame.gamma_multiply(0.8);
+    let mut fill = tones.frame.gamma_multiply(0.8);
+    let mut text = String::from("Drop to open");
+    if let Some(target) = &cx.drop_target {
+        fill = Color32::TRANSPARENT;
+        text = format!("Drop to replace {}", cx.state.library().name(target));
+    } else if cx.has_clip_for_file {
+        fill = Color32::TRANSPARENT;
+        text += ", or on a clip to replace that";
+    }
     painter.rect(
         window.shrink(6.0),
         8.0,
@@ -53,12 +62,8 @@ pub fn drop_target(ui: &Ui, cx: &Cx) {
         (2.0, tones.accent),
         StrokeKind::Inside,
     );
-    let font = FontId::proportional(24.0);
-    painter.text(
-        window.center(),
-        Align2::CENTER_CENTER,
-        "Drop to open",
-        font,
-        tones.text,
-    );
+    let galley = painter.layout_no_wrap(text, FontId::proportional(24.0), tones.text);
+    let line = Align2::CENTER_CENTER.anchor_size(window.center(), galley.size());
+    painter.rect_filled(line.expand2(vec2(18.0, 12.0)), 8.0, tones.frame);
+    painter.galley(line.min, galley, tones.text);
 }

@@ -4,7 +4,7 @@ use egui::{Color32, FontId, Painter, Rangef, Rect, Shape, Stroke, StrokeKind, Ui
 
 use super::handle::{Handle, is_dropped};
 use crate::app::panels::axis::Axis;
-use crate::app::panels::browser::DraggedClips;
+use crate::app::panels::clip_drop::DraggedClips;
 use crate::app::panels::context::Cx;
 use crate::app::panels::timeline::lane::diamond;
 use crate::app::panels::widgets;

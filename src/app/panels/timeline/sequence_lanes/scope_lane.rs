@@ -5,7 +5,7 @@ use egui::{Align, Rect, Ui, UiBuilder, vec2};
 use super::handle::{DraggedItem, draw_drop_marker, is_dropped};
 use super::{bar, mask_menu};
 use crate::app::panels::axis::Axis;
-use crate::app::panels::browser::DraggedClips;
+use crate::app::panels::clip_drop::DraggedClips;
 use crate::app::panels::context::Cx;
 use crate::app::panels::database::DraggedFragment;
 use crate::app::panels::timeline::lane::{self, label};

@@ -1,0 +1,153 @@
+//! Saving edited archives, and the ways in which their edits could be lost and must not be.
+
+use egui::{Key, Modifiers, Role};
+use egui_kittest::kittest::Queryable;
+use ganiview::internals::fixtures::fox::{demo_mog, fpk, qar};
+use ganiview::internals::window::{Action, Dialog};
+
+use crate::support::window::{ARCHIVE, Window};
+
+const PACKAGE: &str = "/Assets/tpp/pack/clips.fpk";
+
+fn edited() -> Window {
+    let mut window = Window::with_archive();
+    window.replace("demo_idle", "demo_wave");
+    window
+}
+
+fn has_edit(window: &Window) -> bool {
+    window.frames_of("demo_idle") == window.frames_of("demo_wave")
+}
+
+fn type_into(window: &mut Window, label: &str, text: &str) {
+    window.click_with(Modifiers::NONE, Role::TextInput, label);
+    window.ctrl(Key::A);
+    window.type_text(text);
+}
+
+#[test]
+fn a_loose_archive_becomes_a_mod_once_its_paths_are_typed() {
+    let mut window = edited();
+    window.ctrl(Key::S);
+    assert!(window.has_label("not been tried in a game"));
+    window.button("mgsv");
+    window.button("Save");
+    assert!(!window.scratch.join("out/mine.mgsv").exists());
+    type_into(&mut window, "Package path", PACKAGE);
+    type_into(&mut window, "Archive path", "/Assets/tpp/motion/mine.mtar");
+    window.button("Save");
+    assert!(window.has_label("1 change saved"));
+
+    window.ctrl(Key::W);
+    assert!(window.state().library().archives().is_empty());
+    window.drop_file(window.scratch.join("out/mine.mgsv"));
+    assert!(has_edit(&window));
+}
+
+#[test]
+fn an_input_is_replaced_by_a_click_and_not_by_enter() {
+    let mut window = edited();
+    window.ctrl(Key::M);
+    let folder = window.scratch.path().display().to_string();
+    type_into(&mut window, "Folder to save in", &folder);
+    window.key(Key::Enter);
+    window.key(Key::Enter);
+    assert_eq!(window.scratch.read("mine.mtar"), ARCHIVE);
+
+    window.button("Replace the file");
+    window.settle_until(|state| state.drafts.all().is_empty());
+    assert!(window.state().dialogs.open.is_none());
+    assert!(has_edit(&window));
+}
+
+#[test]
+fn a_games_archive_is_saved_as_a_mod_before_the_game_is_closed() {
+    let mut window = Window::new();
+    let package = fpk(&[("/Assets/tpp/motion/Pipe.mtar", ARCHIVE)]);
+    let container = qar(&[(PACKAGE, &package)]);
+    window.scratch.write("Quiet/master/chunk0.dat", &container);
+    window.drop_file(window.scratch.join("Quiet"));
+    window.key(Key::ArrowDown);
+    window.replace("demo_idle", "demo_wave");
+
+    let game = window.state().library().catalog().installs()[0]
+        .path
+        .clone();
+    window.apply(Action::CloseGame(game));
+    window.button("Save…");
+    window.button("mtar");
+    window.button("Save");
+    assert!(window.scratch.join("out/Pipe.mgsv").is_file());
+    assert!(window.state().library().archives().is_empty());
+    assert_eq!(window.scratch.read("Quiet/master/chunk0.dat"), container);
+}
+
+#[test]
+fn closing_and_quitting_ask_first() {
+    let mut window = edited();
+    let id = window.state().library().archives()[0].id;
+    window.apply(Action::CloseArchive(id));
+    window.button("Cancel");
+    window.ctrl(Key::W);
+    window.button("Cancel");
+    assert!(has_edit(&window));
+
+    window.key(Key::A);
+    window.ctrl(Key::Q);
+    assert!(window.has_label("Save the changed archives?"));
+    window.button("Discard");
+    assert!(window.has_label("Save the sequence?"));
+    window.button("Cancel");
+    assert!(has_edit(&window) && !window.state().is_quitting);
+
+    window.apply(Action::CloseArchive(id));
+    window.button("Discard");
+    window.drop_file(window.scratch.join("mine.mtar"));
+    assert!(!has_edit(&window) && window.state().drafts.all().is_empty());
+}
+
+#[test]
+fn edits_outlast_opening_their_file_again_and_a_change_to_it_is_asked_about() {
+    let mut window = edited();
+    window.drop_file(window.scratch.join("mine.mtar"));
+    assert!(has_edit(&window) && window.state().dialogs.open.is_none());
+
+    for (padding, answer) in [(16, "Keep mine"), (32, "Discard mine and reload")] {
+        assert!(has_edit(&window));
+        window
+            .scratch
+            .write("mine.mtar", [ARCHIVE, &vec![0; padding]].concat());
+        window.settle_until(|state| matches!(state.dialogs.open, Some(Dialog::ChangedOnDisk(_))));
+        window.button(answer);
+    }
+    assert!(!has_edit(&window));
+}
+
+#[test]
+fn the_edited_demo_stays_when_a_file_is_opened() {
+    let mut window = Window::new();
+    window.replace("demo_idle", "demo_wave");
+    window.drop_new_file("mine.mtar", ARCHIVE);
+    assert_eq!(window.state().library().archives().len(), 2);
+    assert!(has_edit(&window));
+}
+
+#[test]
+fn a_removed_clip_is_a_hazard_and_is_reverted_from_the_list() {
+    let mut window = Window::new();
+    window.scratch.write("any.mog", demo_mog());
+    window.drop_new_file("mine.mtar", ARCHIVE);
+    window.replace("demo_run_lp", "demo_wave");
+    window.play("demo_walk_lp");
+    window.ctrl(Key::Delete);
+    window.ctrl(Key::M);
+    assert!(window.has_exact_label("WOULD BREAK THE GAME"));
+    window.key(Key::Enter);
+    assert!(!window.scratch.join("out/mine.mtar").exists());
+
+    window.button("Revert demo_walk_lp");
+    assert!(window.harness.query_by_label("Save anyway").is_none());
+    window.key(Key::Enter);
+    assert!(window.scratch.join("out/mine.mtar").is_file());
+    assert_eq!(window.state().library().clips().count(), 6);
+}
