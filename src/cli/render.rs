@@ -16,7 +16,7 @@ use crate::export::{Subject, picture};
 use crate::problem::Problem;
 use crate::render::headless;
 use crate::scene::{Actor, CharacterMeshes, Lead, Scene, SequenceActors};
-use crate::storage::atomic::{Draft, WriteError};
+use crate::storage::atomic::{PendingFile, WriteError};
 
 const STILL_SIZE: [u32; 2] = [800, 600];
 const GIF_SIZE: [u32; 2] = [480, 480];
@@ -25,10 +25,11 @@ pub fn run(session: &mut Session, arguments: &Arguments) -> Result<(), Failure> 
     if arguments.sheet && arguments.wants_gif() {
         clap::Error::raw(ErrorKind::ArgumentConflict, "a sheet is a .png\n").exit();
     }
-    let mut file = Draft::new(&arguments.out, arguments.force).map_err(|error| match error {
-        WriteError::Exists(_) => format!("{error}. Use --force to replace it"),
-        WriteError::Failed { .. } => error.to_string(),
-    })?;
+    let mut file =
+        PendingFile::new(&arguments.out, arguments.force).map_err(|error| match error {
+            WriteError::Exists(_) => format!("{error}. Use --force to replace it"),
+            WriteError::Failed { .. } => error.to_string(),
+        })?;
     let model = session.open_to_play(&arguments.inputs.paths, &arguments.model)?;
     if arguments.sheet {
         let image = sheet::draw(session, arguments)?;
@@ -103,7 +104,11 @@ fn clip_subject(session: &Session, entry: &ClipEntry) -> Result<Subject, Failure
     })
 }
 
-fn write_picture(scene: Scene, arguments: &Arguments, file: &mut Draft) -> Result<(), Failure> {
+fn write_picture(
+    scene: Scene,
+    arguments: &Arguments,
+    file: &mut PendingFile,
+) -> Result<(), Failure> {
     headless::with_renderer(|renderer| {
         if arguments.wants_gif() {
             let size = arguments.size.unwrap_or(GIF_SIZE);

@@ -19,7 +19,7 @@ use crate::library::Library;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::scene::AddedActors;
-use crate::storage::atomic::Draft;
+use crate::storage::atomic::PendingFile;
 
 /// Like [`export_scenes`], with no actor but the main one.
 #[cfg(any(test, feature = "unstable-internals"))]
@@ -147,7 +147,7 @@ fn run_exporter(
     counter: &Progress,
 ) -> Report {
     let mut report = Report::default();
-    let mut file = match job.destination.draft(path) {
+    let mut file = match job.destination.start_file(path) {
         Ok(file) => file,
         Err(error) => {
             for content in contents {
@@ -197,7 +197,7 @@ fn run_exporter(
     report
 }
 
-fn finish(exporter: Box<dyn Exporter>, mut file: Draft) -> Outcome<()> {
+fn finish(exporter: Box<dyn Exporter>, mut file: PendingFile) -> Outcome<()> {
     exporter.finish(&mut file)?;
     Ok(file.commit()?)
 }

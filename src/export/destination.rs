@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::outcome::Outcome;
 use crate::library::Library;
-use crate::storage::atomic::{Draft, FileSet};
+use crate::storage::atomic::{FileSet, PendingFile};
 
 /// Whether `out` is a folder whatever its extension: it is one already, or it ends with a slash.
 pub fn names_a_folder(out: &Path) -> bool {
@@ -41,10 +41,10 @@ impl Destination {
     }
 
     /// Starts a file that is written bit by bit.
-    pub fn draft(&self, path: &Path) -> Outcome<Draft> {
-        let draft = Draft::new(path, self.may_replace)?;
+    pub fn start_file(&self, path: &Path) -> Outcome<PendingFile> {
+        let file = PendingFile::new(path, self.may_replace)?;
         self.require_no_input(path)?;
-        Ok(draft)
+        Ok(file)
     }
 
     /// Writes all of `files` or none, and returns their paths.

@@ -29,9 +29,9 @@ impl WriteError {
 }
 
 /// A file being written under a temporary name. Nothing touches the disk before the first byte,
-/// and dropping the draft removes it.
+/// and dropping it removes the temporary file.
 #[derive(Debug)]
-pub struct Draft {
+pub struct PendingFile {
     path: PathBuf,
     /// Where `path` leads, if it is a link.
     target: PathBuf,
@@ -50,7 +50,7 @@ struct Staged {
     temporary: TempPath,
 }
 
-impl Draft {
+impl PendingFile {
     /// Fails at once if there is a file at `path` and `replace` is false.
     pub fn new(path: &Path, replace: bool) -> Result<Self, WriteError> {
         if !replace && is_taken(path) {
@@ -95,7 +95,7 @@ impl Draft {
         Ok(file.into_temp_path())
     }
 
-    /// Takes the temporary file out of the draft, and creates it if there is none yet.
+    /// Takes the temporary file out, and creates it if there is none yet.
     fn take_file(&mut self) -> io::Result<BufWriter<NamedTempFile>> {
         if let Some(file) = self.file.take() {
             return Ok(file);
@@ -123,7 +123,7 @@ impl Draft {
     }
 }
 
-impl Write for Draft {
+impl Write for PendingFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let Err(cause) = self.append(bytes) else {
             return Ok(bytes.len());
@@ -285,10 +285,10 @@ fn link_target(path: &Path) -> io::Result<PathBuf> {
 }
 
 fn stage(path: &Path, bytes: &[u8], replace: bool) -> Result<Staged, WriteError> {
-    let mut draft = Draft::new(path, replace)?;
-    // The draft keeps a failure, and reports it when it is staged.
-    draft.write_all(bytes).ok();
-    draft.stage()
+    let mut file = PendingFile::new(path, replace)?;
+    // The file keeps a failure, and reports it when it is staged.
+    file.write_all(bytes).ok();
+    file.stage()
 }
 
 fn stage_all(files: &[(PathBuf, Vec<u8>)], replace: bool) -> Result<Vec<Staged>, WriteError> {

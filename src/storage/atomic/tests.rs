@@ -10,10 +10,10 @@ fn a_full_disk_loses_nothing_and_leaves_nothing() {
     let path = folder.path().join("clip.glb");
     write(&path, b"old", false).unwrap();
 
-    let mut draft = Draft::new(&path, true).unwrap();
-    draft.write_all(b"ne").unwrap();
-    draft.failure = Some(ErrorKind::StorageFull.into());
-    let message = draft.commit().unwrap_err().to_string();
+    let mut pending = PendingFile::new(&path, true).unwrap();
+    pending.write_all(b"ne").unwrap();
+    pending.failure = Some(ErrorKind::StorageFull.into());
+    let message = pending.commit().unwrap_err().to_string();
 
     assert!(message.contains("clip.glb cannot be written"));
     assert_eq!(fs::read(&path).unwrap(), b"old");
