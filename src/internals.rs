@@ -11,7 +11,9 @@ use crate::edit::{Change, ClipSource, Draft, Reshape};
 use crate::export::{Options, Selection};
 use crate::families::fox::clip as fox_clip;
 use crate::families::{Family, PositionScale, ScanOptions};
+use crate::formats::fox::fpk_write::Package;
 use crate::formats::fox::layout::{Layout, Parts};
+use crate::formats::fox::mgsv::Mod;
 use crate::formats::xml::Element;
 use crate::library::Library;
 use crate::progress::Progress;
@@ -55,8 +57,7 @@ pub fn exercise_files(files: &[(&str, &[u8])]) {
     exercise_edits(&library);
 }
 
-/// Replaces the first clip of the first archive with its last, and reverses it. Either may be
-/// refused.
+/// Makes each kind of change to the first archive, and takes it back. Any may be refused.
 fn exercise_edits(library: &Library) {
     let Some(archive) = library.archives().first() else {
         return;
@@ -74,12 +75,52 @@ fn exercise_edits(library: &Library) {
         frames: Some(4),
         ..Reshape::default()
     };
-    for change in [
+    let mirrored = Reshape {
+        mirror: true,
+        ..reshape
+    };
+    let mut changes = vec![
+        Change::Add {
+            game_path: "/Assets/a".into(),
+            source: source.clone(),
+        },
         Change::Replace { key, source },
-        Change::Reshape { key, reshape },
-    ] {
-        draft.apply(library, &change, &Progress::default()).ok();
+        Change::Remove { key },
+    ];
+    changes.extend([reshape, mirrored].map(|reshape| Change::Reshape { key, reshape }));
+    if let Ok(resolved) = library.resolve(last) {
+        let source = ClipSource::Motion {
+            name: "a".into(),
+            motion: resolved.bound,
+        };
+        changes.push(Change::Replace { key, source });
     }
+    for change in changes {
+        if let Ok(applied) = draft.apply(library, &change, &Progress::default()) {
+            applied.draft.revert(applied.key).ok();
+        }
+    }
+}
+
+/// Reads `bytes` as a whole package, and panics if writing it again changes what it holds.
+pub fn exercise_repacking(bytes: &[u8]) {
+    if let Ok(package) = Package::read(bytes)
+        && let Ok(written) = package.write()
+    {
+        assert_eq!(Package::read(&written), Ok(package));
+    }
+}
+
+/// Reads a mod's `metadata.xml`, puts `package` into that mod, and writes it.
+pub fn exercise_mod(metadata: &[u8], package: &[u8]) {
+    let Ok(mut content) = Mod::from_metadata(metadata) else {
+        return;
+    };
+    content.set_details(&content.details());
+    if let Ok(package) = Package::read(package) {
+        content.put_package("/Assets/a.fpk", 0, &package).ok();
+    }
+    content.write().ok();
 }
 
 fn exercise_library(library: &Library) {
