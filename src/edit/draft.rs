@@ -20,7 +20,6 @@ use self::archive::ArchiveBytes;
 use self::bodies::BodyMaker;
 use self::new_clip::NewClip;
 use super::change::{Change, ChangeReport, ClipSource, Mark};
-use super::encode::Accuracy;
 use super::reshape::Reshape;
 use crate::anim::Motion;
 use crate::catalog::{Archive, ArchiveId};
@@ -165,6 +164,7 @@ impl Draft {
                  names: add the line {path} to your dictionary."
             ));
         }
+        // Adding under the path of a removed clip replaces that clip.
         self.put(maker, key, clip, Mark::Replaced, Some(path))
     }
 
@@ -218,6 +218,10 @@ impl Draft {
         for (other, _) in others {
             let archive = draft.current.with_clip_as_in(&self.current, other);
             draft.current = Arc::new(archive.map_err(|error| self.write_problem(error))?);
+        }
+        if draft.current.rows().is_empty() {
+            let cause = "an archive must keep at least one clip: bring a removed one back first";
+            return Err(Problem::error(&self.original.place, cause));
         }
         Ok(draft)
     }
@@ -341,13 +345,6 @@ impl Draft {
     /// Returns the report on the last change of a clip.
     pub fn report(&self, key: u64) -> Option<&ChangeReport> {
         Some(&self.changed.get(&key)?.report)
-    }
-
-    /// Returns the accuracy of the encoded clip that is farthest from its source, if any was encoded.
-    pub fn worst_error(&self) -> Option<&Accuracy> {
-        let clips = self.changed.values();
-        let all = clips.filter_map(|clip| clip.report.accuracy.as_ref());
-        all.max_by(|a, b| a.distance.amount.total_cmp(&b.distance.amount))
     }
 
     /// Lists the paths of the added clips, each as a dictionary's line.

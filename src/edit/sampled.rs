@@ -51,6 +51,16 @@ pub fn fox_frames(motion: &dyn Motion) -> u32 {
     ((motion.end() * FOX_RATE).round() as u32).max(1)
 }
 
+/// Refuses a length at which the poses of `figure` would take too much memory.
+pub fn require_room(figure: &Figure, frames: u32) -> Result<(), SamplingError> {
+    let bones = figure.skeleton.len();
+    let most_frames = MOST_POSED_BONES / bones.max(1);
+    if frames as usize > most_frames {
+        return Err(SamplingError::TooLong { bones, most_frames });
+    }
+    Ok(())
+}
+
 impl SampledPose {
     /// How far beyond its reach the target was of the limb whose knee or elbow is `bone`.
     pub fn shortfall(&self, bone: BoneIndex) -> f32 {
@@ -71,11 +81,7 @@ impl SampledMotion {
         map: &FrameMap,
         progress: &Progress,
     ) -> Result<Self, SamplingError> {
-        let bones = motion.figure().skeleton.len();
-        let most_frames = MOST_POSED_BONES / bones.max(1);
-        if map.new_frames() as usize > most_frames {
-            return Err(SamplingError::TooLong { bones, most_frames });
-        }
+        require_room(motion.figure(), map.new_frames())?;
         let seconds_per_frame = f64::from(motion.end()) / f64::from(map.old_frames());
         let time_of = |frame: u32| (f64::from(map.old_frame(frame)) * seconds_per_frame) as f32;
         let options = PoseOptions {
@@ -120,12 +126,26 @@ impl SampledMotion {
         })
     }
 
+    /// Makes every bone that the rig does not drive follow its parent.
+    pub fn rest_loose_bones(&mut self) {
+        for pose in &mut self.frames {
+            for (index, bone) in self.figure.skeleton.parents_first() {
+                if let Some(parent) = bone.parent
+                    && self.figure.is_loose(index)
+                {
+                    pose.bones[index] = pose.bones[parent] * bone.rest;
+                }
+            }
+        }
+    }
+
     pub fn last_frame(&self) -> u32 {
         self.frames.len().saturating_sub(1) as u32
     }
 }
 
-fn as_authored() -> PoseOptions {
+/// The options that leave the root where the motion has it.
+pub fn as_authored() -> PoseOptions {
     PoseOptions {
         root: RootMode::Authored,
         ..PoseOptions::default()

@@ -9,7 +9,7 @@ use super::suit;
 use crate::anim::{BoundClip, Motion};
 use crate::catalog::{Archive, ClipEntry};
 use crate::edit::change::ChangeReport;
-use crate::edit::encode::{Destination, EncodeError, encode};
+use crate::edit::encode::{Destination, EncodeError, encode, lacks_help_bones, repeats};
 use crate::edit::reshape::FrameMap;
 use crate::edit::retarget::retarget;
 use crate::edit::sampled::SampledMotion;
@@ -86,8 +86,20 @@ impl BodyMaker<'_> {
             return Err(format!("it cannot be converted for {archive} yet. {need}").into());
         }
         let figure = &resolved.character.figure;
-        let retargeted = retarget(motion.as_ref(), figure)
+        let mut retargeted = retarget(motion.as_ref(), figure)
             .map_err(|refusal| format!("it cannot go into {}: {refusal}", self.original.name))?;
+        let old_clip = replaced.and(Some(&*resolved.bound));
+        if let Some(old_clip) = old_clip
+            && template.rig_driven
+            && lacks_help_bones(figure)
+            && repeats(&retargeted.sampled, old_clip, self.progress)?
+        {
+            // An export holds the motion of its model's help bones. Where all else comes back as
+            // it left, the bones outside the rig are taken to be those.
+            retargeted.sampled.rest_loose_bones();
+            let harmless = retargeted.extra_bones_loss.as_ref();
+            retargeted.losses.retain(|loss| Some(loss) != harmless);
+        }
         for loss in &retargeted.losses {
             report.losses.push(sentence(loss));
         }
@@ -96,6 +108,7 @@ impl BodyMaker<'_> {
             tracks: &self.with_room(template)?,
             loops,
             reshaped_by: None,
+            replaced: old_clip,
         };
         Ok(self.encode(&retargeted.sampled, &destination, report)?)
     }
@@ -113,6 +126,7 @@ impl BodyMaker<'_> {
             tracks: &self.with_room(body.clone())?,
             loops: body.loops(),
             reshaped_by: Some(map),
+            replaced: Some(bound),
         };
         let sampled = SampledMotion::of(bound, map, self.progress)?;
         match self.encode(&sampled, &destination, report) {

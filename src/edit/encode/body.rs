@@ -12,7 +12,7 @@ use super::plain::resample;
 use super::plan::{Plan, Subject};
 use super::reduce::{FINE_ROTATION_BITS, Precision, USUAL_TOLERANCE};
 use super::table::{ReducedCurve, decode_body, write_unit};
-use crate::anim::{BoneIndex, BoundClip, CurveKind, Figure, Skeleton};
+use crate::anim::{BoneIndex, BoundClip, CurveKind, Figure, Motion, Skeleton};
 use crate::edit::reshape::FrameMap;
 use crate::edit::sampled::{Cancelled, FOX_RATE, SampledMotion, SampledPose};
 use crate::families::fox::clip::{curve_kind, mgsv_frame_rate};
@@ -49,6 +49,8 @@ pub struct Destination<'a> {
     /// How the motion was made from `tracks`, if they are its own clip, which is being reshaped.
     /// Curves whose bones the model lacks are then resampled, and not lost.
     pub reshaped_by: Option<&'a FrameMap>,
+    /// The clip whose place it takes, on `figure`. A flaw that this has too is not warned of.
+    pub replaced: Option<&'a BoundClip>,
 }
 
 /// The body of a written clip, and what to tell the user about it.
@@ -106,7 +108,7 @@ pub fn encode(
     Ok(EncodedClip {
         tracks: best.tracks,
         accuracy,
-        warnings: encoder.warnings(),
+        warnings: encoder.warnings()?,
     })
 }
 
@@ -281,11 +283,21 @@ impl Encoder<'_> {
         bones
     }
 
-    fn warnings(&self) -> Vec<String> {
+    /// The first and the last pose of the clip that is replaced, if one is.
+    fn replaced_ends(&self) -> Result<Vec<SampledPose>, Cancelled> {
+        let Some(clip) = self.destination.replaced else {
+            return Ok(Vec::new());
+        };
+        let times = [0.0, clip.end()].into_iter();
+        Ok(SampledMotion::at_times(clip, times, self.progress)?.frames)
+    }
+
+    fn warnings(&self) -> Result<Vec<String>, Cancelled> {
         let mut warnings = Vec::new();
         if self.destination.loops {
             let poses = &self.motion.frames;
-            warnings.extend(loop_warning(poses, &self.plan, self.skeleton()));
+            let replaced = self.replaced_ends()?;
+            warnings.extend(loop_warning(poses, &replaced, &self.plan, self.skeleton()));
         }
         let mut segments = self.destination.tracks.streams().zip(&self.plan.subjects);
         let has_curves_without_bones =
@@ -293,7 +305,7 @@ impl Encoder<'_> {
         if has_curves_without_bones && self.mirrors_original() {
             warnings.push("Curves whose bones the model lacks were not mirrored.".into());
         }
-        warnings
+        Ok(warnings)
     }
 }
 

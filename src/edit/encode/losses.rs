@@ -14,10 +14,13 @@ const SCALE_TOLERANCE: f32 = 0.002;
 /// A bone that is this near its rest offset has not moved.
 const OFFSET_TOLERANCE: f32 = 0.001;
 /// A difference of more than this can be seen.
-const VISIBLE: Difference = Difference {
+pub const VISIBLE: Difference = Difference {
     distance: 0.005,
     angle: 2.0,
 };
+
+/// A loop may jump this many times as far as the clip that it replaces, without a warning.
+const JUMP_MARGIN: f32 = 1.1;
 
 /// A way in which a bone of the source does what its curves cannot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +29,8 @@ enum Loss {
     Move,
     OffHinge,
     NoCurve,
+    /// It is outside the rig, and no `.frdv` tells whether it is a help bone.
+    MaybeHelpBone,
     HelpBone,
 }
 
@@ -46,6 +51,11 @@ impl Loss {
             Self::NoCurve => {
                 format!("The archive's clips have no curve for {bones}, so that motion is lost.")
             }
+            Self::MaybeHelpBone => format!(
+                "The rig does not drive {bones}, so that motion is left out. That does no harm to \
+                 help bones, which the game moves by itself. Open the model with its .frdv to \
+                 tell them apart."
+            ),
             Self::HelpBone => format!(
                 "The game moves help bones by itself, so the motion given to {bones} is ignored."
             ),
@@ -110,6 +120,9 @@ fn loss_of(
         }
         None
     } else if loses_turn || (loses_move && !freedom.is_driven()) {
+        if lacks_help_bones(figure) && figure.is_loose(bone) {
+            return Some(Loss::MaybeHelpBone);
+        }
         Some(Loss::NoCurve)
     } else if loses_move {
         Some(Loss::Move)
@@ -120,6 +133,11 @@ fn loss_of(
     }
 }
 
+/// Whether `figure` has a rig, and nothing tells which of its other bones the game moves.
+pub fn lacks_help_bones(figure: &Figure) -> bool {
+    figure.rig.is_some() && figure.help_bone_count() == 0
+}
+
 fn list_of(bones: &BTreeSet<BoneIndex>, skeleton: &Skeleton) -> String {
     let names: Vec<String> = bones
         .iter()
@@ -128,25 +146,50 @@ fn list_of(bones: &BTreeSet<BoneIndex>, skeleton: &Skeleton) -> String {
     some_of(&names)
 }
 
-/// The warning for a clip that loops, if the last of its `poses` does not repeat the first.
-pub fn loop_warning(poses: &[SampledPose], plan: &Plan, skeleton: &Skeleton) -> Option<String> {
+/// How far a bone is, on the last frame, from where it was on the first.
+struct Jump {
+    bone: BoneIndex,
+    difference: Difference,
+}
+
+fn worst_jump(poses: &[SampledPose], plan: &Plan, skeleton: &Skeleton) -> Option<Jump> {
     let first = poses.first()?;
     let last = poses.last()?;
-    let jump = |bone: BoneIndex| Difference::between(first.bones[bone], last.bones[bone]);
-    let share = |bone: BoneIndex| jump(bone).share_of(VISIBLE);
-    let worst_bone = skeleton
+    let jump = |bone: BoneIndex| Jump {
+        bone,
+        difference: Difference::between(first.bones[bone], last.bones[bone]),
+    };
+    let share = |jump: &Jump| jump.difference.share_of(VISIBLE);
+    skeleton
         .indices()
         .filter(|bone| plan.freedoms[*bone].is_driven())
-        .max_by(|a, b| share(*a).total_cmp(&share(*b)))?;
-    let worst = jump(worst_bone);
-    if !worst.exceeds(VISIBLE) {
+        .map(jump)
+        .max_by(|a, b| share(a).total_cmp(&share(b)))
+}
+
+/// The warning for a clip that loops, if the last of its `poses` does not repeat the first.
+///
+/// Some of the game's own loops jump, so there is none if the `replaced` poses jump as far.
+pub fn loop_warning(
+    poses: &[SampledPose],
+    replaced: &[SampledPose],
+    plan: &Plan,
+    skeleton: &Skeleton,
+) -> Option<String> {
+    let Jump { bone, difference } = worst_jump(poses, plan, skeleton)?;
+    if !difference.exceeds(VISIBLE) {
+        return None;
+    }
+    if let Some(old) = worst_jump(replaced, plan, skeleton)
+        && difference.share_of(VISIBLE) <= JUMP_MARGIN * old.difference.share_of(VISIBLE)
+    {
         return None;
     }
     Some(format!(
         "The clip loops, but its last frame is not its first: {} jumps by {:.0} mm and {:.1}° \
          each time round. End the motion in the pose that it starts in.",
-        skeleton.name(worst_bone),
-        worst.distance * MILLIMETRES_PER_METRE,
-        worst.angle
+        skeleton.name(bone),
+        difference.distance * MILLIMETRES_PER_METRE,
+        difference.angle
     ))
 }

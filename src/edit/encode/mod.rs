@@ -13,12 +13,15 @@ mod losses;
 mod plain;
 mod plan;
 mod reduce;
+mod round_trip;
 mod table;
 
-pub use accuracy::{Accuracy, MILLIMETRES_PER_METRE, Worst};
-pub use body::{Destination, EncodedClip, encode};
+pub use accuracy::{Accuracy, MILLIMETRES_PER_METRE};
+pub use body::{Destination, encode};
 pub use error::EncodeError;
-pub use plain::{SampledSegment, SampledUnit};
+pub use losses::lacks_help_bones;
+pub use plain::SampledUnit;
+pub use round_trip::repeats;
 
 #[cfg(test)]
 mod tests;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::alignment::{Alignment, top_pair};
-use super::losses::{Activity, losses};
+use super::losses::{Activity, extra_bones_loss, losses};
 use super::matching::Matching;
 use super::poses::Transfer;
 use super::root::{SourceRoot, put_under_waist};
-use crate::anim::{Figure, Motion, Pose, PoseOptions, RootMode, Skeleton};
-use crate::edit::sampled::{SampledMotion, fox_frames};
+use crate::anim::{Figure, Motion, Pose, Skeleton};
+use crate::edit::sampled::{SampledMotion, SamplingError, as_authored, fox_frames, require_room};
 use crate::formats::limits;
 use crate::formats::text::some_of;
 
@@ -24,6 +24,8 @@ pub struct Retargeted {
     pub sampled: SampledMotion,
     /// What could not be carried over, as sentences with no capital and no full stop.
     pub losses: Vec<String>,
+    /// The one of `losses` that names the moving bones which the target lacks, if there are any.
+    pub extra_bones_loss: Option<String>,
 }
 
 /// Why a motion cannot be carried over. The caller adds its name.
@@ -48,6 +50,8 @@ pub enum RetargetError {
     OtherShape,
     #[error("it is {0} frames long, past the limit of {limit}", limit = limits::FRAMES.most)]
     TooLong(u32),
+    #[error(transparent)]
+    Sampling(#[from] SamplingError),
     #[error("its bones are far too large or too far away")]
     OutOfRange,
 }
@@ -60,6 +64,7 @@ pub fn retarget(source: &dyn Motion, target: &Arc<Figure>) -> Result<Retargeted,
     if limits::FRAMES.check(last_frame).is_err() {
         return Err(RetargetError::TooLong(last_frame));
     }
+    require_room(target, last_frame)?;
     let skeleton = &source.figure().skeleton;
     let matching = Matching::new(skeleton, target);
     require_enough_bones(&matching, &target.skeleton)?;
@@ -75,10 +80,7 @@ pub fn retarget(source: &dyn Motion, target: &Arc<Figure>) -> Result<Retargeted,
         return Err(RetargetError::OtherShape);
     }
 
-    let options = PoseOptions {
-        root: RootMode::Authored,
-        ..PoseOptions::default()
-    };
+    let options = as_authored();
     let mut pose = Pose::default();
     let mut activity = Activity::new(skeleton);
     let mut frames = Vec::new();
@@ -108,6 +110,7 @@ pub fn retarget(source: &dyn Motion, target: &Arc<Figure>) -> Result<Retargeted,
             frames,
         },
         losses: losses(&transfer, &activity),
+        extra_bones_loss: extra_bones_loss(&transfer, &activity),
     })
 }
 

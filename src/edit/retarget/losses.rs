@@ -55,7 +55,8 @@ pub fn losses(transfer: &Transfer, activity: &Activity) -> Vec<String> {
             "it lacks {count} of the rig, left at rest: {names}"
         ));
     }
-    losses.extend(unused_activity(transfer, activity));
+    losses.extend(extra_bones_loss(transfer, activity));
+    losses.extend(scale_loss(transfer, activity));
 
     let alignment = &transfer.alignment;
     if !alignment.swung.is_empty() {
@@ -78,42 +79,53 @@ pub fn losses(transfer: &Transfer, activity: &Activity) -> Vec<String> {
     losses
 }
 
-/// Says which bones move in vain, and which scale.
-fn unused_activity(transfer: &Transfer, activity: &Activity) -> Vec<String> {
-    let source = transfer.source;
-    // What a bone does reaches the target through any namesake below it.
-    let mut is_used = PerBone::from(vec![false; source.len()]);
+/// For each bone of the source, whether it or a bone below it has a namesake in the target.
+fn used_bones(transfer: &Transfer) -> PerBone<bool> {
+    let mut is_used = PerBone::from(vec![false; transfer.source.len()]);
     for pair in transfer.matching.pairs() {
         is_used[pair.source] = true;
     }
-    for (index, bone) in source.parents_first().rev() {
+    for (index, bone) in transfer.source.parents_first().rev() {
         if let Some(parent) = bone.parent {
             is_used[parent] |= is_used[index];
         }
     }
+    is_used
+}
+
+/// Says which bones move although the target lacks them.
+pub fn extra_bones_loss(transfer: &Transfer, activity: &Activity) -> Option<String> {
+    let is_used = used_bones(transfer);
     let mut unused = Vec::new();
-    let mut scaled = Vec::new();
-    for (index, bone) in source.bones().iter_enumerated() {
-        if is_used[index] && activity.scales[index] {
-            scaled.push(bone.name.clone());
-        }
+    for (index, bone) in transfer.source.bones().iter_enumerated() {
         if !is_used[index] && activity.moves[index] && !bone.name.starts_with(MOTION_POINT_PREFIX) {
             unused.push(bone.name.clone());
         }
     }
-    let mut losses = Vec::new();
-    if !unused.is_empty() {
-        let count = counted(unused.len(), "bone");
-        let names = some_of(&unused);
-        losses.push(format!(
-            "the motion of {count} that the skeleton lacks is left out: {names}"
-        ));
+    if unused.is_empty() {
+        return None;
     }
-    if !scaled.is_empty() {
-        let names = some_of(&scaled);
-        losses.push(format!(
-            "a clip cannot hold scale, so that of these bones is lost: {names}"
-        ));
+    let count = counted(unused.len(), "bone");
+    let names = some_of(&unused);
+    Some(format!(
+        "the motion of {count} that the skeleton lacks is left out: {names}"
+    ))
+}
+
+/// Says which bones scale.
+fn scale_loss(transfer: &Transfer, activity: &Activity) -> Option<String> {
+    let is_used = used_bones(transfer);
+    let mut scaled = Vec::new();
+    for (index, bone) in transfer.source.bones().iter_enumerated() {
+        if is_used[index] && activity.scales[index] {
+            scaled.push(bone.name.clone());
+        }
     }
-    losses
+    if scaled.is_empty() {
+        return None;
+    }
+    let names = some_of(&scaled);
+    Some(format!(
+        "a clip cannot hold scale, so that of these bones is lost: {names}"
+    ))
 }

@@ -10,7 +10,7 @@ mod matching;
 mod poses;
 mod root;
 
-pub use conversion::{RetargetError, Retargeted, retarget};
+pub use conversion::retarget;
 
 #[cfg(test)]
 mod tests;

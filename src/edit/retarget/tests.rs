@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3, Vec3A, Vec4};
 
 use super::alignment::angle_between;
-use super::{Retargeted, retarget};
+use super::conversion::{Retargeted, retarget};
 use crate::anim::{
     Blend, Bone, BoneIndex, BoundClip, Clip, Curve, CurveKind, Figure, Motion, Pose, PoseOptions,
     RootMode, Skeleton, Target, Transform,
@@ -407,4 +407,19 @@ fn a_clip_that_was_changed_in_blender_has_its_joints_where_blender_had_them() {
             assert!(distance < 0.001, "{name}: {distance}");
         }
     }
+}
+
+#[test]
+fn a_motion_whose_poses_would_not_fit_in_memory_is_refused() {
+    let bone = |hash| Bone::new(String::new(), Some(hash), None, Transform::IDENTITY);
+    let skeleton = Skeleton::new((0..2000).map(bone).collect()).unwrap();
+    let figure = Arc::new(Figure::new(skeleton, None));
+    let mut clip = Clip {
+        timing: demo_clip(WALK).timing(),
+        ..Clip::default()
+    };
+    clip.timing.duration = 100.0;
+    let source = BoundClip::new(Arc::new(clip), figure.clone());
+    let message = retarget(&source, &figure).unwrap_err().to_string();
+    assert!(message.ends_with("2000 bones: keep it to 4000 frames"));
 }

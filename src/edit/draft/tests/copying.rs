@@ -66,7 +66,7 @@ fn a_replaced_clip_has_the_new_streams_and_its_own_events() {
     assert!(applied.report.notes.concat().contains(&retimed));
 
     assert_eq!(applied.draft.mark(key), Some(Mark::Replaced));
-    assert_eq!(applied.draft.worst_error(), None);
+    assert_eq!(applied.report.accuracy, None);
     let others = other_clips(applied.draft.bytes(), key);
     assert_eq!(others, other_clips(DEMO_ARCHIVE, key));
     assert_eq!(before.bytes(), DEMO_ARCHIVE);
@@ -294,4 +294,17 @@ fn reverting_one_clip_gives_the_bytes_of_the_other_changes_alone() {
     assert_eq!(reverted.bytes(), replaced.bytes());
     assert_eq!(Vec::from_iter(reverted.marks()), [(walk, Mark::Replaced)]);
     assert_eq!(reverted.revert(walk).unwrap().bytes(), DEMO_ARCHIVE);
+}
+
+#[test]
+fn the_only_clip_that_is_left_cannot_be_reverted_away() {
+    let library = demo_library();
+    let walk = entry(&library, "demo_walk_lp");
+    let added = apply(&library, &draft_of(&library, 0), add(NEW_PATH, &walk));
+    let mut draft = added.draft;
+    for key in library.clips().filter_map(|entry| entry.key) {
+        draft = apply(&library, &draft, Change::Remove { key }).draft;
+    }
+    let message = draft.revert(added.key).unwrap_err().to_string();
+    assert!(message.contains("must keep at least one clip"), "{message}");
 }

@@ -149,11 +149,33 @@ fn any_other_motion_is_encoded_and_measured() {
     let game_path = NEW_PATH.into();
     let added = apply(&library, &replaced.draft, Change::Add { game_path, source });
     assert!(content(&added.draft, added.key).body.loops());
-    let error = added.draft.worst_error().unwrap().distance.amount;
+    let error = added.report.accuracy.as_ref().unwrap().distance.amount;
     assert!(error > 0.0 && error < 0.002);
     for key in [key, added.key] {
         let saved = reopen(&mut library, &added.draft, key);
         let written = library.resolve(&saved).unwrap().bound;
         assert_same_pose(&pose(&*written, 17, false), &pose(&*run, 17, false));
     }
+}
+
+#[test]
+fn a_loop_is_warned_of_only_by_the_change_that_makes_it_jump() {
+    let library = demo_library();
+    let key = key_of(&library, "demo_walk_lp");
+    let trim = Reshape {
+        trim: Some(Trim { first: 0, last: 15 }),
+        ..Reshape::default()
+    };
+    let mirror = Reshape {
+        mirror: true,
+        ..Reshape::default()
+    };
+    let mut draft = draft_of(&library, 0);
+    let mut warns = Vec::new();
+    for reshape in [trim, mirror] {
+        let applied = apply(&library, &draft, Change::Reshape { key, reshape });
+        warns.push(applied.report.notes.concat().contains("jumps by"));
+        draft = applied.draft;
+    }
+    assert_eq!(warns, [true, false]);
 }

@@ -1,9 +1,9 @@
 //! Changes to real archives.
 
 use super::support::*;
-use crate::edit::change::Change;
+use crate::edit::change::{Change, ClipSource};
 use crate::edit::reshape::Reshape;
-use crate::fixtures::{diff_of, open_sound, sample};
+use crate::fixtures::{diff_of, open, open_sound, sample};
 use crate::library::Library;
 
 fn open_samples(names: &[&str]) -> Library {
@@ -111,5 +111,28 @@ fn clips_are_retimed_without_their_rig_or_model() {
         assert_eq!(new.event_count(), old.event_count(), "{name}");
         assert_eq!(new.shaders.len(), old.shaders.len(), "{name}");
         assert_eq!(new.spelled_names, old.spelled_names, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs GANIVIEW_SAMPLES"]
+fn an_untouched_clip_is_warned_of_nothing_that_is_the_games_own() {
+    let archive = sample("fox/Hostage2_layers.mtar");
+    let with_help_bones = open(&[archive.clone(), sample("fox/dds0_main0_def.fmdl")]).0;
+    let entry = with_help_bones.clips().nth(14).unwrap();
+    let source = ClipSource::Motion {
+        name: "untouched".into(),
+        motion: with_help_bones.resolve(entry).unwrap().bound,
+    };
+    let with_another_model = open(&[archive]).0;
+    let with_no_model = open_samples(&["fox/Hostage2_layers"]);
+    for library in [&with_help_bones, &with_another_model, &with_no_model] {
+        let change = Change::Replace {
+            key: entry.key.unwrap(),
+            source: source.clone(),
+        };
+        let report = apply(library, &draft_of(library, 0), change).report;
+        assert_eq!(report.losses, [""; 0]);
+        assert_eq!(report.notes, ["It keeps its 12 events."]);
     }
 }

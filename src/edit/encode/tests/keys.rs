@@ -8,7 +8,7 @@ use super::support::{
     animate, chain, empty_tracks, encoded, human, key_frames, try_encode, written_faithfully,
 };
 use crate::anim::Figure;
-use crate::edit::encode::{SampledSegment, SampledUnit};
+use crate::edit::encode::plain::{SampledSegment, SampledUnit};
 use crate::edit::reshape::{FrameMap, Reshape};
 use crate::formats::fox::tracks::{LOOPS, STATIC, SegmentKind};
 

@@ -80,6 +80,19 @@ fn bones_outside_the_rig_are_listed_and_help_bones_are_told_apart() {
 }
 
 #[test]
+fn without_the_rules_of_help_bones_a_bone_outside_the_rig_may_be_one() {
+    let drive = Drive::absolute_rotation(0, 2);
+    let figure = rigged(chain(&[Vec3::Y; 2]), vec![(1, vec![drive])]);
+    let mut motion = animate(&figure, 10, |_, posing| {
+        posing.bone("bone1").rotation = Quat::from_rotation_x(0.2);
+    });
+    let accuracy = encoded(&motion).accuracy;
+    assert!(only_loss(&accuracy).starts_with("The rig does not drive bone1,"));
+    motion.rest_loose_bones();
+    assert_eq!(encoded(&motion).accuracy.losses, [""; 0]);
+}
+
+#[test]
 fn travel_is_lost_where_clips_have_no_root() {
     let figure = Arc::new(Figure::new(chain(&[Vec3::Y]), None));
     let mut tracks = empty_tracks(&figure);
@@ -151,6 +164,7 @@ fn it_stops_when_cancelled() {
         tracks: &empty_tracks(&figure),
         loops: false,
         reshaped_by: None,
+        replaced: None,
     };
     let progress = Progress::default();
     progress.cancel();

@@ -68,6 +68,7 @@ fn a_curve_whose_bone_the_model_lacks_is_retimed_and_kept() {
         tracks: &tracks,
         loops: false,
         reshaped_by: Some(&map),
+        replaced: None,
     };
     let written = encode(&slowed, &destination, &progress).unwrap();
     assert_eq!(key_frames(&written.tracks, 2, 0), [0, 10, 40]);

@@ -8,8 +8,9 @@ use crate::anim::{
     Bone, BoneIndex, BoundClip, Drive, Figure, LimbDrive, LimbKind, PerBone, Rig, RigParts,
     RigUnit, Skeleton, Transform,
 };
+use crate::edit::encode::body::EncodedClip;
 use crate::edit::encode::table::decode_body;
-use crate::edit::encode::{Destination, EncodeError, EncodedClip, encode};
+use crate::edit::encode::{Destination, EncodeError, encode};
 use crate::edit::sampled::{FOX_RATE, SampledMotion, SampledPose};
 use crate::families::fox::built_in::HUMAN;
 use crate::formats::fox::hash::str_code32;
@@ -185,6 +186,7 @@ pub fn try_encode(
         tracks,
         loops,
         reshaped_by: None,
+        replaced: None,
     };
     encode(motion, &destination, &Progress::default())
 }
