@@ -2,7 +2,8 @@
 //!
 //! Many converters write such files. The pose that the skin was bound in is then the true rest.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 
 use glam::{Mat4, Quat};
 use gltf::json::Skin;
@@ -40,28 +41,47 @@ pub fn inverse_binds(buffers: &mut Buffers, skin: &Skin) -> Result<Vec<Mat4>, Re
 
 /// Returns the rotation that each posed joint has in the bind pose, by its position in the file.
 ///
-/// A file with no animation is left as it stands. A skin that cannot be read is reported with its
-/// mesh.
+/// Where skins share a joint, the one with the most joints decides. A file with no animation is
+/// left as it stands. A skin that cannot be read is reported with its mesh.
 pub fn bind_rotations(buffers: &mut Buffers, nodes: &[Node]) -> HashMap<usize, Quat> {
     let root = buffers.root;
     let mut rotations = HashMap::new();
     if root.animations.is_empty() {
         return rotations;
     }
-    let Some(skin) = root.skins.iter().max_by_key(|skin| skin.joints.len()) else {
-        return rotations;
-    };
-    let Ok(matrices) = inverse_binds(buffers, skin) else {
-        return rotations;
-    };
-    let joints = skin.joints.iter().map(|joint| joint.value());
-    let by_node: HashMap<usize, Mat4> = joints.zip(matrices).collect();
-    let mut moved_count = 0;
-    for node in nodes {
-        let Some(own) = by_node.get(&node.index) else {
+    let nodes: HashMap<usize, &Node> = nodes.iter().map(|node| (node.index, node)).collect();
+    let mut skins: Vec<&Skin> = root.skins.iter().collect();
+    skins.retain(|skin| skin.inverse_bind_matrices.is_some());
+    skins.sort_by_key(|skin| Reverse(skin.joints.len()));
+    let mut decided = HashSet::new();
+    for skin in skins {
+        let Ok(matrices) = inverse_binds(buffers, skin) else {
             continue;
         };
-        let Some(parent) = node.parent.and_then(|parent| by_node.get(&parent)) else {
+        let joints = skin.joints.iter().map(|joint| joint.value());
+        let by_node: HashMap<usize, Mat4> = joints.zip(matrices).collect();
+        for (node, rotation) in rotations_in_skin(&by_node, &nodes) {
+            if decided.insert(node.index) && !is_same_rotation(rotation, node.parts.rotation) {
+                rotations.insert(node.index, rotation);
+            }
+        }
+    }
+    rotations
+}
+
+/// Lists the rotation that one skin binds each joint in, for those whose parents it has too. Both
+/// maps go by position in the file.
+fn rotations_in_skin<'a>(
+    inverse_binds: &HashMap<usize, Mat4>,
+    nodes: &HashMap<usize, &'a Node>,
+) -> Vec<(&'a Node, Quat)> {
+    let mut rotations = Vec::new();
+    let mut moved_count = 0;
+    for (index, own) in inverse_binds {
+        let Some(&node) = nodes.get(index) else {
+            continue;
+        };
+        let Some(parent) = node.parent.and_then(|parent| inverse_binds.get(&parent)) else {
             continue;
         };
         let bound = Parts::of_matrix(*parent * own.inverse());
@@ -70,12 +90,10 @@ pub fn bind_rotations(buffers: &mut Buffers, nodes: &[Node]) -> HashMap<usize, Q
         if !bound.translation.abs_diff_eq(offset, tolerance) {
             moved_count += 1;
         }
-        if !is_same_rotation(bound.rotation, node.parts.rotation) {
-            rotations.insert(node.index, bound.rotation);
-        }
+        rotations.push((node, bound.rotation));
     }
     // A pose moves the pelvis and little else. Matrices that move more are of another skeleton.
-    if moved_count > by_node.len() / 10 + 1 {
+    if moved_count > inverse_binds.len() / 10 + 1 {
         rotations.clear();
     }
     rotations

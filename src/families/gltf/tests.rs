@@ -188,6 +188,35 @@ fn nodes_that_stand_in_a_pose_get_their_rest_from_the_skin() {
 }
 
 #[test]
+fn each_of_several_skins_moves_its_own_mesh_and_gives_its_joints_their_rest() {
+    const TAIL: usize = 5;
+    const TIP: usize = 6;
+    let mut file = waving_arm();
+    let bent = Quat::from_rotation_z(FRAC_PI_2).to_array();
+    file.json["nodes"].as_array_mut().unwrap().extend([
+        json!({"name": "Tail", "translation": [0, 0, 2], "children": [TIP]}),
+        json!({"name": "Tip", "translation": [0, 1, 0], "rotation": bent}),
+        json!({"name": "Fur", "mesh": 0, "skin": 1}),
+    ]);
+    file.json["scenes"] = json!([{"nodes": [0, TAIL, 7]}]);
+    let binds = [Vec3::ZERO, Vec3::Y].map(|at| Mat4::from_translation(-at).to_cols_array());
+    let skin = json!({"joints": [TAIL, TIP], "inverseBindMatrices": file.floats(&binds)});
+    file.json["skins"].as_array_mut().unwrap().push(skin);
+    file.json["nodes"][HAND]["rotation"] = json!(bent);
+
+    let (library, problems) = add(&file);
+    assert_eq!(problems, []);
+    let resolved = first_clip(&library);
+    let tips = mesh_tips(&library, &resolved, 0.0);
+    assert_eq!(tips[1..], [[0.0, 1.0, 0.0], [-0.5, 1.5, 2.0]]);
+    let bones = resolved.character.figure.skeleton.bones();
+    assert_eq!(bones.len(), 4);
+    for bone in bones {
+        assert!(bone.rest.rotation.is_near_identity(), "{}", bone.name);
+    }
+}
+
+#[test]
 fn buffers_come_from_data_uris_side_files_and_zip_files() {
     let file = waving_arm();
     let scratch = Scratch::new();
