@@ -208,6 +208,13 @@ impl Window {
         self.settle();
     }
 
+    /// Types `text` over what a field holds.
+    pub fn fill_in(&mut self, role: Role, label: &str, text: &str) {
+        self.click_with(Modifiers::NONE, role, label);
+        self.ctrl(Key::A);
+        self.type_text(text);
+    }
+
     /// Drags the row of `source` onto that of `clip`.
     pub fn replace(&mut self, clip: &str, source: &str) {
         let from = self.point(Role::ListItem, source, 0.4);

@@ -9,7 +9,11 @@ use crate::edit::save::{
 };
 use crate::edit::{Draft, Reshape, Trim};
 use crate::families::Hazard;
+use crate::formats::limits;
 use crate::storage::has_extension;
+
+/// A reshaped clip can be no longer than this.
+pub const MOST_FRAMES: u32 = limits::FRAMES.most as u32;
 
 /// The dialog that adds a clip to an archive.
 #[derive(Debug, Clone)]
@@ -36,11 +40,30 @@ pub struct ReshapeForm {
     pub kept: Trim,
     /// The last frame of the result.
     pub frames: u32,
+    /// The speed that was chosen, as a factor. `frames` is rounded, so it cannot tell this.
+    pub speed: f32,
 }
 
 impl ReshapeForm {
     pub fn kept_frames(&self) -> u32 {
         self.kept.last.saturating_sub(self.kept.first).max(1)
+    }
+
+    /// Changes which frames are kept, at the same speed.
+    pub fn set_kept(&mut self, kept: Trim) {
+        self.kept = kept;
+        self.set_speed(self.speed);
+    }
+
+    pub fn set_speed(&mut self, speed: f32) {
+        self.speed = speed;
+        let frames = (self.kept_frames() as f32 / speed).round() as u32;
+        self.frames = frames.clamp(1, MOST_FRAMES);
+    }
+
+    pub fn set_frames(&mut self, frames: u32) {
+        self.frames = frames;
+        self.speed = self.kept_frames() as f32 / frames as f32;
     }
 
     /// Returns the reshaping, which is the default one if the form changes nothing.
@@ -80,6 +103,8 @@ pub struct SaveChoices {
     pub folder: String,
     /// The file's name, which need not have its extension.
     pub name: String,
+    /// While `name` equals this, the user has not chosen it, and it follows what is saved.
+    suggested_name: String,
     pub details: ModDetails,
     pub package_path: String,
     pub archive_path: String,
@@ -93,6 +118,7 @@ impl SaveChoices {
             format,
             folder: folder.display().to_string(),
             name: usual_name(options, format),
+            suggested_name: usual_name(options, format),
             details: options.details.clone(),
             package_path: String::new(),
             archive_path: String::new(),
@@ -101,10 +127,24 @@ impl SaveChoices {
 
     /// Changes the format, and with it a name that the user has not changed.
     pub fn set_format(&mut self, options: &SaveOptions, format: SaveFormat) {
-        if self.name == usual_name(options, self.format) {
-            self.name = usual_name(options, format);
+        let suggestion = usual_name(options, format);
+        if self.name == self.suggested_name {
+            self.name.clone_from(&suggestion);
         }
+        self.suggested_name = suggestion;
         self.format = format;
+    }
+
+    /// Makes the choices suit other archives than those that they were made for.
+    pub fn adapt_to(&mut self, options: &SaveOptions) {
+        let format = match options.obstacle(self.format) {
+            Some(_) => options.usual_format(),
+            None => self.format,
+        };
+        self.set_format(options, format);
+        if self.details.name.is_empty() {
+            self.details.name.clone_from(&options.details.name);
+        }
     }
 
     pub fn path(&self) -> PathBuf {
@@ -121,6 +161,9 @@ impl SaveChoices {
     pub fn request(&self, options: &SaveOptions) -> Result<SaveRequest, String> {
         if let Some(obstacle) = options.obstacle(self.format) {
             return Err(obstacle.into());
+        }
+        if self.folder.trim().is_empty() {
+            return Err("choose a folder to save in".into());
         }
         if self.name.trim().is_empty() {
             return Err("give the file a name".into());

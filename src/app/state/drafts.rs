@@ -1,7 +1,7 @@
 //! The archives that are being edited, with the steps to undo and redo.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -44,10 +44,15 @@ pub enum DraftAction {
 pub struct EditedArchive {
     pub id: ArchiveId,
     pub version: Arc<DraftVersion>,
-    /// The version that was saved last.
-    saved: Option<Arc<DraftVersion>>,
+    last_saved: Option<SavedVersion>,
     /// The version of its file that the edits started from, or that the user was last asked about.
     pub file_version: Option<u64>,
+}
+
+/// A version of an archive, and the file that holds it.
+struct SavedVersion {
+    version: Arc<DraftVersion>,
+    file: PathBuf,
 }
 
 impl EditedArchive {
@@ -56,8 +61,10 @@ impl EditedArchive {
     }
 
     pub fn is_unsaved(&self) -> bool {
-        let is_saved = |saved| Arc::ptr_eq(saved, &self.version);
-        self.draft().is_changed() && !self.saved.as_ref().is_some_and(is_saved)
+        match &self.last_saved {
+            Some(saved) if Arc::ptr_eq(&saved.version, &self.version) => false,
+            _ => self.draft().is_changed(),
+        }
     }
 }
 
@@ -154,7 +161,7 @@ impl Drafts {
             self.archives.push(EditedArchive {
                 id: made.archive,
                 version: made.after,
-                saved: None,
+                last_saved: None,
                 file_version: file.map(|source| source.version()),
             });
         }
@@ -209,9 +216,16 @@ impl Drafts {
         Some(step)
     }
 
-    pub fn mark_saved(&mut self, version: Arc<DraftVersion>) {
-        if let Some(archive) = self.get_mut(version.draft.original().id) {
-            archive.saved = Some(version);
+    /// Records that `file` now holds `versions`. Any other edits that it held are unsaved again.
+    pub fn mark_saved(&mut self, versions: Vec<Arc<DraftVersion>>, file: &Path) {
+        for archive in &mut self.archives {
+            archive.last_saved.take_if(|saved| saved.file == file);
+        }
+        for version in versions {
+            if let Some(archive) = self.get_mut(version.draft.original().id) {
+                let file = file.into();
+                archive.last_saved = Some(SavedVersion { version, file });
+            }
         }
     }
 

@@ -140,6 +140,7 @@ pub fn ask_how_to_reshape(state: &mut State) {
         reverse: false,
         kept,
         frames: kept.last - kept.first,
+        speed: 1.0,
     }));
 }
 
@@ -166,7 +167,7 @@ pub fn ask_where_to_add(state: &mut State) {
     show_add_form(state, form);
 }
 
-/// The archive that was edited last, or else that of the last clip, or else the first.
+/// Picks the newest of the edited archives, or else that of the last clip, or else the first.
 fn likeliest_archive(state: &State) -> Option<&Arc<Archive>> {
     let library = state.library();
     let edited = state.drafts.all().last().map(|archive| archive.id);

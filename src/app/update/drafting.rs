@@ -37,7 +37,8 @@ pub fn keep_up(state: &mut State) {
         return;
     };
     state.drafts.started = Some(edit.archive);
-    let edited = state.drafts.get(edit.archive);
+    // With no changes left the file is shown, and that may be newer than the draft.
+    let edited = state.drafts.changed().find(|each| each.id == edit.archive);
     let job = EditJob {
         library: state.library().clone(),
         version: edited.map(|archive| archive.version.clone()),

@@ -22,6 +22,7 @@ pub fn show_dialog(state: &mut State) {
     review(state);
 }
 
+/// Leaves an archive out of what is saved, or takes it back in.
 pub fn toggle(state: &mut State, id: ArchiveId) {
     if let Some(form) = state.dialogs.save_form() {
         if form.left_out.contains(&id) {
@@ -93,9 +94,7 @@ fn take_options(state: &mut State, options: SaveOptions) {
     };
     let usual = || SaveChoices::usual(&options, &folder);
     let choices = form.choices.get_or_insert_with(usual);
-    if options.obstacle(choices.format).is_some() {
-        choices.set_format(&options, options.usual_format());
-    }
+    choices.adapt_to(&options);
     form.options = Some(options);
 }
 
@@ -124,9 +123,7 @@ pub fn save(state: &mut State, replace: bool) {
 
 /// Records the save, and then does whatever was waiting for it.
 fn finish(state: &mut State, saved: Saved, versions: Vec<Arc<DraftVersion>>, choices: SaveChoices) {
-    for version in versions {
-        state.drafts.mark_saved(version);
-    }
+    state.drafts.mark_saved(versions, &saved.path);
     state.drafts.last_save = Some(choices);
     state.settings.export_folder = Some(folder_of(&saved.path).into());
     state.settings.add_recent(&saved.path);

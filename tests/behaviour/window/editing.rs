@@ -27,12 +27,6 @@ fn export(window: &mut Window, clip: &str) {
     window.button("Close");
 }
 
-fn type_into(window: &mut Window, role: Role, label: &str, text: &str) {
-    window.click_with(Modifiers::NONE, role, label);
-    window.ctrl(Key::A);
-    window.type_text(text);
-}
-
 #[test]
 fn a_clip_dragged_onto_another_replaces_it_and_can_be_undone_and_redone() {
     let mut window = Window::with_archive();
@@ -146,8 +140,8 @@ fn a_clip_is_trimmed_at_the_chosen_speed() {
     let mut window = Window::with_archive();
     window.play("demo_idle");
     window.ctrl(Key::T);
-    type_into(&mut window, Role::SpinButton, "New speed", "50");
-    type_into(&mut window, Role::SpinButton, "Last frame", "100");
+    window.fill_in(Role::SpinButton, "New speed", "50");
+    window.fill_in(Role::SpinButton, "Last frame", "100");
     window.click_with(Modifiers::NONE, Role::CheckBox, "Mirrored");
     window.button("Apply");
     assert_eq!(window.frames_of("demo_idle"), 200);
@@ -155,14 +149,26 @@ fn a_clip_is_trimmed_at_the_chosen_speed() {
 }
 
 #[test]
+fn a_short_trim_on_the_way_does_not_round_the_chosen_speed() {
+    let mut window = Window::with_archive();
+    window.play("demo_idle");
+    window.ctrl(Key::T);
+    window.fill_in(Role::SpinButton, "New speed", "300");
+    window.fill_in(Role::SpinButton, "Last frame", "1");
+    window.type_text("20");
+    window.button("Apply");
+    assert_eq!(window.frames_of("demo_idle"), 40);
+}
+
+#[test]
 fn a_path_is_checked_as_it_is_typed_and_names_the_added_clip() {
     let mut window = Window::with_archive();
     window.play("demo_wave");
     window.key_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::A);
-    type_into(&mut window, Role::TextInput, "Path in the game", "no path");
+    window.fill_in(Role::TextInput, "Path in the game", "no path");
     assert!(!window.has_label("Copy the dictionary line"));
     let path = "/Assets/tpp/motion/mine/hello";
-    type_into(&mut window, Role::TextInput, "Path in the game", path);
+    window.fill_in(Role::TextInput, "Path in the game", path);
     assert!(window.has_label("Copy the dictionary line"));
     window.button("Add");
     assert_eq!(window.title(), "hello");

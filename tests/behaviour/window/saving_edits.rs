@@ -19,12 +19,6 @@ fn has_edit(window: &Window) -> bool {
     window.frames_of("demo_idle") == window.frames_of("demo_wave")
 }
 
-fn type_into(window: &mut Window, label: &str, text: &str) {
-    window.click_with(Modifiers::NONE, Role::TextInput, label);
-    window.ctrl(Key::A);
-    window.type_text(text);
-}
-
 #[test]
 fn a_loose_archive_becomes_a_mod_once_its_paths_are_typed() {
     let mut window = edited();
@@ -33,8 +27,12 @@ fn a_loose_archive_becomes_a_mod_once_its_paths_are_typed() {
     window.button("mgsv");
     window.button("Save");
     assert!(!window.scratch.join("out/mine.mgsv").exists());
-    type_into(&mut window, "Package path", PACKAGE);
-    type_into(&mut window, "Archive path", "/Assets/tpp/motion/mine.mtar");
+    window.fill_in(Role::TextInput, "Package path", PACKAGE);
+    window.fill_in(
+        Role::TextInput,
+        "Archive path",
+        "/Assets/tpp/motion/mine.mtar",
+    );
     window.button("Save");
     assert!(window.has_label("1 change saved"));
 
@@ -45,11 +43,88 @@ fn a_loose_archive_becomes_a_mod_once_its_paths_are_typed() {
 }
 
 #[test]
+fn an_archive_is_saved_in_its_package_with_the_other_files_as_they_were() {
+    const OTHER: &[u8] = b"a member that is no archive";
+    let mut window = Window::new();
+    let package = fpk(&[
+        ("/Assets/tpp/motion/Pipe.mtar", ARCHIVE),
+        ("/Assets/tpp/other.bin", OTHER),
+    ]);
+    window.drop_new_file("clips.fpk", &package);
+    window.replace("demo_idle", "demo_wave");
+    window.ctrl(Key::S);
+    window.button("Save");
+    assert_eq!(window.scratch.read("clips.fpk"), package);
+    let saved = window.scratch.read("out/clips.fpk");
+    assert!(saved.windows(OTHER.len()).any(|bytes| bytes == OTHER));
+
+    window.ctrl(Key::W);
+    assert!(window.state().library().archives().is_empty());
+    window.drop_file(window.scratch.join("out/clips.fpk"));
+    assert_eq!(window.state().library().archives()[0].name, "Pipe");
+    assert!(has_edit(&window));
+}
+
+#[test]
+fn a_file_is_named_after_what_it_holds_and_edits_that_it_loses_are_unsaved_again() {
+    let mut window = edited();
+    window.drop_new_file("other.mtar", ARCHIVE);
+    let archives = window.state().library().archives().to_vec();
+    window.apply(Action::Play(archives[1].clips[0].id));
+    window.ctrl(Key::Delete);
+    let open_dialog_without = |window: &mut Window, archive: &str| {
+        window.ctrl(Key::M);
+        let label = format!("{archive}: 1 change");
+        window.click_with(Modifiers::NONE, Role::CheckBox, &label);
+        window.button("mtar");
+    };
+    open_dialog_without(&mut window, "mine");
+    window.button("Save");
+    assert!(window.scratch.join("out/other.mtar").is_file());
+    assert!(!window.state().drafts.is_unsaved(archives[1].id));
+
+    open_dialog_without(&mut window, "other");
+    window.fill_in(Role::TextInput, "File name", "other");
+    window.button("Replace the file");
+    assert!(!window.state().drafts.is_unsaved(archives[0].id));
+    assert!(window.state().drafts.is_unsaved(archives[1].id));
+}
+
+#[test]
+fn a_file_is_not_saved_without_a_folder() {
+    let mut window = edited();
+    window.ctrl(Key::M);
+    window.fill_in(Role::TextInput, "Folder to save in", " ");
+    assert!(window.has_label("a folder to save in"));
+}
+
+#[test]
+fn once_kept_edits_are_undone_the_next_one_starts_from_the_changed_file() {
+    let mut window = edited();
+    let key = window.state().library().archives()[0].clips[5].key.unwrap();
+    let mut keys = ARCHIVE.windows(8);
+    let at = keys.position(|bytes| bytes == key.to_le_bytes()).unwrap();
+    let mut changed = [ARCHIVE, &[0; 16]].concat();
+    changed[at] ^= 1;
+    window.scratch.write("mine.mtar", changed);
+    window.settle_until(|state| matches!(state.dialogs.open, Some(Dialog::ChangedOnDisk(_))));
+    window.button("Keep mine");
+    window.ctrl(Key::Z);
+
+    let first = window.state().library().archives()[0].clips[0].id;
+    window.apply(Action::Play(first));
+    window.ctrl(Key::Delete);
+    let library = window.state().library();
+    assert_eq!(library.clips().count(), 5);
+    assert!(library.clips().any(|entry| entry.key == Some(key ^ 1)));
+}
+
+#[test]
 fn an_input_is_replaced_by_a_click_and_not_by_enter() {
     let mut window = edited();
     window.ctrl(Key::M);
     let folder = window.scratch.path().display().to_string();
-    type_into(&mut window, "Folder to save in", &folder);
+    window.fill_in(Role::TextInput, "Folder to save in", &folder);
     window.key(Key::Enter);
     window.key(Key::Enter);
     assert_eq!(window.scratch.read("mine.mtar"), ARCHIVE);

@@ -6,12 +6,9 @@ use super::parts::buttons;
 use crate::app::draft_edit::{DraftEdit, EditKind};
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, field, hint, is_confirmed, primary};
-use crate::app::state::draft_forms::ReshapeForm;
+use crate::app::state::draft_forms::{MOST_FRAMES, ReshapeForm};
 use crate::app::state::drafts::DraftAction;
 use crate::edit::Reshape;
-use crate::formats::limits;
-
-const MOST_FRAMES: u32 = limits::FRAMES.most as u32;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, shown: &ReshapeForm) {
     let mut form = shown.clone();
@@ -42,44 +39,38 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, shown: &ReshapeForm) {
     });
 }
 
-/// Trimming keeps the speed that has been chosen.
 fn trim(ui: &mut Ui, form: &mut ReshapeForm) {
-    let speed = speed_of(form);
     let before = form.kept;
-    let first = DragValue::new(&mut form.kept.first).range(0..=before.last - 1);
+    let mut kept = before;
+    let first = DragValue::new(&mut kept.first).range(0..=before.last - 1);
     widgets::describe(&ui.add(first), Role::SpinButton, "First frame");
     ui.label("to");
-    let last = DragValue::new(&mut form.kept.last).range(before.first + 1..=form.last_frame);
+    let last = DragValue::new(&mut kept.last).range(before.first + 1..=form.last_frame);
     widgets::describe(&ui.add(last), Role::SpinButton, "Last frame");
     hint(ui, &format!("of {}", form.last_frame));
-    if form.kept != before {
-        set_speed(form, speed);
+    if kept != before {
+        form.set_kept(kept);
     }
 }
 
 fn length(ui: &mut Ui, form: &mut ReshapeForm) {
-    let frames = DragValue::new(&mut form.frames).range(1..=MOST_FRAMES);
-    let frames = ui.add(frames.suffix(" frames"));
-    widgets::describe(&frames, Role::SpinButton, "New length");
+    let mut frames = form.frames;
+    let length = DragValue::new(&mut frames).range(1..=MOST_FRAMES);
+    let length = ui.add(length.suffix(" frames"));
+    widgets::describe(&length, Role::SpinButton, "New length");
+    if frames != form.frames {
+        form.set_frames(frames);
+    }
     ui.label("at");
-    let mut percent = 100.0 * speed_of(form);
+    let mut percent = 100.0 * form.speed;
     let speed = DragValue::new(&mut percent).max_decimals(0).speed(1.0);
     let speed = ui.add(speed.suffix(" % speed"));
     widgets::describe(&speed, Role::SpinButton, "New speed");
     if speed.changed() {
-        set_speed(form, percent.max(1.0) / 100.0);
+        form.set_speed(percent.max(1.0) / 100.0);
     }
     hint(
         ui,
         &format!("{:.2} s", form.frames as f32 / form.frame_rate),
     );
-}
-
-fn speed_of(form: &ReshapeForm) -> f32 {
-    form.kept_frames() as f32 / form.frames as f32
-}
-
-fn set_speed(form: &mut ReshapeForm, speed: f32) {
-    let frames = (form.kept_frames() as f32 / speed).round() as u32;
-    form.frames = frames.clamp(1, MOST_FRAMES);
 }
