@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::catalog::{Archive, ArchiveId};
+use crate::storage::has_extension;
 
 /// Two versions of one archive. One is missing if the archive was added or removed.
 #[derive(Debug, Clone)]
@@ -20,6 +21,10 @@ pub struct Side<'a> {
 }
 
 impl Side<'_> {
+    fn is_mod(&self) -> bool {
+        has_extension(self.path, &["mgsv"])
+    }
+
     /// Returns the archive whose name does not matter: the user named it, or it is the only one.
     fn singled_out(&self) -> Option<&Arc<Archive>> {
         match self.archives.as_slice() {
@@ -33,6 +38,7 @@ impl Side<'_> {
 pub fn pair_archives(old: &Side, new: &Side) -> Vec<ArchivePair> {
     let mut pairing = Pairing::default();
     pairing.pair_by_path(old, new);
+    pairing.pair_copies(new);
     pairing.pair_renamed(old, new);
 
     let mut pairs = Vec::new();
@@ -41,6 +47,10 @@ pub fn pair_archives(old: &Side, new: &Side) -> Vec<ArchivePair> {
             old: pairing.old_versions.get(&archive.id).cloned(),
             new: Some(archive.clone()),
         });
+    }
+    if new.is_mod() && !old.is_mod() {
+        // A mod is laid over the game, so what it lacks is not removed.
+        return pairs;
     }
     for archive in pairing.unpaired_old(old) {
         pairs.push(ArchivePair {
@@ -101,6 +111,26 @@ impl Pairing {
         }
     }
 
+    /// A game lists an archive once, and a mod has a copy for each package that holds it. Every copy
+    /// is a version of that one.
+    fn pair_copies(&mut self, new: &Side) {
+        let mut originals: HashMap<&str, Arc<Archive>> = HashMap::new();
+        for archive in &new.archives {
+            if let Some(path) = game_file_of(archive)
+                && let Some(original) = self.old_versions.get(&archive.id)
+            {
+                originals.insert(path, original.clone());
+            }
+        }
+        for archive in self.unpaired_new(new) {
+            if let Some(original) = game_file_of(archive).and_then(|path| originals.get(path))
+                && !original.also_in.is_empty()
+            {
+                self.pair(original, archive);
+            }
+        }
+    }
+
     /// Finds the other version of an archive that one side singles out, under whatever name.
     fn pair_renamed(&mut self, old: &Side, new: &Side) {
         let unpaired_old = self.unpaired_old(old);
@@ -126,6 +156,10 @@ impl Pairing {
             (None, None) => {}
         }
     }
+}
+
+fn game_file_of(archive: &Archive) -> Option<&str> {
+    archive.source()?.game_file()
 }
 
 /// Lists the folders and packages that an archive is in, from the innermost.

@@ -1,23 +1,35 @@
 //! Compares two open archives in the background.
 
+use std::sync::Arc;
+
 use crate::analysis::{ArchivePair, Diff, diff};
 use crate::app::state::State;
 use crate::app::state::dialog::{ComparedArchives, Dialog};
 use crate::app::tasks::TaskKind;
+use crate::catalog::{Archive, ArchiveId};
 use crate::library::Library;
 use crate::progress::Progress;
 
-/// Compares the archive that was opened last with the one before it.
+/// Compares the archive that was opened last with its likeliest original.
 pub fn compare_latest(state: &mut State) {
-    let mut latest_first = state
-        .library()
-        .archives()
+    let mut archives = ComparedArchives {
+        original: None,
+        changed: None,
+    };
+    if let Some((latest, earlier)) = state.library().archives().split_last() {
+        archives.changed = Some(latest.id);
+        archives.original = likeliest_original(latest, earlier);
+    }
+    compare(state, archives);
+}
+
+/// Prefers a namesake from another file, since a mod can hold several copies of its archive.
+fn likeliest_original(changed: &Archive, earlier: &[Arc<Archive>]) -> Option<ArchiveId> {
+    let file_of = |archive: &Archive| archive.source().map(|source| source.file_identity());
+    let namesake = earlier
         .iter()
-        .rev()
-        .map(|archive| archive.id);
-    let changed = latest_first.next();
-    let original = latest_first.next();
-    compare(state, ComparedArchives { original, changed });
+        .rfind(|other| other.name == changed.name && file_of(other) != file_of(changed));
+    Some(namesake.or(earlier.last())?.id)
 }
 
 /// Shows the dialog at once, and the difference in it when that is known.

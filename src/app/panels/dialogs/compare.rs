@@ -9,7 +9,7 @@ use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, RowLook, choice, cut_left, field, heading, hint};
 use crate::app::state::dialog::ComparedArchives;
 use crate::app::theme;
-use crate::catalog::ArchiveId;
+use crate::catalog::{Archive, ArchiveId};
 
 /// The height of the dialog around its list.
 const SURROUND_HEIGHT: f32 = 330.0;
@@ -41,12 +41,21 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, archives: ComparedArchives, diff: Option<&
 
 fn archive_choice(ui: &mut Ui, cx: &Cx, label: &str, chosen: &mut Option<ArchiveId>) {
     let archives = cx.state.library().archives().iter();
-    let options = archives.map(|archive| (Some(archive.id), archive.place.clone()));
+    let options = archives.map(|archive| (Some(archive.id), label_of(archive)));
     field(ui, label, |ui| {
         if let Some(picked) = choice(ui, label, ui.available_width(), chosen, options) {
             *chosen = picked;
         }
     });
+}
+
+/// Puts first what tells archives apart, as the end of a long label is cut off.
+fn label_of(archive: &Archive) -> String {
+    let file = archive.source().and_then(|source| source.file());
+    match file.and_then(|file| file.path.file_name()) {
+        Some(name) => format!("{}, in {}: {}", archive.name, name.display(), archive.place),
+        None => archive.place.clone(),
+    }
 }
 
 fn sections(ui: &mut Ui, cx: &mut Cx, diff: &Diff) {
