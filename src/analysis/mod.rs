@@ -24,7 +24,6 @@ pub use diff::{ClipChange, Diff, diff};
 pub use every_clip::map_clips;
 pub use facts::{Facts, Measure, gather_facts};
 pub use fit::Fit;
-#[cfg(test)]
 pub use graph_hazards::graph_hazards;
 pub use pairing::{ArchivePair, Side, pair_archives};
 pub use partners::{Company, Suggestion, clip_of_prop, company_of, is_made_for, suggest};

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::preview::OpenSequence;
+use crate::analysis::graph_hazards;
 use crate::catalog::{ArchiveId, ClipEntry, Found};
 use crate::edit::{Change, ClipSource, Draft, Reshape};
 use crate::formats::text::counted;
@@ -227,6 +228,20 @@ impl EditJob {
         name_of_key(&self.library, self.edit.archive, key)
     }
 
+    /// Warns at once of a clip that a motion graph needs. Other hazards wait for the save.
+    fn removal_description(&self, keys: &[u64], last_name: &str) -> String {
+        let mut text = match keys.len() {
+            1 => format!("removed {last_name}"),
+            count => format!("removed {}", counted(count, "clip")),
+        };
+        let is_needed =
+            |key: &u64| !graph_hazards(&self.library, Some(*key), None, None).is_empty();
+        if keys.iter().any(is_needed) {
+            text += ", which would break a motion graph";
+        }
+        text
+    }
+
     fn description(&self, after: &Draft, key: u64) -> String {
         let name = self.clip_name(key);
         match &self.edit.kind {
@@ -240,11 +255,8 @@ impl EditJob {
                 let archive = &after.original().name;
                 format!("added {} to {archive}", last_part(game_path))
             }
-            EditKind::Remove { keys } if keys.len() > 1 => {
-                format!("removed {}", counted(keys.len(), "clip"))
-            }
-            EditKind::Remove { .. } => format!("removed {name}"),
-            EditKind::Reshape { .. } => format!("reshaped {name}"),
+            EditKind::Remove { keys } => self.removal_description(keys, &name),
+            EditKind::Reshape { reshape, .. } => format!("reshaped {name}: {reshape}"),
             EditKind::Revert { .. } => format!("reverted {name}"),
         }
     }

@@ -57,11 +57,13 @@ pub enum Mark {
 /// What the user should know about one change.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct ChangeReport {
-    /// The name of the clip or motion that was put in, if one was.
+    /// The name of the clip, file or motion that was put in, if one was.
     pub source_name: Option<String>,
+    /// What was done to the clip's own motion, if it was reshaped.
+    pub reshape: Option<Reshape>,
     /// How far the written clip is from its source. A clip that was copied has none.
     pub accuracy: Option<Accuracy>,
-    /// What the source had that the written clip lacks, each as a sentence.
+    /// What the written clip lacks of its source, or does badly, each as a sentence.
     pub losses: Vec<String>,
     /// What else was done or is worth a look, each as a sentence.
     pub notes: Vec<String>,

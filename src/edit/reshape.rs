@@ -1,5 +1,7 @@
 //! Mirroring, reversing, trimming and retiming, and where each of them takes a frame.
 
+use std::fmt;
+
 use crate::formats::limits;
 
 /// How to change a motion as a whole. The default changes nothing.
@@ -12,6 +14,26 @@ pub struct Reshape {
     pub trim: Option<Trim>,
     /// The last frame of the result. Without it, the motion keeps its speed.
     pub frames: Option<u32>,
+}
+
+/// It reads like "trimmed to frames 10 to 40, mirrored".
+impl fmt::Display for Reshape {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut parts = Vec::new();
+        if let Some(Trim { first, last }) = self.trim {
+            parts.push(format!("trimmed to frames {first} to {last}"));
+        }
+        if self.reverse {
+            parts.push("reversed".into());
+        }
+        if let Some(frames) = self.frames {
+            parts.push(format!("retimed to {frames} frames"));
+        }
+        if self.mirror {
+            parts.push("mirrored".into());
+        }
+        formatter.write_str(&parts.join(", "))
+    }
 }
 
 /// The first and the last of the frames that are kept.
@@ -173,6 +195,8 @@ mod tests {
             frames: Some(40),
             ..trimmed(10, 30)
         };
+        let words = "trimmed to frames 10 to 30, reversed, retimed to 40 frames";
+        assert_eq!(reshape.to_string(), words);
         let map = FrameMap::new(100, &reshape).unwrap();
         let old_frames = [0, 1, 40].map(|frame| map.old_frame(frame));
         assert_eq!(old_frames, [30.0, 29.5, 10.0]);

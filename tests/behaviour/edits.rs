@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::support::cli::{Run, cli, export, float};
 use crate::support::files::{DEMO, Scratch};
+use ganiview::internals::fixtures::fox::{fpk, qar};
 
 /// Makes a folder that holds the demo as `demo.mtar`.
 fn with_demo() -> Scratch {
@@ -45,6 +46,7 @@ fn an_exported_clip_comes_back_within_two_millimetres() {
     let flags = "--clip demo_run_lp --root authored";
     export(&[DEMO], flags, scratch.join("run#1.glb")).succeeded();
     let run = edit(&scratch, "--replace demo_walk_lp=run#1.glb --out new.mtar").succeeded();
+    assert_eq!(run.json["changes"][0]["source"], "run#1.glb");
     assert!(float(&run.json["worst_error"]) < 0.002);
     assert!(float(&run.json["changes"][0]["error"]["degrees"]) < 0.5);
     let frames = frames_of(scratch.join("new.mtar"), "demo_walk_lp");
@@ -100,4 +102,30 @@ fn a_bad_input_stops_the_edit() {
     let command = cli("edit", &["lost.mtar", "demo.mtar"]).flags("--remove 0 --out a.mtar");
     assert_eq!(command.in_folder(scratch.path()).run().status, 1);
     assert!(!scratch.join("a.mtar").exists());
+}
+
+#[test]
+fn a_mod_differs_from_its_game_only_by_its_edits() {
+    let scratch = Scratch::new();
+    let demo = std::fs::read(DEMO).unwrap();
+    let shared = fpk(&[("/Assets/tpp/a.mtar", &demo)]);
+    let container = qar(&[
+        ("/Assets/tpp/pack/first.fpk", &shared),
+        ("/Assets/tpp/pack/second.fpk", &shared),
+        (
+            "/Assets/tpp/pack/third.fpk",
+            &fpk(&[("/Assets/tpp/b.mtar", &demo)]),
+        ),
+    ]);
+    scratch.write("game/master/chunk0.dat", container);
+    let run = |command, inputs: &[&str], flags| {
+        let command = cli(command, inputs).flags(flags).in_folder(scratch.path());
+        command.with_cache_in(scratch.path()).run().succeeded()
+    };
+    let saved = run("edit", &["game"], "--mirror demo_wave --out a.mgsv");
+    assert_eq!(saved.list("packages").len(), 2);
+
+    let diff = run("diff", &["game", "a.mgsv"], "");
+    let counts = ["added", "removed", "changed"].map(|field| diff.list(field).len());
+    assert_eq!(counts, [0, 0, 2]);
 }

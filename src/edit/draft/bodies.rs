@@ -148,7 +148,7 @@ impl BodyMaker<'_> {
     ) -> Result<Tracks, EncodeError> {
         let mut encoded = encode(motion, destination, self.progress)?;
         report.losses.append(&mut encoded.accuracy.losses);
-        report.notes.extend(encoded.warnings);
+        report.losses.extend(encoded.warnings);
         report.accuracy = Some(encoded.accuracy);
         let tracks = encoded.tracks;
         if self.archive.layout().is_none() && !tracks.rig_driven {

@@ -14,6 +14,7 @@ use crate::families::fox::StoredClip;
 use crate::formats::fox::clip_content::ClipContent;
 use crate::formats::fox::mtar::Row;
 use crate::formats::text::counted;
+use crate::library::Library;
 use crate::problem::Problem;
 
 /// A clip that suits the archive, and is yet to be written into it.
@@ -39,7 +40,7 @@ impl NewClip {
                     Self::copied(maker, entry, replaced)
                 } else {
                     let motion = library.resolve(entry)?.bound;
-                    Self::converted(maker, &library.name(entry), motion, replaced)
+                    Self::converted(maker, &name_of(library, entry), motion, replaced)
                 };
                 made.map_err(|error| library.problem(entry, error))
             }
@@ -90,7 +91,10 @@ impl NewClip {
             return Err("it would stay as it is: mirror, reverse, trim or retime it".into());
         }
         let bound = maker.resolve(row)?.bound;
-        let mut report = ChangeReport::default();
+        let mut report = ChangeReport {
+            reshape: Some(*reshape),
+            ..ChangeReport::default()
+        };
         let body = maker.reshape(&old.body, &bound, &map, &mut report)?;
         let sides = Sides {
             names: maker.library.names(),
@@ -149,5 +153,17 @@ impl NewClip {
                 ));
             }
         }
+    }
+}
+
+/// Names a clip that is converted. An exported clip keeps the name of the one that it is to
+/// replace, so only its file tells the two apart.
+fn name_of(library: &Library, entry: &ClipEntry) -> String {
+    let file_name = entry.source.file_name();
+    match library.archive(entry.id.archive) {
+        Some(archive) if archive.clips.len() > 1 && !archive.is_folder => {
+            format!("{} of {file_name}", library.name(entry))
+        }
+        _ => file_name.into(),
     }
 }

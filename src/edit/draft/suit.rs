@@ -16,8 +16,8 @@ pub enum Misfit {
     #[error("it moves its bones without a rig, and the archive's clips are made for one")]
     LacksRig,
     #[error(
-        "it is made for another rig, of {}; that of the archive has {wanted}",
-        counted(*found, "unit")
+        "it is made for another kind of body, whose rig has {} where the archive's has {wanted}",
+        counted(*found, "part")
     )]
     UnitCount { found: usize, wanted: usize },
     #[error("it is made for another rig, which differs in the unit {0}")]

@@ -38,6 +38,7 @@ pub fn hazards(ui: &mut Ui, cx: &Cx, form: &SaveForm) {
 
 /// Lists the changes, archive by archive. Where there are several, each can be left out.
 pub fn list(ui: &mut Ui, cx: &mut Cx, form: &SaveForm) {
+    heading(ui, "Changes");
     let drafts = &cx.state.drafts;
     let has_choice = drafts.changed().count() > 1 || !form.left_out.is_empty();
     for archive in drafts.changed() {
@@ -64,6 +65,13 @@ fn rows(ui: &mut Ui, cx: &mut Cx, archive: &EditedArchive) {
     ui.spacing_mut().item_spacing.y = 0.0;
     for (key, mark) in archive.draft().marks().take(MOST_LISTED) {
         row(ui, cx, archive, key, mark);
+        let Some(report) = archive.draft().report(key) else {
+            continue;
+        };
+        for loss in &report.losses {
+            let text = RichText::new(loss).small().color(cx.tones.accent);
+            ui.add(Label::new(text).wrap());
+        }
     }
 }
 
@@ -87,11 +95,15 @@ fn row(ui: &mut Ui, cx: &mut Cx, archive: &EditedArchive, key: u64, mark: Mark) 
     widgets::text(ui, cell, Align::Min, label, theme::small(), tones.accent);
     let cell = cut_left(&mut rest, NAME_WIDTH);
     widgets::name(ui, cell, &name, theme::mono(), tones.text);
-    let report = archive.draft().report(key);
-    if let Some(source) = report.and_then(|report| report.source_name.as_ref()) {
-        let text = format!("from {source}");
-        widgets::text(ui, rest, Align::Min, &text, theme::small(), tones.dim);
-    }
+    let Some(report) = archive.draft().report(key) else {
+        return;
+    };
+    let text = match (&report.source_name, &report.reshape) {
+        (Some(source), _) => format!("from {source}"),
+        (None, Some(reshape)) => reshape.to_string(),
+        (None, None) => return,
+    };
+    widgets::text(ui, rest, Align::Min, &text, theme::small(), tones.dim);
 }
 
 fn dictionary_lines(ui: &mut Ui, archive: &EditedArchive) {

@@ -1,6 +1,6 @@
 //! The dialog that saves edited archives: by themselves, in their package, or as a mod.
 
-use egui::{Role, TextEdit, Ui};
+use egui::{Button, Role, TextEdit, Ui};
 
 use super::changes;
 use super::parts::{buttons, error_text, list};
@@ -69,7 +69,13 @@ fn foot(ui: &mut Ui, cx: &mut Cx, form: &SaveForm, is_writing: bool) {
         "Save"
     };
     buttons(ui, cx, "Cancel", |ui, cx| {
-        let is_clicked = ui.add_enabled(is_ready, primary(ui, label)).clicked();
+        // A save that would lose a file or break the game is not the one to suggest.
+        let button = if exists || has_hazards {
+            Button::new(label)
+        } else {
+            primary(ui, label)
+        };
+        let is_clicked = ui.add_enabled(is_ready, button).clicked();
         if is_clicked || (is_ready && !exists && !has_hazards && is_confirmed(ui)) {
             cx.draft(DraftAction::Save { replace: exists });
         }

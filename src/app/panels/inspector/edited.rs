@@ -43,9 +43,12 @@ fn report_lines(ui: &mut Ui, cx: &Cx, report: &ChangeReport) {
     if let Some(name) = &report.source_name {
         fact(ui, "From", name);
     }
+    if let Some(reshape) = &report.reshape {
+        hint(ui, &sentence(&reshape.to_string()));
+    }
     match &report.accuracy {
         Some(accuracy) => accuracy_lines(ui, cx, accuracy),
-        None => fact(ui, "Error", "none: copied"),
+        None => fact(ui, "Accuracy", "an exact copy"),
     }
     for loss in &report.losses {
         let text = RichText::new(sentence(loss)).small().color(cx.tones.accent);
@@ -62,7 +65,7 @@ fn accuracy_lines(ui: &mut Ui, cx: &Cx, accuracy: &Accuracy) {
     let degrees = accuracy.angle.amount;
     let text = format!("{millimetres:.1} mm, {degrees:.2}°");
     let whole = format!("The largest errors are {accuracy}.");
-    let row = ui.scope(|ui| fact(ui, "Error", text));
+    let row = ui.scope(|ui| fact(ui, "Accuracy", text));
     row.response.on_hover_text(&whole);
     if !accuracy.is_faithful() {
         let text = RichText::new(whole).small().color(cx.tones.error);

@@ -202,8 +202,8 @@ fn a_clip_that_cannot_suit_is_refused_by_name() {
     };
     assert_eq!(
         refusal(0, replace(key, &armless)),
-        "built3.mtar: clip 00b0000000000001: it cannot go into Demo: it is made for another rig, \
-         of 17 units; that of the archive has 18"
+        "built3.mtar: clip 00b0000000000001: it cannot go into Demo: it is made for another kind of \
+         body, whose rig has 17 parts where the archive's has 18"
     );
     assert!(refusal(0, replace(key, &door)).contains("without a rig"));
     assert!(refusal(1, replace(GZ_KEY, &armless)).contains("made for a rig"));

@@ -174,7 +174,7 @@ fn a_loop_is_warned_of_only_by_the_change_that_makes_it_jump() {
     let mut warns = Vec::new();
     for reshape in [trim, mirror] {
         let applied = apply(&library, &draft, Change::Reshape { key, reshape });
-        warns.push(applied.report.notes.concat().contains("jumps by"));
+        warns.push(applied.report.losses.concat().contains("jumps by"));
         draft = applied.draft;
     }
     assert_eq!(warns, [true, false]);
