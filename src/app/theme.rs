@@ -1,4 +1,7 @@
-//! One dark theme and one light, with one accent colour.
+//! One dark theme and one light, with one accent colour. Both reach the contrast of WCAG AA.
+
+#[cfg(test)]
+mod tests;
 
 use egui::style::WidgetVisuals;
 use egui::{
@@ -9,6 +12,9 @@ use crate::render::{Colour, Palette};
 
 /// The height of a row in a list, and of a button, in points.
 pub const ROW_HEIGHT: f32 = 22.0;
+
+/// The background of the main button, whose text is black in both themes.
+pub const PRIMARY: Color32 = colour(Palette::DARK.accent);
 
 /// The colours of one theme.
 #[derive(Debug, Clone, Copy)]
@@ -23,10 +29,14 @@ pub struct Tones {
     pub hover: Color32,
     /// The colour of dividing lines.
     pub rule: Color32,
+    /// The colour of the edge of a field or a checkbox.
+    pub outline: Color32,
     pub text: Color32,
     /// The colour of text that matters less.
     pub dim: Color32,
     pub accent: Color32,
+    /// What backgrounds are tinted with, so that text in `accent` can still be read on them.
+    tint: Color32,
     pub error: Color32,
     /// A yellow and a magenta, for plots that have more curves than the axes have colours.
     pub extra_curves: [Color32; 2],
@@ -46,10 +56,12 @@ pub const DARK: Tones = Tones {
     control: colour([43, 47, 56]),
     hover: colour([56, 61, 73]),
     rule: colour([45, 48, 58]),
+    outline: colour([108, 115, 130]),
     text: colour([224, 227, 234]),
-    dim: colour([146, 153, 168]),
+    dim: colour([168, 175, 188]),
     accent: colour(Palette::DARK.accent),
-    error: colour([248, 118, 110]),
+    tint: colour([196, 132, 44]),
+    error: colour([255, 140, 132]),
     extra_curves: [colour([236, 214, 72]), colour([220, 108, 240])],
     palette: Palette::DARK,
 };
@@ -59,13 +71,15 @@ pub const LIGHT: Tones = Tones {
     panel: colour([243, 244, 247]),
     well: colour([253, 253, 254]),
     control: colour([225, 228, 234]),
-    hover: colour([210, 214, 223]),
+    hover: colour([214, 218, 226]),
     rule: colour([212, 215, 223]),
+    outline: colour([132, 139, 153]),
     text: colour([22, 25, 32]),
-    dim: colour([92, 99, 114]),
+    dim: colour([80, 87, 102]),
     accent: colour(Palette::LIGHT.accent),
-    error: colour([194, 44, 40]),
-    extra_curves: [colour([170, 134, 0]), colour([178, 44, 204])],
+    tint: colour([250, 160, 40]),
+    error: colour([176, 32, 30]),
+    extra_curves: [colour([122, 111, 0]), colour([164, 36, 190])],
     palette: Palette::LIGHT,
 };
 
@@ -77,7 +91,7 @@ impl Tones {
 
     /// The background of something selected: the panel, tinted by `strength` from 0 to 1.
     pub fn wash(&self, strength: f32) -> Color32 {
-        self.panel.lerp_to_gamma(self.accent, strength)
+        self.panel.lerp_to_gamma(self.tint, strength)
     }
 }
 
@@ -96,6 +110,12 @@ pub fn body() -> FontId {
 /// The font of the numbers along an axis.
 pub fn tick_font() -> FontId {
     FontId::monospace(10.0)
+}
+
+/// Gives the controls in `ui` an edge, without which an empty checkbox or field is hard to see.
+pub fn outline_controls(ui: &mut egui::Ui) {
+    let outline = Tones::of(ui).outline;
+    ui.visuals_mut().widgets.inactive.bg_stroke.color = outline;
 }
 
 /// Gives egui both themes.

@@ -45,18 +45,18 @@ impl Palette {
     };
 
     pub const LIGHT: Self = Self {
-        sky: [238, 240, 244],
-        horizon: [224, 227, 233],
-        floor: [206, 210, 218],
-        grid: [146, 153, 167],
-        shadow: 0.28,
-        body: [214, 216, 221],
+        sky: [246, 247, 250],
+        horizon: [236, 238, 242],
+        floor: [222, 225, 231],
+        grid: [160, 166, 179],
+        shadow: 0.22,
+        body: [120, 125, 134],
         ink: [36, 40, 48],
-        accent: [204, 118, 8],
-        left: [24, 152, 172],
-        right: [208, 84, 138],
-        companion: [116, 92, 224],
-        axes: [[212, 56, 52], [48, 148, 52], [40, 104, 216]],
+        accent: [150, 70, 0],
+        left: [0, 128, 148],
+        right: [196, 64, 122],
+        companion: [102, 76, 212],
+        axes: [[196, 40, 38], [26, 120, 34], [32, 94, 204]],
     };
 
     /// The colour of a left or a right limb.

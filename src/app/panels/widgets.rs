@@ -106,13 +106,9 @@ pub fn tab<'a>(ui: &Ui, text: &str, is_on: bool) -> Button<'a> {
 
 /// The button for the main action of a dialog or a panel.
 pub fn primary<'a>(ui: &Ui, text: &str) -> Button<'a> {
-    let colour = if ui.visuals().dark_mode {
-        Color32::BLACK
-    } else {
-        Color32::WHITE
-    };
-    Button::new(RichText::new(text).color(colour))
-        .fill(Tones::of(ui).accent)
+    Button::new(RichText::new(text).color(Color32::BLACK))
+        .stroke((1.0, Tones::of(ui).accent))
+        .fill(theme::PRIMARY)
         .min_size(vec2(76.0, 0.0))
 }
 

@@ -91,7 +91,7 @@ fn stubs(ui: &Ui, cx: &Cx, open: &OpenGraph, id: StateId, side: Side, card: Rect
         Side::After => (&state.edges_out, card.right_center(), STUB_LENGTH),
     };
     let count = edges.len().min(MOST_STUBS);
-    let stroke = Stroke::new(1.2, cx.tones.dim.lerp_to_gamma(cx.tones.well, 0.55));
+    let stroke = Stroke::new(1.2, cx.tones.outline);
     for stub in 0..count {
         let spread = stub as f32 - (count - 1) as f32 / 2.0;
         let from = start + vec2(0.0, spread * 5.0);

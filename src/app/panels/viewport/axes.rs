@@ -85,12 +85,7 @@ fn draw_tip(ui: &Ui, cx: &mut Cx, tip: &Tip, centre: Pos2) {
         );
     } else {
         let fill = colour.gamma_multiply(0.2);
-        painter.circle(
-            place,
-            OPPOSITE_TIP_RADIUS,
-            fill,
-            (1.0, colour.gamma_multiply(0.7)),
-        );
+        painter.circle(place, OPPOSITE_TIP_RADIUS, fill, (1.0, colour));
     }
     if response.on_hover_text(label).clicked() {
         cx.emit(Action::LookFrom(tip.direction));
