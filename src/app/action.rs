@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::commands::Command;
 use super::preview::Overlay;
-use super::settings::Layout;
+use super::settings::{Fold, Layout};
 use super::state::actors::ActorChange;
 use super::state::branch::BranchKey;
 use super::state::browser::Tab;
@@ -94,6 +94,7 @@ pub enum Action {
     LookFrom(Vec3),
     ResizeViewport([f32; 2]),
     ResizePanels(Layout),
+    ToggleFold(Fold),
     Root(RootMode),
     Pin(ClipId),
     Unpin,

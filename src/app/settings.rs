@@ -6,6 +6,7 @@ mod annotations;
 mod characters;
 mod file;
 mod folders;
+mod folds;
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ pub use self::annotations::{AnnotationChange, AnnotationEdit, AnnotationFile};
 pub use self::characters::RememberedCharacters;
 use self::file::Stored;
 pub use self::folders::{Folders, SteamFolder};
+pub use self::folds::{Fold, Folds};
 use crate::anim::RootMode;
 use crate::export;
 use crate::render::{Look, Palette};
@@ -43,6 +45,10 @@ pub struct Layout {
     pub browser: bool,
     pub inspector: bool,
     pub plot: bool,
+    /// A short window has a choice of its own, as the plot takes much of its viewport.
+    pub plot_in_short_window: bool,
+    #[serde(skip)]
+    pub is_short: bool,
 }
 
 /// How the gallery shows its clips.
@@ -61,6 +67,7 @@ pub struct GalleryLook {
 pub struct Settings {
     version: u32,
     pub layout: Layout,
+    pub folds: Folds,
     pub light_theme: bool,
     pub look: Look,
     pub gallery: GalleryLook,
@@ -102,6 +109,27 @@ impl Default for Layout {
             browser: true,
             inspector: true,
             plot: true,
+            plot_in_short_window: false,
+            is_short: false,
+        }
+    }
+}
+
+impl Layout {
+    /// Whether the plot is shown in a window of the present height.
+    pub fn shows_plot(&self) -> bool {
+        if self.is_short {
+            self.plot_in_short_window
+        } else {
+            self.plot
+        }
+    }
+
+    pub fn toggle_plot(&mut self) {
+        if self.is_short {
+            self.plot_in_short_window = !self.plot_in_short_window;
+        } else {
+            self.plot = !self.plot;
         }
     }
 }
@@ -126,6 +154,7 @@ impl Default for Settings {
         Self {
             version: VERSION,
             layout: Layout::default(),
+            folds: Folds::default(),
             light_theme: false,
             look: Look::default(),
             gallery: GalleryLook::default(),
@@ -284,6 +313,7 @@ mod tests {
         // This switch came later, and starts on.
         stored["look"]["textures"] = true.into();
         // These came later too, and start off.
+        stored["layout"]["plot_in_short_window"] = false.into();
         stored["export"]["orient_bones"] = false.into();
         stored["export"]["rest_on_floor"] = false.into();
         for (field, value) in &stored {

@@ -53,7 +53,7 @@ use super::commands::{CLIP_EDITS, Command};
 use super::preview::Subject;
 use super::settings::{RememberedCharacters, Settings};
 use super::steam::InstalledGame;
-use super::tasks::{Task, Tasks};
+use super::tasks::{Task, TaskKind, Tasks};
 use super::tile::Tile;
 use crate::catalog::{Archive, ClipEntry, ClipId};
 use crate::edit::Draft;
@@ -116,6 +116,11 @@ impl State {
     /// What is open. A clone of the `Arc` is a snapshot that background work can keep.
     pub fn library(&self) -> &Arc<Library> {
         self.files.library()
+    }
+
+    /// Whether something to show may still be on its way.
+    pub fn awaits_preview(&self) -> bool {
+        self.viewer.subject().is_some() || self.tasks.is_running(TaskKind::Open)
     }
 
     /// The title of the game that is being opened, and the task that opens it.
@@ -269,7 +274,7 @@ impl State {
             Command::Seconds => settings.seconds,
             Command::BrowserPanel => settings.layout.browser,
             Command::InspectorPanel => settings.layout.inspector,
-            Command::PlotPanel => settings.layout.plot,
+            Command::PlotPanel => settings.layout.shows_plot(),
             Command::LightTheme => settings.light_theme,
             Command::Loop => self.playback.looping,
             _ => return None,

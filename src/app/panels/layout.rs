@@ -25,9 +25,13 @@ const NARROWEST_BROWSER: f32 = 240.0;
 const NARROWEST_INSPECTOR: f32 = 220.0;
 const SHORTEST_PLOT: f32 = 110.0;
 
-// The most of the window that each panel may take, so that the viewport keeps some room.
-const BROWSER_SHARE: f32 = 0.3;
-const INSPECTOR_SHARE: f32 = 0.225;
+/// The side panels leave this width to the viewport, and share the rest.
+const NARROWEST_CENTRE: f32 = 560.0;
+const BROWSER_SHARE: f32 = 0.55;
+/// A window that is shorter than this starts without the plot.
+const SHORTEST_FOR_PLOT: f32 = 760.0;
+
+// The most of the window's height that each panel may take, so that the viewport keeps some room.
 const TIMELINE_SHARE: f32 = 0.42;
 const PLOT_SHARE: f32 = 0.26;
 
@@ -63,11 +67,13 @@ impl Panels {
         };
         let window = ui.max_rect().size();
         let mut layout = state.settings.layout;
+        layout.is_short = window.y < SHORTEST_FOR_PLOT;
 
         if state.dialogs.open.is_some() {
             disable_without_fading(ui);
         }
         let beside_menus = bars(ui, &mut cx);
+        let between_bars = ui.available_rect_before_wrap();
         self.side_panels(ui, &mut cx, window, &mut layout);
         self.bottom_panels(ui, &mut cx, window, &mut layout);
         let tabs_left = beside_menus
@@ -84,7 +90,7 @@ impl Panels {
             }),
             CentreTab::Gallery => self.gallery.draw(ui, &mut cx, renderer),
         });
-        viewport::drop_target(ui, &cx);
+        viewport::drop_target(ui, &cx, between_bars);
         clip_drop::label(ui, &cx);
         self.drop_target = cx.drop_target.take();
         dialogs::draw(ui, &mut cx);
@@ -102,11 +108,12 @@ impl Panels {
     }
 
     fn side_panels(&mut self, ui: &mut Ui, cx: &mut Cx, window: Vec2, layout: &mut Layout) {
+        let room = window.x - NARROWEST_CENTRE;
         if layout.browser {
             let panel = ResizablePanel {
                 name: "browser",
                 edge: Edge::Left,
-                sizes: sizes(NARROWEST_BROWSER, window.x * BROWSER_SHARE),
+                sizes: sizes(NARROWEST_BROWSER, room * BROWSER_SHARE),
             };
             panel.show(ui, &mut layout.browser_width, |ui| {
                 self.browser.draw(ui, cx)
@@ -116,7 +123,7 @@ impl Panels {
             let panel = ResizablePanel {
                 name: "inspector",
                 edge: Edge::Right,
-                sizes: sizes(NARROWEST_INSPECTOR, window.x * INSPECTOR_SHARE),
+                sizes: sizes(NARROWEST_INSPECTOR, room * (1.0 - BROWSER_SHARE)),
             };
             panel.show(ui, &mut layout.inspector_width, |ui| {
                 inspector::draw(ui, cx)
@@ -132,7 +139,7 @@ impl Panels {
             .show(ui, |ui| timeline::draw(ui, cx));
 
         let shows_viewport = cx.state.centre == CentreTab::Viewport;
-        if layout.plot && shows_viewport && cx.state.shown_editor().is_none() {
+        if layout.shows_plot() && shows_viewport && cx.state.shown_editor().is_none() {
             let tallest = (window.y * PLOT_SHARE).max(window.y - HEIGHT_BESIDE_PLOT);
             let panel = ResizablePanel {
                 name: "curves",

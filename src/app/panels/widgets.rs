@@ -14,6 +14,7 @@ use crate::formats::text::shortened;
 
 /// The space between the edge of a panel and its contents.
 pub const PADDING: f32 = 10.0;
+pub const SPACE_ABOVE_HEADING: f32 = 9.0;
 const LABEL_WIDTH: f32 = 78.0;
 const ICON_BUTTON_WIDTH: f32 = 26.0;
 const TALLEST_CHOICE_LIST: f32 = 420.0;
@@ -148,7 +149,7 @@ pub fn toolbar(ui: &mut Ui, name: &'static str, contents: impl FnOnce(&mut Ui)) 
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {
-    ui.add_space(9.0);
+    ui.add_space(SPACE_ABOVE_HEADING);
     ui.label(
         RichText::new(text.to_uppercase())
             .size(10.5)

@@ -222,6 +222,16 @@ impl Listing {
     }
 }
 
+/// The number that modders know a Fox Engine clip by. Other engines' clips go by their names alone.
+pub fn modders_number(entry: &ClipEntry) -> Option<usize> {
+    let number = entry.number?;
+    if entry.key.is_some() || entry.source.extension() == "gani" {
+        Some(number)
+    } else {
+        None
+    }
+}
+
 fn sort_by_likeness(
     library: &Library,
     clips: &mut Vec<Arc<ClipEntry>>,

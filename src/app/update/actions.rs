@@ -77,6 +77,7 @@ fn change_state(state: &mut State, action: Action) {
         Action::LookFrom(direction) => previewing::look_from(state, direction),
         Action::ResizeViewport(size) => state.view.resize(size),
         Action::ResizePanels(layout) => state.settings.layout = layout,
+        Action::ToggleFold(fold) => state.settings.folds.toggle(fold),
         Action::Root(mode) => previewing::set_root_mode(state, mode),
         Action::Pin(id) => acting::pin(state, id),
         Action::Unpin => acting::unpin(state),

@@ -143,7 +143,7 @@ pub fn run(state: &mut State, command: Command) {
         Command::Seconds => toggle(&mut state.settings.seconds),
         Command::BrowserPanel => toggle(&mut state.settings.layout.browser),
         Command::InspectorPanel => toggle(&mut state.settings.layout.inspector),
-        Command::PlotPanel => toggle(&mut state.settings.layout.plot),
+        Command::PlotPanel => state.settings.layout.toggle_plot(),
         Command::LightTheme => toggle(&mut state.settings.light_theme),
 
         Command::Play => state.playback.toggle(),

@@ -172,6 +172,7 @@ fn clips_without_names_lead_to_the_dictionary() {
 #[test]
 fn the_toolbar_turns_textures_off() {
     let mut window = Window::new();
-    window.button("Textures");
+    window.button("Show…");
+    window.click_with(egui::Modifiers::NONE, Role::CheckBox, "Textures");
     assert!(!window.state().settings.look.textures);
 }

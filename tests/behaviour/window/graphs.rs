@@ -19,7 +19,7 @@ fn the_inspector_follows_the_transitions_of_a_graph_that_lies_beside_the_archive
     window.drop_new_file("mine.mtar", ARCHIVE);
     window.play("demo_walk_st");
     assert!(window.has_exact_label("in stateWalkStart, any · Full"));
-    assert!(window.has_label("timing is inferred"));
+    assert!(window.has_label("timing is inferred") && window.has_label("States section"));
     let to_walk = "to stateWalk, at the end · 12 frames";
     window.click_with(Modifiers::NONE, Role::Link, to_walk);
     assert_eq!(window.title(), "demo_walk_lp");
@@ -29,7 +29,7 @@ fn the_inspector_follows_the_transitions_of_a_graph_that_lies_beside_the_archive
     window.button("Comes from stateWalkStart");
     assert_eq!(window.title(), "demo_walk_st");
     window.play("demo_run_lp");
-    assert!(window.has_label("No state of the open graphs uses this clip"));
+    assert!(!window.has_label("States section"));
 
     window.ctrl(Key::W);
     assert!(!window.has_exact_label("Graph"));

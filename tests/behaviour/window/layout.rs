@@ -1,7 +1,9 @@
 //! The sizes of the window and its panels.
 
 use egui::{Key, vec2};
+use ganiview::internals::window::Settings;
 
+use crate::support::files::Scratch;
 use crate::support::window::{USUAL_SIZE, Window};
 
 #[test]
@@ -30,4 +32,48 @@ fn a_window_with_no_room_for_the_viewport_carries_on() {
     window.resize(USUAL_SIZE);
     assert!(window.has_label("Viewport"));
     assert!(window.state().view.camera.distance < 10.0);
+}
+
+#[test]
+fn the_viewport_dominates_the_smallest_window() {
+    let mut window = Window::with_archive();
+    window.resize([1024.0, 640.0]);
+    let size = window.rect("Viewport").size();
+    assert!(size.x >= 540.0 && size.y >= 420.0, "{size:?}");
+}
+
+#[test]
+fn a_short_window_has_its_own_choice_of_the_plot() {
+    const PLOT: &str = "Plot of rotation";
+    let mut window = Window::with_archive();
+    window.resize([1024.0, 640.0]);
+    assert!(!window.has_label(PLOT));
+    window.button("Curves");
+    assert!(window.has_label(PLOT));
+    window.key(Key::F4);
+    assert!(!window.has_label(PLOT));
+    window.resize(USUAL_SIZE);
+    assert!(window.has_label(PLOT));
+}
+
+#[test]
+fn folds_are_remembered() {
+    let home = Scratch::new();
+    let start = || {
+        let settings = Settings::load(Some(home.join("settings.json")));
+        let mut window = Window::with_settings(Scratch::new(), settings);
+        window.play("demo_wave");
+        window
+    };
+    let mut first = start();
+    assert!(first.has_label("Hold a model"));
+    assert!(!first.has_exact_label("Crouching") && !first.has_label(" fps"));
+    for fold in ["Filters", "Details section", "Actors section"] {
+        first.button(fold);
+    }
+    first.state_mut().settings.save().unwrap();
+
+    let later = start();
+    assert!(!later.has_label("Hold a model"));
+    assert!(later.has_exact_label("Crouching") && later.has_label(" fps"));
 }

@@ -52,6 +52,7 @@ fn a_note_and_a_star_are_searched_and_reach_other_windows() {
     let mut later = window_in(&home);
     later.ctrl(Key::W);
     later.drop_new_file("copy.mtar", ARCHIVE);
+    later.button("Filters");
     later.button("Starred");
     assert_eq!(later.state().browser.shown.matching.len(), 1);
     later.play("demo_wave");
@@ -100,6 +101,7 @@ fn the_list_sorts_by_number_and_the_inspector_gives_the_stance() {
     assert_eq!(numbers.collect::<Vec<_>>(), [0, 1, 2, 3, 4, 5]);
 
     assert!(window.has_exact_label("standing"));
+    window.button("Filters");
     window.button("Crouching");
     assert!(window.state().browser.shown.matching.is_empty());
 }

@@ -102,7 +102,10 @@ fn summary(browser: &Browser) -> String {
     match browser.tab {
         Tab::Clips => {
             let listed = share(browser.shown.matching.len(), browser.shown.total, "clip");
-            format!("{listed}, {} selected", browser.selected.len())
+            match browser.selected.len() {
+                0 | 1 => listed,
+                selected => format!("{listed}, {selected} selected"),
+            }
         }
         Tab::Models => share(
             browser.shown_models.matches,

@@ -14,6 +14,7 @@ use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
 use crate::app::panels::icons::{self, Icon};
 use crate::app::panels::widgets::{self, cut_right};
+use crate::app::settings::Fold;
 use crate::app::shortcuts;
 use crate::app::state::browser::{Browser, Tab};
 use crate::app::state::listing::Order;
@@ -41,16 +42,30 @@ const ICON_MARGIN: i8 = 26;
 /// The menu of events and motion points is made on every frame, so it looks at only so many clips,
 /// spread over all that are open.
 const MOST_CLIPS_LOOKED_AT: usize = 3000;
+const FIELD_HEIGHT: f32 = 25.0;
 const TALLEST_MENU: f32 = 380.0;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     ui.spacing_mut().item_spacing = vec2(4.0, 5.0);
-    field(ui, cx);
     if cx.state.browser.tab == Tab::Models {
+        field(ui, cx);
         ui.add_space(3.0);
         return;
     }
-    ui.horizontal_wrapped(|ui| chips(ui, cx));
+    let shows_chips = cx.state.settings.folds.is_open(Fold::Filters);
+    ui.horizontal(|ui| {
+        ui.set_min_height(FIELD_HEIGHT);
+        widgets::right_aligned(ui, |ui| {
+            if ui.add(widgets::tab(ui, "Filters", shows_chips)).clicked() {
+                cx.emit(Action::ToggleFold(Fold::Filters));
+            }
+            field(ui, cx);
+        });
+    });
+    if shows_chips {
+        ui.horizontal_wrapped(|ui| chips(ui, cx));
+    }
+    likeness(ui, cx);
     if let Some(complaint) = &cx.state.browser.shown.complaint {
         ui.label(RichText::new(complaint).small().color(cx.tones.error));
     }
@@ -61,7 +76,7 @@ fn field(ui: &mut Ui, cx: &mut Cx) {
     let browser = &cx.state.browser;
     let mut text = browser.search_text().to_owned();
     let hint = match browser.tab {
-        Tab::Clips => "Search names, notes or motion: crouch walk",
+        Tab::Clips => "Search: crouch walk",
         Tab::Models => "Search names and paths",
     };
     let field = ui.add(
@@ -140,8 +155,11 @@ fn chips(ui: &mut Ui, cx: &mut Cx) {
         .any(|stance| listing.has_term(&end_term(*stance)));
     MenuButton::from_button(chip("Ends…").selected(has_end)).ui(ui, |ui| end_menu(ui, cx));
     MenuButton::from_button(chip("Has…").selected(false)).ui(ui, |ui| content_menu(ui, cx));
+}
 
-    if let Order::SimilarTo(id) = listing.order {
+/// Names the clip that the list is ranked by, on a chip that ends that order.
+fn likeness(ui: &mut Ui, cx: &mut Cx) {
+    if let Order::SimilarTo(id) = cx.state.browser.listing.order {
         let library = cx.state.library();
         let name = library.entry(id).map(|entry| library.name(entry));
         let button = chip(&format!("Like {}  ×", name.unwrap_or_default()));

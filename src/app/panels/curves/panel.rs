@@ -34,7 +34,9 @@ impl CurvePanel {
         let state = cx.state;
         ui.take_available_space();
         let Some(preview) = &state.viewer.preview else {
-            widgets::placeholder(ui, NO_CLIP);
+            if !state.awaits_preview() {
+                widgets::placeholder(ui, NO_CLIP);
+            }
             return;
         };
         let Some(track) = state.view.track(preview) else {

@@ -2,16 +2,15 @@
 
 use egui::{Align, Rect, Response, Ui, vec2};
 
-use super::{model_picker, picker};
+use super::{fold, model_picker, picker};
 use crate::analysis::{Company, Suggestion};
 use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
 use crate::app::panels::icons::Icon;
-use crate::app::panels::widgets::{
-    self, RowLook, choice, cut_left, cut_right, field, heading, hint,
-};
+use crate::app::panels::widgets::{self, RowLook, choice, cut_left, cut_right, field, hint};
 use crate::app::preview::Preview;
+use crate::app::settings::Fold;
 use crate::app::state::actors::{ActorChange, ModelPurpose};
 use crate::app::theme;
 use crate::app::wording::sentence;
@@ -38,7 +37,9 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     if !has_others && preview.bound().figure.skeleton.is_empty() {
         return;
     }
-    heading(ui, "Actors");
+    if !fold::heading(ui, cx, Fold::Actors, "Actors") {
+        return;
+    }
     if has_others {
         ui.scope(|ui| list(ui, cx, preview));
     }

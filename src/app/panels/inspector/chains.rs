@@ -3,6 +3,7 @@
 
 use egui::{Align, Rect, Ui, vec2};
 
+use super::fold;
 use crate::anim::{BoneIndex, BoundClip, ChainIndex, Clip, CurveLabel, Target, Track};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
@@ -10,6 +11,7 @@ use crate::app::panels::icons::{self, Icon};
 use crate::app::panels::labels::track_title;
 use crate::app::panels::widgets::{self, PADDING, RowLook, cut_left, cut_right, padded};
 use crate::app::preview::Preview;
+use crate::app::settings::Fold;
 use crate::app::state::view::Focus;
 use crate::app::theme::{self, ROW_HEIGHT};
 use crate::formats::text::counted;
@@ -29,7 +31,11 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
         }
         let section = section_of(&bound.clip, index);
         if section != last_section {
-            padded(ui, 0, |ui| widgets::heading(ui, section));
+            if !last_section.is_empty() {
+                padded(ui, 0, |ui| widgets::heading(ui, section));
+            } else if !padded(ui, 0, |ui| fold::heading(ui, cx, Fold::Tracks, section)) {
+                break;
+            }
             ui.add_space(4.0);
             last_section = section;
         }

@@ -1,14 +1,16 @@
 //! What the clip plays on, how well it fits, and which parts of the model are shown.
 
-use egui::{CollapsingHeader, Label, RichText, TextWrapMode, Ui};
+use egui::{Label, RichText, TextWrapMode, Ui};
 
-use super::picker;
+use super::{fold, picker};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::icons::Icon;
 use crate::app::panels::widgets::{self, choice, fact, field, heading};
 use crate::app::preview::{Preview, Subject};
+use crate::app::settings::Fold;
 use crate::app::state::picker::PickerTab;
+use crate::app::theme;
 use crate::catalog::Asset;
 use crate::families::Choice;
 use crate::families::PositionScale;
@@ -195,25 +197,23 @@ struct GroupRow<'a> {
 /// Draws a checkbox for each mesh group that has something in it.
 pub fn mesh_groups(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     let rows = group_rows(cx, preview);
-    if rows.is_empty() {
+    if rows.is_empty() || !fold::heading(ui, cx, Fold::MeshGroups, "Mesh groups") {
         return;
     }
-    CollapsingHeader::new(counted(rows.len(), "mesh group"))
-        .id_salt("groups")
-        .icon(widgets::twisty)
-        .show_unindented(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
-            for mut row in rows {
-                let name = RichText::new(row.name).monospace();
-                if ui.checkbox(&mut row.is_shown, name).changed() {
-                    cx.emit(Action::ToggleMeshGroup {
-                        mesh: row.mesh,
-                        group: row.group,
-                    });
-                }
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
+        theme::outline_controls(ui);
+        for mut row in rows {
+            let name = RichText::new(row.name).monospace();
+            if ui.checkbox(&mut row.is_shown, name).changed() {
+                cx.emit(Action::ToggleMeshGroup {
+                    mesh: row.mesh,
+                    group: row.group,
+                });
             }
-        });
+        }
+    });
 }
 
 fn group_rows<'a>(cx: &Cx, preview: &'a Preview) -> Vec<GroupRow<'a>> {

@@ -9,11 +9,9 @@ use crate::app::panels::labels::{LEAST_SPEED, LEAST_TURN};
 use crate::app::panels::widgets::{fact, heading};
 use crate::app::preview::Preview;
 use crate::catalog::ClipEntry;
-use crate::formats::text::counted;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview, entry: &ClipEntry) {
-    let clip = &preview.bound().clip;
-    let timing = clip.timing;
+    let timing = preview.bound().clip.timing;
     let facts = &preview.facts;
     file(ui, cx, entry);
     note::draw(ui, cx, entry);
@@ -27,14 +25,6 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview, entry: &ClipEntry) {
 
     let looping = if timing.loops { ", loop" } else { "" };
     fact(ui, "Length", format!("{:.2} s{looping}", timing.duration));
-    if let Some(frames) = timing.frames()
-        && let Some(rate) = timing.frame_rate
-    {
-        let rate = (rate * 100.0).round() / 100.0;
-        fact(ui, "Frames", format!("{frames} at {rate} fps"));
-    }
-    let curves = counted(clip.curves.len(), "curve");
-    fact(ui, "Keys", format!("{} in {curves}", clip.key_count()));
     if let Some(text) = preview.stances.and_then(stance_text) {
         fact(ui, "Stance", text);
     }
@@ -45,12 +35,6 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview, entry: &ClipEntry) {
     if facts.turn.abs() >= LEAST_TURN {
         let side = if facts.turn > 0.0 { "left" } else { "right" };
         fact(ui, "Turn", format!("{:.0}° {side}", facts.turn.abs()));
-    }
-    if let Some(number) = entry.number {
-        fact(ui, "Number", format!("{number:04}"));
-    }
-    if let Some(key) = entry.key_text() {
-        fact(ui, "Key", key);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use egui::{Label, RichText, Ui};
 
+use super::fold;
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::icons::Icon;
@@ -10,13 +11,21 @@ use crate::app::panels::widgets::{
     self, choice, field, heading, hint, left_aligned, right_aligned,
 };
 use crate::app::preview::{Overlay, Preview};
+use crate::app::settings::Fold;
+
+const TITLE: &str = "Masks and layers";
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
     let has_masks = preview.bound().figure.mask_names().next().is_some();
     if !has_masks && preview.overlay.is_none() {
         return;
     }
-    heading(ui, "Masks and layers");
+    // What changes the motion stays in sight.
+    if preview.overlay.is_some() || cx.state.view.mask.is_some() {
+        heading(ui, TITLE);
+    } else if !fold::heading(ui, cx, Fold::Layers, TITLE) {
+        return;
+    }
     if has_masks {
         field(ui, "Move only", |ui| mask(ui, cx, preview));
     }

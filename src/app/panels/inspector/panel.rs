@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, ScrollArea, Ui};
 
-use super::{actors, chains, character, clip, edited, fragment, item, layers, states};
+use super::{actors, chains, character, clip, details, edited, fragment, item, layers, states};
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, padded};
 use crate::app::preview::{Preview, Subject};
@@ -12,12 +12,15 @@ const NOTHING_SHOWN: &str = "Open a clip, or a game (.dat, .g0s, .cpk), to see w
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     ui.take_available_space();
     let Some(preview) = &cx.state.viewer.preview else {
-        widgets::placeholder(ui, NOTHING_SHOWN);
+        if !cx.state.awaits_preview() {
+            widgets::placeholder(ui, NOTHING_SHOWN);
+        }
         return;
     };
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
-        padded(ui, 8, |ui| sections(ui, cx, preview));
+        ui.add_space(8.0);
+        padded(ui, 0, |ui| sections(ui, cx, preview));
         chains::draw(ui, cx, preview);
     });
 }
@@ -34,12 +37,15 @@ fn sections(ui: &mut Ui, cx: &mut Cx, preview: &Preview) {
         states::draw(ui, cx, entry);
     }
     character::draw(ui, cx, preview);
-    character::mesh_groups(ui, cx, preview);
     actors::draw(ui, cx, preview);
     if let Some(editor) = cx.state.shown_editor() {
         item::at_playhead(ui, cx, editor);
     }
     if matches!(preview.subject, Subject::Clip(_)) {
         layers::draw(ui, cx, preview);
+    }
+    character::mesh_groups(ui, cx, preview);
+    if let Some(entry) = &preview.entry {
+        details::draw(ui, cx, preview, entry);
     }
 }

@@ -4,12 +4,14 @@ use std::collections::HashSet;
 
 use egui::{Align, Role, Sense, Ui, vec2};
 
+use super::fold;
 use crate::anim::graph::Edge;
 use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
 use crate::app::panels::graph::{INFERRED, timing_of};
 use crate::app::panels::widgets::{self, cut_left, heading, hint};
+use crate::app::settings::Fold;
 use crate::app::state::centre::CentreTab;
 use crate::app::state::graph::GraphAction;
 use crate::app::theme;
@@ -31,13 +33,8 @@ struct Transition<'a> {
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &ClipEntry) {
     let graphs = &cx.state.graph.graphs;
-    if graphs.all().is_empty() || entry.key.is_none() {
-        return;
-    }
-    heading(ui, "States");
     let uses = graphs.uses_of(entry.key);
-    if uses.is_empty() {
-        hint(ui, "No state of the open graphs uses this clip.");
+    if uses.is_empty() || !fold::heading(ui, cx, Fold::States, "States") {
         return;
     }
     let shown = &uses[..uses.len().min(MOST_ROWS)];

@@ -70,8 +70,7 @@ fn alert(state: &State) -> Option<String> {
 fn remark(state: &State) -> Option<String> {
     match &state.viewer.preview {
         Some(preview) => preview.remark.as_deref().map(sentence),
-        // The preview is on its way.
-        None if state.viewer.subject().is_some() || state.game_being_opened().is_some() => None,
+        None if state.awaits_preview() => None,
         None if state.browser.shown.total > 0 => {
             Some("Click a clip in the list to play it.".into())
         }

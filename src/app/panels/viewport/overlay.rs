@@ -35,14 +35,13 @@ pub fn labels(painter: &Painter, cx: &Cx, draw_list: &DrawList, projection: &Pro
     }
 }
 
-/// Says what dropping the files that are dragged over the window would do. It covers the window,
+/// Says what dropping the files that are dragged over the window would do. It covers `panels`,
 /// unless the clips must be seen to be aimed at.
-pub fn drop_target(ui: &Ui, cx: &Cx) {
+pub fn drop_target(ui: &Ui, cx: &Cx, panels: Rect) {
     if ui.input(|input| input.raw.hovered_files.is_empty()) {
         return;
     }
     let tones = cx.tones;
-    let window = ui.ctx().content_rect();
     let painter = ui
         .ctx()
         .layer_painter(LayerId::new(Order::Foreground, Id::unique("drop")));
@@ -55,15 +54,9 @@ pub fn drop_target(ui: &Ui, cx: &Cx) {
         fill = Color32::TRANSPARENT;
         text += ", or on a clip to replace that";
     }
-    painter.rect(
-        window.shrink(6.0),
-        8.0,
-        fill,
-        (2.0, tones.accent),
-        StrokeKind::Inside,
-    );
+    painter.rect(panels, 8.0, fill, (2.0, tones.accent), StrokeKind::Inside);
     let galley = painter.layout_no_wrap(text, FontId::proportional(24.0), tones.text);
-    let line = Align2::CENTER_CENTER.anchor_size(window.center(), galley.size());
+    let line = Align2::CENTER_CENTER.anchor_size(panels.center(), galley.size());
     painter.rect_filled(line.expand2(vec2(18.0, 12.0)), 8.0, tones.frame);
     painter.galley(line.min, galley, tones.text);
 }

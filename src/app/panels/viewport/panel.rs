@@ -21,8 +21,6 @@ pub fn draw(
     draw_list: DrawList,
     renderer: Option<&Arc<Mutex<Renderer>>>,
 ) {
-    widgets::toolbar(ui, "toolbar", |ui| toolbar::draw(ui, cx));
-
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
     // The other panels can take the whole window.
     if rect.size().min_elem() < 1.0 {
@@ -56,6 +54,7 @@ pub fn draw(
     axes::draw(ui, cx, &camera, rect);
     mouse::move_camera(ui, cx, &response);
     mouse::select_bone(cx, &response, &draw_list, &projection);
+    toolbar::draw(ui, cx, rect.shrink(PADDING));
     let mut inside = ui.new_child(UiBuilder::new().max_rect(rect.shrink(PADDING)));
     captions::draw(&mut inside, cx);
 }

@@ -1,8 +1,9 @@
-//! The row of switches above the 3D view.
+//! The few controls in the bottom corner of the 3D view.
 
-use egui::Ui;
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{Align, Frame, Layout, PopupCloseBehavior, Rect, RichText, Ui, UiBuilder};
 
-use crate::anim::{RootMode, UpAxis};
+use crate::anim::UpAxis;
 use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
@@ -10,68 +11,62 @@ use crate::app::panels::icons::Icon;
 use crate::app::panels::labels::{self, ROOT_MODES};
 use crate::app::panels::widgets::{self, command_button, command_icon, right_aligned};
 use crate::app::preview::Preview;
+use crate::app::state::centre::CentreTab;
+use crate::app::theme::{self, ROW_HEIGHT};
 
-/// Narrower than this, the toolbar is set more tightly.
-const FULL_WIDTH: f32 = 730.0;
-const FRAME_BUTTON_WIDTH: f32 = 28.0;
+const MARGIN: i8 = 3;
+const MENU_WIDTH: f32 = 260.0;
 
-/// The switches and their labels. As many are shown as there is room for.
-const SWITCHES: [(&str, Command); 10] = [
-    ("Mesh", Command::Mesh),
-    ("Textures", Command::Textures),
-    ("Bones", Command::Bones),
-    ("IK", Command::Ik),
-    ("Path", Command::Path),
-    ("Points", Command::Points),
-    ("Onion", Command::Onion),
-    ("Trail", Command::Trail),
-    ("Mirror", Command::Mirror),
-    ("Follow", Command::Follow),
+/// The switches of the menu, in groups.
+const SWITCHES: [&[Command]; 3] = [
+    &[Command::Mesh, Command::Textures, Command::Bones],
+    &[
+        Command::Ik,
+        Command::Path,
+        Command::Points,
+        Command::Onion,
+        Command::Trail,
+    ],
+    &[Command::Mirror, Command::Follow],
 ];
 
-/// The sizes that depend on how much room there is, in points.
-struct Style {
-    button_padding: f32,
-    /// The width that a switch takes on average.
-    switch_width: f32,
-    root_mode_width: f32,
-    root_mode_label: fn(RootMode) -> String,
+/// Draws the controls at the bottom right of `area`.
+pub fn draw(ui: &mut Ui, cx: &mut Cx, area: Rect) {
+    let row = area.with_min_y(area.bottom() - ROW_HEIGHT - 2.0 * f32::from(MARGIN));
+    let layout = Layout::right_to_left(Align::Center);
+    let mut ui = ui.new_child(UiBuilder::new().max_rect(row).layout(layout));
+    let frame = Frame::new()
+        .fill(cx.tones.panel)
+        .corner_radius(6)
+        .inner_margin(MARGIN);
+    frame.show(&mut ui, |ui| controls(ui, cx));
 }
 
-const WIDE: Style = Style {
-    button_padding: 7.0,
-    switch_width: 51.0,
-    root_mode_width: 168.0,
-    root_mode_label: long_label,
-};
-const NARROW: Style = Style {
-    button_padding: 4.0,
-    switch_width: 45.0,
-    root_mode_width: 76.0,
-    root_mode_label: short_label,
-};
-
-pub fn draw(ui: &mut Ui, cx: &mut Cx) {
-    let style = if ui.available_width() < FULL_WIDTH {
-        NARROW
+/// Adds the controls, from the right.
+fn controls(ui: &mut Ui, cx: &mut Cx) {
+    let state = cx.state;
+    ui.spacing_mut().item_spacing.x = 2.0;
+    command_icon(ui, cx, Icon::Frame, Command::Frame);
+    if state.centre == CentreTab::Viewport && state.shown_editor().is_none() {
+        command_button(ui, cx, "Curves", Command::PlotPanel);
+    }
+    let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    MenuButton::from_button(widgets::tab(ui, "Show…", false))
+        .config(stays_open)
+        .ui(ui, |ui| switches(ui, cx));
+    if state.viewer.preview.as_ref().is_some_and(may_be_z_up) {
+        command_button(ui, cx, "Z is up", Command::ZUp);
     } else {
-        WIDE
-    };
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        ui.spacing_mut().button_padding.x = style.button_padding;
-        if cx.state.viewer.preview.as_ref().is_some_and(may_be_z_up) {
-            command_button(ui, cx, "Z is up", Command::ZUp);
-        } else {
-            root_mode(ui, cx, &style);
-        }
-        ui.add_space(6.0);
-        let fitting = (ui.available_width() - FRAME_BUTTON_WIDTH) / style.switch_width;
-        for (text, command) in SWITCHES.into_iter().take(fitting as usize) {
-            command_button(ui, cx, text, command);
-        }
-        right_aligned(ui, |ui| command_icon(ui, cx, Icon::Frame, Command::Frame));
-    });
+        let label = format!(
+            "Root: {}",
+            labels::root_mode(state.settings.root).to_lowercase()
+        );
+        MenuButton::from_button(widgets::tab(ui, &label, false)).ui(ui, |ui| root_modes(ui, cx));
+    }
+    // Nothing in the picture tells that it is mirrored.
+    if state.view.mirror {
+        command_button(ui, cx, "Mirrored", Command::Mirror);
+    }
 }
 
 /// Whether the model's file leaves it open which way is up.
@@ -80,21 +75,38 @@ fn may_be_z_up(preview: &Preview) -> bool {
     has_meshes && preview.bound().figure.skeleton.up_axis() == UpAxis::Unknown
 }
 
-fn root_mode(ui: &mut Ui, cx: &mut Cx, style: &Style) {
-    let current = &cx.state.settings.root;
-    let modes = ROOT_MODES.map(|mode| (mode, (style.root_mode_label)(mode)));
-    if let Some(mode) = widgets::choice(ui, "Root motion", style.root_mode_width, current, modes) {
-        cx.emit(Action::Root(mode));
+fn switches(ui: &mut Ui, cx: &mut Cx) {
+    ui.set_width(MENU_WIDTH);
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.visuals_mut().widgets.inactive.bg_stroke.width = 1.0;
+    theme::outline_controls(ui);
+    for (index, group) in SWITCHES.into_iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        for &command in group {
+            ui.horizontal(|ui| switch(ui, cx, command));
+        }
     }
 }
 
-fn long_label(mode: RootMode) -> String {
-    format!("Root: {}", labels::root_mode(mode).to_lowercase())
+fn switch(ui: &mut Ui, cx: &mut Cx, command: Command) {
+    let mut is_on = cx.state.is_on(command) == Some(true);
+    if ui.checkbox(&mut is_on, command.label()).changed() {
+        cx.run(command);
+    }
+    let keys = RichText::new(command.keys(ui.ctx())).color(cx.tones.dim);
+    right_aligned(ui, |ui| ui.label(keys));
 }
 
-fn short_label(mode: RootMode) -> String {
-    match mode {
-        RootMode::Origin => "Origin".into(),
-        _ => labels::root_mode(mode).into(),
+fn root_modes(ui: &mut Ui, cx: &mut Cx) {
+    for mode in ROOT_MODES {
+        let is_current = mode == cx.state.settings.root;
+        if ui
+            .selectable_label(is_current, labels::root_mode(mode))
+            .clicked()
+        {
+            cx.emit(Action::Root(mode));
+        }
     }
 }
