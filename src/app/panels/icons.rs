@@ -31,6 +31,7 @@ pub enum Icon {
     Note,
     Additive,
     Changed,
+    Sort,
 }
 
 impl Icon {
@@ -137,6 +138,10 @@ pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, colour: Color32) {
         Icon::Changed => {
             pen.polygon(&[[-2.9, 0.7], [2.6, -4.8], [4.8, -2.6], [-0.7, 2.9]]);
             pen.polygon(&[[-3.7, 1.6], [-1.6, 3.7], [-4.8, 4.8]]);
+        }
+        Icon::Sort => {
+            pen.line(&[[-3.0, -1.5], [0.0, -4.5], [3.0, -1.5]]);
+            pen.line(&[[-3.0, 1.5], [0.0, 4.5], [3.0, 1.5]]);
         }
         Icon::Folder => pen.line(&FOLDER),
         Icon::File => pen.line(&FILE),

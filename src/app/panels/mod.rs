@@ -2,6 +2,7 @@
 //!
 //! `layout` divides the window between them. The loose files are what several of them share.
 
+mod abbreviation;
 mod axis;
 mod browser;
 mod centre;

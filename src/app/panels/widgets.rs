@@ -1,16 +1,18 @@
 //! Small parts that several panels share.
 
+use std::ops::Range;
+
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align, Align2, Button, Color32, ComboBox, FontId, Frame, Key, Label, Layout, Margin, Panel,
     Rect, Response, RichText, Role, Sense, TextWrapMode, Ui, UiBuilder, WidgetInfo, vec2,
 };
 
+use super::abbreviation::Abbreviation;
 use super::context::Cx;
 use super::icons::{self, Icon};
 use crate::app::commands::Command;
 use crate::app::theme::{self, ROW_HEIGHT, Tones};
-use crate::formats::text::shortened;
 
 /// The space between the edge of a panel and its contents.
 pub const PADDING: f32 = 10.0;
@@ -262,20 +264,50 @@ pub fn text(ui: &Ui, rect: Rect, align: Align, text: &str, font: FontId, colour:
 /// Like `text`, but what does not fit is cut from near the start, as names differ most at the end.
 /// Returns the width that it took.
 pub fn name(ui: &Ui, rect: Rect, name: &str, font: FontId, colour: Color32) -> f32 {
+    name_among(ui, rect, name, &[name], font, colour).width
+}
+
+/// What came of writing a name.
+pub struct WrittenName {
+    pub width: f32,
+    pub is_whole: bool,
+}
+
+/// Like `name`, but what is cut is what the name shares with its `neighbours`.
+pub fn name_among(
+    ui: &Ui,
+    rect: Rect,
+    name: &str,
+    neighbours: &[impl AsRef<str>],
+    font: FontId,
+    colour: Color32,
+) -> WrittenName {
     let narrow_character = font.size * 0.4;
     let most_that_could_fit = (rect.width() / narrow_character) as usize;
     let longest = name.chars().count().min(most_that_could_fit);
+    let abbreviation = Abbreviation::new(name, neighbours);
     for length in (1..=longest).rev() {
-        let short = shortened(name, length);
-        let galley = ui
-            .painter()
-            .layout_no_wrap(short.clone(), font.clone(), colour);
-        if galley.size().x <= rect.width() {
-            text(ui, rect, Align::Min, &short, font, colour);
-            return galley.size().x;
+        let short = abbreviation.cut_to(length);
+        let is_whole = short == name;
+        let galley = ui.painter().layout_no_wrap(short, font.clone(), colour);
+        let width = galley.size().x;
+        if width <= rect.width() {
+            let place = Align2::LEFT_CENTER.align_size_within_rect(galley.size(), rect);
+            ui.painter().galley(place.min, galley, colour);
+            return WrittenName { width, is_whole };
         }
     }
-    0.0
+    WrittenName {
+        width: 0.0,
+        is_whole: false,
+    }
+}
+
+/// The positions in a list of `count` whose names those in `visible` must differ from. They reach
+/// out of sight, so that a name seldom changes as the list scrolls.
+pub fn with_neighbours(visible: &Range<usize>, count: usize) -> Range<usize> {
+    const REACH: usize = 8;
+    visible.start.saturating_sub(REACH)..count.min(visible.end + REACH)
 }
 
 /// How a row of a list stands out from the others.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::branch::{Expansion, steps_to_archive, steps_within_archive};
-use super::tree::{NodeIndex, OpenByDefault, Outline, Tree};
+use super::tree::{NodeIndex, OpenByDefault, Outline, Row, Tree};
 use crate::analysis::{Measure, Query, gather_facts, search, similar_clips};
 use crate::app::wording::{NamedPath, distinct_names};
 use crate::catalog::{Archive, ArchiveId, ClipEntry, ClipId};
@@ -51,6 +51,11 @@ pub struct Rows {
     pub total: usize,
     /// Whether most clips have only a key for a name.
     pub lacks_names: bool,
+    /// Whether any clip that matches has a number among modders.
+    pub has_numbers: bool,
+    /// The most characters of a name, and the greatest depth, among the clips that have a row.
+    pub longest_name: usize,
+    pub greatest_depth: usize,
     /// Why the search or the order could not be applied.
     pub complaint: Option<String>,
     /// Each archive's name, behind as many folders as it takes to tell it from the others.
@@ -78,13 +83,25 @@ impl Listing {
         }
 
         let matching = clips.iter().map(|entry| entry.id).collect();
+        let has_numbers = clips.iter().any(|entry| modders_number(entry).is_some());
         let outline = match self.order {
             Order::Position | Order::Number | Order::Name => self.as_tree(library, &clips),
             // These orders rank the clips of all archives together.
             Order::By(_) | Order::SimilarTo(_) => Outline::flat(clips),
         };
         let total = library.clips().count();
+        let mut longest_name = 0;
+        let mut greatest_depth = 0;
+        for row in &outline.rows {
+            if let Row::Leaf { item, depth } = row {
+                longest_name = longest_name.max(library.name(item).chars().count());
+                greatest_depth = greatest_depth.max(*depth);
+            }
+        }
         Rows {
+            has_numbers,
+            longest_name,
+            greatest_depth,
             outline,
             matching,
             total,
@@ -299,7 +316,6 @@ impl Rows {
 mod tests {
     use super::*;
     use crate::app::state::branch::BranchKey;
-    use crate::app::state::tree::Row;
     use crate::fixtures::demo_library;
 
     /// The text of each row that `listing` gives for the demo.

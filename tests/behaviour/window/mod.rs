@@ -13,6 +13,7 @@ mod graphs;
 mod keeping_work;
 mod layout;
 mod messages;
+mod names;
 mod notes;
 mod opening;
 mod plot;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use egui::{Frame, Ui};
 
-use super::{clip_row, columns, tree_view};
+use super::columns::{self, Columns};
+use super::{clip_row, tree_view};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets;
@@ -43,17 +44,28 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     {
         above_current = BranchKey::above_clip(state.library(), entry);
     }
-    columns::header(ui, cx);
+    let columns = Columns::fitting(ui.available_width(), &state.browser);
+    columns::header(ui, cx, &columns);
     tree_view::scrolled(ui, "clips", rows.len(), |ui, visible| {
         reveal(ui, cx, &visible);
+        let near = &rows[widgets::with_neighbours(&visible, rows.len())];
+        let clips = near.iter().filter_map(Row::item);
+        let names: Vec<_> = clips.map(|entry| state.library().name(entry)).collect();
+        let branch_names = tree_view::branch_names(near);
         for row in &rows[visible] {
             match row {
                 Row::Branch(branch) => ui.push_id(branch.key, |ui| {
-                    branch_row(ui, cx, branch, above_current.contains(&branch.key));
+                    branch_row(
+                        ui,
+                        cx,
+                        branch,
+                        &branch_names,
+                        above_current.contains(&branch.key),
+                    );
                 }),
-                Row::Leaf { item, depth } => {
-                    ui.push_id(item.id, |ui| clip_row::draw(ui, cx, item, *depth))
-                }
+                Row::Leaf { item, depth } => ui.push_id(item.id, |ui| {
+                    clip_row::draw(ui, cx, item, *depth, &columns, &names)
+                }),
             };
         }
     });
@@ -93,8 +105,14 @@ fn reveal(ui: &Ui, cx: &mut Cx, visible: &Range<usize>) {
 
 /// Draws a branch. Opening an archive by its name plays its first clip, unless that would replace
 /// one of its own or the sequence.
-fn branch_row(ui: &mut Ui, cx: &mut Cx, branch: &Branch<Arc<ClipEntry>>, holds_current: bool) {
-    let is_clicked = tree_view::branch_row(ui, cx, branch, holds_current);
+fn branch_row(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    branch: &Branch<Arc<ClipEntry>>,
+    neighbours: &[&str],
+    holds_current: bool,
+) {
+    let is_clicked = tree_view::branch_row(ui, cx, branch, neighbours, holds_current);
     let is_closed_archive = !branch.is_open && matches!(branch.kind, BranchKind::Archive(_));
     if is_clicked
         && is_closed_archive

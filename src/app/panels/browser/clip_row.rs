@@ -1,11 +1,12 @@
 //! One clip's row in the list.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use egui::{Align, Color32, Rect, Response, Ui, vec2};
+use egui::{Align, Color32, Rect, Response, Ui};
 
-use super::columns::{Columns, MeasureCell};
-use super::{clip_menu, tree_view};
+use super::clip_menu;
+use super::columns::{Columns, NumberCell};
 use crate::analysis::{Facts, Measure};
 use crate::app::action::Action;
 use crate::app::panels::clip_drop::{self, DraggedClips};
@@ -15,14 +16,22 @@ use crate::app::panels::labels::{LEAST_SPEED, LEAST_TURN};
 use crate::app::panels::star;
 use crate::app::panels::widgets::{self, RowLook, cut_right};
 use crate::app::state::branch::is_clip_file_of_game;
+use crate::app::state::listing::{Order, modders_number};
 use crate::app::theme;
 use crate::catalog::ClipEntry;
-use crate::formats::text::shortened;
 use crate::library::Library;
 
 const ICON_WIDTH: f32 = 15.0;
 
-pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>, depth: usize) {
+/// Draws the row, with a name that differs from those of its `neighbours`.
+pub fn draw(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    entry: &Arc<ClipEntry>,
+    depth: usize,
+    columns: &Columns,
+    neighbours: &[Cow<str>],
+) {
     let state = cx.state;
     let tones = cx.tones;
     let name = state.library().name(entry);
@@ -31,30 +40,9 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>, depth: usize) {
         is_current: state.viewer.current_clip() == Some(entry.id),
     };
     let response = widgets::row(ui, &name, look);
-    // The column of positions is the first level of indentation.
-    let indent = tree_view::indent(depth.saturating_sub(1));
-    let columns = Columns::of(response.rect, indent);
+    let cells = columns.cells(response.rect, depth);
 
-    let archive = state.library().archive(entry.id.archive);
-    if !archive.is_some_and(|archive| is_clip_file_of_game(state.library(), archive)) {
-        // A long number may run into the margin.
-        let cell = columns.position.with_min_x(response.rect.left());
-        let position = entry.index.to_string();
-        widgets::text(ui, cell, Align::Max, &position, theme::mono(), tones.dim);
-        if let Some(number) = entry.number {
-            let number = number.to_string();
-            widgets::text(
-                ui,
-                columns.number,
-                Align::Max,
-                &number,
-                theme::mono(),
-                tones.text,
-            );
-        }
-    }
-
-    let mut name_cell = columns.name;
+    let mut name_cell = cells.name;
     if state.library().is_starred(entry) || response.contains_pointer() {
         let cell = cut_right(&mut name_cell, ICON_WIDTH);
         star::button(ui, cx, cell, entry, "Star");
@@ -70,12 +58,14 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>, depth: usize) {
     } else {
         tones.text
     };
-    let is_whole = name_and_note(ui, cx, name_cell, entry, colour);
+    let is_whole = name_and_note(ui, cx, name_cell, entry, neighbours, colour);
 
-    mark(ui, cx, columns.mark, entry);
-    for MeasureCell { measure, rect } in columns.measures {
-        if let Some(text) = measure_text(state.library(), entry, measure) {
-            widgets::text(ui, rect, Align::Max, &text, theme::mono(), tones.dim);
+    mark(ui, cx, cells.mark, entry);
+    for NumberCell { column, rect } in cells.numbers {
+        if let Some(text) = number_text(state.library(), entry, column.order) {
+            // A long number may run into the margin.
+            let cell = rect.with_min_x(response.rect.left());
+            widgets::text(ui, cell, Align::Max, &text, theme::mono(), tones.dim);
         }
     }
 
@@ -95,7 +85,14 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, entry: &Arc<ClipEntry>, depth: usize) {
 
 /// Writes the clip's name and marks its note, and returns whether the whole name is there. A note
 /// says more than a key, and takes its place.
-fn name_and_note(ui: &Ui, cx: &Cx, mut cell: Rect, entry: &ClipEntry, colour: Color32) -> bool {
+fn name_and_note(
+    ui: &Ui,
+    cx: &Cx,
+    mut cell: Rect,
+    entry: &ClipEntry,
+    neighbours: &[Cow<str>],
+    colour: Color32,
+) -> bool {
     let library = cx.state.library();
     if let Some(note) = library.note(entry) {
         if !library.is_named(entry) {
@@ -106,11 +103,7 @@ fn name_and_note(ui: &Ui, cx: &Cx, mut cell: Rect, entry: &ClipEntry, colour: Co
         icons::paint(ui.painter(), Icon::Note, centre, cx.tones.dim);
     }
     let name = library.name(entry);
-    let character_width = ui.fonts_mut(|fonts| fonts.glyph_width(&theme::mono(), '0'));
-    let short_name = shortened(&name, (cell.width() / character_width) as usize);
-    let cell = cell.expand2(vec2(1.0, 0.0));
-    widgets::text(ui, cell, Align::Min, &short_name, theme::mono(), colour);
-    short_name == name
+    widgets::name_among(ui, cell, &name, neighbours, theme::mono(), colour).is_whole
 }
 
 /// Marks a clip that is pinned, or else one that is additive, or else one that loops.
@@ -125,7 +118,17 @@ fn mark(ui: &Ui, cx: &Cx, cell: Rect, entry: &ClipEntry) {
     }
 }
 
-/// The text of a cell. It is empty until the clip has been measured, or if it has next to none.
+/// The text in the column that sorts by `order`.
+fn number_text(library: &Library, entry: &ClipEntry, order: Order) -> Option<String> {
+    match order {
+        Order::By(measure) => measure_text(library, entry, measure),
+        _ if is_clip_file_of_game(library, library.archive(entry.id.archive)?) => None,
+        Order::Number => Some(modders_number(entry)?.to_string()),
+        _ => Some(entry.index.to_string()),
+    }
+}
+
+/// The text of a measure. It is empty until the clip has been measured, or if it has next to none.
 fn measure_text(library: &Library, entry: &ClipEntry, measure: Measure) -> Option<String> {
     match measure {
         Measure::Duration => {

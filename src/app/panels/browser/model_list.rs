@@ -49,18 +49,30 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
                 tree_view::scroll_to(ui, index, &visible);
             }
         }
+        let near = &rows[widgets::with_neighbours(&visible, rows.len())];
+        let assets = near.iter().filter_map(Row::item);
+        let names: Vec<_> = assets.map(|asset| asset.name()).collect();
+        let branch_names = tree_view::branch_names(near);
         for row in &rows[visible] {
             match row {
                 Row::Branch(branch) => ui.push_id(branch.key, |ui| {
-                    tree_view::branch_row(ui, cx, branch, above_current.contains(&branch.key));
+                    tree_view::branch_row(
+                        ui,
+                        cx,
+                        branch,
+                        &branch_names,
+                        above_current.contains(&branch.key),
+                    );
                 }),
-                Row::Leaf { item, depth } => ui.push_id(item.id, |ui| leaf(ui, cx, item, *depth)),
+                Row::Leaf { item, depth } => {
+                    ui.push_id(item.id, |ui| leaf(ui, cx, item, *depth, &names))
+                }
             };
         }
     });
 }
 
-fn leaf(ui: &mut Ui, cx: &mut Cx, asset: &Asset, depth: usize) {
+fn leaf(ui: &mut Ui, cx: &mut Cx, asset: &Asset, depth: usize, neighbours: &[String]) {
     let tones = cx.tones;
     let viewer = &cx.state.viewer;
     let name = asset.name();
@@ -98,7 +110,7 @@ fn leaf(ui: &mut Ui, cx: &mut Cx, asset: &Asset, depth: usize) {
     } else {
         tones.dim
     };
-    widgets::name(ui, rest, &name, theme::mono(), colour);
+    widgets::name_among(ui, rest, &name, neighbours, theme::mono(), colour);
 
     let response = response.on_hover_ui(|ui| {
         ui.label(asset.source.to_string());

@@ -9,14 +9,14 @@ use crate::app::panels::context::Cx;
 use crate::app::panels::icons::{self, Icon};
 use crate::app::panels::widgets::{self, PADDING, RowLook, cut_left, cut_right};
 use crate::app::state::branch::BranchKind;
-use crate::app::state::tree::Branch;
+use crate::app::state::tree::{Branch, Row};
 use crate::app::theme::{self, ROW_HEIGHT};
 
 const INDENT: f32 = 12.0;
 /// Deeper rows are not indented further, so that their names keep some room.
 const DEEPEST_INDENT: usize = 6;
 const ARROW_WIDTH: f32 = 16.0;
-const COUNT_WIDTH: f32 = 44.0;
+const COUNT_WIDTH: f32 = 38.0;
 /// With less room than this, the folders before a name are left out.
 const NARROWEST_FOLDERS: f32 = 26.0;
 
@@ -49,10 +49,27 @@ pub fn scroll_to(ui: &Ui, index: usize, visible: &Range<usize>) {
     ui.scroll_to_rect(with_neighbours, align);
 }
 
+/// The names of the branches among `rows`.
+pub fn branch_names<T>(rows: &[Row<T>]) -> Vec<&str> {
+    let mut names = Vec::new();
+    for row in rows {
+        if let Row::Branch(branch) = row {
+            names.push(branch.name.as_str());
+        }
+    }
+    names
+}
+
 /// Draws a branch, which a click opens or closes. Returns whether its name was clicked.
 ///
 /// A closed branch is marked if it `holds_current`, the item that the viewport shows.
-pub fn branch_row<T>(ui: &mut Ui, cx: &mut Cx, branch: &Branch<T>, holds_current: bool) -> bool {
+pub fn branch_row<T>(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    branch: &Branch<T>,
+    neighbours: &[&str],
+    holds_current: bool,
+) -> bool {
     let tones = cx.tones;
     let look = RowLook {
         is_selected: false,
@@ -87,7 +104,7 @@ pub fn branch_row<T>(ui: &mut Ui, cx: &mut Cx, branch: &Branch<T>, holds_current
         let centre = cut_right(&mut rest, ARROW_WIDTH).center();
         icons::paint(ui.painter(), Icon::Changed, centre, colour);
     }
-    name(ui, cx, branch, rest);
+    name(ui, cx, branch, neighbours, rest);
 
     let response = response.on_hover_ui(|ui| {
         ui.label(match &branch.kind {
@@ -127,7 +144,7 @@ fn count_or_close<T>(ui: &mut Ui, cx: &mut Cx, branch: &Branch<T>, row: &Respons
 }
 
 /// Writes the branch's name behind its folders, which give way first if there is too little room.
-fn name<T>(ui: &Ui, cx: &Cx, branch: &Branch<T>, mut rect: Rect) {
+fn name<T>(ui: &Ui, cx: &Cx, branch: &Branch<T>, neighbours: &[&str], mut rect: Rect) {
     let tones = cx.tones;
     let name = branch.name.clone();
     let galley = ui.painter().layout_no_wrap(name, theme::body(), tones.text);
@@ -136,5 +153,12 @@ fn name<T>(ui: &Ui, cx: &Cx, branch: &Branch<T>, mut rect: Rect) {
         let cell = rect.with_max_x(rect.left() + room);
         rect.min.x += widgets::name(ui, cell, &branch.folders, theme::body(), tones.dim);
     }
-    widgets::name(ui, rect, &branch.name, theme::body(), tones.text);
+    widgets::name_among(
+        ui,
+        rect,
+        &branch.name,
+        neighbours,
+        theme::body(),
+        tones.text,
+    );
 }

@@ -1,5 +1,6 @@
 //! One clip's card in the gallery: a frame round its picture, with its name and facts below.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use egui::{
@@ -17,6 +18,7 @@ use crate::app::panels::labels::LEAST_SPEED;
 use crate::app::panels::star;
 use crate::app::panels::widgets::{self, cut_right};
 use crate::app::state::State;
+use crate::app::state::listing::modders_number;
 use crate::app::theme;
 use crate::catalog::ClipEntry;
 
@@ -83,10 +85,11 @@ impl<'a> Card<'a> {
             .rect_filled(self.picture, top_corners, backdrop);
     }
 
-    pub fn paint_over_picture(&self, ui: &Ui, cx: &Cx) {
+    /// Paints the rest, with a name that differs from those of its `neighbours`.
+    pub fn paint_over_picture(&self, ui: &Ui, cx: &Cx, neighbours: &[Cow<str>]) {
         self.paint_playhead(ui, cx);
         self.paint_remark(ui, cx);
-        self.paint_caption(ui, cx);
+        self.paint_caption(ui, cx, neighbours);
 
         let tones = cx.tones;
         let outline = if self.is_current {
@@ -160,7 +163,7 @@ impl<'a> Card<'a> {
         );
     }
 
-    fn paint_caption(&self, ui: &Ui, cx: &Cx) {
+    fn paint_caption(&self, ui: &Ui, cx: &Cx, neighbours: &[Cow<str>]) {
         let tones = cx.tones;
         let corner = self.picture.left_bottom() + vec2(TEXT_INSET, 4.0);
         let size = vec2(self.picture.width() - 2.0 * TEXT_INSET, LINE_HEIGHT);
@@ -179,7 +182,7 @@ impl<'a> Card<'a> {
             }
             note => {
                 let name = library.name(self.entry);
-                widgets::name(ui, first_line, &name, theme::mono(), colour);
+                widgets::name_among(ui, first_line, &name, neighbours, theme::mono(), colour);
                 if let Some(note) = note {
                     details = note.into();
                 }
@@ -229,7 +232,7 @@ impl<'a> Card<'a> {
 /// The clip's number among modders, its length and its speed.
 fn facts_text(state: &State, entry: &ClipEntry) -> String {
     let mut parts = Vec::new();
-    if let Some(number) = entry.number {
+    if let Some(number) = modders_number(entry) {
         parts.push(format!("n:{number}"));
     }
     if entry.is_additive {

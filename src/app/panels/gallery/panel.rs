@@ -170,6 +170,12 @@ fn draw_cards(
     renderer: Option<&Arc<Mutex<Renderer>>>,
 ) -> Option<ClipId> {
     let origin = ui.max_rect().min.to_vec2();
+    let state = cx.state;
+    let near = &listed(state)[widgets::with_neighbours(&visible, listed(state).len())];
+    let names: Vec<_> = near
+        .iter()
+        .map(|entry| state.library().name(entry))
+        .collect();
     let mut cards = Vec::new();
     for index in visible {
         let place = grid.card(index).translate(origin);
@@ -188,7 +194,7 @@ fn draw_cards(
     let mut previous_archive = None;
     let mut hovered = None;
     for card in &cards {
-        card.paint_over_picture(ui, cx);
+        card.paint_over_picture(ui, cx, &names);
         let archive = Some(card.entry.id.archive);
         if has_several_archives && archive != previous_archive {
             card.paint_archive_name(ui, cx);

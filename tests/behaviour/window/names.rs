@@ -1,0 +1,85 @@
+//! Names that have too little room.
+
+use std::collections::HashSet;
+
+use egui::{Key, Rect, Role, Shape};
+use egui_kittest::kittest::Queryable;
+use ganiview::internals::fixtures::fox::fpk;
+
+use crate::support::window::{ARCHIVE, Window};
+
+const GAITS: [&str; 3] = ["walk", "run", "creep"];
+
+fn long_name(gait: &str) -> String {
+    format!("soldier_standing_with_rifle_{gait}_forward_third_person_loop")
+}
+
+/// The smallest window, on three clips whose names differ only in the middle.
+fn window_with_long_names() -> Window {
+    let mut window = Window::with_archive();
+    for gait in GAITS {
+        window.key_with(egui::Modifiers::COMMAND | egui::Modifiers::SHIFT, Key::A);
+        let path = format!("/Assets/tpp/motion/{}", long_name(gait));
+        window.fill_in(Role::TextInput, "Path in the game", &path);
+        window.button("Add");
+    }
+    window.resize([1024.0, 640.0]);
+    window
+}
+
+/// The shortened texts that are painted in `rect`.
+fn shortened_in(window: &Window, rect: Rect) -> HashSet<String> {
+    let mut texts = HashSet::new();
+    for clipped in &window.harness.output().shapes {
+        if let Shape::Text(text) = &clipped.shape
+            && rect.contains(text.pos)
+            && text.galley.text().contains('…')
+        {
+            texts.insert(text.galley.text().to_owned());
+        }
+    }
+    texts
+}
+
+#[track_caller]
+fn assert_shows(window: &Window, role: Role, label: &str, word: &str) {
+    let rect = window.harness.get_by_role_and_label(role, label).rect();
+    let texts = shortened_in(window, rect);
+    assert!(texts.iter().any(|text| text.contains(word)), "{texts:?}");
+}
+
+#[test]
+fn rows_and_tiles_show_where_their_names_differ() {
+    let mut window = window_with_long_names();
+    for gait in GAITS {
+        assert_shows(&window, Role::ListItem, &long_name(gait), gait);
+    }
+    window.fill_in(Role::TextInput, "Search", "soldier");
+    window.key(Key::Enter);
+    window.ctrl(Key::Num2);
+    for gait in GAITS {
+        assert_shows(&window, Role::GridCell, &long_name(gait), gait);
+    }
+}
+
+#[test]
+fn columns_give_way_to_names_and_a_menu_still_sorts_by_them() {
+    let mut window = window_with_long_names();
+    assert!(!window.has_label("Sort by length"));
+    window.button("Sort");
+    window.button("Sort by length");
+    assert!(window.state().browser.listing.descending);
+    assert!(window.has_label("Sort by length"));
+}
+
+#[test]
+fn archives_show_where_their_names_differ() {
+    let mut window = Window::new();
+    let paths = GAITS.map(|gait| format!("/Assets/{}.mtar", long_name(gait)));
+    let members = paths.each_ref().map(|path| (path.as_str(), ARCHIVE));
+    window.drop_new_file("all.fpk", fpk(&members));
+    window.resize([1024.0, 640.0]);
+    for gait in GAITS {
+        assert_shows(&window, Role::ListItem, &long_name(gait), gait);
+    }
+}
