@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::state::State;
+use super::state::centre::CentreTab;
 use super::state::snapshot::Snapshot;
 use super::state::view::Framing;
 use crate::anim::{PoseOptions, Transform};
@@ -106,6 +107,10 @@ pub fn draw_list_at(state: &State, time: f32, laps: u32) -> (DrawList, Camera) {
 
 /// The picture for this frame. It also moves the camera.
 pub fn draw_list(state: &mut State) -> DrawList {
+    // The gallery hides the viewport, but a picture that is saved there needs the camera aimed.
+    if state.centre == CentreTab::Gallery && state.view.framing == Framing::Keep {
+        return DrawList::empty(state.settings.palette());
+    }
     let (draw_list, camera) = draw_list_at(state, state.playback.time, state.playback.laps);
     state.view.camera = camera;
     let [_, height] = state.view.size;

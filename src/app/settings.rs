@@ -269,9 +269,12 @@ impl Settings {
         if let Some(folder) = &self.export_folder {
             return folder.clone();
         }
-        match directories::UserDirs::new() {
-            Some(user) => user.document_dir().unwrap_or(user.home_dir()).into(),
-            None => PathBuf::new(),
+        let Some(user) = directories::UserDirs::new() else {
+            return PathBuf::new();
+        };
+        match user.document_dir() {
+            Some(documents) if documents != user.home_dir() => documents.into(),
+            _ => user.home_dir().join("Documents"),
         }
     }
 
@@ -328,6 +331,12 @@ mod tests {
         let settings = Settings::load(Some(scratch.write("settings.json", stored)));
         let preset = export::Preset::of(&settings.export);
         assert_eq!(preset, Some(export::Preset::Unreal));
+    }
+
+    #[test]
+    fn the_first_export_does_not_go_into_the_home_folder_itself() {
+        let folder = Settings::default().folder_to_save_in();
+        assert_ne!(Some(folder), std::env::home_dir());
     }
 
     #[test]

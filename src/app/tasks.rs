@@ -30,6 +30,8 @@ pub enum TaskKind {
     EditArchive,
     /// Works out what the dialogs for adding clips and saving archives show.
     Review,
+    /// Looks whether the file that a dialog would save exists.
+    FindFile,
     Search,
     ModelSearch,
     /// Lists what the "Plays on" picker offers.
@@ -53,7 +55,7 @@ impl TaskKind {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         match self {
             Self::Annotate | Self::FileDialog | Self::Graphs | Self::FindGames | Self::Gallery => 1,
-            Self::Suggest | Self::Edit | Self::ModelSearch | Self::Picker => 2,
+            Self::Suggest | Self::FindFile | Self::Edit | Self::ModelSearch | Self::Picker => 2,
             // A preview that has been replaced still runs to its end, and the next must not wait.
             Self::Preview => cores.max(4),
             Self::Open | Self::Search | Self::Measure | Self::Compare | Self::Write => cores.max(2),

@@ -433,8 +433,12 @@ impl Library {
     pub fn at_rest(&self, asset: &Arc<Asset>) -> ResolvedClip {
         let family = family(asset.family());
         let parts = &self.common_preference.parts;
+        let hint = match self.catalog.install_of(&asset.source) {
+            Some(_) => "a model at rest. To see it move, choose it as what a clip plays on".into(),
+            None => family.hint_at_rest(asset),
+        };
         let binding = Binding {
-            hint: Some(family.hint_at_rest(asset)),
+            hint: Some(hint),
             ..Binding::to(family.character_at_rest(&self.context(), asset, parts))
         };
         ResolvedClip::new(Arc::default(), binding)

@@ -118,6 +118,7 @@ fn label(kind: TaskKind) -> Option<&'static str> {
         TaskKind::Write => Some("Writing"),
         TaskKind::Annotate
         | TaskKind::Review
+        | TaskKind::FindFile
         | TaskKind::Suggest
         | TaskKind::FileDialog
         | TaskKind::FindGames

@@ -1,6 +1,6 @@
 //! Small parts that several panels share.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
@@ -119,6 +119,18 @@ pub fn primary<'a>(ui: &Ui, text: &str) -> Button<'a> {
 pub fn is_confirmed(ui: &Ui) -> bool {
     ui.input(|input| input.key_pressed(Key::Enter))
         && ui.memory(|memory| memory.focused().is_none())
+}
+
+/// The value in `range` at which the track of `slider` was clicked within one frame. egui's slider
+/// follows only a button that is held from one frame to the next.
+pub fn quick_click(slider: &Response, range: RangeInclusive<f32>) -> Option<f32> {
+    let pointer = slider.ctx.input(|input| input.pointer.clone());
+    let is_quick = pointer.primary_pressed() && pointer.primary_released();
+    if !is_quick || !slider.enabled() || !slider.contains_pointer() {
+        return None;
+    }
+    let track = slider.rect.x_range().shrink(slider.rect.height() / 2.0);
+    Some(egui::remap_clamp(pointer.interact_pos()?.x, track, range))
 }
 
 /// Lays `contents` out from right to left.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::cache::key_of;
 use crate::catalog::{Archive, Asset, ClipEntry};
 use crate::library::Library;
-use crate::storage::Source;
+use crate::storage::{Source, has_extension};
 
 /// A path in a package is untrusted, and each folder of it takes a level of recursion.
 const MOST_FOLDERS: usize = 64;
@@ -21,6 +21,11 @@ pub struct BranchKey(u64);
 pub enum BranchKind {
     /// An installed game, with the path that it was opened by.
     Game(PathBuf),
+    /// A `.mgsv` mod, with the identity of its file.
+    Mod {
+        file: u64,
+        path: PathBuf,
+    },
     /// All the loose files. This branch has no row of its own.
     Disk,
     Folder,
@@ -48,6 +53,7 @@ impl BranchKey {
     pub fn child(self, step: &Step) -> Self {
         Self(match &step.kind {
             BranchKind::Game(path) => key_of((self, path)),
+            BranchKind::Mod { file, .. } => key_of((self, file)),
             BranchKind::Disk | BranchKind::Folder => key_of((self, step.name)),
             BranchKind::Archive(archive) => key_of((self, archive.id)),
         })
@@ -81,14 +87,14 @@ impl BranchKey {
     }
 }
 
-/// The way to the folder of a file: by its path in its game, or else by its `place` on disk.
+/// The way to the folder of a file: by its path in its game or mod, or else by its `place` on disk.
 pub fn steps_to_file<'a>(
     library: &'a Library,
     source: &'a Source,
     place: &'a str,
 ) -> Vec<Step<'a>> {
     let Some(install) = library.catalog().install_of(source) else {
-        return steps_on_disk(place);
+        return steps_in_mod(source).unwrap_or_else(|| steps_on_disk(place));
     };
     let mut steps = vec![Step {
         name: &install.title,
@@ -124,6 +130,23 @@ pub fn is_clip_file_of_game(library: &Library, archive: &Archive) -> bool {
         [only] => only.own_name.is_some() && library.catalog().install_of(&only.source).is_some(),
         _ => false,
     }
+}
+
+/// The way through a mod, if `source` is in one. Its packages are left out, as a game's are.
+fn steps_in_mod(source: &Source) -> Option<Vec<Step<'_>>> {
+    let path = &source.file()?.path;
+    if !has_extension(path, &["mgsv"]) {
+        return None;
+    }
+    let mut steps = vec![Step {
+        name: path.file_name()?.to_str()?,
+        kind: BranchKind::Mod {
+            file: source.file_identity(),
+            path: path.clone(),
+        },
+    }];
+    steps.extend(folders_of(source.name()));
+    Some(steps)
 }
 
 fn steps_on_disk(place: &str) -> Vec<Step<'_>> {

@@ -110,13 +110,18 @@ pub enum Departure {
     CloseArchive(ArchiveId),
     /// Closes the game that was opened by this path.
     CloseGame(PathBuf),
+    /// Closes the mod whose file has this identity.
+    CloseMod(u64),
     CloseAll,
     Quit,
 }
 
 impl Departure {
     pub fn closes_sequence(&self) -> bool {
-        !matches!(self, Self::CloseArchive(_) | Self::CloseGame(_))
+        !matches!(
+            self,
+            Self::CloseArchive(_) | Self::CloseGame(_) | Self::CloseMod(_)
+        )
     }
 
     pub fn closes(&self, library: &Library, archive: &Archive) -> bool {
@@ -130,6 +135,9 @@ impl Departure {
                     _ => false,
                 }
             }
+            Self::CloseMod(file) => archive
+                .source()
+                .is_some_and(|source| source.file_identity() == *file),
             Self::OpenSequence(_)
             | Self::ChangeSetup(_)
             | Self::NewSequenceOn(_)

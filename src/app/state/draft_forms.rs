@@ -92,6 +92,8 @@ pub struct SaveForm {
     pub options: Option<SaveOptions>,
     pub hazards: Option<Vec<Hazard>>,
     pub choices: Option<SaveChoices>,
+    /// The path that the choices led to when a file was last found there.
+    pub existing_file: Option<PathBuf>,
     /// Why the last attempt wrote nothing.
     pub failure: Option<String>,
 }

@@ -178,6 +178,7 @@ impl<T: Clone> Tree<T> {
         for index in (0..self.nodes.len()).rev() {
             let mut children = std::mem::take(&mut self.nodes[index].children);
             children.sort_by_cached_key(|&child| self.nodes[child].name.to_lowercase());
+            self.name_packages_of_copies(&children);
             self.nodes[index].children = children;
             if index > 0 {
                 let parent = self.nodes[index].parent;
@@ -192,6 +193,24 @@ impl<T: Clone> Tree<T> {
         };
         walk.contents(&self.nodes[0], Some(0));
         walk.outline
+    }
+
+    /// Tells archives of one name apart by their packages. The `siblings` are sorted by name.
+    fn name_packages_of_copies(&mut self, siblings: &[usize]) {
+        let mut copies = Vec::new();
+        for run in siblings.chunk_by(|&a, &b| self.nodes[a].name == self.nodes[b].name) {
+            if run.len() > 1 {
+                copies.extend_from_slice(run);
+            }
+        }
+        for index in copies {
+            let node = &mut self.nodes[index];
+            if let BranchKind::Archive(archive) = &node.kind
+                && let Some(package) = archive.source().and_then(|source| source.package())
+            {
+                node.name = format!("{} in {}", node.name, package.stem());
+            }
+        }
     }
 }
 
@@ -235,7 +254,7 @@ impl<'a, T: Clone> Walk<'a, T> {
             node = child;
         }
         let is_open_by_default = match node.kind {
-            BranchKind::Game(_) | BranchKind::Disk => true,
+            BranchKind::Game(_) | BranchKind::Mod { .. } | BranchKind::Disk => true,
             BranchKind::Folder => is_only_child || self.open_by_default.folders,
             BranchKind::Archive(_) => is_only_child || self.open_by_default.archives,
         };

@@ -47,9 +47,26 @@ pub fn carry_out(state: &mut State, departure: Departure) {
             editing::library_changed(state);
         }
         Departure::CloseGame(path) => opening::close_game(state, &path),
+        Departure::CloseMod(file) => close_mod(state, file),
         Departure::CloseAll => close_all(state),
         Departure::Quit => state.is_quitting = true,
     }
+}
+
+fn close_mod(state: &mut State, file: u64) {
+    let before = state.library().clone();
+    let library = state.files.library_mut();
+    for archive in before.archives() {
+        if Departure::CloseMod(file).closes(&before, archive) {
+            library.close_archive(archive.id);
+        }
+    }
+    for asset in before.catalog().assets().all() {
+        if asset.source.file_identity() == file {
+            library.close_asset(asset.id);
+        }
+    }
+    editing::library_changed(state);
 }
 
 fn close_all(state: &mut State) {

@@ -31,13 +31,14 @@ pub struct OpenSummary {
     /// The identity of the first motion graph whose own file the user named.
     pub named_graph: Option<u64>,
     has_graph: bool,
-    pub dictionaries: Vec<PathBuf>,
+    dictionaries: Vec<PathBuf>,
     /// Whether there is a notes file that the user named.
     pub has_notes: bool,
     /// Every Mannequin file.
     pub documents: Vec<PathBuf>,
     /// The files that held something of use, as opposed to those that were refused.
     useful_files: HashSet<PathBuf>,
+    files_with_clips: HashSet<PathBuf>,
     /// The files whose clips are listed, though some or all of them cannot be read.
     damaged_files: HashSet<PathBuf>,
 }
@@ -46,6 +47,9 @@ impl OpenSummary {
     pub fn note(&mut self, found: &Found) {
         if let Some(file) = useful_file(found) {
             self.useful_files.insert(file.into());
+            if matches!(found, Found::Archive(_)) {
+                self.files_with_clips.insert(file.into());
+            }
         }
         if let Some(file) = damaged_file(found) {
             self.damaged_files.insert(file.into());
@@ -86,7 +90,10 @@ impl OpenSummary {
                 }
             }
             Found::Dictionary(dictionary) => {
-                if let Some(path) = dictionary.source.own_path() {
+                // One that is named is found beside itself too.
+                if let Some(path) = dictionary.source.own_path()
+                    && !self.dictionaries.iter().any(|known| known == path)
+                {
                     self.dictionaries.push(path.into());
                 }
             }
@@ -104,6 +111,22 @@ impl OpenSummary {
         } else {
             self.named_archives.clone()
         }
+    }
+
+    /// The dictionaries that the user meant by `path`: the file itself, or those in a folder that
+    /// has no clips. One that lies beside clips will be found with them again.
+    pub fn dictionaries_meant_by(&self, path: &Path) -> Vec<&PathBuf> {
+        if self
+            .files_with_clips
+            .iter()
+            .any(|file| file.starts_with(path))
+        {
+            return Vec::new();
+        }
+        self.dictionaries
+            .iter()
+            .filter(|file| file.starts_with(path))
+            .collect()
     }
 
     /// Whether the scan found nothing to show, and nothing to complain of either.

@@ -311,10 +311,9 @@ fn finish_opening(state: &mut State, summary: OpenSummary, requests: &[Request])
         if summary.was_useful(&request.path) {
             state.settings.add_recent(&request.path);
         }
-        // A dictionary that was only found beside the clips will be found there again.
-        if summary.dictionaries.contains(&request.path) {
-            state.settings.add_dictionary(&request.path);
-            dictionaries.push(&request.path);
+        for path in summary.dictionaries_meant_by(&request.path) {
+            state.settings.add_dictionary(path);
+            dictionaries.push(path);
         }
     }
     state.graph.file_to_show = summary.named_graph;
@@ -322,7 +321,7 @@ fn finish_opening(state: &mut State, summary: OpenSummary, requests: &[Request])
     state.messages.status = if dictionaries.is_empty() {
         opening_status(state, &summary)
     } else {
-        dictionary_status(state, &dictionaries, is_remembered).into()
+        dictionary_status(state, &dictionaries, is_remembered)
     };
     editing::library_changed(state);
 
@@ -367,25 +366,28 @@ pub fn save_settings(state: &mut State) -> bool {
     }
 }
 
-/// Warns of each of `dictionaries` that names no open clip, and returns what the status bar says.
-fn dictionary_status(
-    state: &mut State,
-    dictionaries: &[&PathBuf],
-    is_remembered: bool,
-) -> &'static str {
-    let mut has_idle_dictionary = false;
+/// Warns if none of `dictionaries` names an open clip, and returns what the status bar says.
+fn dictionary_status(state: &mut State, dictionaries: &[&PathBuf], is_remembered: bool) -> String {
+    let mut warnings = Vec::new();
     for path in dictionaries {
-        if let Some(warning) = state.library().unused_dictionary(path) {
-            state.messages.report(warning);
-            has_idle_dictionary = true;
-        }
+        warnings.extend(state.library().unused_dictionary(path));
     }
-    if has_idle_dictionary {
-        "The dictionary is loaded, but it names none of the open clips."
+    let loaded = match dictionaries.len() {
+        1 => "The dictionary is loaded".to_string(),
+        count => format!("{count} dictionaries are loaded"),
+    };
+    if warnings.len() == dictionaries.len() {
+        state.messages.report_all(warnings);
+        let subject = if dictionaries.len() == 1 {
+            "it names"
+        } else {
+            "they name"
+        };
+        format!("{loaded}, but {subject} none of the open clips.")
     } else if is_remembered {
-        "The dictionary is loaded, and will be next time too."
+        format!("{loaded}, and will be next time too.")
     } else {
-        "The dictionary is loaded for now: the settings are not saved."
+        format!("{loaded} for now: the settings are not saved.")
     }
 }
 

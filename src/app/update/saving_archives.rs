@@ -96,6 +96,39 @@ fn take_options(state: &mut State, options: SaveOptions) {
     let choices = form.choices.get_or_insert_with(usual);
     choices.adapt_to(&options);
     form.options = Some(options);
+    look_for_existing_file(state);
+}
+
+pub fn change_choices(state: &mut State, choices: SaveChoices) {
+    if let Some(form) = state.dialogs.save_form() {
+        form.choices = Some(choices);
+        form.failure = None;
+        look_for_existing_file(state);
+    }
+}
+
+/// Finds out whether saving would replace a file. A slow disk must not hold up the window for that.
+fn look_for_existing_file(state: &mut State) {
+    if let Some(form) = state.dialogs.save_form()
+        && let (Some(options), Some(choices)) = (&form.options, &form.choices)
+        && let Ok(request) = choices.request(options)
+    {
+        state.tasks.replace(
+            TaskKind::FindFile,
+            move |_| {
+                if request.path.exists() {
+                    Some(request.path)
+                } else {
+                    None
+                }
+            },
+            |state, file| {
+                if let Some(form) = state.dialogs.save_form() {
+                    form.existing_file = file;
+                }
+            },
+        );
+    }
 }
 
 /// Saves as the dialog says.
@@ -142,4 +175,5 @@ fn fail(state: &mut State, problem: Problem) {
         Some(form) => form.failure = Some(problem.brief()),
         None => state.messages.report(problem),
     }
+    look_for_existing_file(state);
 }

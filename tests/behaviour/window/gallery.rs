@@ -94,3 +94,25 @@ fn a_sequence_is_shown_in_the_viewport() {
     window.key(Key::A);
     assert_eq!(window.state().centre, CentreTab::Viewport);
 }
+
+#[test]
+fn a_click_within_one_frame_on_the_track_of_the_slider_sizes_the_tiles() {
+    let mut window = Window::with_archive();
+    window.ctrl(Key::Num2);
+    let pos = window.point(Role::Slider, "Size of the tiles", 0.99);
+    window.hover(pos);
+    for pressed in [true, false] {
+        window
+            .harness
+            .input_mut()
+            .events
+            .push(egui::Event::PointerButton {
+                pos,
+                button: egui::PointerButton::Primary,
+                pressed,
+                modifiers: egui::Modifiers::NONE,
+            });
+    }
+    window.settle();
+    assert_eq!(window.state().settings.gallery.tile_width, 340.0);
+}

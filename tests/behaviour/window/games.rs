@@ -2,7 +2,7 @@
 
 use egui::{Key, OutputCommand, Role};
 use egui_kittest::kittest::Queryable;
-use ganiview::internals::fixtures::fox::{fpk, qar};
+use ganiview::internals::fixtures::fox::{fpk, qar, zip};
 use ganiview::internals::human_model;
 use ganiview::internals::window::{Action, Settings, SteamFolder, TaskKind, apply};
 
@@ -175,4 +175,28 @@ fn the_toolbar_turns_textures_off() {
     window.button("Show…");
     window.click_with(egui::Modifiers::NONE, Role::CheckBox, "Textures");
     assert!(!window.state().settings.look.textures);
+}
+
+#[test]
+fn a_mod_is_a_branch_with_its_archives_by_game_path() {
+    let mut window = window_with_game();
+    let archives_of_game = window.state().library().archives().len();
+    let package = fpk(&[("/Assets/motion/goat/Goat.mtar", ARCHIVE)]);
+    let packages = [
+        ("Assets/pack/farm.fpk", &package[..]),
+        ("Assets/pack/quest.fpk", &package[..]),
+    ];
+    window.drop_new_file("Goats.mgsv", zip(&packages));
+    for row in [
+        "Goats.mgsv",
+        "Assets/motion/goat",
+        "Goat in farm",
+        "Goat in quest",
+    ] {
+        assert!(window.has_exact_label(row), "{row}");
+    }
+
+    window.hover(window.point(Role::ListItem, "Goats.mgsv", 0.5));
+    window.button("Close");
+    assert_eq!(window.state().library().archives().len(), archives_of_game);
 }

@@ -77,3 +77,12 @@ fn folds_are_remembered() {
     assert!(!later.has_label("Hold a model"));
     assert!(later.has_exact_label("Crouching") && later.has_label(" fps"));
 }
+
+#[test]
+fn the_dialog_that_reshapes_a_clip_leaves_the_figure_in_sight() {
+    let mut window = Window::with_archive();
+    window.resize([1024.0, 640.0]);
+    let figure = window.rect("Viewport").center();
+    window.ctrl(Key::T);
+    assert!(window.rect("Apply").right() < figure.x - 120.0);
+}

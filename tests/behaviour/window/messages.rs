@@ -85,3 +85,20 @@ fn a_reload_that_damages_the_playing_clip_says_so_once() {
     assert!(window.has_label("Reloaded mine.mtar, which is damaged."));
     assert!(window.has_label("This clip cannot be read") && !window.has_label("Drop an animation"));
 }
+
+#[test]
+fn a_folder_of_dictionaries_is_remembered_unless_it_has_clips_too() {
+    let mut window = Window::new();
+    window.scratch.write("clips/mine.mtar", ARCHIVE);
+    window
+        .scratch
+        .write("clips/mtar_dictionary.txt", "/Assets/run\n");
+    window.drop_file(window.scratch.join("clips"));
+    assert!(window.state().settings.dictionaries.is_empty());
+
+    let dictionary = window
+        .scratch
+        .write("names/mtar_dictionary.txt", "/Assets/walk\n");
+    window.drop_file(window.scratch.join("names"));
+    assert_eq!(window.state().settings.dictionaries, [dictionary]);
+}

@@ -9,6 +9,7 @@ use crate::app::panels::context::Cx;
 use crate::app::panels::icons::{self, Icon};
 use crate::app::panels::widgets::{self, PADDING, RowLook, cut_left, cut_right};
 use crate::app::state::branch::BranchKind;
+use crate::app::state::dialog::Departure;
 use crate::app::state::tree::{Branch, Row};
 use crate::app::theme::{self, ROW_HEIGHT};
 
@@ -82,7 +83,7 @@ pub fn branch_row<T>(
     let centre = arrow.center() - vec2(3.0, 0.0);
     icons::paint(ui.painter(), Icon::arrow(branch.is_open), centre, tones.dim);
     if let Some((icon, colour)) = match branch.kind {
-        BranchKind::Game(_) => Some((Icon::Folder, tones.accent)),
+        BranchKind::Game(_) | BranchKind::Mod { .. } => Some((Icon::Folder, tones.accent)),
         BranchKind::Folder => Some((Icon::Folder, tones.dim)),
         BranchKind::Disk | BranchKind::Archive(_) => None,
     } {
@@ -108,7 +109,7 @@ pub fn branch_row<T>(
 
     let response = response.on_hover_ui(|ui| {
         ui.label(match &branch.kind {
-            BranchKind::Game(path) => path.display().to_string(),
+            BranchKind::Game(path) | BranchKind::Mod { path, .. } => path.display().to_string(),
             BranchKind::Archive(archive) => archive.place.clone(),
             BranchKind::Disk | BranchKind::Folder => branch.label(),
         });
@@ -124,10 +125,11 @@ pub fn branch_row<T>(
     pointer.is_none_or(|pointer| pointer.x > arrow.right())
 }
 
-/// Shows how many items match, or under the pointer the button that closes a game or an archive.
+/// Shows how many items match, or under the pointer the button that closes the branch's file.
 fn count_or_close<T>(ui: &mut Ui, cx: &mut Cx, branch: &Branch<T>, row: &Response, mut cell: Rect) {
     let close = match &branch.kind {
         BranchKind::Game(path) => Some(Action::CloseGame(path.clone())),
+        BranchKind::Mod { file, .. } => Some(Action::Depart(Departure::CloseMod(*file))),
         BranchKind::Archive(archive) => Some(Action::CloseArchive(archive.id)),
         BranchKind::Disk | BranchKind::Folder => None,
     };

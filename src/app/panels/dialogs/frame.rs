@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::text_edit::TextEditState;
-use egui::{Color32, Frame, Id, Label, Modal, RichText, Role, TextEdit, Ui};
+use egui::{Align2, Color32, Frame, Id, Label, Modal, RichText, Role, TextEdit, Ui};
 
 use super::parts::{buttons, list};
 use super::{add_clip, changes, compare, export, help, reshape, save};
@@ -11,6 +11,7 @@ use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, hint, is_confirmed, primary};
 use crate::app::state::dialog::{Dialog, PathPurpose};
+use crate::app::theme;
 use crate::problem::Problem;
 use crate::sequence::Conflict;
 
@@ -19,10 +20,10 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     let Some(dialog) = &cx.state.dialogs.open else {
         return;
     };
-    let modal = Modal::new(Id::unique(title(dialog)))
+    let modal = modal(dialog)
         .frame(Frame::window(ui.style()))
-        .backdrop_color(Color32::from_black_alpha(110))
         .show(ui.ctx(), |ui| {
+            theme::outline_controls(ui);
             ui.set_width(width(dialog));
             ui.heading(title(dialog));
             ui.add_space(8.0);
@@ -31,6 +32,19 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     if modal.should_close() {
         cx.emit(Action::CloseDialog);
     }
+}
+
+/// Most dialogs stand in the middle of a dimmed window. The one that reshapes a clip leaves the
+/// figure in sight.
+fn modal(dialog: &Dialog) -> Modal {
+    let id = Id::unique(title(dialog));
+    if !matches!(dialog, Dialog::Reshape(_)) {
+        return Modal::new(id).backdrop_color(Color32::from_black_alpha(110));
+    }
+    let corner = Modal::default_area(id).anchor(Align2::LEFT_BOTTOM, [12.0, -36.0]);
+    Modal::new(id)
+        .area(corner)
+        .backdrop_color(Color32::TRANSPARENT)
 }
 
 fn title(dialog: &Dialog) -> &'static str {
@@ -63,7 +77,8 @@ fn width(dialog: &Dialog) -> f32 {
         Dialog::Path { .. } | Dialog::Replace { .. } => 520.0,
         Dialog::Export(_) | Dialog::CopySetup(_) => 480.0,
         Dialog::AddClip(_) | Dialog::SaveArchives(_) => 580.0,
-        Dialog::Reshape(_) | Dialog::ChangedOnDisk(_) => 420.0,
+        Dialog::ChangedOnDisk(_) => 420.0,
+        Dialog::Reshape(_) => 340.0,
         Dialog::Unsaved(_) | Dialog::UnsavedArchives(_) => 380.0,
     }
 }

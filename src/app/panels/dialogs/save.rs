@@ -50,7 +50,7 @@ fn foot(ui: &mut Ui, cx: &mut Cx, form: &SaveForm, is_writing: bool) {
         match choices.request(options) {
             Ok(request) => {
                 is_ready = form.hazards.is_some() && !is_writing && !cx.state.drafts.has_pending();
-                exists = request.path.exists();
+                exists = form.existing_file.as_ref() == Some(&request.path);
             }
             Err(lack) => error_text(ui, cx, &lack),
         }

@@ -34,6 +34,9 @@ fn size_slider(ui: &mut Ui, cx: &mut Cx) {
     ui.spacing_mut().interact_size.y = 16.0;
     let slider = ui.add(Slider::new(&mut width, TILE_WIDTHS).show_value(false));
     widgets::describe(&slider, egui::Role::Slider, "Size of the tiles");
+    if let Some(width) = widgets::quick_click(&slider, TILE_WIDTHS) {
+        cx.emit(Action::ResizeTiles(width));
+    }
     if slider
         .on_hover_text("Size of the tiles  (Ctrl + wheel)")
         .changed()

@@ -47,6 +47,9 @@ fn slider(ui: &mut Ui, cx: &Cx, dimension: &Dimension, value: &mut f32) {
             .smart_aim(false);
         let response = ui.add(slider);
         widgets::describe(&response, Role::Slider, name);
+        if let Some(clicked) = widgets::quick_click(&response, dimension.min..=dimension.max) {
+            *value = clicked;
+        }
         let parameter = &dimension.parameter;
         response.on_hover_text(format!("In a sequence, the parameter {parameter} sets it."));
     });
