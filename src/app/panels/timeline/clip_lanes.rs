@@ -83,7 +83,7 @@ fn spare_lane(ui: &mut Ui, cx: &mut Cx, axis: Axis) {
     }
     let (_, response) = lane(ui, cx, axis, room.min(HEIGHT), "Spare");
     let text = "Drag clips here to chain them";
-    let colour = cx.tones.dim.gamma_multiply(0.7);
+    let colour = cx.tones.dim;
     widgets::text(
         ui,
         response.rect,
