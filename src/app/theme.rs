@@ -115,7 +115,9 @@ pub fn tick_font() -> FontId {
 /// Gives the controls in `ui` an edge, without which an empty checkbox or field is hard to see.
 pub fn outline_controls(ui: &mut egui::Ui) {
     let outline = Tones::of(ui).outline;
-    ui.visuals_mut().widgets.inactive.bg_stroke.color = outline;
+    let widgets = &mut ui.visuals_mut().widgets;
+    widgets.inactive.bg_stroke = Stroke::new(1.0, outline);
+    widgets.hovered.bg_stroke = Stroke::new(1.0, outline);
 }
 
 /// Gives egui both themes.

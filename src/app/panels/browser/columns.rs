@@ -17,6 +17,8 @@ const MARK_WIDTH: f32 = 14.0;
 const GAP_BEFORE_NAME: f32 = 8.0;
 /// The width of a character of a name, in points.
 const CHARACTER_WIDTH: f32 = 7.0;
+/// Names get room for this many characters at least, as a note may take the place of one.
+const FEWEST_CHARACTERS: usize = 12;
 
 /// A column of numbers.
 #[derive(Clone, Copy)]
@@ -67,7 +69,8 @@ impl Columns {
     /// Chooses the columns for a list of this `width`. A measure that it is sorted by always shows.
     pub fn fitting(width: f32, browser: &Browser) -> Self {
         let rows = &browser.shown;
-        let names = indent(rows.greatest_depth) + CHARACTER_WIDTH * rows.longest_name as f32;
+        let characters = rows.longest_name.max(FEWEST_CHARACTERS);
+        let names = indent(rows.greatest_depth) + CHARACTER_WIDTH * characters as f32;
         let mut room = width - 2.0 * PADDING - MARK_WIDTH - GAP_BEFORE_NAME - names;
         let mut shown = Vec::new();
         for column in [NUMBER, LENGTH, SPEED, TURN, POSITION] {

@@ -57,10 +57,12 @@ fn controls(ui: &mut Ui, cx: &mut Cx) {
     if state.viewer.preview.as_ref().is_some_and(may_be_z_up) {
         command_button(ui, cx, "Z is up", Command::ZUp);
     } else {
-        let label = format!(
-            "Root: {}",
-            labels::root_mode(state.settings.root).to_lowercase()
-        );
+        let mode = labels::root_mode(state.settings.root).to_lowercase();
+        // Above another tab the viewport is so short that a long label would reach the figure.
+        let label = match state.centre {
+            CentreTab::Viewport => format!("Root: {mode}"),
+            _ => "Root…".into(),
+        };
         MenuButton::from_button(widgets::tab(ui, &label, false)).ui(ui, |ui| root_modes(ui, cx));
     }
     // Nothing in the picture tells that it is mirrored.
@@ -78,7 +80,6 @@ fn may_be_z_up(preview: &Preview) -> bool {
 fn switches(ui: &mut Ui, cx: &mut Cx) {
     ui.set_width(MENU_WIDTH);
     ui.spacing_mut().item_spacing.y = 1.0;
-    ui.visuals_mut().widgets.inactive.bg_stroke.width = 1.0;
     theme::outline_controls(ui);
     for (index, group) in SWITCHES.into_iter().enumerate() {
         if index > 0 {
