@@ -9,10 +9,11 @@ use super::replay::schedule::Schedule;
 use super::setup::choosing::{SetupOptions, choose_setup};
 use super::setup::clip_finder::{ClipFinder, DEMO_ARCHIVE};
 use super::setup::complete::complete;
+use super::setup::embedded;
 use super::setup::files::SetupFiles;
 use super::setup::finding::{Search, sequences_at_hand};
 use super::setup::known_files::KnownFiles;
-use super::setup::loading::load_setup;
+use super::setup::loading::{load_embedded, load_setup};
 use super::setup::project::Project;
 use super::setup::resolved::Setup;
 use super::setup::sequence_folder::recorded_setup;
@@ -51,9 +52,10 @@ pub struct Home {
     /// The files of the sequences that came with it or were saved since, its own among them.
     pub neighbours: Arc<[PathBuf]>,
     pub(super) known_files: KnownFiles,
-    /// Whether Ganiview wrote the files at `path`, as opposed to a person, the engine or a later
-    /// release.
+    /// Whether Ganiview wrote the file at `path`, as opposed to a person or the engine.
     pub(super) is_ours: bool,
+    /// The files beside `path` that its own setup was read from. A save takes their place.
+    pub(super) side_files: Vec<PathBuf>,
 }
 
 /// A sequence's schedule, with the clips that its numbers stand for.
@@ -102,32 +104,44 @@ impl Sequence {
         };
         let mut problems = Vec::new();
         let mut known_files = KnownFiles::default();
-        let history = match path {
+        let mut history = match path {
             Some(path) => known_files.read(path, &mut problems)?,
             None => empty_history(),
         };
+        embedded::check_version(&history, place)?;
+        let has_our_version = embedded::is_ours(&history);
+        let embedded = embedded::take(&mut history);
         let search = Search {
             sequence: place,
             open,
+            is_embedded: embedded.is_some(),
         };
         if let Some(unused) = search.overridden_setup() {
             let message = format!(
-                "it is not used, as {} has a setup of its own beside it",
+                "it is not used, as {} has a setup of its own",
                 place.display()
             );
             problems.push(Problem::warning(unused.display(), message));
         }
         let recorded = recorded_setup(&history, place);
-        let has_named_setup = open
-            .iter()
-            .any(|file| file.kind == DocumentKind::Preview && file.rank == Rank::Named);
-        let picked = if has_named_setup {
+        let picked = if has_named_setup(open) {
             picked
         } else {
             picked.or(recorded.as_deref())
         };
-        let (source, setups) = choose_setup(&search, &History::read(&history), picked);
-        let setup = load_setup(place, source, &mut known_files, &mut problems);
+        let (setup, setups) = if let Some(files) = embedded {
+            let mut setup = load_embedded(place, files, &mut known_files, &mut problems);
+            setup.is_ours = has_our_version;
+            (setup, SetupOptions::default())
+        } else {
+            let (source, setups) = choose_setup(&search, &History::read(&history), picked);
+            let setup = load_setup(place, source, &mut known_files, &mut problems)?;
+            (setup, setups)
+        };
+        let side_files = match search.own_setup() {
+            Some(_) => setup.side_files(place),
+            None => Vec::new(),
+        };
 
         let mut sequence = Self::new(history, setup.files, setup.unbound_database);
         sequence.project = Arc::new(setup.project);
@@ -141,6 +155,7 @@ impl Sequence {
             neighbours: sequences_at_hand(path, open).into(),
             known_files,
             is_ours: setup.is_ours || was_saved_alone,
+            side_files,
         };
         Ok((sequence, problems))
     }
@@ -358,6 +373,11 @@ impl Sequence {
         schedule.warnings.splice(0..0, setup.definitions.warnings);
         Ok(schedule)
     }
+}
+
+fn has_named_setup(open: &[Document]) -> bool {
+    open.iter()
+        .any(|file| file.kind == DocumentKind::Preview && file.rank == Rank::Named)
 }
 
 fn empty_history() -> Element {

@@ -304,6 +304,7 @@ pub fn write(path: &Path, bytes: &[u8], replace: bool) -> Result<(), WriteError>
 }
 
 /// Writes all of `files` or none: if one cannot be put in place, the others are put back.
+#[cfg(test)]
 pub fn write_all(files: &[(PathBuf, Vec<u8>)], replace: bool) -> Result<(), WriteError> {
     commit_all(stage_all(files, replace)?, &[])
 }

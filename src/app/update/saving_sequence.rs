@@ -7,7 +7,6 @@ use crate::app::state::State;
 use crate::app::state::dialog::Dialog;
 use crate::problem::Problem;
 use crate::sequence::{Conflict, SavePlan, SequenceMotion};
-use crate::storage::atomic;
 
 /// Saves at `path` if the user `has_agreed` to every conflict, and asks otherwise.
 pub fn save(state: &mut State, path: &Path, has_agreed: impl Fn(&Conflict) -> bool) {
@@ -31,23 +30,25 @@ pub fn save(state: &mut State, path: &Path, has_agreed: impl Fn(&Conflict) -> bo
     }
 }
 
-/// Writes the files, and then does whatever was waiting for the save.
+/// Writes the file, and then does whatever was waiting for the save.
 fn write(state: &mut State, plan: SavePlan, path: &Path) {
-    if let Err(error) = atomic::write_all(&plan.files, true) {
+    if let Err(error) = plan.write() {
         fail(state, Problem::error("The sequence was not saved", error));
         return;
     }
     // What was wrong with the old files is over.
-    let written: Vec<String> = plan
-        .files
-        .iter()
-        .map(|(file, _)| file.display().to_string())
-        .collect();
+    let mut replaced = vec![path.display().to_string()];
+    replaced.extend(plan.obsolete.iter().map(|file| file.display().to_string()));
     state
         .messages
-        .retract(|problem| written.contains(&problem.source));
-    state.messages.status = if plan.has_setup {
-        format!("Saved {}, with its setup beside it.", path.display())
+        .retract(|problem| replaced.contains(&problem.source));
+    state.messages.status = if !plan.obsolete.is_empty() {
+        format!(
+            "Saved {}. It now holds the setup that lay beside it.",
+            path.display()
+        )
+    } else if plan.has_setup {
+        format!("Saved {}.", path.display())
     } else {
         format!("Saved {}. The setup is as it was.", path.display())
     };

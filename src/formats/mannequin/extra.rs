@@ -1,7 +1,12 @@
-//! Attributes that only Ganiview reads and writes. The engine ignores what it does not know.
+//! Names that only Ganiview reads and writes. The engine ignores what it does not know.
 
-/// On a preview setup, this is the version of these attributes.
+/// On a sequence that holds its setup, this is the version of these names. Versions 1 to 3 had it
+/// on the preview setup.
 pub const VERSION: &str = "ganiviewVersion";
+/// In a sequence, this element is the preview setup, and holds the rest of the setup.
+pub const EMBEDDED_SETUP: &str = "ganiviewEmbedded";
+/// On a child of that element, this is the reference of the file that the child stands for.
+pub const FILE: &str = "ganiviewFile";
 /// On a preview setup, this lists the rigs and models to open with it, joined by `|`.
 pub const MODELS: &str = "ganiviewModels";
 /// On a sequence that is saved alone, this is the path of the preview setup that it was made on.

@@ -1,7 +1,6 @@
-//! Turns a sequence into ordinary Mannequin files: itself alone if it is on a project's setup,
-//! and else with a setup of its own beside it.
+//! Turns a sequence into one Mannequin file, which names its setup if that is a project's, and
+//! else holds it.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::fragment::set_loop_flag;
@@ -13,30 +12,40 @@ use crate::formats::xml::Element;
 use crate::problem::Problem;
 use crate::sequence::document::{Compiled, Home, Sequence};
 use crate::sequence::setup::clip_finder::{ClipFinder, record_clip, whole_path};
+use crate::sequence::setup::embedded::embed;
 use crate::sequence::setup::files::SetupFiles;
 use crate::sequence::setup::finding::own_setup_path;
 use crate::sequence::setup::known_files::{Conflict, KnownFiles};
-use crate::sequence::setup::references::{normalised, reference_attributes};
 use crate::sequence::setup::sequence_folder::{record_setup, sequence_folder};
-use crate::sequence::setup::stored_paths::{VERSION, make_relative};
+use crate::sequence::setup::stored_paths::make_relative;
+use crate::storage::atomic::{FileSet, WriteError};
 use crate::storage::identity_of;
 
 /// What saving a sequence would write.
 #[derive(Debug)]
 pub struct SavePlan {
     path: PathBuf,
-    /// Paths and their new contents. They are to be written all or not at all.
-    pub files: Vec<(PathBuf, Vec<u8>)>,
-    /// The files among them that may be replaced only if the user agrees.
+    /// The path and the new contents of the file to write.
+    pub files: [(PathBuf, Vec<u8>); 1],
+    /// The files in which an earlier release kept the setup, which are removed as it moves in.
+    pub obsolete: Vec<PathBuf>,
+    /// The files that may be replaced only if the user agrees.
     pub conflicts: Vec<Conflict>,
-    /// Whether a setup of its own is saved beside the sequence.
+    /// Whether the file holds a setup of its own.
     pub has_setup: bool,
 }
 
-/// An XML file that is about to be saved.
-struct XmlFile {
-    path: PathBuf,
-    root: Element,
+impl SavePlan {
+    /// Makes the whole change on disk or none of it, whatever the conflicts.
+    pub fn write(&self) -> Result<(), WriteError> {
+        let mut files = FileSet::default();
+        let [(path, bytes)] = self.files.clone();
+        files.write(path, bytes);
+        for path in &self.obsolete {
+            files.remove(path.clone());
+        }
+        files.commit(true)
+    }
 }
 
 impl Sequence {
@@ -48,44 +57,34 @@ impl Sequence {
         character: Option<&Character>,
     ) -> Result<SavePlan, Problem> {
         let mut root = sorted_by_time(&self.history);
-        let setup_path = own_setup_path(path);
-        let mut xml_files = Vec::new();
-        // A setup of its own that lies there would win when it is opened, so that is replaced.
+        let mut has_setup = false;
+        // A setup that lies beside it would win over one that is only named.
         if let Some(preview) = self.shared_setup()
-            && !setup_path.exists()
+            && !own_setup_path(path).exists()
         {
             record_setup(&mut root, path, preview);
         } else {
             root.unset(extra::SETUP);
-            xml_files = setup_to_save(&self.files, &setup_path, compiled, character);
+            let files = setup_to_save(&self.files, path, compiled, character);
+            embed(&mut root, &files);
+            has_setup = true;
         }
-        let has_setup = !xml_files.is_empty();
-        xml_files.insert(
-            0,
-            XmlFile {
-                path: path.into(),
-                root,
-            },
-        );
-
-        let is_ours = match &self.home.path {
-            Some(home) => self.home.is_ours && identity_of(home) == identity_of(path),
-            None => false,
-        };
         let mut plan = SavePlan {
             path: path.into(),
-            files: Vec::new(),
+            files: [(path.into(), readable_bytes(&root, path)?)],
+            obsolete: Vec::new(),
             conflicts: Vec::new(),
             has_setup,
         };
-        for XmlFile { path, root } in xml_files {
-            let bytes = root
-                .to_bytes()
-                .map_err(|error| Problem::error(path.display(), error))?;
-            if let Some(conflict) = self.home.known_files.conflict(&path, &bytes, is_ours) {
-                plan.conflicts.push(conflict);
-            }
-            plan.files.push((path, bytes));
+
+        let home = &self.home;
+        let is_at_home = home.path.as_deref().map(identity_of) == Some(identity_of(path));
+        if is_at_home {
+            retire_side_files(home, &mut plan);
+        }
+        let is_ours = is_at_home && home.is_ours;
+        if let Some(conflict) = home.known_files.conflict(path, &plan.files[0].1, is_ours) {
+            plan.conflicts.insert(0, conflict);
         }
         Ok(plan)
     }
@@ -98,12 +97,10 @@ impl Sequence {
         sequence_folder(self.setups.current.as_ref()?, &self.files.controller_file())
     }
 
-    /// Records that the files of `plan` have been written.
+    /// Records that `plan` has been written.
     pub fn mark_saved(&mut self, plan: SavePlan) {
         let mut known_files = KnownFiles::default();
-        for (path, bytes) in &plan.files {
-            known_files.remember(path, bytes);
-        }
+        known_files.remember(&plan.path, &plan.files[0].1);
         self.shares_setup &= !plan.has_setup;
         let mut neighbours = self.home.neighbours.to_vec();
         if !neighbours.contains(&plan.path) {
@@ -114,6 +111,7 @@ impl Sequence {
             neighbours: neighbours.into(),
             known_files,
             is_ours: true,
+            side_files: Vec::new(),
         };
     }
 }
@@ -127,80 +125,50 @@ fn sorted_by_time(history: &Element) -> Element {
     sorted
 }
 
-/// The preview setup at `setup_path`, and the files that it refers to, named after it.
+/// The bytes of the file, unless they could not be opened again: a setup may be within the limits
+/// as several files, and not as one.
+fn readable_bytes(root: &Element, path: &Path) -> Result<Vec<u8>, Problem> {
+    let bytes = root
+        .to_bytes()
+        .map_err(|error| Problem::error(path.display(), error))?;
+    if let Err(error) = Element::parse(&bytes) {
+        let message = format!("it was not saved, as it would not open again: {error}");
+        return Err(Problem::error(path.display(), message));
+    }
+    Ok(bytes)
+}
+
+/// Plans to remove the side files if Ganiview wrote them and the sequence holds all that is in
+/// them. Otherwise all of them stay, and any that holds more is a conflict.
+fn retire_side_files(home: &Home, plan: &mut SavePlan) {
+    for file in &home.side_files {
+        plan.conflicts.extend(home.known_files.loss(file, true));
+    }
+    if home.is_ours && plan.conflicts.is_empty() {
+        plan.obsolete.clone_from(&home.side_files);
+    }
+}
+
+/// The setup as the sequence at `path` is to hold it.
 fn setup_to_save(
     files: &SetupFiles,
-    setup_path: &Path,
+    path: &Path,
     compiled: &Compiled,
     character: Option<&Character>,
-) -> Vec<XmlFile> {
-    let mut preview = Element::clone(&files.preview).with(extra::VERSION, VERSION);
+) -> SetupFiles {
+    let mut files = files.clone();
     // With none of its clips open there is no character, and the saved models still stand.
     if let Some(character) = character {
-        preview.set(extra::MODELS, model_paths(character).join("|"));
+        let models = model_paths(character).join("|");
+        files.preview_mut().set(extra::MODELS, models);
     }
-    let mut xml_files = vec![XmlFile {
-        path: setup_path.into(),
-        root: preview,
-    }];
-
-    let prefix = setup_path.file_stem().unwrap_or_default().to_string_lossy();
-    let saved_names = saved_names(files, &prefix);
-    for (reference, root) in files.iter() {
-        xml_files.push(XmlFile {
-            path: setup_path.with_file_name(&saved_names[reference]),
-            root: root.clone(),
-        });
-    }
-
-    for file in &mut xml_files {
-        file.root.edit_all(&mut |element| {
-            rename_references(element, &saved_names);
-            if element.is("Animation") {
-                pin_to_clip(element, &compiled.clip_finder);
-            }
-            make_relative(element, setup_path);
-        });
-    }
-    xml_files
-}
-
-/// The name that each file of the setup is saved under, by its reference: `walk.preview.tags.xml`,
-/// `walk.preview.tags2.xml` and so on.
-fn saved_names(files: &SetupFiles, prefix: &str) -> HashMap<String, String> {
-    let id_file = normalised(&files.controller().fragment_id_file);
-    let mut counts: HashMap<&str, usize> = HashMap::new();
-    let mut names = HashMap::new();
-    for (reference, root) in files.iter() {
-        let role = if root.is("AnimDB") {
-            "clips"
-        } else if root.is("ControllerDef") {
-            "controller"
-        } else if reference == id_file {
-            "fragments"
-        } else {
-            "tags"
-        };
-        let extension = if root.is("AnimDB") { "adb" } else { "xml" };
-        let count = counts.entry(role).or_default();
-        *count += 1;
-        let name = if *count == 1 {
-            format!("{prefix}.{role}.{extension}")
-        } else {
-            format!("{prefix}.{role}{count}.{extension}")
-        };
-        names.insert(reference.to_owned(), name);
-    }
-    names
-}
-
-/// Points the element's references at the saved files. One that was never found stays as it is.
-fn rename_references(element: &mut Element, saved_names: &HashMap<String, String>) {
-    for attribute in reference_attributes(element) {
-        if let Some(name) = saved_names.get(&normalised(element.text_of(attribute))) {
-            element.set(attribute, name);
+    files.edit_all(&mut |element| {
+        if element.is("Animation") {
+            pin_to_clip(element, &compiled.clip_finder);
         }
-    }
+        make_relative(element, path);
+    });
+    files
 }
 
 /// The files that hold the character's rig, skeleton and models.

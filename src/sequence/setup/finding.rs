@@ -47,7 +47,7 @@ pub enum Standing {
     InProject,
 }
 
-/// The path of a sequence's own setup: `<stem>.preview.xml`, beside it.
+/// The path of a sequence's own setup, if it holds none: `<stem>.preview.xml`, beside it.
 pub fn own_setup_path(sequence: &Path) -> PathBuf {
     sequence.with_extension(PREVIEW_XML)
 }
@@ -57,13 +57,15 @@ pub struct Search<'a> {
     pub sequence: &'a Path,
     /// The Mannequin files that are open.
     pub open: &'a [Document],
+    /// Whether the sequence holds its setup, which then wins over any file.
+    pub is_embedded: bool,
 }
 
 impl Search<'_> {
-    /// The setup that was saved with the sequence, and so holds its edits.
+    /// The setup that was saved beside the sequence, and so holds its edits.
     pub fn own_setup(&self) -> Option<PathBuf> {
         let own = own_setup_path(self.sequence);
-        if self.is_another_file(&own) {
+        if !self.is_embedded && self.is_another_file(&own) {
             Some(own)
         } else {
             None
@@ -72,10 +74,13 @@ impl Search<'_> {
 
     /// A preview setup that the user named, and that the sequence's own took the place of.
     pub fn overridden_setup(&self) -> Option<PathBuf> {
-        let own = self.own_setup()?;
         let mut named = self
             .nearest_first(DocumentKind::Preview, Rank::Named)
             .into_iter();
+        if self.is_embedded {
+            return named.next();
+        }
+        let own = self.own_setup()?;
         named.find(|path| identity_of(path) != identity_of(&own))
     }
 

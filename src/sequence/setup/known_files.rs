@@ -23,10 +23,10 @@ pub struct Conflict {
 pub enum Cause {
     /// It was not read with the sequence.
     Unrelated,
-    /// What it holds was not understood, and so would be lost.
+    /// What it holds was not understood, and so would be left out.
     Unreadable,
     ChangedOnDisk,
-    /// It was read with the sequence, but a person, another program or a later release wrote it.
+    /// It was read with the sequence, but a person or another program wrote it.
     NotOurs,
 }
 
@@ -34,12 +34,9 @@ impl fmt::Display for Cause {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
             Self::Unrelated => "is no part of this sequence",
-            Self::Unreadable => "could not be read, so all that is in it would be lost",
+            Self::Unreadable => "could not be read, so the sequence would be saved without it",
             Self::ChangedOnDisk => "has changed on disk since it was read",
-            Self::NotOurs => {
-                "was made by hand, by another program or by a newer Ganiview, and saving would \
-                 rewrite it"
-            }
+            Self::NotOurs => "was made by hand or by another program, and saving would rewrite it",
         })
     }
 }
@@ -80,18 +77,22 @@ impl KnownFiles {
     /// Why writing `bytes` at `path` would lose something, if it would. `is_ours` says whether
     /// Ganiview wrote the files that were read.
     pub fn conflict(&self, path: &Path, bytes: &[u8], is_ours: bool) -> Option<Conflict> {
+        if read_file(path).is_ok_and(|on_disk| *on_disk == *bytes) {
+            return None;
+        }
+        self.loss(path, is_ours)
+    }
+
+    /// Why doing without the file at `path` would lose something, if it would.
+    pub fn loss(&self, path: &Path, is_ours: bool) -> Option<Conflict> {
         if !path.exists() {
             return None;
         }
-        let read = read_file(path).ok();
-        let on_disk = read.as_deref();
-        if on_disk == Some(bytes) {
-            return None;
-        }
+        let on_disk = read_file(path).ok().as_deref().map(digest);
         let cause = match self.by_identity.get(&identity_of(path)) {
             None => Cause::Unrelated,
             Some(Content::Unreadable) => Cause::Unreadable,
-            Some(Content::Hash(hash)) if on_disk.map(digest) != Some(*hash) => Cause::ChangedOnDisk,
+            Some(Content::Hash(hash)) if on_disk != Some(*hash) => Cause::ChangedOnDisk,
             Some(Content::Hash(_)) if is_ours => return None,
             Some(Content::Hash(_)) => Cause::NotOurs,
         };

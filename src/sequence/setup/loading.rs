@@ -6,14 +6,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::embedded;
 use super::files::SetupFiles;
 use super::finding::{SetupSource, own_setup_path};
 use super::known_files::KnownFiles;
 use super::project::Project;
 use super::references::{normalised, reference_attributes, resolve};
-use super::stored_paths::{self, VERSION};
+use super::side_files::is_side_file;
+use super::stored_paths;
 use crate::formats::limits;
-use crate::formats::mannequin::extra;
 use crate::formats::text::some_of;
 use crate::formats::xml::Element;
 use crate::problem::Problem;
@@ -33,13 +34,23 @@ pub struct LoadedSetup {
     /// The key in `files` of a database that was opened without a preview setup, so that nothing
     /// says which character it is for.
     pub unbound_database: Option<&'static str>,
-    /// Whether Ganiview saved it beside the sequence, in this release or an earlier one, and so may
-    /// overwrite it.
+    /// Whether Ganiview saved it with the sequence, in this release or an earlier one.
     pub is_ours: bool,
+    /// The files that were read for it, or could not be.
+    paths: Vec<PathBuf>,
+}
+
+impl LoadedSetup {
+    /// Those of its files that lie beside the sequence at `sequence`, and are named after it.
+    pub fn side_files(&self, sequence: &Path) -> Vec<PathBuf> {
+        let mut paths = self.paths.clone();
+        paths.retain(|path| is_side_file(path, sequence));
+        paths
+    }
 }
 
 /// Loads the setup of the sequence at `sequence`. What is missing or damaged is added to
-/// `problems`, and the rest is loaded without it.
+/// `problems`, and the rest is loaded without it. Only a setup of a later version is an error.
 ///
 /// `known_files` records each file that is read, so that saving can tell whether it has changed
 /// since.
@@ -48,14 +59,14 @@ pub fn load_setup(
     source: SetupSource,
     known_files: &mut KnownFiles,
     problems: &mut Vec<Problem>,
-) -> LoadedSetup {
+) -> Result<LoadedSetup, Problem> {
     let mut loader = Loader {
         setup: LoadedSetup::default(),
         known_files,
         problems,
     };
     match source {
-        SetupSource::Preview(path) => loader.load_preview(&path, sequence),
+        SetupSource::Preview(path) => loader.load_preview(&path, sequence)?,
         SetupSource::Parts {
             controller,
             database,
@@ -68,6 +79,34 @@ pub fn load_setup(
             }
         }
     }
+    Ok(loader.setup)
+}
+
+/// Like [`load_setup`], for the `files` that the sequence held. A reference that led nowhere when
+/// it was saved is tried on disk again.
+pub fn load_embedded(
+    sequence: &Path,
+    files: SetupFiles,
+    known_files: &mut KnownFiles,
+    problems: &mut Vec<Problem>,
+) -> LoadedSetup {
+    let mut links = Vec::new();
+    for (_, root) in files.iter() {
+        push_links(&mut links, root, sequence);
+    }
+    push_links(&mut links, &files.preview, sequence);
+    let setup = LoadedSetup {
+        project: Project::around(&files.preview, sequence),
+        files,
+        ..LoadedSetup::default()
+    };
+    let mut loader = Loader {
+        setup,
+        known_files,
+        problems,
+    };
+    loader.follow_links(links, sequence);
+    stored_paths::make_absolute(&mut loader.setup.files, sequence);
     loader.setup
 }
 
@@ -98,16 +137,17 @@ struct Link {
 }
 
 impl Loader<'_> {
-    fn load_preview(&mut self, path: &Path, sequence: &Path) {
-        let Some(root) = self.read(path) else { return };
+    fn load_preview(&mut self, path: &Path, sequence: &Path) -> Result<(), Problem> {
+        let Some(root) = self.read(path) else {
+            return Ok(());
+        };
+        embedded::check_version(&root, path)?;
         self.follow_references(&root, path);
-        // A file that Ganiview did not write has no version.
-        let version = root.unsigned(extra::VERSION, 0);
-        let is_known_version = (1..=VERSION).contains(&version);
-        self.setup.is_ours = is_known_version && path == own_setup_path(sequence);
+        self.setup.is_ours = embedded::is_ours(&root) && path == own_setup_path(sequence);
         self.setup.project = Project::around(&root, path);
         self.setup.files.preview = root.into();
         stored_paths::make_absolute(&mut self.setup.files, path);
+        Ok(())
     }
 
     fn load_controller(&mut self, path: &Path) {
@@ -126,6 +166,7 @@ impl Loader<'_> {
 
     /// Reads one file, or reports why it cannot.
     fn read(&mut self, path: &Path) -> Option<Element> {
+        self.setup.paths.push(path.into());
         match self.known_files.read(path, self.problems) {
             Ok(root) => Some(root),
             Err(problem) => {
@@ -137,11 +178,16 @@ impl Loader<'_> {
 
     /// Loads everything that `root`, the file at `path`, leads to, depth first.
     fn follow_references(&mut self, root: &Element, path: &Path) {
+        let mut links = Vec::new();
+        push_links(&mut links, root, path);
+        self.follow_links(links, path);
+    }
+
+    /// Loads everything that a stack of links leads to. `path` is the top file.
+    fn follow_links(&mut self, mut pending: Vec<Link>, path: &Path) {
         let mut element_budget = limits::SETUP_ELEMENTS.budget();
         let mut tried = HashSet::new();
-        let mut pending = Vec::new();
         let mut missing = Vec::new();
-        push_links(&mut pending, root, path);
 
         while let Some(Link { reference, holder }) = pending.pop() {
             let is_loaded = self.setup.files.get(&reference).is_some();
@@ -223,7 +269,8 @@ mod tests {
         let sequence = scratch.path().join("sequence.xml");
         let mut problems = Vec::new();
         let source = SetupSource::Preview(scratch.path().join("preview.xml"));
-        let setup = load_setup(&sequence, source, &mut KnownFiles::default(), &mut problems);
+        let setup =
+            load_setup(&sequence, source, &mut KnownFiles::default(), &mut problems).unwrap();
         assert!(
             setup
                 .files

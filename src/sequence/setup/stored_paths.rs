@@ -8,8 +8,6 @@ use super::files::SetupFiles;
 use crate::formats::mannequin::extra;
 use crate::formats::xml::Element;
 
-/// The version of the attributes in `extra`. Version 1 had no `MEMBER`, and 2 no `MIRROR`.
-pub const VERSION: u32 = 3;
 /// A file farther up than this many folders is not moved with the sequence.
 const MOST_FOLDERS_UP: usize = 2;
 

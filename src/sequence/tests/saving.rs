@@ -1,12 +1,16 @@
 //! What a save replaces, and which clips and setup a saved sequence comes back with.
 
+mod migrating;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::support::{add_clip, edit, frozen, history, open, save};
+use super::support::{
+    add_clip, conflicts, edit, file_names, frozen, history, open, package_with_mod, save, xml,
+};
 use crate::families::DEMO_ARCHIVE;
-use crate::fixtures::fox::fpk;
 use crate::fixtures::{Scratch, demo_library, open_sound};
+use crate::formats::mannequin::history::{Action, History};
 use crate::library::Library;
 use crate::sequence::setup::known_files::Cause;
 use crate::sequence::{Edit, Sequence};
@@ -19,29 +23,6 @@ fn saved_wave(scratch: &Scratch) -> PathBuf {
     add_clip(&mut sequence, "demo_wave", 0.0, &library);
     save(&mut sequence, &path, &library);
     path
-}
-
-/// Writes a package that holds an archive and its mod, which have the same keys.
-fn package_with_mod(scratch: &Scratch) -> PathBuf {
-    let members = [
-        ("/orig/X.mtar", DEMO_ARCHIVE),
-        ("/mod/X.mtar", DEMO_ARCHIVE),
-    ];
-    scratch.write("both.fpk", fpk(&members))
-}
-
-/// The name of each file that a save at `path` would ask about after an edit, and why.
-fn conflicts(mut sequence: Sequence, path: &Path) -> Vec<(String, Cause)> {
-    let library = demo_library();
-    add_clip(&mut sequence, "demo_wave", 0.0, &library);
-    let compiled = sequence.compile(&library).unwrap();
-    let plan = sequence.plan_save(path, &compiled, None).unwrap();
-    let mut found = Vec::new();
-    for conflict in plan.conflicts {
-        let name = conflict.path.file_name().unwrap().to_string_lossy();
-        found.push((name.into_owned(), conflict.cause));
-    }
-    found
 }
 
 /// The place of the archive whose clip the sequence plays first.
@@ -61,23 +42,31 @@ fn its_own_unchanged_files_are_replaced_without_a_question() {
 }
 
 #[test]
-fn a_file_that_could_not_be_read_or_has_changed_is_asked_about() {
+fn a_sequence_is_one_file_whose_setup_the_engine_takes_for_an_item_that_does_nothing() {
+    let scratch = Scratch::new();
+    let path = saved_wave(&scratch);
+    assert_eq!(file_names(scratch.path()), ["mine.xml"]);
+    let stored = History::read(&xml(&fs::read_to_string(&path).unwrap()));
+    assert_eq!(stored.origin, 0.0);
+    assert_eq!(stored.items.len(), 2);
+    assert_eq!(stored.items[1].action, Action::Inert);
+    assert_eq!(open(&path).history.children.len(), 1);
+}
+
+#[test]
+fn a_file_that_has_changed_is_asked_about() {
     let scratch = Scratch::new();
     let path = saved_wave(&scratch);
     let sequence = open(&path);
-    scratch.write("mine.preview.clips.adb", "<AnimDB><typo></AnimDB>");
+    scratch.write("mine.xml", "<History><typo></History>");
     assert_eq!(
         conflicts(sequence, &path),
-        [("mine.preview.clips.adb".into(), Cause::ChangedOnDisk)]
-    );
-    assert_eq!(
-        conflicts(open(&path), &path),
-        [("mine.preview.clips.adb".into(), Cause::Unreadable)]
+        [("mine.xml".into(), Cause::ChangedOnDisk)]
     );
 }
 
 #[test]
-fn files_of_a_later_release_or_of_another_sequence_are_asked_about() {
+fn the_file_of_another_sequence_is_asked_about() {
     let scratch = Scratch::new();
     let path = saved_wave(&scratch);
     assert!(conflicts(open(&path), &scratch.path().join("new.xml")).is_empty());
@@ -87,13 +76,8 @@ fn files_of_a_later_release_or_of_another_sequence_are_asked_about() {
     edit(&mut other, Edit::AddLane { mask }, &demo_library());
     assert_eq!(
         conflicts(other, &path),
-        [("mine.preview.controller.xml".into(), Cause::Unrelated)]
+        [("mine.xml".into(), Cause::Unrelated)]
     );
-
-    let preview = fs::read_to_string(scratch.path().join("mine.preview.xml")).unwrap();
-    let later = preview.replace(r#"ganiviewVersion="3""#, r#"ganiviewVersion="99""#);
-    scratch.write("mine.preview.xml", later);
-    assert!(conflicts(open(&path), &path).contains(&("mine.preview.xml".into(), Cause::NotOurs)));
 }
 
 #[test]
@@ -108,15 +92,11 @@ fn files_written_by_hand_are_asked_about_and_keep_their_comments() {
         "walk.preview.xml",
         "<MannequinPreview><!-- mine --></MannequinPreview>",
     );
-    scratch.write(
+    let tags = scratch.write(
         "walk.preview.tags.xml",
         "<TagDefinition><precious/></TagDefinition>",
     );
-    let expected = [
-        ("walk.xml".into(), Cause::NotOurs),
-        ("walk.preview.xml".into(), Cause::NotOurs),
-        ("walk.preview.tags.xml".into(), Cause::Unrelated),
-    ];
+    let expected = [("walk.xml".into(), Cause::NotOurs)];
     assert_eq!(conflicts(open(&path), &path), expected);
 
     let mut sequence = open(&path);
@@ -124,7 +104,12 @@ fn files_written_by_hand_are_asked_about_and_keep_their_comments() {
     save(&mut sequence, &path, &library);
     let text_of = |path: &Path| fs::read_to_string(path).unwrap();
     assert!(text_of(&path).contains("<!-- first -->"));
-    assert!(text_of(&preview).contains("<!-- mine -->"));
+    assert!(text_of(&path).contains("<!-- mine -->"));
+    assert_eq!(
+        text_of(&preview),
+        "<MannequinPreview><!-- mine --></MannequinPreview>"
+    );
+    assert!(text_of(&tags).contains("<precious/>"));
     assert_eq!(conflicts(sequence, &path), []);
 }
 
@@ -135,7 +120,7 @@ fn the_question_about_a_file_from_elsewhere_says_who_made_it_and_what_would_happ
     let (_, cause) = conflicts(open(&path), &path).remove(0);
     assert_eq!(
         cause.to_string(),
-        "was made by hand, by another program or by a newer Ganiview, and saving would rewrite it"
+        "was made by hand or by another program, and saving would rewrite it"
     );
 }
 

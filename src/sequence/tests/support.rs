@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::fixtures::entry;
+use crate::families::DEMO_ARCHIVE;
+use crate::fixtures::fox::fpk;
+use crate::fixtures::{Scratch, demo_library, entry};
 use crate::formats::xml::Element;
 use crate::library::Library;
+use crate::sequence::setup::known_files::Cause;
 use crate::sequence::{Edit, Sequence};
-use crate::storage::atomic;
 
 pub fn xml(text: &str) -> Element {
     Element::parse(text.as_bytes()).unwrap()
@@ -67,6 +69,39 @@ pub fn add_clip(sequence: &mut Sequence, name: &str, time: f64, library: &Librar
 pub fn save(sequence: &mut Sequence, path: &Path, library: &Library) {
     let compiled = sequence.compile(library).unwrap();
     let plan = sequence.plan_save(path, &compiled, None).unwrap();
-    atomic::write_all(&plan.files, true).unwrap();
+    plan.write().unwrap();
     sequence.mark_saved(plan);
+}
+
+/// Writes a package that holds an archive and its mod, which have the same keys.
+pub fn package_with_mod(scratch: &Scratch) -> PathBuf {
+    let members = [
+        ("/orig/X.mtar", DEMO_ARCHIVE),
+        ("/mod/X.mtar", DEMO_ARCHIVE),
+    ];
+    scratch.write("both.fpk", fpk(&members))
+}
+
+/// The name of each file that a save at `path` would ask about after an edit, and why.
+pub fn conflicts(mut sequence: Sequence, path: &Path) -> Vec<(String, Cause)> {
+    let library = demo_library();
+    add_clip(&mut sequence, "demo_wave", 0.0, &library);
+    let compiled = sequence.compile(&library).unwrap();
+    let plan = sequence.plan_save(path, &compiled, None).unwrap();
+    let mut found = Vec::new();
+    for conflict in plan.conflicts {
+        let name = conflict.path.file_name().unwrap().to_string_lossy();
+        found.push((name.into_owned(), conflict.cause));
+    }
+    found
+}
+
+/// The names of the files in `folder`, in order.
+pub fn file_names(folder: &Path) -> Vec<String> {
+    let mut names = Vec::new();
+    for file in folder.read_dir().unwrap() {
+        names.push(file.unwrap().file_name().into_string().unwrap());
+    }
+    names.sort();
+    names
 }

@@ -116,7 +116,7 @@ fn an_edit_of_the_setup_is_asked_about_and_then_saved_in_a_copy() {
     assert_eq!(window.bars()[0].label, "demo_wave");
     window.ctrl(Key::S);
     window.button("Save here");
-    let copy = format!("{FOLDER}/FragmentSequences/sequence.preview.clips.adb");
+    let copy = format!("{FOLDER}/FragmentSequences/sequence.xml");
     assert!(window.scratch.text(&copy).contains("<demo_wave>"));
 }
 

@@ -1,5 +1,8 @@
 //! The ways in which the window could lose a user's work, and must not.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use egui::{Key, RawInput, ViewportCommand, ViewportEvent, ViewportId};
 use ganiview::internals::window::{Action, Dialog};
 
@@ -8,9 +11,8 @@ use crate::support::window::Window;
 const HAND_WRITTEN: &str =
     r#"<History><!-- keep me --><Item Time="0" FragmentID="demo_idle"/></History>"#;
 
-// The files that `with_saved_sequence` leaves in the scratch folder.
+/// The file that `with_saved_sequence` leaves in the scratch folder.
 const SEQUENCE: &str = "out/sequence.xml";
-const DATABASE: &str = "out/sequence.preview.clips.adb";
 
 /// A window with a sequence of the wave, which has been saved.
 fn with_saved_sequence() -> Window {
@@ -22,10 +24,39 @@ fn with_saved_sequence() -> Window {
     window
 }
 
+/// Copies the six files that the first release saved, and returns the path of the sequence.
+fn copy_first_release(window: &Window) -> PathBuf {
+    let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/sequence-v1");
+    for file in frozen.read_dir().unwrap() {
+        let file = file.unwrap();
+        let name = file.file_name().into_string().unwrap();
+        window.scratch.write(&name, fs::read(file.path()).unwrap());
+    }
+    window.scratch.join("stroll.xml")
+}
+
+#[test]
+fn a_sequence_of_the_first_release_becomes_one_file() {
+    let mut window = Window::new();
+    let sequence = copy_first_release(&window);
+    let folder = sequence.parent().unwrap();
+    let files = || folder.read_dir().unwrap().map(|file| file.unwrap().path());
+    window.apply(Action::Open(files().collect()));
+    let bars = window.bars();
+    assert_eq!(bars.len(), 6);
+
+    window.ctrl(Key::S);
+    assert_eq!(Vec::from_iter(files()), std::slice::from_ref(&sequence));
+    window.ctrl(Key::W);
+    window.drop_file(sequence);
+    assert_eq!(window.bars(), bars);
+    assert!(window.state().messages.problems().is_empty());
+}
+
 #[test]
 fn a_sequence_plays_on_its_own_setup_whatever_was_open_before() {
     let mut window = with_saved_sequence();
-    let database = window.scratch.read(DATABASE);
+    let saved = window.scratch.read(SEQUENCE);
     let other_sequence = window.scratch.write("other/walk.xml", HAND_WRITTEN);
     let other_setup = window
         .scratch
@@ -36,15 +67,17 @@ fn a_sequence_plays_on_its_own_setup_whatever_was_open_before() {
     window.ctrl(Key::S);
     assert!(window.state().dialogs.open.is_none());
     assert!(window.state().messages.problems().is_empty());
-    assert_eq!(window.scratch.read(DATABASE), database);
+    assert_eq!(window.scratch.read(SEQUENCE), saved);
 }
 
 #[test]
 fn a_file_with_a_typo_is_not_replaced_by_enter_or_cancel() {
     const WITH_TYPO: &str = "<AnimDB><typo></AnimDB>";
-    let mut window = with_saved_sequence();
+    const DATABASE: &str = "stroll.preview.clips.adb";
+    let mut window = Window::new();
+    let sequence = copy_first_release(&window);
     window.scratch.write(DATABASE, WITH_TYPO);
-    window.drop_file(window.scratch.join(SEQUENCE));
+    window.drop_file(sequence);
     window.ctrl(Key::S);
     assert!(window.has_label("could not be read"));
 
