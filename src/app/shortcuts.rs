@@ -1,10 +1,10 @@
 //! Turns key presses into commands.
 
-use egui::{Event, Key};
+use egui::{Event, Key, Popup};
 
 use super::commands::{self, Command};
 
-/// The keys that work a widget which was reached with Tab, or an open menu.
+/// The keys that work a widget which was reached with Tab.
 const WIDGET_KEYS: [Key; 5] = [
     Key::Space,
     Key::ArrowUp,
@@ -15,19 +15,18 @@ const WIDGET_KEYS: [Key; 5] = [
 
 /// Takes this frame's shortcuts out of the input.
 ///
-/// While a dialog or a text field has the keyboard, only Quit fires. On macOS its shortcut is the
-/// usual way out of a program, and nothing else answers to it.
+/// While a dialog, a menu or a text field has the keyboard, only Quit fires. On macOS its shortcut
+/// is the usual way out of a program, and nothing else answers to it.
 pub fn take_pressed(context: &egui::Context, is_dialog_open: bool) -> Vec<Command> {
     let mut pressed = Vec::new();
-    if is_dialog_open || context.text_edit_focused() {
+    if is_dialog_open || Popup::is_any_open(context) || context.text_edit_focused() {
         if take(context, Command::Quit) {
             pressed.push(Command::Quit);
         }
         return pressed;
     }
 
-    let has_focus = context.memory(|memory| memory.focused().is_some());
-    let widget_has_keys = has_focus || context.any_popup_open();
+    let widget_has_keys = context.memory(|memory| memory.focused().is_some());
     context.input_mut(|input| {
         for event in std::mem::take(&mut input.events) {
             match command_for(&event, widget_has_keys) {

@@ -1,10 +1,13 @@
 //! The menu bar.
 
+mod keys;
+
 use std::path::PathBuf;
 
 use egui::text::LayoutJob;
 use egui::{Button, MenuBar, RichText, TextFormat, TextWrapMode, Ui, vec2};
 
+use self::keys::MenuKeys;
 use super::context::Cx;
 use crate::app::action::Action;
 use crate::app::commands::{Command, MENUS, Menu};
@@ -19,9 +22,20 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) -> f32 {
     let bar = MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().item_spacing.x = 0.0;
+        let id = ui.scope_id().with("keys");
+        let mut keys: MenuKeys = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let mut titles = Vec::new();
         for menu in MENUS {
-            ui.menu_button(menu.title, |ui| contents(ui, cx, menu));
+            let title = ui.menu_button(menu.title, |ui| {
+                contents(ui, cx, menu);
+                keys.in_menu(ui);
+            });
+            titles.push(title.response);
         }
+        if cx.state.dialogs.open.is_none() {
+            keys.after_bar(ui, &titles);
+        }
+        ui.data_mut(|data| data.insert_temp(id, keys));
         ui.cursor().left()
     });
     bar.inner
@@ -54,6 +68,8 @@ fn item(ui: &mut Ui, cx: &mut Cx, command: Command) {
     }
     if response.clicked() {
         cx.run(command);
+        // A menu closes by itself for the mouse, but not for Enter.
+        ui.close();
     }
 }
 
@@ -76,6 +92,7 @@ fn installed_games(ui: &mut Ui, cx: &mut Cx) {
         let path = game.path.display().to_string();
         if ui.add(button).on_hover_text(path).clicked() {
             cx.emit(Action::Open(vec![game.path.clone()]));
+            ui.close();
         }
     }
 }
@@ -103,6 +120,7 @@ fn path_menu(ui: &mut Ui, title: &str, paths: &[PathBuf]) -> Option<PathBuf> {
                 let button = Button::new(name).wrap_mode(TextWrapMode::Extend);
                 if ui.add(button).on_hover_text(&texts[index]).clicked() {
                     clicked = Some(paths[index].clone());
+                    ui.close();
                 }
             }
         });

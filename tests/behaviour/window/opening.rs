@@ -1,5 +1,8 @@
 //! Starting, dropping files, and reloading those that change.
 
+mod menus;
+mod welcome;
+
 use std::sync::Arc;
 
 use egui::{Key, Modifiers};
