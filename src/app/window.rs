@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use egui::{Event, Theme, ViewportCommand};
+use rfd::AsyncFileDialog;
 
 use super::action::Action;
 use super::commands::Command;
@@ -38,6 +39,7 @@ impl App {
         paths: Vec<PathBuf>,
     ) -> Self {
         let mut app = Self::without_renderer(&creation.egui_ctx, settings, paths);
+        app.state.dialogs.system_dialog = AsyncFileDialog::new().set_parent(creation);
         let Some(gl) = &creation.gl else {
             return app;
         };

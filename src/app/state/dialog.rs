@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rfd::AsyncFileDialog;
+
 use super::draft_forms::{AddForm, ReshapeForm, SaveForm};
 use super::editing::SequenceChange;
 use super::export_form::ExportForm;
@@ -18,6 +20,8 @@ pub struct Dialogs {
     pub after_save: Option<Departure>,
     /// Whether to ask for paths with the system's file dialog. Tests have none.
     pub uses_system_dialogs: bool,
+    /// Each of the system's dialogs starts as a copy of this one, whose parent is the window.
+    pub system_dialog: AsyncFileDialog,
 }
 
 impl Default for Dialogs {
@@ -26,6 +30,7 @@ impl Default for Dialogs {
             open: None,
             after_save: None,
             uses_system_dialogs: true,
+            system_dialog: AsyncFileDialog::new(),
         }
     }
 }

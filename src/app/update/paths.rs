@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::pin::Pin;
 use std::time::{Duration, Instant};
 
-use rfd::{AsyncFileDialog, FileHandle};
+use rfd::FileHandle;
 
 use super::{annotating, capturing, draft_commands, opening, saving_sequence};
 use crate::app::draft_edit::{CLIP_FILE_EXTENSIONS, NewMotion};
@@ -105,7 +105,7 @@ fn begin_system_dialog(state: &State, purpose: PathPurpose, suggestion: &Path) -
                 .unwrap_or(Path::new("."))
         }
     };
-    let dialog = AsyncFileDialog::new().set_directory(folder);
+    let dialog = state.dialogs.system_dialog.clone().set_directory(folder);
 
     if let Some(extension) = purpose.extension() {
         let name = suggestion.file_name().unwrap_or_default().to_string_lossy();

@@ -31,7 +31,7 @@ pub struct SavePlan {
     pub obsolete: Vec<PathBuf>,
     /// The files that may be replaced only if the user agrees.
     pub conflicts: Vec<Conflict>,
-    /// Whether the file holds a setup of its own.
+    /// Whether the sequence holds a setup of its own.
     pub has_setup: bool,
 }
 

@@ -5,11 +5,11 @@ mod clip_menu;
 mod clip_row;
 mod columns;
 mod disk;
-mod game_offer;
 mod model_list;
 mod panel;
 mod search;
 mod tree_view;
+mod welcome;
 
 pub use clip_row::respond_to_clip;
 pub use panel::BrowserPanel;

@@ -2,7 +2,7 @@
 
 use egui::{Frame, Label, Margin, Panel, RichText, Role, Ui};
 
-use super::{clip_list, disk, game_offer, model_list, search};
+use super::{clip_list, disk, model_list, search, welcome};
 use crate::app::action::Action;
 use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
@@ -62,11 +62,11 @@ fn open_files(ui: &mut Ui, cx: &mut Cx) {
         .frame(Frame::new().inner_margin(Margin::symmetric(PADDING as i8, 7)))
         .resizable(false)
         .show(ui, |ui| footer(ui, cx));
-    if game_offer::is_due(cx.state) {
-        Panel::bottom("games")
+    if welcome::is_due(cx.state) {
+        Panel::bottom("welcome")
             .frame(Frame::new().inner_margin(Margin::symmetric(PADDING as i8, 2)))
             .resizable(false)
-            .show(ui, |ui| game_offer::draw(ui, cx));
+            .show(ui, |ui| welcome::draw(ui, cx));
     }
     match cx.state.browser.tab {
         Tab::Clips => clip_list::draw(ui, cx),
