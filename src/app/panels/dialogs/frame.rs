@@ -235,13 +235,13 @@ fn unsaved(ui: &mut Ui, cx: &mut Cx) {
 fn copy_setup(ui: &mut Ui, cx: &mut Cx) {
     ui.label(
         "Clips, blend times, looping and lanes are kept in the project's setup, which Ganiview \
-         never writes. It can make this change in a copy that is saved beside the sequence, but \
+         never writes. It can make this change in a copy that is saved inside the sequence, but \
          the Mannequin editor will not use that copy.",
     );
     ui.add_space(4.0);
     hint(
         ui,
-        "To keep to one file, cancel, and request a fragment from the Database tab.",
+        "To keep to that setup, cancel, and request a fragment from the Database tab.",
     );
     buttons(ui, cx, "Cancel", |ui, cx| {
         if ui.add(primary(ui, "Use a copy")).clicked() {
@@ -253,7 +253,7 @@ fn copy_setup(ui: &mut Ui, cx: &mut Cx) {
 /// Asks before a save replaces files. Enter takes the answer that loses nothing.
 fn replace(ui: &mut Ui, cx: &mut Cx, conflicts: &[Conflict]) {
     const SURROUND_HEIGHT: f32 = 320.0;
-    ui.label("Saving the sequence here writes over these:");
+    ui.label("Saving the sequence here replaces these:");
     ui.add_space(4.0);
     list(ui, SURROUND_HEIGHT, |ui| {
         for conflict in conflicts {
