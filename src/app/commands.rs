@@ -51,6 +51,8 @@ pub enum Command {
     PreviousItem,
     NextItem,
     DeleteItem,
+    DeleteItemWithGap,
+    CloseGap,
     NewSequence,
     SaveSequence,
     SaveSequenceAs,
@@ -264,6 +266,8 @@ pub const SEQUENCE: Menu = Menu {
             entry(Command::PreviousItem, "Previous item", PLAIN, Key::J),
             entry(Command::NextItem, "Next item", PLAIN, Key::K),
             entry(Command::DeleteItem, "Delete the item", PLAIN, Key::Delete),
+            entry(Command::DeleteItemWithGap, "Delete it and close the gap", PLAIN, Key::Backspace),
+            entry(Command::CloseGap, "Close the gap before it", SHIFT, Key::Backspace),
         ],
         &[
             entry(Command::NewSequence, "New sequence", CTRL, Key::N),

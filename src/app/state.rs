@@ -320,7 +320,10 @@ impl State {
             Command::Append => has_selection,
             Command::ChainSiblings => self.viewer.last_clip.is_some(),
             Command::PreviousItem | Command::NextItem => shows_sequence,
-            Command::DeleteItem => shows_sequence && self.editing.can_delete(),
+            Command::DeleteItem | Command::DeleteItemWithGap => {
+                shows_sequence && self.editing.can_delete()
+            }
+            Command::CloseGap => shows_sequence && self.editing.can_close_gap(),
             Command::Undo => {
                 let has_draft_step = drafts.has_pending() || drafts.undo_time().is_some();
                 has_draft_step || (works_on_sequence && self.editing.can_undo())

@@ -124,7 +124,8 @@ fn a_request_just_before_a_tag_change_plays_its_fragment() {
     let outline = sequence.outline(&compiled).unwrap();
     let request = outline.request(place, &[]).unwrap();
     let time = 1.997;
-    let item = sequence.apply(Edit::Request { request, time }, &compiled, &library);
+    let applied = sequence.apply(Edit::Request { request, time }, &compiled, &library);
+    let item = applied.selected;
     let schedule = sequence.compile(&library).unwrap().schedule;
     assert!(schedule.bar_of(item.unwrap()).unwrap().last_clip.is_some());
 }

@@ -16,10 +16,11 @@ mod setup;
 
 pub use crate::formats::mannequin::history::{ParameterValue, VALUE_FIELDS};
 pub use document::{Compiled, Sequence};
-pub use edit::{Edit, SavePlan, siblings};
+pub use edit::{Edit, Limits, SavePlan, siblings};
 pub use motion::SequenceMotion;
 pub use outline::{FragmentPlace, ListedClip, ListedFragment, ListedId, ListedTransition, Outline};
 pub use replay::bar::Bar;
+pub use replay::excerpt::Excerpt;
 pub use replay::schedule::{Change, Lane, Parameter, Playing, Schedule, is_motion_parameter};
 pub use setup::characters::{Attachment, SetupCharacter};
 pub use setup::known_files::Conflict;

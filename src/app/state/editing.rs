@@ -20,8 +20,12 @@ pub enum SequenceChange {
     Edit(Edit),
     /// One of the run of edits that dragging a value makes.
     Adjust(Edit),
+    /// The same for an item or an edge on the timeline, whose view is held still meanwhile.
+    Drag(Edit),
     /// The dragged value has been let go.
     EndAdjustment,
+    /// The drag has been given up.
+    CancelAdjustment,
     /// Puts clips at the end of the base lane.
     Append(Vec<Arc<ClipEntry>>),
     /// Puts a walk through a motion graph there.
@@ -37,6 +41,8 @@ pub enum SequenceChange {
         time: f64,
     },
     DeleteSelected,
+    DeleteSelectedWithGap,
+    CloseGapBeforeSelected,
     Undo,
     Redo,
     /// Looks for the sequence's clips again, after the library has changed.
@@ -54,6 +60,8 @@ impl SequenceChange {
                 self,
                 Self::Edit(_)
                     | Self::Adjust(_)
+                    | Self::Drag(_)
+                    | Self::CancelAdjustment
                     | Self::Append(_)
                     | Self::AppendWalk(_)
                     | Self::Request { .. }
@@ -64,20 +72,36 @@ impl SequenceChange {
     /// Whether the change cannot be made without changing a setup that is not the sequence's own.
     pub fn needs_copy_of_setup(&self, editor: &Editor) -> bool {
         let changes_setup = match self {
-            Self::Edit(edit) | Self::Adjust(edit) => edit.changes_setup(&editor.compiled.schedule),
+            Self::Edit(edit) | Self::Adjust(edit) | Self::Drag(edit) => {
+                edit.changes_setup(&editor.compiled.schedule)
+            }
             Self::Append(_) | Self::AppendWalk(_) => true,
             _ => false,
         };
         changes_setup && editor.sequence.shared_setup().is_some()
     }
 
+    fn is_adjustment(&self) -> bool {
+        matches!(self, Self::Adjust(_) | Self::Drag(_))
+    }
+
     fn renumbers_items(&self) -> bool {
-        matches!(self, Self::DeleteSelected | Self::Undo | Self::Redo)
+        matches!(
+            self,
+            Self::DeleteSelected
+                | Self::DeleteSelectedWithGap
+                | Self::CloseGapBeforeSelected
+                | Self::Undo
+                | Self::Redo
+        )
     }
 
     /// Whether the change refers to items or lanes by the numbers that they have on screen.
     fn uses_numbers(&self) -> bool {
-        matches!(self, Self::Edit(_) | Self::Adjust(_) | Self::Select(_))
+        matches!(
+            self,
+            Self::Edit(_) | Self::Adjust(_) | Self::Drag(_) | Self::Select(_)
+        )
     }
 
     /// Whether the sequence has to be compiled, which takes long if it is big.
@@ -88,7 +112,8 @@ impl SequenceChange {
     fn make(self, editor: &mut Editor, library: &Library) -> Result<(), Problem> {
         match self {
             Self::Edit(edit) => editor.edit(edit, library)?,
-            Self::Adjust(edit) => editor.adjust(edit, library)?,
+            Self::Adjust(edit) | Self::Drag(edit) => editor.adjust(edit, library)?,
+            Self::CancelAdjustment => editor.cancel_adjustment(),
             Self::EndAdjustment => editor.end_adjustment(),
             Self::Append(clips) => {
                 let (lane, time) = editor.compiled.schedule.end_of_base_lane();
@@ -104,6 +129,16 @@ impl SequenceChange {
             Self::DeleteSelected => {
                 if let Some(item) = editor.selected {
                     editor.edit(Edit::Delete { item }, library)?;
+                }
+            }
+            Self::DeleteSelectedWithGap => {
+                if let Some(item) = editor.selected {
+                    editor.edit(Edit::DeleteWithGap { item }, library)?;
+                }
+            }
+            Self::CloseGapBeforeSelected => {
+                if let Some(item) = editor.selected {
+                    editor.edit(Edit::CloseGap { item }, library)?;
                 }
             }
             Self::Undo => editor.undo(library)?,
@@ -188,9 +223,8 @@ impl Editing {
             return;
         }
         // A drag sets its value on every frame, and only the latest matters.
-        if matches!(change, SequenceChange::Adjust(_)) {
-            self.waiting
-                .pop_if(|last| matches!(last, SequenceChange::Adjust(_)));
+        if change.is_adjustment() {
+            self.waiting.pop_if(|last| last.is_adjustment());
         }
         self.waiting.push(change);
     }
@@ -266,6 +300,17 @@ impl Editing {
 
     pub fn can_delete(&self) -> bool {
         self.holds_or_may(|editor| editor.selected.is_some())
+    }
+
+    /// Whether nothing moves on the selected item's lane just before it.
+    pub fn can_close_gap(&self) -> bool {
+        if let Some(editor) = self.editor()
+            && let Some(item) = editor.selected
+            && let Some(bar) = editor.compiled.schedule.bar_of(item)
+        {
+            return editor.compiled.schedule.gap_before(bar).is_some();
+        }
+        false
     }
 
     /// Whether `condition` is true of the editor, or could be after the pending changes.

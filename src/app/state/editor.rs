@@ -30,7 +30,7 @@ pub struct Editor {
     is_modified: bool,
     undo_steps: Vec<Step>,
     redo_steps: Vec<Step>,
-    /// The adjustment under way. More of the same belongs to the last step to undo.
+    /// The adjustment under way. More of the same takes the place of the last step to undo.
     adjusting: Option<Adjustment>,
 }
 
@@ -39,17 +39,21 @@ pub struct Editor {
 struct Step {
     /// The sequence on the other side of the edit.
     sequence: Arc<Sequence>,
-    /// The item that the edit deleted, which moved each later item up by one position.
-    deleted: Option<usize>,
+    /// The items that the edit removed, in rising order. Each moved the later ones up by one.
+    removed: Vec<usize>,
     /// When it was made, undone or redone, which orders it among the edits to archives.
     time: Instant,
 }
 
-/// Which value of which item is being dragged.
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// A value that is being dragged. Each new value is tried on the sequence as it was at first.
+#[derive(Debug, Clone)]
 struct Adjustment {
     kind: Discriminant<Edit>,
+    /// The position that its item has in `before`.
     item: Option<usize>,
+    /// The item that is selected for as long as it goes on.
+    selected: Option<usize>,
+    before: Arc<Editor>,
 }
 
 impl Editor {
@@ -128,7 +132,28 @@ impl Editor {
 
     /// Makes an edit as one step to undo. An edit that fails changes nothing.
     pub fn edit(&mut self, edit: Edit, library: &Library) -> Result<(), Problem> {
-        self.apply(edit, None, library)
+        let mut edited = Sequence::clone(&self.sequence);
+        let applied = edited.apply(edit, &self.compiled, library);
+        if !edited.has_same_content(&self.sequence) {
+            self.compiled = Arc::new(edited.compile(library)?);
+            // No edit has changed a setup that is still the project's.
+            if edited.shared_setup().is_none() {
+                self.outline = edited.outline(&self.compiled).map(Arc::new);
+            }
+            let before = self.replace_sequence(Arc::new(edited));
+            self.undo_steps.push(Step {
+                sequence: before,
+                removed: applied.removed,
+                time: Instant::now(),
+            });
+            if self.undo_steps.len() > MOST_UNDO_STEPS {
+                self.undo_steps.remove(0);
+            }
+            self.redo_steps.clear();
+        }
+        self.adjusting = None;
+        self.selected = applied.selected;
+        Ok(())
     }
 
     /// Requests a fragment of the outline at `time`, or else at the end of its lane.
@@ -159,12 +184,28 @@ impl Editor {
     }
 
     /// Makes an edit that is part of a drag. A run of these on one value is one step to undo.
-    pub fn adjust(&mut self, edit: Edit, library: &Library) -> Result<(), Problem> {
-        let adjustment = Adjustment {
-            kind: mem::discriminant(&edit),
-            item: self.selected,
+    pub fn adjust(&mut self, mut edit: Edit, library: &Library) -> Result<(), Problem> {
+        let kind = mem::discriminant(&edit);
+        self.adjusting
+            .take_if(|old| old.kind != kind || old.selected != self.selected);
+        let mut adjustment = match &self.adjusting {
+            Some(under_way) => under_way.clone(),
+            None => Adjustment {
+                kind,
+                item: edit.item_mut().copied(),
+                selected: None,
+                before: Arc::new(self.clone()),
+            },
         };
-        self.apply(edit, Some(adjustment), library)
+        if let (Some(item), Some(at_first)) = (edit.item_mut(), adjustment.item) {
+            *item = at_first;
+        }
+        let mut adjusted = Self::clone(&adjustment.before);
+        adjusted.edit(edit, library)?;
+        adjustment.selected = adjusted.selected;
+        adjusted.adjusting = Some(adjustment);
+        *self = adjusted;
+        Ok(())
     }
 
     /// Makes the next adjustment a step of its own to undo.
@@ -172,41 +213,11 @@ impl Editor {
         self.adjusting = None;
     }
 
-    fn apply(
-        &mut self,
-        edit: Edit,
-        adjustment: Option<Adjustment>,
-        library: &Library,
-    ) -> Result<(), Problem> {
-        let deleted = match edit {
-            Edit::Delete { item } => Some(item),
-            _ => None,
-        };
-        let changes_setup = edit.changes_setup(&self.compiled.schedule);
-        let mut edited = Sequence::clone(&self.sequence);
-        let selected = edited.apply(edit, &self.compiled, library);
-        if !edited.has_same_content(&self.sequence) {
-            self.compiled = Arc::new(edited.compile(library)?);
-            if changes_setup {
-                self.outline = edited.outline(&self.compiled).map(Arc::new);
-            }
-            let before = self.replace_sequence(Arc::new(edited));
-            let continues_last_step = adjustment.is_some() && adjustment == self.adjusting;
-            if !continues_last_step {
-                self.undo_steps.push(Step {
-                    sequence: before,
-                    deleted,
-                    time: Instant::now(),
-                });
-            }
-            if self.undo_steps.len() > MOST_UNDO_STEPS {
-                self.undo_steps.remove(0);
-            }
-            self.redo_steps.clear();
-            self.adjusting = adjustment;
+    /// Goes back to how all was before the adjustment under way, with what there was to redo.
+    pub fn cancel_adjustment(&mut self) {
+        if let Some(adjustment) = self.adjusting.take() {
+            *self = Arc::unwrap_or_clone(adjustment.before);
         }
-        self.selected = selected;
-        Ok(())
     }
 
     /// Takes back the last step. The selected item stays selected, unless that step added it.
@@ -214,11 +225,12 @@ impl Editor {
         let Some(step) = self.undo_steps.pop() else {
             return Ok(());
         };
-        if let Some(selected) = self.selected
-            && let Some(restored) = step.deleted
-            && selected >= restored
-        {
-            self.selected = Some(selected + 1);
+        for &restored in &step.removed {
+            if let Some(selected) = self.selected
+                && selected >= restored
+            {
+                self.selected = Some(selected + 1);
+            }
         }
         let way_back = self.take_step(step);
         self.redo_steps.push(way_back);
@@ -230,14 +242,11 @@ impl Editor {
         let Some(step) = self.redo_steps.pop() else {
             return Ok(());
         };
-        if let Some(selected) = self.selected
-            && let Some(deleted) = step.deleted
-        {
-            if selected == deleted {
-                self.selected = None;
-            } else if selected > deleted {
-                self.selected = Some(selected - 1);
-            }
+        if let Some(selected) = self.selected {
+            self.selected = match step.removed.binary_search(&selected) {
+                Ok(_) => None,
+                Err(removed_before) => Some(selected - removed_before),
+            };
         }
         let way_back = self.take_step(step);
         self.undo_steps.push(way_back);
@@ -262,6 +271,9 @@ impl Editor {
 
     /// Compiles the sequence again, as is needed when the open clips change.
     pub fn recompile(&mut self, library: &Library) -> Result<(), Problem> {
+        if let Some(adjustment) = &mut self.adjusting {
+            Arc::make_mut(&mut adjustment.before).recompile(library)?;
+        }
         self.compiled = Arc::new(self.sequence.compile(library)?);
         self.outline = self.sequence.outline(&self.compiled).map(Arc::new);
         Ok(())
@@ -272,6 +284,7 @@ impl Editor {
         Arc::make_mut(&mut self.sequence).mark_saved(plan);
         self.saved = self.sequence.clone();
         self.opening_problems.clear();
+        self.adjusting = None;
         self.is_modified = false;
     }
 

@@ -27,6 +27,16 @@ pub struct Playback {
     /// The times at the left and right edge of the timeline and the plot.
     pub window: [f32; 2],
     scrubbing: bool,
+    /// The end of the part that is shown at first, if that is not the whole motion.
+    content_end: Option<f32>,
+    held_view: Option<HeldView>,
+}
+
+/// A view that keeps its scale whatever becomes of the motion, so that it does not shift under an
+/// item that is being dragged.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct HeldView {
+    showed_all: bool,
 }
 
 impl Default for Playback {
@@ -41,6 +51,8 @@ impl Default for Playback {
             laps: 0,
             window: [0.0, 1.0],
             scrubbing: false,
+            content_end: None,
+            held_view: None,
         }
     }
 }
@@ -59,7 +71,7 @@ impl Playback {
 
     /// Changes to a new version of the same motion. The time and the view stay as far as they can.
     pub fn retime(&mut self, timing: Timing) {
-        let showed_all = self.window == [0.0, self.length()];
+        let showed_all = self.shows_all() && !self.is_view_held();
         self.timing = timing;
         self.time = self.time.min(timing.duration);
         self.range.take_if(|[_, end]| *end > timing.duration);
@@ -68,6 +80,50 @@ impl Playback {
         } else {
             self.set_window(self.window[0], self.window_width());
         }
+    }
+
+    /// Says by when all has happened, if that is long before the motion ends. The view shows that
+    /// part, unless the user has chosen another.
+    pub fn set_content_end(&mut self, end: Option<f32>) {
+        const MARGIN: f32 = 1.15;
+        let is_untouched = match self.content_end {
+            Some(old_end) => self.window == [0.0, old_end.min(self.length())],
+            None => self.shows_all(),
+        };
+        if self.is_view_held() {
+            return;
+        }
+        self.content_end = end.map(|end| end * MARGIN);
+        if is_untouched {
+            self.set_window(0.0, self.content_end.unwrap_or(self.length()));
+        }
+    }
+
+    fn shows_all(&self) -> bool {
+        self.window == [0.0, self.length()]
+    }
+
+    fn shows_content(&self) -> bool {
+        self.content_end
+            .is_some_and(|end| self.window == [0.0, end])
+    }
+
+    /// Keeps the view as it is until `release_view`, but lets it be panned past the end.
+    pub fn hold_view(&mut self) {
+        let showed_all = self.shows_all();
+        self.held_view.get_or_insert(HeldView { showed_all });
+    }
+
+    pub fn release_view(&mut self) {
+        match self.held_view.take() {
+            Some(held) if held.showed_all => self.show_all(),
+            Some(_) => self.set_window(self.window[0], self.window_width()),
+            None => {}
+        }
+    }
+
+    pub fn is_view_held(&self) -> bool {
+        self.held_view.is_some()
     }
 
     /// Whether time is passing.
@@ -104,7 +160,10 @@ impl Playback {
                 self.playing = false;
             }
         }
-        self.keep_playhead_in_view();
+        // Beyond the content there is nothing for the view to follow the playhead to.
+        if !self.is_view_held() && !self.shows_content() {
+            self.keep_playhead_in_view();
+        }
     }
 
     fn wrap_around(&mut self) {
@@ -223,6 +282,10 @@ impl Playback {
 
     /// Shows `width` seconds from `start`, or the nearest to that which lies inside the motion.
     fn set_window(&mut self, start: f32, width: f32) {
+        if self.is_view_held() {
+            self.window = [start.max(0.0), start.max(0.0) + width];
+            return;
+        }
         let width = width.min(self.length());
         let start = start.clamp(0.0, self.length() - width);
         self.window = [start, start + width];

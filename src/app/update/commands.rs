@@ -107,6 +107,8 @@ pub fn run(state: &mut State, command: Command) {
         Command::PreviousItem => editing::change(state, SequenceChange::SelectPrevious),
         Command::NextItem => editing::change(state, SequenceChange::SelectNext),
         Command::DeleteItem => editing::change(state, SequenceChange::DeleteSelected),
+        Command::DeleteItemWithGap => editing::change(state, SequenceChange::DeleteSelectedWithGap),
+        Command::CloseGap => editing::change(state, SequenceChange::CloseGapBeforeSelected),
         Command::NewSequence => departing::request(state, Departure::NewSequence),
         Command::SaveSequence => paths::save_sequence(state),
         Command::SaveSequenceAs => paths::ask(state, PathPurpose::Sequence),

@@ -33,6 +33,10 @@ pub fn change_unasked(state: &mut State, change: SequenceChange) {
             previewing::set_subject(state, Subject::Sequence);
         }
     }
+    match change {
+        SequenceChange::Drag(_) => state.playback.hold_view(),
+        _ => state.playback.release_view(),
+    }
     state.editing.push(change, state.files.library());
 }
 

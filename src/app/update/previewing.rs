@@ -106,6 +106,10 @@ fn finish(state: &mut State, built: Option<Built>) {
         Some(old) if is_same_subject => carry_on(state, old, &mut preview),
         _ => state.playback.start(preview.actor.motion.timing()),
     }
+    if let Some(editor) = state.shown_editor() {
+        let end = editor.compiled.schedule.early_end();
+        state.playback.set_content_end(end.map(|end| end as f32));
+    }
 
     let is_same_figure = old
         .as_ref()

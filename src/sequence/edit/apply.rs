@@ -1,75 +1,37 @@
-//! The edits that a sequence takes, and how each one changes its items.
+//! How each edit changes the items of a sequence.
 
 use std::sync::Arc;
 
 use super::fragment_ids::{self, Declaration};
 use super::fresh_ids::FreshIds;
 use super::items::{ItemWriter, rounded, set_value};
+use super::kinds::Edit;
 use super::redefine::Redefinition;
+use super::retime::Retiming;
 use super::siblings::siblings;
+use super::trim::Trim;
 use super::{fragment, lanes};
 use crate::analysis::TimedStep;
 use crate::catalog::ClipEntry;
 use crate::formats::mannequin::database::DEFAULT_FADE;
-use crate::formats::mannequin::history::{History, ParameterValue};
+use crate::formats::mannequin::history::History;
 use crate::formats::xml::Element;
 use crate::library::Library;
 use crate::sequence::document::{Compiled, Sequence};
-use crate::sequence::outline::FragmentRequest;
 use crate::sequence::replay::bar::SHOWN_LOOPS;
+use crate::sequence::replay::excerpt::Excerpt;
 use crate::sequence::replay::schedule::{Lane, Schedule};
 
 /// Start, loop and stop clips are made to meet, and need hardly any fade.
 const SIBLING_FADE: f64 = 0.05;
 
-/// A change to a sequence. Items are positions in the file, lanes are scopes, and times count from
-/// the origin.
-#[derive(Debug, Clone)]
-pub enum Edit {
-    /// Adds the clips one after another.
-    Add {
-        clips: Vec<Arc<ClipEntry>>,
-        lane: usize,
-        time: f64,
-    },
-    /// Adds the steps of a walk through a motion graph, each to start on time.
-    AddWalk {
-        steps: Vec<TimedStep>,
-        lane: usize,
-        time: f64,
-    },
-    /// Adds a request for a fragment of the setup, and sets the tags that select it.
-    Request { request: FragmentRequest, time: f64 },
-    /// Sets the global tags from that time on.
-    Tags { tags: Vec<String>, time: f64 },
-    /// Sets a parameter from that time on.
-    Parameter {
-        name: String,
-        value: ParameterValue,
-        time: f64,
-    },
-    /// Gives a parameter's item another value.
-    Value { item: usize, value: ParameterValue },
-    /// Makes the item's FragmentID play this clip.
-    Assign { item: usize, clip: Arc<ClipEntry> },
-    /// Moves the item in time, and to another lane if one is given.
-    Move {
-        item: usize,
-        time: f64,
-        lane: Option<usize>,
-    },
-    /// Removes the item. This is the one edit that changes the positions of other items.
-    Delete { item: usize },
-    /// Sets whether the item starts on time, without waiting for what plays.
-    Trump { item: usize, on: bool },
-    /// Sets whether the item's last clip loops.
-    Loop { item: usize, on: bool },
-    /// Sets how long the item takes to fade in.
-    Blend { item: usize, seconds: f64 },
-    /// Sets the rig mask that a lane plays through. An empty name is the whole body.
-    Mask { lane: usize, mask: String },
-    /// Adds a lane that plays through this mask.
-    AddLane { mask: String },
+/// What an edit did to the positions of the items.
+#[derive(Debug, Default)]
+pub struct Applied {
+    /// The item to select after it.
+    pub selected: Option<usize>,
+    /// The positions that the items which it removed had, in rising order.
+    pub removed: Vec<usize>,
 }
 
 /// An item that is about to be added.
@@ -82,65 +44,53 @@ struct NewItem {
     is_trump: bool,
 }
 
-impl Edit {
-    /// The item that it changes, if it changes one that is there already.
-    fn item(&self) -> Option<usize> {
-        match self {
-            Self::Assign { item, .. }
-            | Self::Move { item, .. }
-            | Self::Delete { item }
-            | Self::Trump { item, .. }
-            | Self::Loop { item, .. }
-            | Self::Value { item, .. }
-            | Self::Blend { item, .. } => Some(*item),
-            Self::Add { .. }
-            | Self::AddWalk { .. }
-            | Self::Request { .. }
-            | Self::Tags { .. }
-            | Self::Parameter { .. }
-            | Self::Mask { .. }
-            | Self::AddLane { .. } => None,
-        }
-    }
-
-    /// Whether it changes something that Mannequin keeps in the setup, and not in the sequence.
-    pub fn changes_setup(&self, schedule: &Schedule) -> bool {
-        match self {
-            Self::Move { item, lane, .. } => match (schedule.bar_of(*item), lane) {
-                (Some(bar), Some(lane)) => bar.scope != *lane,
-                _ => false,
-            },
-            Self::Request { .. }
-            | Self::Tags { .. }
-            | Self::Parameter { .. }
-            | Self::Value { .. }
-            | Self::Delete { .. }
-            | Self::Trump { .. } => false,
-            Self::Add { .. }
-            | Self::AddWalk { .. }
-            | Self::Assign { .. }
-            | Self::Loop { .. }
-            | Self::Blend { .. }
-            | Self::Mask { .. }
-            | Self::AddLane { .. } => true,
-        }
-    }
-}
-
 impl Sequence {
-    /// Makes an edit, and returns the item to select after it. `compiled` is the sequence as it was
-    /// before the edit.
-    pub fn apply(&mut self, edit: Edit, compiled: &Compiled, library: &Library) -> Option<usize> {
+    /// Makes an edit. `compiled` is the sequence as it was before the edit.
+    pub fn apply(&mut self, mut edit: Edit, compiled: &Compiled, library: &Library) -> Applied {
         // A drag can outlast its item, which an undo may remove meanwhile.
-        if edit.item().is_some_and(|item| !self.has_item(item)) {
-            return None;
+        if edit.item_mut().is_some_and(|item| !self.has_item(*item)) {
+            return Applied::default();
         }
         let schedule = &compiled.schedule;
         let origin = History::read(&self.history).origin;
         if edit.changes_setup(schedule) {
             self.shares_setup = false;
         }
-        let selected = match edit {
+        let applied = match edit {
+            Edit::Move { item, time, lane } => {
+                if let Some(lane) = lane {
+                    self.move_to_lane(item, lane, schedule);
+                }
+                self.extend_to(origin + time + last_clip_duration(item, schedule));
+                let mut retiming = Retiming::new(schedule, origin);
+                retiming.put(item, time);
+                Applied::to(item, retiming.write(self))
+            }
+            Edit::TrimStart { item, time } => self.trim(item, Trim::Start(time), origin, compiled),
+            Edit::TrimEnd { item, time } => self.trim(item, Trim::End(time), origin, compiled),
+            Edit::Speed { item, speed } => self.trim(item, Trim::Speed(speed), origin, compiled),
+            Edit::CloseGap { item } => self.trim(item, Trim::Gap, origin, compiled),
+            Edit::Delete { item } => self.delete(item, 0.0, origin, compiled),
+            Edit::DeleteWithGap { item } => {
+                let gap = time_to_next(item, schedule).unwrap_or(0.0);
+                self.delete(item, gap, origin, compiled)
+            }
+            _ => Applied::selecting(self.change_in_place(edit, origin, compiled, library)),
+        };
+        self.keep_origin(origin);
+        applied
+    }
+
+    /// Makes an edit that moves and removes no item, and returns the item to select after it.
+    fn change_in_place(
+        &mut self,
+        edit: Edit,
+        origin: f64,
+        compiled: &Compiled,
+        library: &Library,
+    ) -> Option<usize> {
+        let schedule = &compiled.schedule;
+        match edit {
             Edit::Request { request, time } => {
                 self.extend_to(origin + time);
                 let mut writer = ItemWriter::new(&mut self.history, origin);
@@ -170,22 +120,15 @@ impl Sequence {
             }
             Edit::Assign { item, clip } => {
                 let mut redefinition = Redefinition::of(item, schedule)?;
-                redefinition.is_for_all_requests = true;
+                redefinition.is_for_all_requests = !schedule.bar_of(item)?.plays;
                 fragment::set_clip(&mut redefinition.fragment, library, &clip);
                 redefinition.write(self);
                 Some(item)
             }
-            Edit::Move { item, time, lane } => {
-                if let Some(lane) = lane {
-                    self.move_to_lane(item, lane, schedule);
-                }
-                self.extend_to(origin + time + last_clip_duration(item, schedule));
-                self.history.children[item].set("Time", rounded(origin + time.max(0.0)));
+            Edit::Weight { item, weight } => {
+                let excerpt = schedule.bar_of(item)?.excerpt?;
+                self.set_excerpt(item, Excerpt { weight, ..excerpt }, schedule);
                 Some(item)
-            }
-            Edit::Delete { item } => {
-                self.delete(item, origin, compiled);
-                None
             }
             Edit::Trump { item, on } => {
                 self.history.children[item].set("Trump", u8::from(on));
@@ -193,7 +136,13 @@ impl Sequence {
             }
             Edit::Loop { item, on } => {
                 let mut redefinition = Redefinition::of(item, schedule)?;
-                fragment::set_looping(&mut redefinition.fragment, on);
+                match schedule.bar_of(item)?.excerpt {
+                    Some(mut excerpt) => {
+                        excerpt.loops = on;
+                        fragment::set_excerpt(&mut redefinition.fragment, excerpt);
+                    }
+                    None => fragment::set_looping(&mut redefinition.fragment, on),
+                }
                 redefinition.write(self);
                 Some(item)
             }
@@ -211,9 +160,14 @@ impl Sequence {
                 lanes::add(&mut self.files, &mask);
                 None
             }
-        };
-        self.keep_origin(origin);
-        selected
+            Edit::Move { .. }
+            | Edit::TrimStart { .. }
+            | Edit::TrimEnd { .. }
+            | Edit::Speed { .. }
+            | Edit::CloseGap { .. }
+            | Edit::Delete { .. }
+            | Edit::DeleteWithGap { .. } => None,
+        }
     }
 
     /// Gives each item a FragmentID and a request, the first of them at the stored time `start`.
@@ -273,48 +227,47 @@ impl Sequence {
         }
     }
 
-    /// Removes an item. If the sequence was built here and that item was the last to come or to
-    /// end, `EndTime` comes back to the end of what remains.
-    fn delete(&mut self, item: usize, origin: f64, compiled: &Compiled) {
+    fn trim(&mut self, item: usize, trim: Trim, origin: f64, compiled: &Compiled) -> Applied {
+        let mut retiming = Retiming::new(&compiled.schedule, origin);
+        if let Some(bar) = compiled.schedule.bar_of(item) {
+            self.plan_trim(bar, trim, &mut retiming);
+        }
+        let removed = retiming.write(self);
+        self.shorten_to_items(origin, compiled, false);
+        Applied::to(item, removed)
+    }
+
+    /// Removes an item. Those after it on its lane come forward by `gap` seconds.
+    fn delete(&mut self, item: usize, gap: f64, origin: f64, compiled: &Compiled) -> Applied {
         let came_last = self.items().last().is_some_and(|last| last.index == item);
-        self.history.remove_child(item);
-        self.keep_origin(origin);
+        let mut retiming = Retiming::new(&compiled.schedule, origin);
+        retiming.remove(item);
+        if let Some(bar) = compiled.schedule.bar_of(item) {
+            retiming.shift_after(bar, -gap);
+        }
+        let removed = retiming.write(self);
+        self.shorten_to_items(origin, compiled, came_last);
+        Applied {
+            selected: None,
+            removed,
+        }
+    }
+}
 
-        // A replay that fails is reported when the edited sequence is compiled.
-        if self.was_built_here()
-            && let Ok(remaining) = self.replay(&compiled.clip_finder)
-        {
-            let end = remaining.end_of_items();
-            if came_last || end < compiled.schedule.end_of_items() {
-                self.shorten_to(origin + end);
-            }
+impl Applied {
+    /// The outcome of an edit of the item that was at position `item`, which is still there.
+    fn to(item: usize, removed: Vec<usize>) -> Self {
+        let removed_before = removed.partition_point(|position| *position < item);
+        Self {
+            selected: Some(item - removed_before),
+            removed,
         }
     }
 
-    /// Whether Ganiview made the sequence and its setup. Any other has its author's `EndTime`.
-    fn was_built_here(&self) -> bool {
-        let is_new_or_ours = self.home.path.is_none() || self.home.is_ours;
-        is_new_or_ours && self.files.controller().masks_replace_scopes
-    }
-
-    fn extend_to(&mut self, stored_time: f64) {
-        if stored_time > self.history.number("EndTime", 0.0) {
-            self.history.set("EndTime", rounded(stored_time));
-        }
-    }
-
-    fn shorten_to(&mut self, stored_time: f64) {
-        if stored_time < self.history.number("EndTime", 0.0) {
-            self.history.set("EndTime", rounded(stored_time));
-        }
-    }
-
-    /// Replay starts at the earliest item. If that is now later than `origin`, this adds an item
-    /// there that does nothing, so that the others stay where they are.
-    fn keep_origin(&mut self, origin: f64) {
-        if History::read(&self.history).origin > origin {
-            let inert = Element::new("Item").with("Time", origin);
-            self.history.children.push(inert);
+    fn selecting(selected: Option<usize>) -> Self {
+        Self {
+            selected,
+            removed: Vec::new(),
         }
     }
 }
@@ -372,6 +325,12 @@ fn shown_duration(clip: &ClipEntry) -> f64 {
         Ok(timing) => f64::from(timing.duration),
         Err(_) => 0.0,
     }
+}
+
+/// The seconds from the item's start to that of the next on its lane.
+fn time_to_next(item: usize, schedule: &Schedule) -> Option<f64> {
+    let bar = schedule.bar_of(item)?;
+    Some(schedule.next_on_lane(bar)?.start - bar.start)
 }
 
 fn last_clip_duration(item: usize, schedule: &Schedule) -> f64 {

@@ -1,11 +1,13 @@
 //! Builds and changes the XML of one fragment.
 
+use super::items::rounded;
 use crate::analysis::TimedStep;
 use crate::catalog::ClipEntry;
 use crate::formats::mannequin::database::DEFAULT_FADE;
 use crate::formats::mannequin::{extra, names};
 use crate::formats::xml::Element;
 use crate::library::Library;
+use crate::sequence::replay::excerpt::Excerpt;
 use crate::sequence::setup::clip_finder::record_clip;
 use crate::sequence::setup::complete::simple_fragment;
 
@@ -63,6 +65,57 @@ pub fn set_looping(fragment: &mut Element, loops: bool) {
             set_loop_flag(blend, false);
             set_loop_flag(clip, loops);
         }
+    }
+}
+
+/// Makes a fragment of one clip play `excerpt` of it.
+///
+/// Mannequin has no attribute for where a clip ends. So a cut is stored as the same clip once more,
+/// at a speed of 0, which holds the frame that it has come to and lets the next request start.
+pub fn set_excerpt(fragment: &mut Element, excerpt: Excerpt) {
+    let layer = fragment.child_or_insert("AnimLayer");
+    let Some(position) = layer
+        .children
+        .iter()
+        .position(|child| child.is("Animation"))
+    else {
+        return;
+    };
+    while layer.children.len() > position + 1 {
+        layer.remove_child(position + 1);
+    }
+    let animation = &mut layer.children[position];
+    set_factor(animation, "speed", excerpt.speed);
+    set_factor(animation, "weight", excerpt.weight);
+    let mut held = Element::new("Animation");
+    held.attributes.clone_from(&animation.attributes);
+    if position == 0 {
+        layer.children.insert(0, Element::new("Blend"));
+    }
+    layer.children[position.saturating_sub(1)].set("StartTime", rounded(excerpt.offset));
+    set_looping(fragment, excerpt.loops);
+
+    if let Some(seconds) = excerpt.cut_after
+        && rounded(seconds) < rounded(excerpt.longest())
+    {
+        held.unset("flags");
+        held.unset(extra::AUTO_LOOP);
+        held.set("speed", 0);
+        let blend = Element::new("Blend")
+            .with("ExitTime", rounded(seconds))
+            .with("StartTime", rounded(excerpt.clip_time(seconds)))
+            .with("Duration", 0);
+        let layer = fragment.child_or_insert("AnimLayer");
+        layer.children.extend([blend, held]);
+    }
+}
+
+/// Sets an attribute whose default is 1, or leaves it out if it is that.
+fn set_factor(element: &mut Element, attribute: &str, factor: f64) {
+    if rounded(factor) == 1.0 {
+        element.unset(attribute);
+    } else {
+        element.set(attribute, rounded(factor));
     }
 }
 

@@ -9,7 +9,7 @@ use crate::sequence::outline::FragmentRequest;
 use crate::sequence::replay::schedule::Schedule;
 
 /// Two items that are closer than this, in seconds, are at the same time for whoever edits them.
-const SAME_TIME: f64 = 0.005;
+pub const SAME_TIME: f64 = 0.005;
 
 /// The root of a sequence's file, while items are written in it. Times count from the origin.
 pub struct ItemWriter<'a> {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::excerpt::Excerpt;
 use super::instant::INSTANT;
 use super::plan::{Cue, start_times};
 use crate::formats::mannequin::database::Layers;
@@ -34,8 +35,10 @@ pub struct Bar {
     pub procedurals: Vec<Procedural>,
     /// The last clip on the scope's first layer.
     pub last_clip: Option<LastClip>,
-    /// When that clip ends; if it loops, when it starts.
-    pub(super) played_out: f64,
+    /// What it plays of its clip, if it is one clip and nothing more.
+    pub excerpt: Option<Excerpt>,
+    /// When the last clip ends; if it loops, when it starts.
+    pub(in crate::sequence) played_out: f64,
     /// Its fragment as it is stored, for edits to start from.
     pub(in crate::sequence) fragment: Option<Arc<Element>>,
 }
@@ -52,7 +55,9 @@ pub struct BarClip {
 /// The clip with which a bar ends.
 #[derive(Debug, Clone, Copy)]
 pub struct LastClip {
+    /// The seconds that it takes on the timeline; if it loops, for one round.
     pub duration: f64,
+    /// Whether it goes round for as long as the bar lasts. A loop that is cut does not.
     pub loops: bool,
 }
 
@@ -64,6 +69,20 @@ pub struct Procedural {
     pub start: f64,
     pub end: f64,
     pub label: String,
+}
+
+impl LastClip {
+    fn of(cue: &Cue) -> Self {
+        let loops = cue.loops() && cue.cut_after.is_none();
+        let duration = if cue.speed() <= 0.0 {
+            cue.duration()
+        } else if loops {
+            cue.duration() / cue.speed()
+        } else {
+            cue.span()
+        };
+        Self { duration, loops }
+    }
 }
 
 impl Bar {
@@ -82,10 +101,15 @@ impl Bar {
         loop_start + SHOWN_LOOPS * last.duration
     }
 
+    /// Whether it ends in a loop that plays until something else takes the lane.
+    pub fn is_endless(&self) -> bool {
+        self.last_clip.is_some_and(|clip| clip.loops)
+    }
+
     /// When it stops moving. A loop plays for as long as the bar lasts, and any other clip holds
     /// its last frame once it has played through.
     pub fn moves_until(&self) -> f64 {
-        if self.last_clip.is_some_and(|clip| clip.loops) {
+        if self.is_endless() {
             self.end
         } else {
             self.natural_end().min(self.end)
@@ -131,10 +155,14 @@ impl Bar {
                 });
             }
             self.played_out = start + cue.span();
-            self.last_clip = Some(LastClip {
-                duration: cue.duration(),
-                loops: cue.loops(),
-            });
+            self.last_clip = Some(LastClip::of(cue));
+            // Only the frame that it is held on comes after a cut.
+            if cue.cut_after.is_some() {
+                break;
+            }
+        }
+        if let Some(fragment) = &self.fragment {
+            self.excerpt = Excerpt::of(fragment, cues);
         }
     }
 

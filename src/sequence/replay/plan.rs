@@ -20,6 +20,8 @@ pub struct Cue {
     pub clip: Option<FoundClip>,
     /// The clip seconds that are skipped beyond the blend's own start time.
     skipped: f64,
+    /// The seconds after which it is cut short, if the layer ends by holding it on one frame.
+    pub cut_after: Option<f64>,
 }
 
 impl Cue {
@@ -33,6 +35,7 @@ impl Cue {
             animation: slot.animation.clone(),
             clip,
             skipped: 0.0,
+            cut_after: None,
         }
     }
 
@@ -46,6 +49,7 @@ impl Cue {
             animation: None,
             clip: None,
             skipped: 0.0,
+            cut_after: None,
         }
     }
 
@@ -96,13 +100,29 @@ impl Cue {
         self.blend.start_time.clamp(0.0, self.duration()) + self.skipped
     }
 
-    /// The seconds until it has played out. A loop makes way at once.
+    /// The seconds until it has played out. A loop makes way at once, unless it is cut.
     pub fn span(&self) -> f64 {
-        if self.loops() || self.speed() <= 0.0 {
+        if let Some(seconds) = self.cut_after {
+            seconds
+        } else if self.loops() || self.speed() <= 0.0 {
             0.0
         } else {
             ((self.duration() - self.offset()) / self.speed()).max(0.0)
         }
+    }
+}
+
+/// Marks the last clip but one as cut, if the last is the same clip standing still. That is how a
+/// fragment plays less than the whole of a clip, or a loop for a set time.
+fn mark_cut(cues: &mut [Cue]) {
+    if let [.., moving, held] = cues
+        && held.name().is_some()
+        && held.name() == moving.name()
+        && held.speed() == 0.0
+        && !held.loops()
+        && held.blend.exit_time > 0.0
+    {
+        moving.cut_after = Some(held.blend.exit_time);
     }
 }
 
@@ -166,6 +186,9 @@ impl Plan {
                 for layer in &mut layers {
                     skip(layer, last.enter_time);
                 }
+            }
+            for layer in &mut layers {
+                mark_cut(layer);
             }
             plan.append(layers, Part::Fragment);
         }

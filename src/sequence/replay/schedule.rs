@@ -226,6 +226,12 @@ impl Schedule {
         for bar in &self.bars {
             end = end.max(bar.natural_end().min(bar.end));
         }
+        end.max(self.last_change_time())
+    }
+
+    /// When the tags or a parameter are last set.
+    pub(super) fn last_change_time(&self) -> f64 {
+        let mut end: f64 = 0.0;
         for change in &self.tag_changes {
             end = end.max(change.time);
         }

@@ -8,4 +8,5 @@ mod projects;
 mod replaying;
 mod saving;
 mod support;
+mod trimming;
 mod walking;

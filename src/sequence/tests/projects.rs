@@ -196,3 +196,74 @@ fn a_sequence_saved_alone_by_version_1_opens_on_its_setup() {
     let path = scratch.write(&format!("{FOLDER}/FragmentSequences/rest.xml"), stored);
     assert_eq!(newest_clip_at(&open(&path), 0.5), "demo_idle");
 }
+
+/// Each tag change, as its tags and its time.
+fn tag_changes(sequence: &Sequence) -> Vec<String> {
+    let schedule = sequence.compile(&demo_library()).unwrap().schedule;
+    let changes = schedule.tag_changes.iter();
+    changes
+        .map(|change| format!("{}@{}", change.value.join("+"), change.time))
+        .collect()
+}
+
+fn item_at(sequence: &Sequence, time: f64) -> usize {
+    let bars = sequence.compile(&demo_library()).unwrap().schedule.bars;
+    bars.iter().find(|bar| bar.requested == time).unwrap().item
+}
+
+fn move_request(sequence: &mut Sequence, from: f64, time: f64) {
+    let item = item_at(sequence, from);
+    let lane = None;
+    edit(sequence, Edit::Move { item, time, lane }, &demo_library());
+}
+
+#[test]
+fn a_request_takes_its_tag_change_along_when_it_is_moved_or_deleted() {
+    let scratch = Scratch::new();
+    let mut sequence = new_sequence(&scratch);
+    request(&mut sequence, IDLE, 0, 0.0);
+    request(&mut sequence, IDLE, 0, 10.0);
+    request(&mut sequence, MOVE, 0, 5.0);
+    assert_eq!(tag_changes(&sequence), ["slow@5", "@10"]);
+
+    move_request(&mut sequence, 5.0, 3.0);
+    assert_eq!(tag_changes(&sequence), ["slow@3", "@10"]);
+    assert_eq!(newest_clip_at(&sequence, 4.5), "demo_walk_lp");
+    move_request(&mut sequence, 3.0, 12.0);
+    assert_eq!(tag_changes(&sequence), ["slow@12"]);
+    move_request(&mut sequence, 12.0, 4.0);
+    assert_eq!(tag_changes(&sequence), ["slow@4", "@10"]);
+
+    let item = item_at(&sequence, 4.0);
+    edit(&mut sequence, Edit::Delete { item }, &demo_library());
+    assert!(tag_changes(&sequence).is_empty());
+}
+
+#[test]
+fn a_request_that_relied_on_the_tag_change_of_a_deleted_one_keeps_its_tags() {
+    let scratch = Scratch::new();
+    let mut sequence = new_sequence(&scratch);
+    request(&mut sequence, MOVE, 0, 1.0);
+    request(&mut sequence, MOVE, 0, 5.0);
+    let item = item_at(&sequence, 1.0);
+    edit(&mut sequence, Edit::Delete { item }, &demo_library());
+    assert_eq!(tag_changes(&sequence), ["slow@5"]);
+}
+
+#[test]
+fn on_a_projects_setup_an_item_ends_only_by_the_next_taking_over() {
+    let scratch = Scratch::new();
+    let library = demo_library();
+    let mut sequence = new_sequence(&scratch);
+    request(&mut sequence, IDLE, 0, 0.0);
+    request(&mut sequence, MOVE, 0, 1.0);
+    let schedule = sequence.compile(&library).unwrap().schedule;
+    assert_eq!(sequence.start_limits(&schedule.bars[0], &schedule), None);
+    assert_eq!(sequence.end_limits(&schedule.bars[1], &schedule), None);
+
+    let item = item_at(&sequence, 0.0);
+    edit(&mut sequence, Edit::TrimEnd { item, time: 0.5 }, &library);
+    assert_eq!(newest_clip_at(&sequence, 0.6), "demo_walk_lp");
+    assert_eq!(tag_changes(&sequence), ["slow@0.5"]);
+    assert!(sequence.shared_setup().is_some());
+}

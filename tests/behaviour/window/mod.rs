@@ -20,4 +20,5 @@ mod plot;
 mod projects;
 mod saving_edits;
 mod sequences;
+mod trimming;
 mod viewport;

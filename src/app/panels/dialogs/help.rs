@@ -15,7 +15,7 @@ const LINE_HEIGHT: f32 = 16.0;
 const CHARACTER_WIDTH: f32 = 7.0;
 
 /// What can be done with the mouse, and how.
-const MOUSE: [(&str, &str); 17] = [
+const MOUSE: [(&str, &str); 20] = [
     ("Orbit", "left or middle drag"),
     ("Pan", "right drag"),
     ("Zoom", "wheel"),
@@ -31,6 +31,9 @@ const MOUSE: [(&str, &str); 17] = [
     ("Pan values", "right drag the plot"),
     ("Fit values", "double-click the plot"),
     ("Chain clips", "drag them to a lane"),
+    ("Trim an item, lengthen a loop", "drag its edge"),
+    ("Set an item's blend", "drag its dot"),
+    ("Do not snap; give up a drag", "Ctrl; Escape"),
     ("Swap an item's clip", "Alt + drop on it"),
     ("Replace a clip", "drop another on it"),
 ];

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{CollapsingHeader, DragValue, Label, RichText, Ui};
+use egui::{CollapsingHeader, DragValue, Label, Response, RichText, Role, Ui};
 
 use super::{change, setup};
 use crate::app::commands::Command;
@@ -10,10 +10,10 @@ use crate::app::panels::context::Cx;
 use crate::app::panels::values::{adjust, parameter_text};
 use crate::app::panels::widgets::{self, command_button, fact, field, heading, hint};
 use crate::app::state::editor::Editor;
-use crate::sequence::{Bar, Edit, Schedule};
+use crate::sequence::{Bar, Edit, Excerpt, Limits, Schedule};
 
-/// An item can be moved this far, which leaves its clip room within a sequence's limit of a day.
-const TIME_RANGE: RangeInclusive<f64> = 0.0..=86_000.0;
+const TIME_RANGE: RangeInclusive<f64> = Limits::ANY_TIME.earliest..=Limits::ANY_TIME.latest;
+const SPEED_RANGE: RangeInclusive<f64> = 0.05..=10.0;
 const BLEND_RANGE: RangeInclusive<f64> = 0.0..=10.0;
 /// The list of playing clips always has this many rows, so that what follows it does not jump as
 /// clips fade in and out.
@@ -53,13 +53,15 @@ pub fn at_playhead(ui: &mut Ui, cx: &Cx, editor: &Editor) {
 
 /// Lists the tags, the parameters and the clips that play at `time`.
 fn state_at(ui: &mut Ui, schedule: &Schedule, time: f64) {
-    let tags = match schedule.tags_at(time) {
-        [] => "none".into(),
-        tags => tags.join(" + "),
-    };
-    field(ui, "Tags", |ui| {
-        ui.add(Label::new(RichText::new(tags).monospace()).wrap())
-    });
+    if !schedule.tag_changes.is_empty() {
+        let tags = match schedule.tags_at(time) {
+            [] => "none".into(),
+            tags => tags.join(" + "),
+        };
+        field(ui, "Tags", |ui| {
+            ui.add(Label::new(RichText::new(tags).monospace()).wrap())
+        });
+    }
     for (name, value) in schedule.parameters_at(time) {
         fact(ui, name, parameter_text(name, value));
     }
@@ -83,14 +85,21 @@ fn selected_item(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize) {
         time_field(ui, cx, item, time);
     }
     if let Some(bar) = bar {
-        lane_field(ui, cx, schedule, bar);
-        blend_field(ui, cx, bar);
-        ui.horizontal(|ui| checkboxes(ui, cx, editor, bar));
+        request_fields(ui, cx, editor, bar);
     }
     change::draw(ui, cx, editor, item);
-    command_button(ui, cx, "Delete", Command::DeleteItem);
-    CollapsingHeader::new("Attributes")
-        .default_open(true)
+    ui.horizontal_wrapped(|ui| {
+        command_button(ui, cx, "Delete", Command::DeleteItem);
+        if bar.is_some() {
+            command_button(
+                ui,
+                cx,
+                "Delete and close the gap",
+                Command::DeleteItemWithGap,
+            );
+        }
+    });
+    CollapsingHeader::new("As stored")
         .icon(widgets::twisty)
         .show_unindented(ui, |ui| {
             for attribute in editor.sequence.attributes(item) {
@@ -99,10 +108,72 @@ fn selected_item(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize) {
         });
 }
 
+/// Draws the fields of a request. On a project's setup, those that the sequence cannot store are
+/// folded away.
+fn request_fields(ui: &mut Ui, cx: &mut Cx, editor: &Editor, bar: &Bar) {
+    length_field(ui, cx, editor, bar);
+    if editor.sequence.shared_setup().is_none() {
+        setup_fields(ui, cx, &editor.compiled.schedule, bar);
+        trump_checkbox(ui, cx, editor, bar.item, "Starts without waiting");
+        return;
+    }
+    trump_checkbox(ui, cx, editor, bar.item, "Trump");
+    hint(
+        ui,
+        "Its clips, blend, speed and weight are kept in the project's setup, which Ganiview \
+         never writes. So only its end can be dragged, and only where the next item takes over.",
+    );
+    CollapsingHeader::new("Change a copy of the setup")
+        .icon(widgets::twisty)
+        .show_unindented(ui, |ui| {
+            setup_fields(ui, cx, &editor.compiled.schedule, bar)
+        });
+}
+
+/// Draws the fields for what Mannequin keeps in the setup.
+fn setup_fields(ui: &mut Ui, cx: &mut Cx, schedule: &Schedule, bar: &Bar) {
+    lane_field(ui, cx, schedule, bar);
+    blend_field(ui, cx, bar);
+    if let Some(excerpt) = bar.excerpt {
+        speed_field(ui, cx, bar.item, excerpt.speed);
+        let is_base = schedule
+            .lanes
+            .get(bar.scope)
+            .is_some_and(|lane| lane.is_base);
+        ui.add_enabled_ui(!is_base, |ui| {
+            weight_field(ui, cx, bar.item, excerpt.weight)
+        });
+    } else if bar.plays {
+        hint(ui, "Only an item of one clip has a speed and a weight.");
+    }
+    loop_checkbox(ui, cx, bar);
+}
+
+/// Says how much of its clip an item plays, if that is not simply all of it.
+fn extent_text(bar: &Bar) -> Option<String> {
+    const LEAST_TRIMMED: f64 = 0.005;
+    let excerpt = bar.excerpt.filter(Excerpt::moves)?;
+    let length = bar.moves_until() - bar.start;
+    if excerpt.loops {
+        return Some(format!("It loops {:.1} times.", excerpt.rounds_in(length)));
+    }
+    let last = excerpt.clip_time(length);
+    if excerpt.duration - (last - excerpt.offset) < LEAST_TRIMMED {
+        return None;
+    }
+    Some(format!(
+        "It plays from {:.2} to {last:.2} s of its {:.2} s clip.",
+        excerpt.offset, excerpt.duration
+    ))
+}
+
 fn explanation(ui: &mut Ui, cx: &Cx, bar: &Bar) {
     let name = RichText::new(&bar.label).monospace().color(cx.tones.accent);
     ui.add(Label::new(name).wrap());
-    hint(ui, &bar.reason);
+    match extent_text(bar) {
+        Some(extent) => hint(ui, &format!("{} {extent}", bar.reason)),
+        None => hint(ui, &bar.reason),
+    }
     if let Some(details) = &bar.details {
         hint(ui, &format!("Details: {details}"));
     }
@@ -110,9 +181,51 @@ fn explanation(ui: &mut Ui, cx: &Cx, bar: &Bar) {
 
 fn time_field(ui: &mut Ui, cx: &mut Cx, item: usize, mut time: f64) {
     let value = seconds_value(&mut time).speed(0.01).range(TIME_RANGE);
-    let response = field(ui, "Time", |ui| ui.add(value));
+    let response = number_field(ui, "Time", value);
     let lane = None;
     adjust(cx, &response, Edit::Move { item, time, lane });
+}
+
+fn length_field(ui: &mut Ui, cx: &mut Cx, editor: &Editor, bar: &Bar) {
+    let Some(limits) = editor.sequence.end_limits(bar, &editor.compiled.schedule) else {
+        return;
+    };
+    let mut seconds = bar.moves_until() - bar.start;
+    let value = seconds_value(&mut seconds)
+        .speed(0.01)
+        .range(limits.earliest - bar.start..=limits.latest - bar.start)
+        .clamp_existing_to_range(false);
+    let response = number_field(ui, "Length", value);
+    let item = bar.item;
+    let time = bar.start + seconds;
+    adjust(cx, &response, Edit::TrimEnd { item, time });
+}
+
+fn speed_field(ui: &mut Ui, cx: &mut Cx, item: usize, mut speed: f64) {
+    let value = DragValue::new(&mut speed)
+        .fixed_decimals(2)
+        .suffix("×")
+        .speed(0.01)
+        .range(SPEED_RANGE)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false);
+    let response = number_field(ui, "Speed", value);
+    adjust(cx, &response, Edit::Speed { item, speed });
+}
+
+fn weight_field(ui: &mut Ui, cx: &mut Cx, item: usize, weight: f64) {
+    let mut percent = weight * 100.0;
+    let value = DragValue::new(&mut percent)
+        .fixed_decimals(0)
+        .suffix(" %")
+        .range(0.0..=100.0)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false);
+    let response = number_field(ui, "Weight", value)
+        .on_hover_text("How much it counts over the lanes before it")
+        .on_disabled_hover_text("The whole-body lane always counts in full. Move it to another.");
+    let weight = percent / 100.0;
+    adjust(cx, &response, Edit::Weight { item, weight });
 }
 
 fn lane_field(ui: &mut Ui, cx: &mut Cx, schedule: &Schedule, bar: &Bar) {
@@ -140,25 +253,35 @@ fn blend_field(ui: &mut Ui, cx: &mut Cx, bar: &Bar) {
         .speed(0.005)
         .range(BLEND_RANGE)
         .clamp_existing_to_range(false);
-    let response = field(ui, "Blend", |ui| ui.add(value));
+    let response = number_field(ui, "Blend", value);
     adjust(cx, &response, Edit::Blend { item, seconds });
 }
 
-fn checkboxes(ui: &mut Ui, cx: &mut Cx, editor: &Editor, bar: &Bar) {
+fn loop_checkbox(ui: &mut Ui, cx: &mut Cx, bar: &Bar) {
     let item = bar.item;
-    if let Some(last_clip) = bar.last_clip {
-        let mut on = last_clip.loops;
-        if ui.checkbox(&mut on, "Loops").changed() {
-            cx.edit(Edit::Loop { item, on });
-        }
+    let mut on = match (bar.excerpt, bar.last_clip) {
+        (Some(excerpt), _) => excerpt.loops,
+        (None, Some(last_clip)) => last_clip.loops,
+        (None, None) => return,
+    };
+    if ui.checkbox(&mut on, "Loops").changed() {
+        cx.edit(Edit::Loop { item, on });
     }
+}
+
+fn trump_checkbox(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize, label: &str) {
     let mut on = editor.sequence.is_trump(item);
-    let trump = ui
-        .checkbox(&mut on, "Trump")
-        .on_hover_text("Start on time, without waiting for what plays");
-    if trump.changed() {
+    let advice = "Start on time, and cut short what plays before it";
+    if ui.checkbox(&mut on, label).on_hover_text(advice).changed() {
         cx.edit(Edit::Trump { item, on });
     }
+}
+
+/// Adds a row with a number, which a screen reader would otherwise name by its unit.
+fn number_field(ui: &mut Ui, label: &str, value: DragValue) -> Response {
+    let response = field(ui, label, |ui| ui.add(value));
+    widgets::describe(&response, Role::SpinButton, label);
+    response
 }
 
 /// A number of seconds to drag or type. A typed one counts only once it is complete.

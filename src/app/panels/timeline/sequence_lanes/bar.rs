@@ -1,7 +1,10 @@
 //! Draws one bar: the time for which a request holds a lane.
 
-use egui::{Color32, FontId, Painter, Rangef, Rect, Shape, Stroke, StrokeKind, Ui, pos2, vec2};
+use egui::{
+    Align, Color32, FontId, Painter, Rangef, Rect, Shape, Stroke, StrokeKind, Ui, pos2, vec2,
+};
 
+use super::drag::{self, Grip, Part};
 use super::handle::{Handle, is_dropped};
 use crate::app::panels::axis::Axis;
 use crate::app::panels::clip_drop::DraggedClips;
@@ -9,7 +12,7 @@ use crate::app::panels::context::Cx;
 use crate::app::panels::timeline::lane::diamond;
 use crate::app::panels::widgets;
 use crate::app::theme;
-use crate::sequence::{Bar, Edit};
+use crate::sequence::{Bar, Edit, Limits};
 
 const NARROWEST_BAR: f32 = 9.0;
 /// A bar that plays nothing is drawn up to this wide, for the sake of its label.
@@ -18,7 +21,8 @@ const TOP_MARGIN: f32 = 3.0;
 /// The line that shows a wait is drawn in this margin.
 const BOTTOM_MARGIN: f32 = 6.0;
 const CORNER_RADIUS: f32 = 4.0;
-const TEXT_MARGIN: f32 = 6.0;
+/// This leaves room for the handle of an edge.
+const TEXT_MARGIN: f32 = 8.0;
 const NARROWEST_LABEL: f32 = 10.0;
 const NARROWEST_CAPTION: f32 = 14.0;
 const CAPTION_GAP: f32 = 4.0;
@@ -64,7 +68,8 @@ pub fn extent(axis: Axis, bar: &Bar, next: Option<&Bar>, rows: Rangef) -> Rect {
 }
 
 /// Draws the bar in `rect`. Returns whether it would take the clip that is dragged over it, which
-/// it does if it plays nothing or Alt is held.
+/// it does if it plays nothing or Alt is held. A label that is cut keeps what tells it from those
+/// of its `neighbours`.
 pub fn draw(
     ui: &mut Ui,
     cx: &mut Cx,
@@ -72,10 +77,15 @@ pub fn draw(
     bar: &Bar,
     rect: Rect,
     is_selected: bool,
+    neighbours: &[&str],
 ) -> bool {
     let handle = Handle {
-        item: bar.item,
-        time: bar.requested,
+        grip: Grip {
+            item: bar.item,
+            part: Part::Whole,
+            time: bar.requested,
+            limits: Limits::ANY_TIME,
+        },
         rect,
         name: &bar.label,
     };
@@ -107,7 +117,7 @@ pub fn draw(
     painter.body();
     painter.fades();
     painter.wait();
-    draw_names(ui, cx, axis, bar, rect);
+    draw_names(ui, cx, axis, bar, rect, neighbours);
     painter.procedurals(theme::colour(cx.tones.palette.companion));
 
     if let Some(clip) = offered_clip
@@ -116,7 +126,9 @@ pub fn draw(
         let item = bar.item;
         cx.edit(Edit::Assign { item, clip });
     }
-    response.on_hover_text(tooltip(bar));
+    if drag::dragged_part(ui).is_none() {
+        response.on_hover_text(tooltip(bar));
+    }
     takes_clip
 }
 
@@ -209,18 +221,30 @@ impl BarPainter<'_> {
 }
 
 /// Draws the bar's label, and under it the names of its clips.
-fn draw_names(ui: &Ui, cx: &Cx, axis: Axis, bar: &Bar, rect: Rect) {
+fn draw_names(ui: &Ui, cx: &Cx, axis: Axis, bar: &Bar, rect: Rect, neighbours: &[&str]) {
     let tones = cx.tones;
     let visible = rect
         .intersect(axis.area(rect.y_range()))
         .shrink2(vec2(TEXT_MARGIN, 1.0));
     let (top, bottom) = visible.split_top_bottom_at_fraction(0.55);
     let captions = captions(axis, bar, bottom.left());
+    let settings = settings_text(bar);
+    if captions.is_empty() && bottom.width() > NARROWEST_CAPTION {
+        widgets::text(
+            ui,
+            bottom,
+            Align::Min,
+            &settings,
+            caption_font(),
+            tones.text,
+        );
+    }
 
     if visible.width() > NARROWEST_LABEL {
-        let room = if captions.is_empty() { visible } else { top };
+        let is_alone = captions.is_empty() && settings.is_empty();
+        let room = if is_alone { visible } else { top };
         let colour = if bar.plays { tones.text } else { tones.dim };
-        widgets::name(ui, room, &bar.label, theme::small(), colour);
+        widgets::name_among(ui, room, &bar.label, neighbours, theme::small(), colour);
     }
     let colour = tones.dim.lerp_to_gamma(tones.text, 0.4);
     for (index, caption) in captions.iter().enumerate() {
@@ -233,9 +257,28 @@ fn draw_names(ui: &Ui, cx: &Cx, axis: Axis, bar: &Bar, rect: Rect) {
         }
         if right - caption.left > NARROWEST_CAPTION {
             let room = Rect::from_x_y_ranges(caption.left..=right, bottom.y_range());
-            widgets::name(ui, room, caption.text, FontId::proportional(10.0), colour);
+            let text = format!("{}  {settings}", caption.text);
+            widgets::name(ui, room, text.trim_end(), caption_font(), colour);
         }
     }
+}
+
+fn caption_font() -> FontId {
+    FontId::proportional(10.0)
+}
+
+/// The bar's speed and weight, as far as they are not 1.
+fn settings_text(bar: &Bar) -> String {
+    let mut parts = Vec::new();
+    if let Some(excerpt) = bar.excerpt {
+        if excerpt.speed != 1.0 {
+            parts.push(format!("{}×", (excerpt.speed * 100.0).round() / 100.0));
+        }
+        if excerpt.weight != 1.0 {
+            parts.push(format!("weight {:.0} %", excerpt.weight * 100.0));
+        }
+    }
+    parts.join("  ")
 }
 
 /// The names of the bar's clips, but not that of a lone clip which the label gives already.

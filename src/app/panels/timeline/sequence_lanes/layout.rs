@@ -1,8 +1,8 @@
 //! Which lanes a sequence shows, and in what order.
 
-use egui::{Ui, UiBuilder};
+use egui::{Rangef, Ui, UiBuilder};
 
-use super::{mask_menu, parameter_lane, scope_lane, value_lane, value_menus};
+use super::{drag, mask_menu, parameter_lane, scope_lane, value_lane, value_menus};
 use crate::app::panels::axis::Axis;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::cut_right;
@@ -28,17 +28,25 @@ pub fn height(editor: &Editor) -> f32 {
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis, editor: &Editor) {
     let schedule = &editor.compiled.schedule;
+    let top = ui.cursor().top();
     if has_tag_lane(editor) {
         tag_lane(ui, cx, axis, editor);
     }
+    let mut lanes_to_move_to = Vec::new();
     for scope in shown_scopes(editor) {
-        ui.push_id(scope, |ui| scope_lane::draw(ui, cx, axis, editor, scope));
+        let row = ui.push_id(scope, |ui| scope_lane::draw(ui, cx, axis, editor, scope));
+        // On a project's setup it is the controller definition that gives a request its lanes.
+        if editor.sequence.shared_setup().is_none() {
+            lanes_to_move_to.push(row.inner);
+        }
     }
     for parameter in schedule.parameters.values() {
         ui.push_id(&parameter.name, |ui| {
             parameter_lane::draw(ui, cx, axis, editor, parameter)
         });
     }
+    let all_rows = Rangef::new(top, ui.cursor().top());
+    drag::follow(ui, cx, axis, all_rows, &lanes_to_move_to);
     ui.horizontal(|ui| {
         ui.add_space(mask_menu::INDENT);
         value_menus::parameters(ui, cx, schedule);

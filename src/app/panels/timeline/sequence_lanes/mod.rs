@@ -2,11 +2,14 @@
 //! parameter.
 
 mod bar;
+mod drag;
+mod edges;
 mod handle;
 mod layout;
 mod mask_menu;
 mod parameter_lane;
 mod scope_lane;
+mod snap;
 mod value_lane;
 mod value_menus;
 

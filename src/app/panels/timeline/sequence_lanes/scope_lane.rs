@@ -2,8 +2,10 @@
 
 use egui::{Align, Rect, Ui, UiBuilder, vec2};
 
-use super::handle::{DraggedItem, draw_drop_marker, is_dropped};
-use super::{bar, mask_menu};
+use super::drag::LaneRow;
+use super::handle::is_dropped;
+use super::snap::{Targets, Wish};
+use super::{bar, edges, mask_menu};
 use crate::app::panels::axis::Axis;
 use crate::app::panels::clip_drop::DraggedClips;
 use crate::app::panels::context::Cx;
@@ -16,45 +18,24 @@ use crate::app::theme;
 use crate::sequence::{Bar, Edit, Lane};
 
 pub const HEIGHT: f32 = 36.0;
-/// A dragged item snaps to the end of another from this near, in points.
-const SNAP_DISTANCE: f32 = 7.0;
-/// Anywhere else, it lands on one of this many steps in a second.
-const STEPS_PER_SECOND: f64 = 100.0;
+const DROP_MARKER_WIDTH: f32 = 2.5;
 /// Of bars that end closer together than this, in points, one stands for all.
 const CLOSEST_BARS: f32 = 2.0;
 
-pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis, editor: &Editor, scope: usize) {
+pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis, editor: &Editor, scope: usize) -> LaneRow {
     let schedule = &editor.compiled.schedule;
     let lane = &schedule.lanes[scope];
     let bars: Vec<&Bar> = lane.bars.iter().map(|bar| &schedule.bars[*bar]).collect();
 
     let (row, response) = lane::lane(ui, cx, axis, HEIGHT, &lane.name);
     draw_header(ui, cx, axis, row, lane, scope);
-    let a_bar_takes_clip = draw_bars(ui, cx, axis, row, &bars, editor.selected);
+    let a_bar_takes_clip = draw_bars(ui, cx, axis, row, &bars, editor);
     if response.clicked() {
         cx.change_sequence(SequenceChange::Select(None));
     }
 
-    let Some(pointer) = ui.ctx().pointer_interact_pos() else {
-        return;
-    };
-    let pointer_time = axis.time_at(pointer.x);
-    if let Some(dragged) = response.dnd_hover_payload::<DraggedItem>() {
-        let others = bars.into_iter().filter(|bar| bar.item != dragged.item);
-        let time = snapped(pointer_time - dragged.grip, axis, others);
-        draw_drop_marker(ui, cx, axis.x_of(time as f32), row.y_range());
-        if is_dropped(ui) {
-            // On a project's setup it is the controller definition that gives a request its lanes.
-            let lane = match editor.sequence.shared_setup() {
-                Some(_) => None,
-                None => Some(scope),
-            };
-            let item = dragged.item;
-            cx.edit(Edit::Move { item, time, lane });
-        }
-    } else if let Some(dragged) = response.dnd_hover_payload::<DraggedFragment>() {
-        let time = snapped(pointer_time, axis, bars.into_iter());
-        draw_drop_marker(ui, cx, axis.x_of(time as f32), row.y_range());
+    if let Some(dragged) = response.dnd_hover_payload::<DraggedFragment>() {
+        let time = mark_drop(ui, cx, axis, row, &schedule.bars);
         if is_dropped(ui) {
             cx.change_sequence(SequenceChange::Request {
                 place: dragged.place,
@@ -64,8 +45,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis, editor: &Editor, scope: usize)
     } else if let Some(dragged) = response.dnd_hover_payload::<DraggedClips>()
         && !a_bar_takes_clip
     {
-        let time = snapped(pointer_time, axis, bars.into_iter());
-        draw_drop_marker(ui, cx, axis.x_of(time as f32), row.y_range());
+        let time = mark_drop(ui, cx, axis, row, &schedule.bars);
         if is_dropped(ui) {
             cx.edit(Edit::Add {
                 clips: dragged.clips.clone(),
@@ -73,6 +53,10 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis, editor: &Editor, scope: usize)
                 time,
             });
         }
+    }
+    LaneRow {
+        scope,
+        rows: row.y_range(),
     }
 }
 
@@ -110,11 +94,12 @@ fn draw_bars(
     axis: Axis,
     row: Rect,
     bars: &[&Bar],
-    selected: Option<usize>,
+    editor: &Editor,
 ) -> bool {
     let [first_shown, last_shown] = axis.window;
     let mut last_right_edge = f32::MIN;
     let mut takes_clip = false;
+    let mut drawn_bars = Vec::new();
     for (index, bar) in bars.iter().enumerate() {
         if bar.requested as f32 > last_shown {
             break;
@@ -124,28 +109,36 @@ fn draw_bars(
         }
         let next = bars.get(index + 1).copied();
         let rect = bar::extent(axis, bar, next, row.y_range());
-        let is_selected = selected == Some(bar.item);
+        let is_selected = editor.selected == Some(bar.item);
         if rect.right() - last_right_edge >= CLOSEST_BARS || is_selected {
             last_right_edge = rect.right();
-            let drawn = ui.push_id(index, |ui| bar::draw(ui, cx, axis, bar, rect, is_selected));
+            let around = &bars[index.saturating_sub(1)..bars.len().min(index + 2)];
+            let labels: Vec<&str> = around.iter().map(|bar| bar.label.as_str()).collect();
+            let drawn = ui.push_id(index, |ui| {
+                bar::draw(ui, cx, axis, bar, rect, is_selected, &labels)
+            });
             takes_clip |= drawn.inner;
+            drawn_bars.push((bar, rect));
         }
+    }
+    // A handle lies over all the bars, as the knob of a blend may reach into the one before.
+    for (index, (bar, rect)) in drawn_bars.into_iter().enumerate() {
+        ui.push_id(("edges", index), |ui| {
+            edges::draw(ui, cx, axis, editor, bar, rect)
+        });
     }
     takes_clip
 }
 
-/// The time at which something that is dropped at `time` lands: the end of a bar or the start of
-/// the sequence, if that is near.
-fn snapped<'a>(time: f32, axis: Axis, bars: impl Iterator<Item = &'a Bar>) -> f64 {
-    let time = time.max(0.0);
-    let is_near = |other: f64| (axis.x_of(other as f32) - axis.x_of(time)).abs() < SNAP_DISTANCE;
-    for bar in bars {
-        if is_near(bar.natural_end()) {
-            return bar.natural_end();
-        }
-    }
-    if is_near(0.0) {
-        return 0.0;
-    }
-    (f64::from(time) * STEPS_PER_SECOND).round() / STEPS_PER_SECOND
+/// Shows where on the lane a dragged clip or fragment would land, and returns that time.
+fn mark_drop(ui: &Ui, cx: &Cx, axis: Axis, row: Rect, bars: &[Bar]) -> f64 {
+    let pointer = ui.ctx().pointer_interact_pos().unwrap_or(row.min);
+    let targets = Targets::of_bars(cx, bars.iter());
+    let time = targets
+        .snap(ui, cx, axis, Wish::at(axis.time_at(pointer.x)))
+        .time;
+    let stroke = (DROP_MARKER_WIDTH, cx.tones.text);
+    ui.painter()
+        .vline(axis.x_of(time as f32), row.y_range(), stroke);
+    time
 }

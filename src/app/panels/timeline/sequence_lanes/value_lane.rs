@@ -2,13 +2,14 @@
 
 use egui::{Align, Rect, Response, Ui, vec2};
 
-use super::handle::{DraggedItem, Handle, draw_drop_marker, is_dropped};
+use super::drag::{Grip, Part};
+use super::handle::Handle;
 use crate::app::panels::axis::Axis;
 use crate::app::panels::context::Cx;
 use crate::app::panels::timeline::lane::{diamond, label, lane};
 use crate::app::panels::widgets;
 use crate::app::theme;
-use crate::sequence::{Change, Edit};
+use crate::sequence::{Change, Limits};
 
 pub const HEIGHT: f32 = 20.0;
 const HANDLE_WIDTH: f32 = 12.0;
@@ -46,8 +47,12 @@ pub fn draw<T>(
         let span = axis.span(start, end.min(last_shown), row.y_range());
         if span.left() >= axis.x.min - 1.0 {
             let handle = Handle {
-                item: change.item,
-                time: change.time,
+                grip: Grip {
+                    item: change.item,
+                    part: Part::Whole,
+                    time: change.time,
+                    limits: Limits::ANY_TIME,
+                },
                 rect: Rect::from_center_size(span.left_center(), vec2(HANDLE_WIDTH, HEIGHT)),
                 name,
             };
@@ -63,20 +68,6 @@ pub fn draw<T>(
         }
     }
 
-    // A change can be moved only along its own lane.
-    if let Some(dragged) = response.dnd_hover_payload::<DraggedItem>()
-        && changes.iter().any(|change| change.item == dragged.item)
-        && let Some(pointer) = ui.ctx().pointer_interact_pos()
-    {
-        draw_drop_marker(ui, cx, pointer.x, row.y_range());
-        if is_dropped(ui) {
-            cx.edit(Edit::Move {
-                item: dragged.item,
-                time: (axis.time_at(pointer.x) - dragged.grip).into(),
-                lane: None,
-            });
-        }
-    }
     DrawnLane {
         gutter: row.with_max_x(axis.x.min).shrink(2.0),
         response,
