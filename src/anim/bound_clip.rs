@@ -228,9 +228,10 @@ impl BoundClip {
         let curves = self.clip.curves.as_slice();
         channels.copy_from(&self.initial);
         let values = channels.values.as_mut_slice();
-        let cursors = cursors.of(self.serial, self.varying.len());
+        let curve_of = |position: usize| &curves[self.varying[position].curve];
+        let cursors = cursors.at(time, self.serial, self.varying.len(), curve_of);
         for (varying, cursor) in self.varying.iter().zip(cursors) {
-            values[varying.channel] = cursor.sample(&curves[varying.curve], time);
+            values[varying.channel] = cursor.value(&curves[varying.curve], time);
         }
         let root = Transform::new(
             channels.rotation(ChannelIndex::ROOT_ROTATION),

@@ -89,9 +89,20 @@ impl Interval {
 impl Cursor {
     #[inline(always)]
     pub fn sample(&mut self, curve: &Curve, time: f32) -> Vec4 {
-        if !(self.start..self.end).contains(&time) {
+        if !self.holds(time) {
             self.seek(curve, time);
         }
+        self.value(curve, time)
+    }
+
+    #[inline(always)]
+    fn holds(&self, time: f32) -> bool {
+        (self.start <= time) & (time < self.end)
+    }
+
+    /// The value at `time`, to which the cursor must have been moved.
+    #[inline(always)]
+    pub fn value(&self, curve: &Curve, time: f32) -> Vec4 {
         let t = (time - self.start) * self.per_second;
         match self.path {
             Path::SmallArc => {
@@ -182,17 +193,37 @@ impl Cursor {
 pub struct Cursors {
     owner: Option<u64>,
     cursors: Vec<Cursor>,
+    /// Room to list the cursors that must move.
+    outdated: Vec<usize>,
 }
 
 impl Cursors {
-    /// The `count` cursors of the clip numbered `owner`. They are new if another clip had them
-    /// last.
-    pub fn of(&mut self, owner: u64, count: usize) -> &mut [Cursor] {
+    /// Returns the `count` cursors of the clip numbered `owner`, each moved to `time` on the curve
+    /// that `curve_of` gives for its position. They are new if another clip had them last.
+    #[inline]
+    pub fn at<'a>(
+        &mut self,
+        time: f32,
+        owner: u64,
+        count: usize,
+        curve_of: impl Fn(usize) -> &'a Curve,
+    ) -> &[Cursor] {
         if self.owner != Some(owner) {
             self.owner = Some(owner);
             self.cursors.clear();
             self.cursors.resize(count, Cursor::default());
+            self.outdated.resize(count, 0);
         }
-        &mut self.cursors
+        // The processor cannot predict which curves have a key here, so those are listed without a
+        // branch: a position stays in the list only if the count then moves past it.
+        let mut outdated_count = 0;
+        for (position, cursor) in self.cursors.iter().enumerate() {
+            self.outdated[outdated_count] = position;
+            outdated_count += usize::from(!cursor.holds(time));
+        }
+        for &position in &self.outdated[..outdated_count] {
+            self.cursors[position].seek(curve_of(position), time);
+        }
+        &self.cursors
     }
 }

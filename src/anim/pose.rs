@@ -1,6 +1,6 @@
 //! The one pose function. The viewport, the exporters, `check` and the command line all call it.
 
-use glam::Vec4;
+use glam::{BVec4A, Vec4};
 
 use super::figure::Figure;
 use super::index::{BoneIndex, PerBone, PerChain};
@@ -74,16 +74,11 @@ impl Pose {
 
     /// Whether the root and every bone have a finite place.
     pub fn is_finite(&self) -> bool {
-        // Sums are enough to tell, as anything added to infinity or NaN is not finite.
-        let mut rotations = Vec4::from(self.root.rotation);
-        let mut translations = self.root.translation;
-        let mut scales = self.root.scale;
+        let mut finite = finite_parts(&self.root);
         for bone in &self.bones {
-            rotations += Vec4::from(bone.rotation);
-            translations += bone.translation;
-            scales += bone.scale;
+            finite &= finite_parts(bone);
         }
-        rotations.is_finite() && translations.is_finite() && scales.is_finite()
+        finite.all()
     }
 
     /// Where `bone` is in the space that is shown.
@@ -153,4 +148,11 @@ impl Pose {
             *point = point.mirrored();
         }
     }
+}
+
+/// One sum is enough to tell, as anything added to infinity or NaN is not finite.
+#[inline]
+fn finite_parts(transform: &Transform) -> BVec4A {
+    let sum = Vec4::from(transform.rotation) + transform.translation.extend(transform.scale);
+    sum.is_finite_mask()
 }

@@ -82,8 +82,10 @@ impl Solver {
             }
         }
         let is_rigged = bones_leading_to_rig(skeleton, &steps, &limbs);
-        // The sort is stable, so parents stay before their children.
-        steps.sort_by_key(|step| !is_rigged[step.bone]);
+        // A bone waits for its parent, but bones of one depth do not wait for each other. Taken
+        // level by level, the processor works on several at once.
+        let depths = depths_of(skeleton);
+        steps.sort_by_key(|step| (!is_rigged[step.bone], depths[step.bone]));
         let rigged_steps = steps.partition_point(|step| is_rigged[step.bone]);
         Self {
             rider_groups: group_riders(skeleton, &steps[rigged_steps..], &is_rigged),
@@ -188,6 +190,17 @@ fn following(parent: Transform, offset: Vec3A) -> Transform {
         translation: parent.point(offset),
         ..parent
     }
+}
+
+/// For each bone, how many are above it.
+fn depths_of(skeleton: &Skeleton) -> PerBone<usize> {
+    let mut depths = PerBone::from(vec![0; skeleton.len()]);
+    for (index, bone) in skeleton.parents_first() {
+        if let Some(parent) = bone.parent {
+            depths[index] = depths[parent] + 1;
+        }
+    }
+    depths
 }
 
 /// For each bone, whether the rig sets it or a bone below it.
