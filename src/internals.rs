@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use crate::anim::{Motion, Pose, PoseOptions};
 #[cfg(feature = "gui")]
-pub use crate::app::{driver::Driver, internals as window};
+pub use crate::app::{
+    driver::{Driver, Screen},
+    internals as window,
+};
 use crate::catalog::{Found, Install, Names};
 use crate::edit::{Change, ClipSource, Draft, Reshape};
 use crate::export::{Options, Selection};

@@ -1,13 +1,17 @@
 //! How time and memory grow, up to the size of a whole game.
 //!
-//! Run it with `cargo bench --features unstable-internals`. Add `-- window`, `-- game` or
-//! `-- growth` to run only that part. The game is the folder in `GANIVIEW_BENCH_GAME`, if any.
+//! Run it with `cargo bench --features unstable-internals`. Add `-- window`, `-- game`,
+//! `-- pictures` or `-- growth` to run only that part. The game is the folder in
+//! `GANIVIEW_BENCH_GAME`, if any. The pictures are of that game, or else of the demo.
 //! `docs/performance.md` has the figures.
 
 mod files;
 mod growth;
 mod measure;
+mod pictures;
 mod window;
+
+use std::path::PathBuf;
 
 use peak_alloc::PeakAlloc;
 
@@ -48,6 +52,13 @@ fn main() -> Outcome<()> {
                 vec![folder.clone().into()],
                 Some(scratch.path().join("index")),
             );
+        }
+    }
+    if is_wanted("pictures") {
+        let game = std::env::var_os("GANIVIEW_BENCH_GAME").map(PathBuf::from);
+        let index_folder = scratch.path().join("index for pictures");
+        for _ in 0..2 {
+            pictures::measure(Vec::from_iter(game.clone()), Some(index_folder.clone()))?;
         }
     }
     if is_wanted("growth") {

@@ -1,7 +1,6 @@
 //! What the window's user waits for. The frames are laid out, and not rasterised.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use ganiview::internals::Driver;
 
@@ -18,8 +17,8 @@ const CLICKED_ARCHIVES: usize = 60;
 /// Opens `paths` in the window, uses it, and prints the times.
 pub fn measure(paths: Vec<PathBuf>, index_folder: Option<PathBuf>) {
     let mut driver = Driver::open(paths, index_folder);
-    let until_first_clip = milliseconds(|| run_until(&mut driver, Driver::is_playing));
-    let until_idle = until_first_clip + milliseconds(|| run_until(&mut driver, Driver::is_idle));
+    let until_first_clip = milliseconds(|| driver.run_until(Driver::is_playing));
+    let until_idle = until_first_clip + milliseconds(|| driver.run_until(Driver::is_idle));
     println!(
         "window, {} clips and {} models",
         driver.clip_count(),
@@ -60,10 +59,6 @@ fn measure_gallery(driver: &mut Driver) {
         "  a new screen of {tile_count} tiles, built: {:.0} ms",
         median(waits)
     );
-    match driver.draw_tiles() {
-        Ok(time) => println!("  that screen, drawn: {} ms", time.as_millis()),
-        Err(error) => println!("  that screen cannot be drawn: {error}"),
-    }
 }
 
 /// The first click in an archive has to choose a model. Later ones find that done.
@@ -106,12 +101,4 @@ fn measure_stance_search(driver: &mut Driver) {
         driver.wait_until_idle();
     });
     println!("  a search by stance and gait, until its rows: {until_listed:.1} ms");
-}
-
-fn run_until(driver: &mut Driver, is_done: fn(&Driver) -> bool) {
-    driver.frame();
-    while !is_done(driver) {
-        std::thread::sleep(Duration::from_millis(2));
-        driver.frame();
-    }
 }

@@ -2,20 +2,40 @@
 
 use std::error::Error;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::action::Action;
 use super::commands::Command;
+use super::drawing;
 use super::preview::Subject;
 use super::settings::Settings;
+use super::state::centre::CentreTab;
 use super::tasks::TaskKind;
 use super::tile_pictures::TilePictures;
 use super::update;
 use super::window::App;
 use crate::catalog::Role;
-use crate::render::{Camera, DrawList, Palette, headless};
+use crate::render::{Camera, DrawList, Palette, Renderer, headless};
 
-/// A window whose frames are laid out and never drawn.
+const PAUSE_BETWEEN_FRAMES: Duration = Duration::from_millis(2);
+
+/// Where a [`Driver`] draws its 3D views.
+pub struct Screen<'a> {
+    renderer: &'a mut Renderer,
+    tiles: TilePictures,
+}
+
+impl Screen<'_> {
+    /// Starts OpenGL with no display, and runs `work` on it.
+    pub fn open(work: impl FnOnce(&mut Screen)) -> Result<(), Box<dyn Error>> {
+        headless::with_renderer(|renderer| {
+            let tiles = TilePictures::default();
+            work(&mut Screen { renderer, tiles });
+        })
+    }
+}
+
+/// A window whose frames are laid out, and whose widgets are never drawn.
 pub struct Driver {
     context: egui::Context,
     app: App,
@@ -92,26 +112,40 @@ impl Driver {
         self.app.state.gallery.sight().clips().count()
     }
 
-    /// Draws the picture of each clip in sight with no display, and returns how long that took.
-    pub fn draw_tiles(&self) -> Result<Duration, Box<dyn Error>> {
-        headless::with_renderer(|renderer| {
-            let mut elapsed = Duration::ZERO;
-            // The first round has the driver compile its shaders.
-            for _ in 0..2 {
-                let start = Instant::now();
-                let mut pictures = TilePictures::default();
-                while pictures.refresh(&self.app.state, renderer, 1.0) {}
-                // Reading a picture back waits for all that was drawn before.
-                renderer.picture(
-                    &DrawList::empty(Palette::DARK),
-                    &Camera::default(),
-                    [1, 1],
-                    1.0,
-                );
-                elapsed = start.elapsed();
-            }
-            elapsed
-        })
+    /// Shows the gallery with each clip on its own model.
+    pub fn show_gallery_of_models(&mut self) {
+        self.app.state.settings.gallery.all_models = true;
+        self.show_gallery();
+    }
+
+    /// Runs a frame and draws its viewport or its tiles. Returns whether any tile has had to wait.
+    pub fn draw_frame(&mut self, screen: &mut Screen) -> bool {
+        self.frame();
+        let state = &mut self.app.state;
+        if state.centre == CentreTab::Gallery {
+            let has_more = screen.tiles.refresh(state, screen.renderer, 1.0);
+            // Reading a picture back waits for all that was drawn before.
+            let nothing = DrawList::empty(Palette::DARK);
+            screen
+                .renderer
+                .picture(&nothing, &Camera::default(), [1, 1], 1.0);
+            return has_more;
+        }
+        let list = drawing::draw_list(state);
+        let size = state.view.size.map(|points| points.max(1.0) as u32);
+        screen
+            .renderer
+            .picture(&list, &state.view.camera, size, 1.0);
+        false
+    }
+
+    /// Runs frames, at about the pace of a fast display, until `is_done`.
+    pub fn run_until(&mut self, is_done: fn(&Self) -> bool) {
+        self.frame();
+        while !is_done(self) {
+            std::thread::sleep(PAUSE_BETWEEN_FRAMES);
+            self.frame();
+        }
     }
 
     pub fn type_search(&mut self, text: &str) {
