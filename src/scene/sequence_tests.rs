@@ -10,7 +10,6 @@ use crate::fixtures::cryengine::{Keys, bones, compiled_clip, file};
 use crate::fixtures::{Scratch, open_sound};
 use crate::library::Library;
 use crate::sequence::{Compiled, Edit, FragmentPlace, Sequence};
-use crate::storage::atomic;
 
 const CONTROLLER: &str = r#"<ControllerDef>
     <Tags filename="Animations/Mannequin/tags.xml"/>
@@ -80,7 +79,7 @@ fn a_name_still_means_each_characters_own_clip_in_a_saved_copy_of_the_setup() {
     let copy = path.with_file_name("copy.xml");
     let plan = sequence.plan_save(&copy, &compiled, None).unwrap();
     assert!(plan.has_setup);
-    atomic::write_all(&plan.files, true).unwrap();
+    plan.write().unwrap();
     sequence.mark_saved(plan);
     assert_eq!(*sequence.home.neighbours, [path, copy.clone()]);
 

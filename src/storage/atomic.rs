@@ -303,12 +303,6 @@ pub fn write(path: &Path, bytes: &[u8], replace: bool) -> Result<(), WriteError>
     stage(path, bytes, replace)?.commit()
 }
 
-/// Writes all of `files` or none: if one cannot be put in place, the others are put back.
-#[cfg(test)]
-pub fn write_all(files: &[(PathBuf, Vec<u8>)], replace: bool) -> Result<(), WriteError> {
-    commit_all(stage_all(files, replace)?, &[])
-}
-
 fn commit_all(files: Vec<Staged>, to_remove: &[PathBuf]) -> Result<(), WriteError> {
     let mut backups = Vec::new();
     let outcome = commit_each(files, to_remove, &mut backups);

@@ -25,8 +25,7 @@ use crate::storage::identity_of;
 #[derive(Debug)]
 pub struct SavePlan {
     path: PathBuf,
-    /// The path and the new contents of the file to write.
-    pub files: [(PathBuf, Vec<u8>); 1],
+    bytes: Vec<u8>,
     /// The files in which an earlier release kept the setup, which are removed as it moves in.
     pub obsolete: Vec<PathBuf>,
     /// The files that may be replaced only if the user agrees.
@@ -39,8 +38,7 @@ impl SavePlan {
     /// Makes the whole change on disk or none of it, whatever the conflicts.
     pub fn write(&self) -> Result<(), WriteError> {
         let mut files = FileSet::default();
-        let [(path, bytes)] = self.files.clone();
-        files.write(path, bytes);
+        files.write(self.path.clone(), self.bytes.clone());
         for path in &self.obsolete {
             files.remove(path.clone());
         }
@@ -71,7 +69,7 @@ impl Sequence {
         }
         let mut plan = SavePlan {
             path: path.into(),
-            files: [(path.into(), readable_bytes(&root, path)?)],
+            bytes: readable_bytes(&root, path)?,
             obsolete: Vec::new(),
             conflicts: Vec::new(),
             has_setup,
@@ -83,7 +81,7 @@ impl Sequence {
             retire_side_files(home, &mut plan);
         }
         let is_ours = is_at_home && home.is_ours;
-        if let Some(conflict) = home.known_files.conflict(path, &plan.files[0].1, is_ours) {
+        if let Some(conflict) = home.known_files.conflict(path, &plan.bytes, is_ours) {
             plan.conflicts.insert(0, conflict);
         }
         Ok(plan)
@@ -100,7 +98,7 @@ impl Sequence {
     /// Records that `plan` has been written.
     pub fn mark_saved(&mut self, plan: SavePlan) {
         let mut known_files = KnownFiles::default();
-        known_files.remember(&plan.path, &plan.files[0].1);
+        known_files.remember(&plan.path, &plan.bytes);
         self.shares_setup &= !plan.has_setup;
         let mut neighbours = self.home.neighbours.to_vec();
         if !neighbours.contains(&plan.path) {

@@ -3,6 +3,7 @@ mod editing;
 mod example_setup;
 mod explaining;
 mod limits;
+mod migrating;
 mod posing;
 mod projects;
 mod replaying;

@@ -1,7 +1,5 @@
 //! What a save replaces, and which clips and setup a saved sequence comes back with.
 
-mod migrating;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -67,12 +67,16 @@ fn a_set_of_files_is_written_whole_or_not_at_all() {
     let blocker = folder.path().join("blocker");
     write(&blocker, b"a file", false).unwrap();
 
-    let over_a_file = [(first.clone(), vec![1]), (blocker.clone(), vec![2])];
-    let outcome = write_all(&over_a_file, false);
+    let with_first = |second: PathBuf| {
+        let mut files = FileSet::default();
+        files.write(first.clone(), vec![1]);
+        files.write(second, vec![2]);
+        files
+    };
+    let outcome = with_first(blocker.clone()).commit(false);
     assert!(matches!(outcome, Err(WriteError::Exists(_))));
 
-    let inside_a_file = [(first, vec![1]), (blocker.join("inside"), vec![2])];
-    let outcome = write_all(&inside_a_file, true);
+    let outcome = with_first(blocker.join("inside")).commit(true);
     assert!(matches!(outcome, Err(WriteError::Failed { .. })));
     assert_eq!(file_count(folder.path()), 1);
 }

@@ -1,8 +1,5 @@
 //! Starting, dropping files, and reloading those that change.
 
-mod menus;
-mod welcome;
-
 use std::sync::Arc;
 
 use egui::{Key, Modifiers};

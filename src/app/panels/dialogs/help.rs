@@ -81,6 +81,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
             shortcuts(third, &commands::GALLERY);
             shortcuts(third, &commands::SEQUENCE);
             shortcuts(third, &commands::HELP);
+            line(third, "Open a menu", "F10, Alt + its initial");
         });
     });
     buttons(ui, cx, "Close", |_, _| ());

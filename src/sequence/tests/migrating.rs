@@ -4,13 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::support::{conflicts, file_names, frozen, open, package_with_mod, save};
 use crate::anim::{Pose, PoseOptions};
 use crate::fixtures::{Scratch, demo_library, open_sound};
 use crate::library::Library;
 use crate::sequence::setup::known_files::Cause;
-use crate::sequence::tests::support::{
-    conflicts, file_names, frozen, open, package_with_mod, save,
-};
 use crate::sequence::{Sequence, SequenceMotion};
 
 /// Copies the folder of a frozen sequence into `scratch`, and returns the sequence's path there.
