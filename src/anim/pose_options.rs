@@ -33,6 +33,9 @@ pub struct PoseOptions {
 }
 
 impl PoseOptions {
+    /// A count of laps starts again here, as a figure that walked on for ever would lose precision.
+    pub const MOST_LAPS: u32 = 500;
+
     /// Makes this a copy of `other`, in the buffer that it already has.
     pub fn copy_from(&mut self, other: &Self) {
         let mut chain_weights = std::mem::take(&mut self.chain_weights);

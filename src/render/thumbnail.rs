@@ -28,8 +28,6 @@ const TRACE_WIDTH: f32 = 2.6;
 
 /// A motion that does not loop holds its end for this many seconds before it starts again.
 const HOLD_SECONDS: f64 = 0.5;
-/// The count of laps starts again here, as a figure that walked on for ever would lose precision.
-const MOST_LAPS: f64 = 500.0;
 
 /// An actor with all that a small picture of it needs.
 pub struct Thumbnail {
@@ -79,7 +77,7 @@ impl Thumbnail {
         if timing.loops {
             ActorTime {
                 time: (played % duration) as f32,
-                laps: (played / duration % MOST_LAPS) as u32,
+                laps: (played / duration % f64::from(PoseOptions::MOST_LAPS)) as u32,
             }
         } else {
             ActorTime {

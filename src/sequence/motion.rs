@@ -44,6 +44,14 @@ pub struct SequenceMotion {
     mirror: ChannelMirror,
 }
 
+impl Compiled {
+    /// Whether the clip is an aim pose, which has a weight in the schedule and is never played.
+    pub fn is_aim_pose(&self, playing: &super::Playing) -> bool {
+        let entry = self.clip_finder.entries.get(playing.clip_number);
+        entry.is_some_and(|entry| entry.is_aim_pose)
+    }
+}
+
 /// A clip as it plays on one layer at one moment.
 struct PlayingClip<'a> {
     bound: &'a BoundClip,

@@ -1,13 +1,11 @@
 //! The clock: time, speed, looping, and the stretch of time that is in view.
 
-use crate::anim::Timing;
+use crate::anim::{PoseOptions, Timing};
 
 /// The speeds that the user can choose from.
 pub const SPEEDS: [f32; 8] = [0.05, 0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 4.0];
 /// After a stall the clock moves on by no more than this, in seconds.
 pub(super) const LONGEST_STEP: f32 = 0.25;
-/// The count of laps starts again here, as a figure that walked on for ever would lose precision.
-const MOST_LAPS: u32 = 500;
 const FEWEST_FRAMES_IN_VIEW: f32 = 4.0;
 /// A time this near to a whole frame, in frames, counts as on it.
 const FRAME_TOLERANCE: f32 = 0.01;
@@ -172,7 +170,7 @@ impl Playback {
         let length = end - start;
         self.time = start + played % length;
         if self.timing.loops && self.range.is_none() {
-            self.laps = (self.laps + (played / length) as u32) % MOST_LAPS;
+            self.laps = (self.laps + (played / length) as u32) % PoseOptions::MOST_LAPS;
         }
     }
 

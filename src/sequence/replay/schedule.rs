@@ -89,6 +89,9 @@ pub struct Playing<'a> {
     pub scope: &'a str,
     pub layer: u32,
     pub clip: &'a str,
+    /// The clip's position among those of the `ClipFinder`.
+    #[serde(skip)]
+    pub(in crate::sequence) clip_number: usize,
     /// The time within the clip.
     pub time: f32,
     pub weight: f32,
@@ -137,6 +140,7 @@ impl Schedule {
                     scope: &self.lanes[active.play.scope].name,
                     layer: layer.number,
                     clip: &active.play.animation.name,
+                    clip_number: active.play.clip,
                     time: layer.clip_time(&active, time) as f32,
                     weight: active.weight as f32,
                 });

@@ -83,3 +83,16 @@ fn archives_show_where_their_names_differ() {
         assert_shows(&window, Role::ListItem, &long_name(gait), gait);
     }
 }
+
+#[test]
+fn bars_show_where_their_names_differ() {
+    let mut window = window_with_long_names();
+    for gait in GAITS {
+        window.play(&long_name(gait));
+        window.key(Key::A);
+    }
+    assert_eq!(window.bars().len(), GAITS.len());
+    for (bar, gait) in window.bars().iter().zip(GAITS) {
+        assert_shows(&window, Role::Button, &format!("Item {}", bar.label), gait);
+    }
+}

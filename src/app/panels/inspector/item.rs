@@ -48,11 +48,12 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, editor: &Editor) {
 pub fn at_playhead(ui: &mut Ui, cx: &Cx, editor: &Editor) {
     heading(ui, "At the playhead");
     let time = f64::from(cx.state.playback.time);
-    state_at(ui, &editor.compiled.schedule, time);
+    state_at(ui, editor, time);
 }
 
 /// Lists the tags, the parameters and the clips that play at `time`.
-fn state_at(ui: &mut Ui, schedule: &Schedule, time: f64) {
+fn state_at(ui: &mut Ui, editor: &Editor, time: f64) {
+    let schedule = &editor.compiled.schedule;
     if !schedule.tag_changes.is_empty() {
         let tags = match schedule.tags_at(time) {
             [] => "none".into(),
@@ -67,7 +68,11 @@ fn state_at(ui: &mut Ui, schedule: &Schedule, time: f64) {
     }
     let playing = schedule.playing_at(time);
     for clip in &playing {
-        fact(ui, &format!("{:.0} %", clip.weight * 100.0), clip.clip);
+        if editor.compiled.is_aim_pose(clip) {
+            fact(ui, "Not played", clip.clip);
+        } else {
+            fact(ui, &format!("{:.0} %", clip.weight * 100.0), clip.clip);
+        }
     }
     for _ in playing.len()..FEWEST_PLAYING_ROWS {
         fact(ui, "", "");

@@ -246,7 +246,6 @@ fn draw_names(ui: &Ui, cx: &Cx, axis: Axis, bar: &Bar, rect: Rect, neighbours: &
         let colour = if bar.plays { tones.text } else { tones.dim };
         widgets::name_among(ui, room, &bar.label, neighbours, theme::small(), colour);
     }
-    let colour = tones.dim.lerp_to_gamma(tones.text, 0.4);
     for (index, caption) in captions.iter().enumerate() {
         // A caption ends before any later one that starts to its right.
         let mut right = bottom.right();
@@ -258,7 +257,7 @@ fn draw_names(ui: &Ui, cx: &Cx, axis: Axis, bar: &Bar, rect: Rect, neighbours: &
         if right - caption.left > NARROWEST_CAPTION {
             let room = Rect::from_x_y_ranges(caption.left..=right, bottom.y_range());
             let text = format!("{}  {settings}", caption.text);
-            widgets::name(ui, room, text.trim_end(), caption_font(), colour);
+            widgets::name(ui, room, text.trim_end(), caption_font(), tones.text);
         }
     }
 }
