@@ -78,7 +78,9 @@ impl Sequence {
         let home = &self.home;
         let is_at_home = home.path.as_deref().map(identity_of) == Some(identity_of(path));
         if is_at_home {
-            retire_side_files(home, &mut plan);
+            // Only a setup with Ganiview's lanes is never named by another sequence.
+            let may_be_shared = !self.files.controller().masks_replace_scopes;
+            retire_side_files(home, may_be_shared, &mut plan);
         }
         let is_ours = is_at_home && home.is_ours;
         if let Some(conflict) = home.known_files.conflict(path, &plan.bytes, is_ours) {
@@ -136,13 +138,13 @@ fn readable_bytes(root: &Element, path: &Path) -> Result<Vec<u8>, Problem> {
     Ok(bytes)
 }
 
-/// Plans to remove the side files if Ganiview wrote them and the sequence holds all that is in
-/// them. Otherwise all of them stay, and any that holds more is a conflict.
-fn retire_side_files(home: &Home, plan: &mut SavePlan) {
+/// Plans to remove the side files if Ganiview wrote them, no other sequence can need them, and the
+/// sequence holds all that is in them. Otherwise all stay, and any that holds more is a conflict.
+fn retire_side_files(home: &Home, may_be_shared: bool, plan: &mut SavePlan) {
     for file in &home.side_files {
         plan.conflicts.extend(home.known_files.loss(file, true));
     }
-    if home.is_ours && plan.conflicts.is_empty() {
+    if home.is_ours && !may_be_shared && plan.conflicts.is_empty() {
         plan.obsolete.clone_from(&home.side_files);
     }
 }

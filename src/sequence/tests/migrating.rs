@@ -91,6 +91,21 @@ fn saving_under_another_name_leaves_the_old_files() {
 }
 
 #[test]
+fn an_old_setup_that_other_sequences_can_name_is_kept() {
+    const CONTROLLER: &str = "stroll.preview.controller.xml";
+    let scratch = Scratch::new();
+    let path = copy_frozen(&scratch, "sequence-v1/stroll.xml");
+    let controller = fs::read_to_string(scratch.path().join(CONTROLLER)).unwrap();
+    scratch.write(CONTROLLER, controller.replace("ganiviewLanes", "other"));
+    let names = file_names(scratch.path());
+
+    save(&mut open(&path), &path, &demo_library());
+    assert_eq!(file_names(scratch.path()), names);
+    let saved = fs::read_to_string(path).unwrap();
+    assert!(saved.contains("ganiviewEmbedded"));
+}
+
+#[test]
 fn files_that_the_user_added_to_an_old_setup_are_kept() {
     let scratch = Scratch::new();
     let path = copy_frozen(&scratch, "sequence-v1/stroll.xml");
