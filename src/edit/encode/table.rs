@@ -4,7 +4,7 @@ use crate::anim::{Blend, Clip, Curve, Target, Timing};
 use crate::edit::sampled::FOX_RATE;
 use crate::families::fox::clip::curve_kind;
 use crate::formats::fox::keys::{self, Encoding, Keys, MGSV_BIAS};
-use crate::formats::fox::streams::{Stream, Tracks, UnitStreams};
+use crate::formats::fox::streams::{STREAM_ALIGNMENT, Stream, Tracks, UnitStreams};
 use crate::formats::fox::tracks::{LOOPS, STATIC, Segment, SegmentKind};
 
 /// The keys that are kept of one curve.
@@ -39,7 +39,7 @@ pub fn write_unit(name: u32, curves: &[ReducedCurve], frames: u32, loops: bool) 
     for curve in curves {
         let encoding = encoding(curve.kind, curve.bits, flags, frames);
         let mut bytes = keys::write::encode(&curve.keys, encoding);
-        bytes.resize(bytes.len().next_multiple_of(2), 0);
+        bytes.resize(bytes.len().next_multiple_of(STREAM_ALIGNMENT), 0);
         streams.push(Stream {
             kind: curve.kind,
             bits: curve.bits,

@@ -4,26 +4,25 @@ use crate::edit::Draft;
 use crate::formats::fox::fpk_write::Package;
 use crate::formats::fox::wesys;
 use crate::problem::Problem;
-use crate::storage::Source;
+use crate::storage::{ReadError, Source};
 
 /// Rebuilds the package that the archives were opened from. Its other members keep their bytes.
 pub fn repack(source: &Source, drafts: &[Draft]) -> Result<Vec<u8>, Problem> {
-    let fail = |cause: &dyn ToString| Problem::error(source, cause.to_string());
-    let data = source.read().map_err(|error| fail(&error))?;
-    let mut package = Package::read(&data).map_err(|error| fail(&error))?;
+    rebuild(source, drafts).map_err(|error| Problem::error(source, error))
+}
+
+fn rebuild(source: &Source, drafts: &[Draft]) -> Result<Vec<u8>, ReadError> {
+    let data = source.read()?;
+    let mut package = Package::read(&data)?;
     for draft in drafts {
         let position = position_of(&package, draft).or_else(|| scrambled_position(&package, draft));
-        match position {
-            Some(position) => package.files[position].content = draft.bytes(),
-            None => {
-                return Err(fail(&format!(
-                    "it no longer holds {}",
-                    draft.original().name
-                )));
-            }
-        }
+        let Some(position) = position else {
+            let cause = format!("it no longer holds {}", draft.original().name);
+            return Err(ReadError::explained(cause));
+        };
+        package.files[position].content = draft.bytes();
     }
-    package.write().map_err(|error| fail(&error))
+    Ok(package.write()?)
 }
 
 /// Finds the member that has the path and the bytes of the draft's original.

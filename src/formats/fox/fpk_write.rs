@@ -5,7 +5,7 @@ use md5::{Digest, Md5};
 
 use crate::formats::limits::{self, Limit};
 use crate::formats::reader::Reader;
-use crate::formats::writer::to_bytes;
+use crate::formats::writer::{pad, to_bytes};
 use crate::formats::{Result, fields};
 
 const HEADER_SIZE: usize = 48;
@@ -135,7 +135,7 @@ impl<'a> Package<'a> {
         for reference in &self.references {
             references.push(append_path(&mut data, reference));
         }
-        align(&mut data);
+        pad(&mut data, ALIGNMENT);
 
         let mut entries = Vec::with_capacity(self.files.len());
         for (file, path) in self.files.iter().zip(paths) {
@@ -145,7 +145,7 @@ impl<'a> Package<'a> {
                 path,
                 path_digest: file.path_digest,
             });
-            align(&mut data);
+            pad(&mut data, ALIGNMENT);
         }
 
         let header = Header {
@@ -175,10 +175,6 @@ fn append_path(data: &mut Vec<u8>, path: &[u8]) -> Span {
     let span = append(data, path);
     data.push(0);
     span
-}
-
-fn align(data: &mut Vec<u8>) {
-    data.resize(data.len().next_multiple_of(ALIGNMENT), 0);
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use super::clip_content::ClipContent;
 use super::layout::Parts;
 use super::mtar::{BLOCK_SIZE, ClipTable, Entry, EntryTail, Header, Mtar, Row, slice};
 use super::{gani_write, tracks_write};
-use crate::formats::writer::to_bytes;
+use crate::formats::writer::{pad, to_bytes};
 use crate::formats::{Damage, FormatError, Result, limits};
 
 /// Where a piece came from. Pieces are written in the order of their origins, and once for each.
@@ -272,7 +272,7 @@ impl<'a> PackedClip<'a> {
 /// Copies `bytes`, with zeros up to a whole number of blocks.
 fn padded(bytes: &[u8]) -> Vec<u8> {
     let mut padded = bytes.to_vec();
-    padded.resize(bytes.len().next_multiple_of(BLOCK_SIZE), 0);
+    pad(&mut padded, BLOCK_SIZE);
     padded
 }
 
@@ -298,7 +298,7 @@ pub fn write_merged(head: &ArchiveHead, mut clips: Vec<PackedClip>) -> Result<Ve
     }
     clips.sort_by_key(|clip| clip.entry.key);
     let mut bytes = write(head, &clips)?;
-    bytes.resize(bytes.len().next_multiple_of(BLOCK_SIZE), 0);
+    pad(&mut bytes, BLOCK_SIZE);
     Ok(bytes)
 }
 

@@ -7,7 +7,7 @@ use crate::formats::limits::{self, Budget};
 use crate::formats::{FormatError, Result};
 
 /// Streams start on multiples of this many bytes.
-pub(super) const STREAM_ALIGNMENT: usize = 2;
+pub const STREAM_ALIGNMENT: usize = 2;
 /// Curves can share their bytes, but no real table has more keys than this for each byte.
 const MOST_KEYS_PER_BYTE: usize = 4;
 
