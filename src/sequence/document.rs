@@ -160,10 +160,11 @@ impl Sequence {
         Ok((sequence, problems))
     }
 
-    /// Builds a sequence from parsed files. Each part of the setup comes with its reference.
+    /// Builds a sequence from parsed files. Each part of the setup comes with its reference, and
+    /// is added to the setup that is stored in `history`, if there is one.
     #[cfg(any(test, feature = "unstable-internals"))]
-    pub fn from_parts(history: Element, parts: Vec<(&str, Element)>) -> Self {
-        let mut files = SetupFiles::default();
+    pub fn from_parts(mut history: Element, parts: Vec<(&str, Element)>) -> Self {
+        let mut files = embedded::take(&mut history).unwrap_or_default();
         for (reference, root) in parts {
             if root.is("MannequinPreview") {
                 files.preview = root.into();
