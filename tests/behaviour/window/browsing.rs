@@ -69,17 +69,6 @@ fn files_of_one_name_are_told_apart_in_the_inspector_and_in_open_recent() {
 }
 
 #[test]
-fn a_comparison_starts_from_the_two_latest_archives() {
-    let mut window = Window::with_archive();
-    window.ctrl(Key::K);
-    assert!(window.has_label("Open both archives first"));
-    window.button("Close");
-    window.drop_new_file("other.mtar", ARCHIVE);
-    window.ctrl(Key::K);
-    assert!(!window.has_label("Open both archives first") && !window.has_label("Comparing"));
-}
-
-#[test]
 fn the_clips_of_an_unpacked_archive_are_nested_by_their_paths() {
     let mut window = Window::new();
     let clip = gani(&[], 10, ClipKind::MgsvBones);

@@ -2,6 +2,7 @@
 
 use egui::{HoveredFile, Key, Modifiers, Role};
 use egui_kittest::kittest::Queryable;
+use ganiview::internals::fixtures::fox::demo_mog;
 
 use crate::support::window::{ARCHIVE, Window};
 
@@ -196,4 +197,19 @@ fn selected_clips_are_removed_as_one_step_and_a_neighbour_plays() {
 
     window.ctrl(Key::Z);
     assert_eq!(window.state().library().clips().count(), 6);
+}
+
+#[test]
+fn removing_a_clip_that_a_motion_graph_plays_warns_at_once() {
+    const WARNING: &str = "would break a motion graph";
+    for has_graph in [false, true] {
+        let mut window = Window::new();
+        if has_graph {
+            window.scratch.write("any.mog", demo_mog());
+        }
+        window.drop_new_file("mine.mtar", ARCHIVE);
+        window.play("demo_walk_lp");
+        window.ctrl(Key::Delete);
+        assert_eq!(window.has_label(WARNING), has_graph);
+    }
 }

@@ -4,6 +4,7 @@ mod actors;
 mod blending;
 mod browsing;
 mod characters;
+mod comparing;
 mod database;
 mod editing;
 mod exporting;

@@ -6,7 +6,7 @@ use super::parts::{buttons, list};
 use crate::analysis::{ClipChange, Diff};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
-use crate::app::panels::widgets::{self, RowLook, choice, cut_left, field, heading, hint};
+use crate::app::panels::widgets::{self, RowLook, cut_left, field, heading, hint, long_choice};
 use crate::app::state::dialog::ComparedArchives;
 use crate::app::theme;
 use crate::catalog::{Archive, ArchiveId};
@@ -40,10 +40,16 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, archives: ComparedArchives, diff: Option<&
 }
 
 fn archive_choice(ui: &mut Ui, cx: &Cx, label: &str, chosen: &mut Option<ArchiveId>) {
-    let archives = cx.state.library().archives().iter();
+    let library = cx.state.library();
+    let shown = match chosen.and_then(|id| library.archive(id)) {
+        Some(archive) => label_of(archive),
+        None => String::new(),
+    };
+    let archives = library.archives().iter();
     let options = archives.map(|archive| (Some(archive.id), label_of(archive)));
     field(ui, label, |ui| {
-        if let Some(picked) = choice(ui, label, ui.available_width(), chosen, options) {
+        let width = ui.available_width();
+        if let Some(picked) = long_choice(ui, label, width, chosen, shown, options) {
             *chosen = picked;
         }
     });

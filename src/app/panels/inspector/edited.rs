@@ -51,7 +51,7 @@ fn report_lines(ui: &mut Ui, cx: &Cx, report: &ChangeReport) {
         None => fact(ui, "Accuracy", "an exact copy"),
     }
     for loss in &report.losses {
-        let text = RichText::new(sentence(loss)).small().color(cx.tones.accent);
+        let text = RichText::new(sentence(loss)).color(cx.tones.accent);
         ui.add(Label::new(text).wrap());
     }
     for note in &report.notes {
@@ -68,7 +68,7 @@ fn accuracy_lines(ui: &mut Ui, cx: &Cx, accuracy: &Accuracy) {
     let row = ui.scope(|ui| fact(ui, "Accuracy", text));
     row.response.on_hover_text(&whole);
     if !accuracy.is_faithful() {
-        let text = RichText::new(whole).small().color(cx.tones.error);
+        let text = RichText::new(whole).color(cx.tones.error);
         ui.add(Label::new(text).wrap());
     }
 }
