@@ -40,7 +40,8 @@ Example:
 
 const SEQUENCE_EXAMPLES: &str = "\
 Example:
-  ganiview-cli sequence patrol.xml preview.xml Parasite2_layers.mtar --time 2.5";
+  ganiview-cli sequence patrol.xml preview.xml Parasite2_layers.mtar \
+mtar_dictionary.txt --time 2.5";
 
 const GRAPH_EXAMPLES: &str = "\
 Example:
@@ -56,7 +57,7 @@ Examples:
   ganiview-cli edit Hostage2_layers.mtar --replace 14=walk.glb --out new.mtar
   ganiview-cli edit ih_sheep_quest.fpk --replace 0=Goat_layers.mtar#1 --mirror 0 --out new.fpk
   ganiview-cli edit MGS_TPP mtar_dictionary.txt qar_dictionary.txt \
---replace snapnon_s_wk_lp=walk.glb --out walk.mgsv";
+--replace snapnon_s_wk_lp_vr1_l=walk.glb --out walk.mgsv";
 
 const CHECK_EXAMPLES: &str = "\
 Example:
