@@ -245,6 +245,14 @@ impl Source {
         }
     }
 
+    /// Returns how the innermost package that holds it stores it.
+    pub fn packing(&self) -> Option<&Packing> {
+        match &self.with_wrapper().origin {
+            Origin::Member { packing, .. } => Some(packing),
+            _ => None,
+        }
+    }
+
     /// Returns its path in the game, if it is in a package that stores that.
     pub fn game_file(&self) -> Option<&str> {
         match &self.with_wrapper().origin {

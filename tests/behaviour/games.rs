@@ -4,7 +4,7 @@ use ganiview::internals::fixtures::fox::{fpk, qar};
 use ganiview::internals::human_model;
 
 use crate::support::cli::{Cli, cli};
-use crate::support::files::{DEMO, Scratch};
+use crate::support::files::{DEMO, Scratch, sample};
 
 /// Writes a game that has the demo's clips in a package with an adult, and a child in another.
 fn game() -> Scratch {
@@ -66,4 +66,24 @@ fn the_model_flag_takes_a_stem_a_name_or_a_path() {
     let unknown = pose("--model nobody");
     assert_eq!(unknown.status, 1);
     assert!(unknown.errors.contains("there is no model nobody"));
+}
+
+#[test]
+#[ignore = "needs the samples"]
+fn an_archive_of_survive_is_saved_in_its_package_and_not_as_a_mod() {
+    let scratch = Scratch::new();
+    let reverse_into = |file: &str| {
+        cli("edit", &[sample("install/METAL GEAR SURVIVE")])
+            .flags("--reverse 0")
+            .out(scratch.join(file))
+            .with_cache_in(scratch.join("cache"))
+            .run()
+    };
+    let refused = reverse_into("edited.mgsv");
+    assert_ne!(refused.status, 0);
+    assert!(refused.errors.contains("The Phantom Pain only"));
+    assert!(!scratch.join("edited.mgsv").exists());
+
+    reverse_into("edited.fpk").succeeded();
+    assert!(scratch.read("edited.fpk").starts_with(b"foxfpk"));
 }

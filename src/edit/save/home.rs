@@ -9,7 +9,7 @@ use crate::formats::fox::file_key::{FileKeys, comparable};
 use crate::formats::fox::hash::{KeyScheme, PATH_BITS};
 use crate::formats::fox::mgsv;
 use crate::library::Library;
-use crate::storage::Source;
+use crate::storage::{Packing, Source};
 
 /// Where an archive was opened from, and where a mod must put it.
 #[derive(Debug, Clone)]
@@ -112,7 +112,7 @@ impl Home {
     fn find_mod_obstacle(&self, draft: &Draft) -> Option<&'static str> {
         let first_key = draft.original().clips.first().and_then(|clip| clip.key);
         let is_phantom_pain = match &self.package {
-            Some(package) if self.is_installed => holder(package, "dat").is_some(),
+            Some(package) if self.is_installed => is_in_phantom_pain(package),
             _ => first_key.is_none_or(|key| KeyScheme::of(key) == KeyScheme::PhantomPain),
         };
         if !is_phantom_pain {
@@ -139,6 +139,14 @@ impl Home {
             Some(file) => GamePackage::at(paths::package_path_on_disk(file)?),
             None => GamePackage::in_mod(package.name()),
         }
+    }
+}
+
+/// Whether `package` is an entry of a `.dat` of The Phantom Pain. Survive's keys look the same.
+fn is_in_phantom_pain(package: &Source) -> bool {
+    match package.packing() {
+        Some(Packing::Qar { mask, .. }) => !mask.is_survive(),
+        _ => false,
     }
 }
 

@@ -176,6 +176,11 @@ pub struct DataMask {
 }
 
 impl DataMask {
+    /// Whether the entry is of Survive, as only that game mixes a seed into the mask.
+    pub fn is_survive(self) -> bool {
+        self.seed != 0
+    }
+
     /// Masks or unmasks `bytes`, which lie `position` bytes into the entry's data.
     pub fn apply(self, bytes: &mut [u8], position: u64) {
         let mut period = [0; MASK_PERIOD];
