@@ -133,6 +133,9 @@ pub struct Menu {
     pub title: &'static str,
     /// The entries, in groups that are drawn with a rule between them.
     pub groups: &'static [&'static [Entry]],
+    /// These follow the groups, and have no submenus of their own. They keep a menu short enough
+    /// for the smallest window.
+    pub submenus: &'static [Menu],
 }
 
 /// How a command is presented.
@@ -190,6 +193,7 @@ pub const FILE: Menu = Menu {
             entry(Command::Quit, "Quit", CTRL, Key::Q),
         ],
     ],
+    submenus: &[],
 };
 
 #[rustfmt::skip]
@@ -216,6 +220,7 @@ pub const EDIT: Menu = Menu {
             entry(Command::SaveArchives, "Save the changed archives…", CTRL, Key::M),
         ],
     ],
+    submenus: &[],
 };
 
 #[rustfmt::skip]
@@ -249,6 +254,7 @@ pub const CLIPS: Menu = Menu {
             entry(Command::MuteChain, "Mute the chain", SHIFT, Key::M),
         ],
     ],
+    submenus: &[],
 };
 
 #[rustfmt::skip]
@@ -275,6 +281,7 @@ pub const SEQUENCE: Menu = Menu {
             entry(Command::SaveSequenceAs, "Save the sequence as…", CTRL_SHIFT, Key::S),
         ],
     ],
+    submenus: &[],
 };
 
 #[rustfmt::skip]
@@ -288,6 +295,23 @@ pub const VIEW: Menu = Menu {
             entry(Command::ShowDatabase, "Mannequin database", CTRL, Key::Num4),
         ],
         &[
+            entry(Command::BrowserPanel, "Browser", PLAIN, Key::F2),
+            entry(Command::InspectorPanel, "Inspector", PLAIN, Key::F3),
+            entry(Command::PlotPanel, "Curves", PLAIN, Key::F4),
+        ],
+        &[
+            entry(Command::Seconds, "Time in seconds", PLAIN, Key::T),
+            without_key(Command::LightTheme, "Light theme"),
+        ],
+    ],
+    submenus: &[POINT_OF_VIEW, SHOW, CURVES],
+};
+
+#[rustfmt::skip]
+const POINT_OF_VIEW: Menu = Menu {
+    title: "Point of view",
+    groups: &[
+        &[
             entry(Command::FrontView, "From the front, then the back", PLAIN, Key::Num8),
             entry(Command::SideView, "From the left, then the right", PLAIN, Key::Num9),
             entry(Command::TopView, "From above, then below", PLAIN, Key::Num0),
@@ -299,6 +323,14 @@ pub const VIEW: Menu = Menu {
             entry(Command::NextRootMode, "Next root motion mode", PLAIN, Key::R),
             entry(Command::ZUp, "Z is up", PLAIN, Key::Z),
         ],
+    ],
+    submenus: &[],
+};
+
+#[rustfmt::skip]
+const SHOW: Menu = Menu {
+    title: "Show",
+    groups: &[
         &[
             entry(Command::Mesh, "Mesh", PLAIN, Key::Num1),
             entry(Command::Textures, "Textures", SHIFT, Key::T),
@@ -309,18 +341,20 @@ pub const VIEW: Menu = Menu {
             entry(Command::Onion, "Onion skin", PLAIN, Key::Num6),
             entry(Command::Trail, "Trail of the selected bone", PLAIN, Key::Num7),
         ],
+    ],
+    submenus: &[],
+};
+
+#[rustfmt::skip]
+const CURVES: Menu = Menu {
+    title: "In the curves",
+    groups: &[
         &[
             entry(Command::Euler, "Rotations as Euler angles", PLAIN, Key::E),
             entry(Command::CentreCurves, "Centre each curve on its middle value", SHIFT, Key::E),
-            entry(Command::Seconds, "Time in seconds", PLAIN, Key::T),
-        ],
-        &[
-            entry(Command::BrowserPanel, "Browser", PLAIN, Key::F2),
-            entry(Command::InspectorPanel, "Inspector", PLAIN, Key::F3),
-            entry(Command::PlotPanel, "Curves", PLAIN, Key::F4),
-            without_key(Command::LightTheme, "Light theme"),
         ],
     ],
+    submenus: &[],
 };
 
 #[rustfmt::skip]
@@ -351,6 +385,7 @@ pub const PLAYBACK: Menu = Menu {
             entry(Command::ZoomTimeOut, "Zoom out of time", CTRL, Key::ArrowLeft),
         ],
     ],
+    submenus: &[],
 };
 
 #[rustfmt::skip]
@@ -363,6 +398,7 @@ pub const HELP: Menu = Menu {
             without_key(Command::Demo, "Open the demo"),
         ],
     ],
+    submenus: &[],
 };
 
 /// These commands are on the help sheet, but not in the menu bar.
@@ -379,6 +415,7 @@ pub const CAMERA: Menu = Menu {
             entry(Command::Farther, "Move away", ALT, Key::PageDown),
         ],
     ],
+    submenus: &[],
 };
 
 /// These commands are on the help sheet, and in the gallery's toolbar.
@@ -391,11 +428,14 @@ pub const GALLERY: Menu = Menu {
             entry(Command::ModelsOnTiles, "Show people as their models", SHIFT, Key::V),
         ],
     ],
+    submenus: &[],
 };
 
 impl Menu {
+    /// Its own entries, and then those of its submenus.
     pub fn entries(&self) -> impl Iterator<Item = &'static Entry> + use<> {
-        self.groups.iter().copied().flatten()
+        let inner_groups = self.submenus.iter().flat_map(|submenu| submenu.groups);
+        self.groups.iter().chain(inner_groups).copied().flatten()
     }
 }
 

@@ -56,6 +56,12 @@ fn contents(ui: &mut Ui, cx: &mut Cx, menu: &Menu) {
             }
         }
     }
+    if !menu.submenus.is_empty() {
+        ui.separator();
+    }
+    for submenu in menu.submenus {
+        ui.menu_button(indented(ui, submenu.title), |ui| contents(ui, cx, submenu));
+    }
 }
 
 fn item(ui: &mut Ui, cx: &mut Cx, command: Command) {

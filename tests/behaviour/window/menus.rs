@@ -1,6 +1,7 @@
 //! The menu bar, worked with the keyboard alone.
 
-use egui::{Key, Modifiers};
+use egui::{Key, Modifiers, Role};
+use egui_kittest::kittest::Queryable;
 use ganiview::internals::window::Dialog;
 
 use crate::support::window::Window;
@@ -75,4 +76,32 @@ fn no_shortcut_fires_behind_an_open_menu() {
 
     press(&mut window, &[Key::Escape, Key::M]);
     assert!(window.state().view.mirror);
+}
+
+#[test]
+fn every_menu_fits_in_the_smallest_window() {
+    let mut window = Window::with_archive();
+    window.resize([1024.0, 640.0]);
+    for initial in [Key::F, Key::E, Key::C, Key::S, Key::V, Key::P, Key::H] {
+        window.key_with(Modifiers::ALT, initial);
+        for button in window.harness.query_all_by_role(Role::Button) {
+            assert!(button.rect().bottom() <= 640.0, "{button:?}");
+        }
+        window.key(Key::Escape);
+    }
+}
+
+#[test]
+fn an_item_of_a_submenu_runs_its_command() {
+    let mut window = Window::new();
+    window.key_with(Modifiers::ALT, Key::V);
+    window
+        .harness
+        .get_by_label_contains("In the curves")
+        .click();
+    window.settle();
+    assert!(!window.state().settings.euler);
+    window.harness.get_by_label_contains("Euler angles").click();
+    window.settle();
+    assert!(window.state().settings.euler && !window.has_label("Light theme"));
 }
