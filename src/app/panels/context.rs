@@ -16,6 +16,9 @@ use crate::sequence::Edit;
 pub struct Cx<'a> {
     pub state: &'a State,
     pub tones: Tones,
+    /// Whether Enter was pressed while no widget had the keyboard. This is found before any panel
+    /// is drawn, as a text field gives the keyboard up on Enter.
+    pub is_confirmed: bool,
     /// The actions are applied in this order, once all panels have been drawn.
     pub actions: Vec<Action>,
     /// The clip that would be replaced by what is being dragged over it.

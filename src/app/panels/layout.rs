@@ -11,6 +11,7 @@ use super::gallery::GalleryPanel;
 use super::resizable::{Edge, ResizablePanel};
 use super::{
     centre, clip_drop, database, dialogs, graph, inspector, menu, status, timeline, viewport,
+    widgets,
 };
 use crate::app::action::Action;
 use crate::app::settings::Layout;
@@ -61,6 +62,7 @@ impl Panels {
         let mut cx = Cx {
             state,
             tones: Tones::of(ui),
+            is_confirmed: widgets::is_confirmed(ui),
             actions: Vec::new(),
             drop_target: None,
             has_clip_for_file: false,

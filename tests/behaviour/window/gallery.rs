@@ -116,3 +116,14 @@ fn a_click_within_one_frame_on_the_track_of_the_slider_sizes_the_tiles() {
     window.settle();
     assert_eq!(window.state().settings.gallery.tile_width, 340.0);
 }
+
+#[test]
+fn enter_in_a_text_field_stays_in_the_gallery() {
+    let mut window = gallery();
+    for (modifiers, key) in [(Modifiers::NONE, Key::N), (Modifiers::COMMAND, Key::F)] {
+        window.key_with(modifiers, key);
+        window.type_text("walk");
+        window.key(Key::Enter);
+        assert_eq!(window.state().centre, CentreTab::Gallery);
+    }
+}

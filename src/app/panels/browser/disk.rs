@@ -5,9 +5,7 @@ use egui::{Button, Rect, RichText, ScrollArea, Sense, TextWrapMode, Ui, vec2};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::icons::{self, Icon};
-use crate::app::panels::widgets::{
-    self, PADDING, RowLook, cut_left, cut_right, is_confirmed, padded,
-};
+use crate::app::panels::widgets::{self, PADDING, RowLook, cut_left, cut_right, padded};
 use crate::app::state::disk_tree::{DiskTree, Node};
 use crate::app::theme::{self, ROW_HEIGHT};
 
@@ -20,7 +18,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, tree: &DiskTree, has_cursor_moved: bool) {
     padded(ui, 5, |ui| widgets::hint(ui, HINT));
     if let Some(node) = tree.node_at_cursor()
         && cx.state.dialogs.open.is_none()
-        && is_confirmed(ui)
+        && cx.is_confirmed
     {
         cx.emit(Action::Open(vec![node.path.clone()]));
     }

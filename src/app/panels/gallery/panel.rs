@@ -62,7 +62,7 @@ impl GalleryPanel {
             cx.emit(Action::GalleryLaidOut(sight));
         }
         take_zoom(ui, cx, rect);
-        if widgets::is_confirmed(ui) && ui.is_enabled() && cx.state.browser.disk.is_none() {
+        if cx.is_confirmed && ui.is_enabled() && cx.state.browser.disk.is_none() {
             cx.run(Command::ShowViewport);
         }
         let mut inside = ui.new_child(UiBuilder::new().max_rect(rect.shrink(PADDING)));
