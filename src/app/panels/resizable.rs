@@ -10,6 +10,7 @@ use crate::app::theme::Tones;
 pub enum Edge {
     Left,
     Right,
+    Top,
     Bottom,
 }
 
@@ -33,6 +34,7 @@ impl ResizablePanel {
         let panel = match self.edge {
             Edge::Left => Panel::left(self.name),
             Edge::Right => Panel::right(self.name),
+            Edge::Top => Panel::top(self.name),
             Edge::Bottom => Panel::bottom(self.name),
         };
         let shown = panel
@@ -44,7 +46,7 @@ impl ResizablePanel {
 
         let size = match self.edge {
             Edge::Left | Edge::Right => shown.response.rect.width(),
-            Edge::Bottom => shown.response.rect.height(),
+            Edge::Top | Edge::Bottom => shown.response.rect.height(),
         };
         let is_dragging =
             ui.input(|input| input.pointer.any_down() || input.pointer.any_released());

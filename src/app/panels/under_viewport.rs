@@ -1,8 +1,9 @@
 //! The layout of a tab that shares the centre with the viewport.
 
-use egui::{Button, CentralPanel, Frame, Margin, Panel, RichText, Role, TextEdit, Ui};
+use egui::{Button, CentralPanel, Frame, Margin, Rangef, RichText, Role, TextEdit, Ui};
 
 use super::context::Cx;
+use super::resizable::{Edge, ResizablePanel};
 use super::widgets;
 
 /// The share of the tab's height that the viewport starts with, and the most that it may take.
@@ -26,12 +27,16 @@ pub fn draw(
     let room = ui.available_height();
     let spare = (room * GREATEST_VIEWPORT_SHARE).min(room - SHORTEST_CONTENTS);
     let tallest = SHORTEST_VIEWPORT.max(spare);
-    Panel::top(name)
-        .frame(Frame::new())
-        .resizable(true)
-        .default_size(room * VIEWPORT_SHARE)
-        .size_range(SHORTEST_VIEWPORT..=tallest)
-        .show(ui, |ui| viewport(ui, cx));
+    let id = ui.scope_id().with(("wanted height", name));
+    let remembered = ui.data(|data| data.get_temp(id));
+    let mut height = remembered.unwrap_or(room * VIEWPORT_SHARE);
+    let panel = ResizablePanel {
+        name,
+        edge: Edge::Top,
+        sizes: Rangef::new(SHORTEST_VIEWPORT, tallest),
+    };
+    panel.show(ui, &mut height, |ui| viewport(ui, cx));
+    ui.data_mut(|data| data.insert_temp(id, height));
     CentralPanel::default()
         .frame(Frame::new().fill(cx.tones.panel))
         .show(ui, |ui| contents(ui, cx));

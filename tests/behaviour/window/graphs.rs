@@ -3,7 +3,7 @@
 use egui::{Key, Modifiers, Role};
 use ganiview::internals::fixtures::fox::{NodeSpec, StateSpec, demo_mog, mog};
 
-use crate::support::window::{ARCHIVE, Window};
+use crate::support::window::{ARCHIVE, USUAL_SIZE, Window};
 
 fn window_with(graph: Vec<u8>) -> Window {
     let mut window = Window::with_archive();
@@ -143,4 +143,24 @@ fn a_small_window_keeps_room_for_the_states_and_shows_only_whole_steps() {
     let list_top = window.rect("Viewport").bottom();
     assert!(window.rect("Add to walk").top() - list_top > 190.0);
     assert!(window.has_label(" steps") && !window.has_exact_label("WalkStart"));
+}
+
+#[test]
+fn the_viewport_over_a_graph_regains_its_height_with_the_window() {
+    let mut window = window_with(demo_mog());
+    let before = window.rect("Viewport");
+    window.resize([1024.0, 640.0]);
+    assert!(window.rect("Viewport").height() < before.height());
+    window.resize(USUAL_SIZE);
+    assert_eq!(window.rect("Viewport"), before);
+}
+
+#[test]
+fn a_state_says_when_the_clip_that_plays_is_not_its_own() {
+    const REMARK: &str = "is not one of this state's";
+    let mut window = window_with(demo_mog());
+    window.play("demo_walk_lp");
+    assert!(!window.has_label(REMARK));
+    window.play("demo_run_lp");
+    assert!(window.has_label(REMARK));
 }

@@ -2,7 +2,8 @@
 
 use egui::epaint::CubicBezierShape;
 use egui::{
-    Align, Color32, Painter, Pos2, Rangef, Rect, ScrollArea, Shape, Stroke, Ui, pos2, vec2,
+    Align, Color32, Label, Painter, Pos2, Rangef, Rect, RichText, ScrollArea, Shape, Stroke, Ui,
+    pos2, vec2,
 };
 
 use super::neighbour::{self, Side};
@@ -11,7 +12,7 @@ use crate::app::panels::context::Cx;
 use crate::app::panels::widgets;
 use crate::app::state::graph::{Neighbour, Selection};
 use crate::app::theme;
-use crate::library::OpenGraph;
+use crate::library::{OpenGraph, StateId};
 
 const MARGIN: f32 = 14.0;
 const DOT_SPACING: f32 = 20.0;
@@ -33,6 +34,7 @@ const ARROW_LENGTH: f32 = 7.0;
 const NO_WAY_IN: &str = "No edge in";
 const NO_WAY_OUT: &str = "No edge out";
 const NO_EDGES: &str = "The game asks for most states by name, so few have edges.";
+const OTHER_CLIP: &str = "The clip that plays is not one of this state's.";
 
 /// The neighbours on one side of the selected state, and where they go.
 struct Column<'a> {
@@ -68,17 +70,31 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, open: &OpenGraph) {
         }
     });
     selected::draw(ui, cx, open, selection.used, middle);
-    if most_rows == 0 && canvas.bottom() - middle.bottom() > 2.0 * MARGIN {
-        let line = canvas.with_min_y(canvas.bottom() - 2.0 * MARGIN);
-        widgets::text(
-            ui,
-            line,
-            Align::Center,
-            NO_EDGES,
-            theme::small(),
-            cx.tones.dim,
-        );
+    if canvas.bottom() - middle.bottom() <= 2.0 * MARGIN {
+        return;
     }
+    if plays_other_clip(cx, selection.used.state) {
+        let line = canvas.with_max_y(canvas.top() + 2.0 * MARGIN);
+        remark(ui, cx, line, OTHER_CLIP);
+    }
+    if most_rows == 0 {
+        let line = canvas.with_min_y(canvas.bottom() - 2.0 * MARGIN);
+        remark(ui, cx, line, NO_EDGES);
+    }
+}
+
+/// Whether the viewport shows a clip that `state` does not use.
+fn plays_other_clip(cx: &Cx, state: StateId) -> bool {
+    let Some(entry) = cx.state.current_entry() else {
+        return false;
+    };
+    let uses = cx.state.graph.graphs.uses_of(entry.key);
+    !uses.iter().any(|used| used.state == state)
+}
+
+fn remark(ui: &mut Ui, cx: &Cx, line: Rect, text: &str) {
+    let label = Label::new(RichText::new(text).small().color(cx.tones.dim));
+    ui.place(line, label.selectable(false).truncate());
 }
 
 fn background(painter: &Painter, cx: &Cx, canvas: Rect) {

@@ -12,6 +12,8 @@ use crate::formats::text::counted;
 use crate::library::OpenGraph;
 
 const EDGE_COUNT_WIDTH: f32 = 46.0;
+/// A narrower row gives all its room to the name.
+const NARROWEST_WITH_COUNT: f32 = 170.0;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, open: &OpenGraph) {
     let view = &cx.state.graph;
@@ -33,18 +35,30 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, open: &OpenGraph) {
             let rect = widgets::row_rect(ui, index.unwrap_or(0), visible.start);
             ui.scroll_to_rect(rect.expand2(vec2(0.0, ROW_HEIGHT)), None);
         }
+        let around = &view.rows[widgets::with_neighbours(&visible, view.rows.len())];
+        let labels = around.iter().map(|row| short_label(&open.labels[*row]));
+        let neighbours: Vec<&str> = labels.collect();
         for &position in &view.rows[visible] {
             let is_selected = selected == Some(position);
             let look = RowLook {
                 is_selected,
                 is_current: is_selected,
             };
-            ui.push_id(position, |ui| row(ui, cx, open, position, look));
+            ui.push_id(position, |ui| {
+                row(ui, cx, open, position, look, &neighbours)
+            });
         }
     });
 }
 
-fn row(ui: &mut Ui, cx: &mut Cx, open: &OpenGraph, position: usize, look: RowLook) {
+fn row(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    open: &OpenGraph,
+    position: usize,
+    look: RowLook,
+    neighbours: &[&str],
+) {
     let tones = cx.tones;
     let id = open.state_id(position);
     let label = &open.labels[position];
@@ -53,7 +67,7 @@ fn row(ui: &mut Ui, cx: &mut Cx, open: &OpenGraph, position: usize, look: RowLoo
 
     let state = &open.graph.states[position];
     let edge_count = state.edges_in.len() + state.edges_out.len();
-    if edge_count > 0 {
+    if edge_count > 0 && rest.width() >= NARROWEST_WITH_COUNT {
         let cell = cut_right(&mut rest, EDGE_COUNT_WIDTH);
         let text = counted(edge_count, "edge");
         widgets::text(ui, cell, Align::Max, &text, theme::small(), tones.dim);
@@ -65,7 +79,8 @@ fn row(ui: &mut Ui, cx: &mut Cx, open: &OpenGraph, position: usize, look: RowLoo
     } else {
         tones.dim
     };
-    widgets::name(ui, rest, short_label(label), theme::mono(), colour);
+    let name = short_label(label);
+    widgets::name_among(ui, rest, name, neighbours, theme::mono(), colour);
     if response.clicked() {
         cx.emit(Action::Graph(GraphAction::PlayState(id)));
     }
