@@ -9,7 +9,7 @@ use crate::app::state::editing::SequenceChange;
 use crate::app::state::view::Framing;
 use crate::app::tasks::TaskKind;
 use crate::app::wording::sentence;
-use crate::catalog::ArchiveId;
+use crate::catalog::{ArchiveId, ClipId};
 use crate::problem::Problem;
 
 /// Queues an edit, and closes the dialog that it was made in.
@@ -110,7 +110,7 @@ fn show_step(state: &mut State, step: Option<DraftStep>, what_happened: &str) {
 }
 
 /// Lists an archive as its edits have left it, and plays the clip that has `key`. If that is gone
-/// and was playing, the clip that has taken its place plays.
+/// and was playing, the next listed clip plays.
 fn show_version(state: &mut State, id: ArchiveId, key: u64) {
     let Some(edited) = state.drafts.get(id) else {
         return;
@@ -121,21 +121,32 @@ fn show_version(state: &mut State, id: ArchiveId, key: u64) {
         Some(overlay) => library.show_overlay(overlay),
         None => library.remove_overlay(id),
     }
-    let mut to_play = entry_of_key(library, id, key);
+    let library = state.library();
+    let mut to_play = entry_of_key(library, id, key).map(|entry| entry.id);
     if to_play.is_none()
         && let Some(playing) = playing
         && library.entry(playing.id).is_none()
         && let Some(archive) = library.archive(id)
     {
-        to_play = archive.clips.get(playing.index).or(archive.clips.last());
+        let in_its_place = archive.clips.get(playing.index).or(archive.clips.last());
+        to_play = listed_beside(state, playing.id).or(in_its_place.map(|entry| entry.id));
     }
-    if let Some(clip) = to_play.map(|entry| entry.id) {
+    if let Some(clip) = to_play {
         previewing::play(state, clip);
         browsing::reveal_clip(state, clip);
         state.playback.start(state.playback.timing);
     }
     editing::library_changed(state);
     saving_archives::review(state);
+}
+
+/// The nearest clip under the row of `gone` that is still there, or else the nearest above it.
+fn listed_beside(state: &State, gone: ClipId) -> Option<ClipId> {
+    let listed: Vec<ClipId> = state.browser.shown.clips().collect();
+    let row = listed.iter().position(|clip| *clip == gone)?;
+    let (above, below) = listed.split_at(row);
+    let mut nearest_first = below.iter().chain(above.iter().rev()).copied();
+    nearest_first.find(|clip| state.library().entry(*clip).is_some())
 }
 
 /// Gives up the edits to an archive, and shows what its file holds.

@@ -3,6 +3,7 @@
 use egui::{HoveredFile, Key, Modifiers, Role};
 use egui_kittest::kittest::Queryable;
 use ganiview::internals::fixtures::fox::demo_mog;
+use ganiview::internals::window::Action;
 
 use crate::support::window::{ARCHIVE, Window};
 
@@ -211,5 +212,19 @@ fn removing_a_clip_that_a_motion_graph_plays_warns_at_once() {
         window.play("demo_walk_lp");
         window.ctrl(Key::Delete);
         assert_eq!(window.has_label(WARNING), has_graph);
+    }
+}
+
+#[test]
+fn after_a_removal_the_next_clip_of_the_search_plays() {
+    for (removed, other) in [
+        ("demo_run_lp", "demo_walk_lp"),
+        ("demo_walk_lp", "demo_run_lp"),
+    ] {
+        let mut window = Window::with_archive();
+        window.apply(Action::Search("is:loop _lp".into()));
+        window.play(removed);
+        window.ctrl(Key::Delete);
+        assert_eq!(window.title(), other);
     }
 }
