@@ -11,8 +11,8 @@ use crate::app::commands::Command;
 use crate::app::tasks::{Task, TaskKind};
 use crate::formats::text::counted;
 
-const HINT: &str = "Drop a game (its folder, or a .dat, .g0s or .cpk), archives, models or sequences anywhere. \
-    F1 lists the keys.";
+const HINT: &str =
+    "Drop a game, a project, archives, models or sequences anywhere. F1 lists the keys.";
 
 /// How often the bar is redrawn while there is work to show.
 const PROGRESS_TICK: Duration = Duration::from_millis(100);

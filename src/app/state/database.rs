@@ -47,6 +47,7 @@ impl DatabaseView {
         let first_to_play = ids.iter().position(|id| !id.fragments.is_empty());
         self.incomplete_count = ids.iter().filter(|id| id.incomplete_count > 0).count();
         self.selected = same.or(first_to_play);
+        self.wants_reveal |= same.is_none();
         self.only_incomplete &= self.incomplete_count > 0;
         self.list();
     }

@@ -87,7 +87,9 @@ fn an_empty_result_says_what_to_try_and_offers_the_events() {
     let mut window = Window::new();
     window.ctrl(Key::F);
     window.type_text("sync");
-    assert!(window.has_label("The Has… menu"));
+    assert!(window.has_label("the Has… menu") && window.has_label("only with a dictionary"));
+    window.drop_new_file("names.txt", "/Assets/tpp/motion/mine/hop\n");
+    assert!(window.has_label("the Has… menu") && !window.has_label("only with a dictionary"));
     window.button("Look in events");
     assert_eq!(window.state().browser.listing.text, "event:sync");
     assert!(!window.state().browser.shown.matching.is_empty());

@@ -37,6 +37,7 @@ fn a_folder_plays_its_sequence_with_the_fuller_of_two_bodies() {
         "patrol"
     );
     assert_eq!(shown(&window), ["Hero", "Dog"]);
+    assert!(window.has_exact_label("On Hero") && window.has_exact_label("On Dog"));
 
     window.button("Show Arms");
     window.button("Hide Dog");

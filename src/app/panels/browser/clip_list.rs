@@ -16,8 +16,9 @@ use crate::app::tasks::TaskKind;
 use crate::catalog::ClipEntry;
 use crate::families::engine_names;
 
-const WHAT_TO_TRY: &str = "Words are looked for in names and notes, and most clips have a name \
-                           only with a dictionary. The Has… menu lists events and motion points.";
+const WHAT_TO_TRY: &str = "A clip must match every word, by its name, its note or what it does. \
+                           Under Filters, the Has… menu lists events and motion points.";
+const WITHOUT_DICTIONARY: &str = "Most clips of a Fox game have a name only with a dictionary.";
 const NO_MATCH_MARGIN: i8 = 20;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx) {
@@ -78,6 +79,9 @@ fn no_match(ui: &mut Ui, cx: &mut Cx) {
     Frame::new().inner_margin(NO_MATCH_MARGIN).show(ui, |ui| {
         ui.label("No clip matches the search.");
         widgets::hint(ui, WHAT_TO_TRY);
+        if cx.state.settings.dictionaries.is_empty() {
+            widgets::hint(ui, WITHOUT_DICTIONARY);
+        }
         if !word.is_empty() && word.chars().all(is_plain) {
             ui.add_space(widgets::PADDING);
             if ui.button("Look in events").clicked() {

@@ -55,7 +55,7 @@ fn what_to_drop(ui: &mut Ui, cx: &Cx) {
     frame.show(ui, |ui| {
         ui.vertical_centered(|ui| {
             ui.label(RichText::new("Drop a .mtar or a game's folder").strong());
-            hint(ui, "Models and sequences open too.");
+            hint(ui, "CryEngine projects and RenderWare files open too.");
         });
     });
 }

@@ -190,7 +190,7 @@ fn destination(ui: &mut Ui, cx: &mut Cx, form: &mut ExportForm) {
 /// Lists what the last export skipped, warned of and wrote.
 fn outcome(ui: &mut Ui, cx: &Cx, report: &Report) {
     let colour = if report.skipped.is_empty() {
-        cx.tones.accent
+        cx.tones.text
     } else {
         cx.tones.error
     };

@@ -39,7 +39,7 @@ const MOUSE: [(&str, &str); 20] = [
 ];
 
 /// What can be searched for, and an example of each.
-const SEARCH_TERMS: [(&str, &str); 22] = [
+const SEARCH_TERMS: [(&str, &str); 23] = [
     ("Words of name, key or note", "wk lp"),
     ("A stance", "stand crouch prone"),
     ("A loop's gait", "idle walk run"),
@@ -48,7 +48,8 @@ const SEARCH_TERMS: [(&str, &str); 22] = [
     ("Last stance", "ends:lying"),
     ("Has a star; a note", "is:starred is:noted"),
     ("Loops; single poses", "is:loop is:pose"),
-    ("Additive clips; blend spaces", "is:additive is:blend"),
+    ("Additive clips", "is:additive"),
+    ("Blend spaces", "is:blend"),
     ("Travels straight ahead", "is:forward"),
     ("Seconds long", "duration>2"),
     ("Frames long", "frames:90"),

@@ -34,6 +34,8 @@ pub fn error_text(ui: &mut Ui, cx: &Cx, message: &str) {
 /// rest of its dialog.
 pub fn list(ui: &mut Ui, surround_height: f32, contents: impl FnOnce(&mut Ui)) {
     let height = (ui.ctx().content_rect().height() - surround_height).max(SHORTEST_LIST);
+    // The bar stays in sight, as nothing else shows that there is more.
+    ui.spacing_mut().scroll.dormant_handle_opacity = 0.6;
     ScrollArea::vertical()
         .max_height(height)
         .min_scrolled_height(height)

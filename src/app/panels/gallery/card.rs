@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use egui::{
-    Align, Align2, CornerRadius, Rect, Response, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo,
-    vec2,
+    Align, Align2, CornerRadius, Rect, Response, Role, Sense, Shape, StrokeKind, Ui, Vec2,
+    WidgetInfo, vec2,
 };
 
 use super::grid::CAPTION_HEIGHT;
@@ -116,7 +116,12 @@ impl<'a> Card<'a> {
             LINE_HEIGHT,
         );
         let line = Rect::from_min_size(corner, size);
-        widgets::name(ui, line, &archive.name, theme::small(), cx.tones.dim);
+        // The picture may have any colour, so the name gets a backdrop once its width is known.
+        let backdrop = ui.painter().add(Shape::Noop);
+        let width = widgets::name(ui, line, &archive.name, theme::small(), cx.tones.dim);
+        let around = line.with_max_x(line.left() + width).expand2(vec2(4.0, 0.0));
+        let shape = Shape::rect_filled(around, 4.0, cx.tones.panel);
+        ui.painter().set(backdrop, shape);
     }
 
     /// Shows under a moving picture how much of its clip has played.

@@ -16,6 +16,8 @@ const PLANE_PLOT_HEIGHT: f32 = 176.0;
 const MARGIN: f32 = 14.0;
 const LABEL_HEIGHT: f32 = 12.0;
 const LABEL_WIDTH: f32 = 30.0;
+/// Two labels as long as `10.00 m/s` fit side by side in this width.
+const TWO_LABELS_WIDTH: f32 = 116.0;
 const DOT_RADIUS: f32 = 2.5;
 /// An example's disc has this radius at a weight of 1, and its area follows the weight.
 const FULL_RADIUS: f32 = 10.0;
@@ -148,8 +150,9 @@ impl<'a> Plot<'a> {
             painter.text(place, anchor, text, theme::tick_font(), tones.dim);
         };
         let below = self.area.bottom() + MARGIN - 4.0;
-        label(pos2(reach.left(), below), Align2::LEFT_TOP, 0, least[0]);
-        label(pos2(reach.right(), below), Align2::RIGHT_TOP, 0, most[0]);
+        let ends = spread(reach.x_range(), self.area.x_range());
+        label(pos2(ends.min, below), Align2::LEFT_TOP, 0, least[0]);
+        label(pos2(ends.max, below), Align2::RIGHT_TOP, 0, most[0]);
         if self.ranges.len() > 1 {
             let left = self.area.left() - 8.0;
             label(
@@ -228,4 +231,27 @@ fn values_at(space: &BlendSpace, grid: &Grid, place: Vec3) -> Vec<f32> {
         }
     }
     values
+}
+
+/// Widens `range` until there is room for a label at each end, without leaving `bounds`.
+fn spread(range: Rangef, bounds: Rangef) -> Rangef {
+    let width = range.span().max(TWO_LABELS_WIDTH).min(bounds.span());
+    let left = range.center() - width / 2.0;
+    let left = left.min(bounds.max - width).max(bounds.min);
+    Rangef::new(left, left + width)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_labels_of_a_narrow_range_move_apart_within_the_plot() {
+        let bounds = Rangef::new(0.0, 200.0);
+        let spread = |left, right| spread(Rangef::new(left, right), bounds);
+        assert_eq!(spread(20.0, 180.0), Rangef::new(20.0, 180.0));
+        assert_eq!(spread(90.0, 110.0), Rangef::new(42.0, 158.0));
+        assert_eq!(spread(0.0, 40.0), Rangef::new(0.0, 116.0));
+        assert_eq!(spread(190.0, 200.0), Rangef::new(84.0, 200.0));
+    }
 }

@@ -67,7 +67,16 @@ fn state_at(ui: &mut Ui, editor: &Editor, time: f64) {
         fact(ui, name, parameter_text(name, value));
     }
     let playing = schedule.playing_at(time);
+    // Two characters may play the same clip, which would look like a repeat.
+    let has_several = playing
+        .iter()
+        .any(|clip| clip.character != playing[0].character);
+    let mut last_character = None;
     for clip in &playing {
+        if has_several && last_character != Some(clip.character) {
+            hint(ui, &format!("On {}", clip.character));
+            last_character = Some(clip.character);
+        }
         if editor.compiled.is_aim_pose(clip) {
             fact(ui, "Not played", clip.clip);
         } else {
