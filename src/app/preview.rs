@@ -11,6 +11,9 @@ use crate::problem::Problem;
 use crate::scene::{Actor, CharacterMeshes, SequenceActors};
 use crate::sequence::{Compiled, FragmentPlace, Outline};
 
+const DROP_DICTIONARY: &str =
+    "Some open clips have no names: drop a dictionary, such as mtar_dictionary.txt.";
+
 /// What a preview is of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Subject {
@@ -198,10 +201,12 @@ impl PreviewRequest {
         let fragment = outline.fragment(place)?;
         let bars = &compiled.schedule.bars;
         if let Some(clip) = fragment.clips.iter().find(|clip| clip.is_missing) {
-            preview.remark = Some(format!(
-                "No open clip is named {}. Drop its file.",
-                clip.name
-            ));
+            let advice = if self.has_unnamed_clips() {
+                DROP_DICTIONARY
+            } else {
+                "Drop its file."
+            };
+            preview.remark = Some(format!("No open clip is named {}. {advice}", clip.name));
         } else if fragment.clips.is_empty() {
             preview.remark = Some("This fragment plays no clip.".into());
         } else if !bars.iter().any(|bar| bar.plays) {
@@ -252,15 +257,22 @@ impl PreviewRequest {
             .as_ref()
             .is_some_and(|open| open.outline.is_some());
         let remark = if compiled.schedule.bars.is_empty() && has_outline {
-            "Drag fragments from the Database tab onto a lane."
+            "Drag fragments from the Database tab onto a lane.".into()
         } else if compiled.schedule.bars.is_empty() {
-            "Drag clips from the list onto a lane."
+            "Drag clips from the list onto a lane.".into()
+        } else if self.has_unnamed_clips() {
+            format!("It finds its clips by name. {DROP_DICTIONARY}")
         } else {
-            "None of its clips is open. Drop their archive, or drag a clip onto an item."
+            "None of its clips is open. Drop their archive, or drag a clip onto an item.".into()
         };
         let mut preview = self.plain(title, ResolvedClip::blank(timing));
-        preview.remark = Some(remark.into());
+        preview.remark = Some(remark);
         preview
+    }
+
+    fn has_unnamed_clips(&self) -> bool {
+        let mut clips = self.library.clips();
+        clips.any(|entry| !self.library.is_named(entry))
     }
 
     /// Makes a preview that plays `resolved` and says nothing more about it.
