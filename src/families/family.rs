@@ -107,6 +107,11 @@ pub trait Family: Sync {
         HashMap::new()
     }
 
+    /// Tells whether its characters list clips that other files hold.
+    fn has_name_tables(&self) -> bool {
+        false
+    }
+
     /// Returns a number that is equal for the models that have one table of animation names. The
     /// archive that any of them lists is that table.
     fn name_table_key(&self, _context: &Context, _model: &Arc<Source>) -> Option<u64> {

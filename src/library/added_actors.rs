@@ -7,8 +7,9 @@ use super::resolved_clip::ResolvedClip;
 use super::snapshot::Library;
 use crate::anim::{Clip, Socket};
 use crate::catalog::{ArchiveId, Asset, ClipEntry, Role};
-use crate::families::{Binding, Character, Choice, Preference, family};
+use crate::families::{Binding, Character, Choice, FAMILIES, Preference, family};
 use crate::problem::Problem;
+use crate::storage::Source;
 
 impl Library {
     /// Lists where `resolved` can hold something, the likeliest place first: what its family
@@ -35,9 +36,20 @@ impl Library {
         if let Some(own) = archives.find(|archive| archive.is_of(&model.source)) {
             return Some(own.id);
         }
+        if !family(model.family()).has_name_tables() {
+            return None;
+        }
+        self.shared_name_table(&model.source)
+    }
+
+    /// Returns an open archive that has the table of the model in `source`, which need not be open.
+    pub fn shared_name_table(&self, source: &Arc<Source>) -> Option<ArchiveId> {
         let context = self.context();
-        let key_of = |source| family(model.family()).name_table_key(&context, source);
-        let key = key_of(&model.source)?;
+        let key_of = |source: &Arc<Source>| {
+            let mut families = FAMILIES.iter();
+            families.find_map(|family| family.name_table_key(&context, source))
+        };
+        let key = key_of(source)?;
         for archive in self.archives() {
             if archive.lister.as_ref().and_then(key_of) == Some(key) {
                 return Some(archive.id);

@@ -1,6 +1,5 @@
 //! A sequence with its setup, as opened and edited.
 
-use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,14 +17,11 @@ use super::setup::project::Project;
 use super::setup::resolved::Setup;
 use super::setup::sequence_folder::recorded_setup;
 use crate::catalog::{Document, DocumentKind, Rank};
-use crate::families::FAMILIES;
 use crate::formats::mannequin::extra;
 use crate::formats::mannequin::history::{Action, History, Item};
-use crate::formats::mannequin::preview::Preview;
 use crate::formats::xml::{Attribute, Element};
 use crate::library::Library;
 use crate::problem::Problem;
-use crate::storage::identity_of;
 
 /// A sequence may last a day. Times in real files can be garbage.
 const LONGEST_SECONDS: f64 = 86_400.0;
@@ -41,6 +37,8 @@ pub struct Sequence {
     /// Whether the setup is a project's and no edit has changed it, so that the sequence is saved
     /// alone.
     pub(super) shares_setup: bool,
+    /// Whether the setup came from a project, even if it has been changed since.
+    is_setup_from_project: bool,
     pub setups: Arc<SetupOptions>,
 }
 
@@ -81,6 +79,7 @@ impl Sequence {
             files,
             project: Arc::default(),
             shares_setup: false,
+            is_setup_from_project: false,
             setups: Arc::default(),
         }
     }
@@ -145,9 +144,11 @@ impl Sequence {
 
         let mut sequence = Self::new(history, setup.files, setup.unbound_database);
         sequence.project = Arc::new(setup.project);
-        sequence.shares_setup = search.own_setup().is_none()
-            && setups.current.is_some()
-            && !sequence.files.controller().masks_replace_scopes;
+        let has_our_lanes = sequence.files.controller().masks_replace_scopes;
+        sequence.shares_setup =
+            search.own_setup().is_none() && setups.current.is_some() && !has_our_lanes;
+        sequence.is_setup_from_project =
+            sequence.shares_setup || (search.is_embedded && !has_our_lanes);
         let was_saved_alone = sequence.shares_setup && recorded.is_some();
         sequence.setups = Arc::new(setups);
         sequence.home = Home {
@@ -197,6 +198,11 @@ impl Sequence {
         } else {
             None
         }
+    }
+
+    /// Whether it plays on a copy of a project's setup, which is saved inside it.
+    pub fn has_copy_of_setup(&self) -> bool {
+        self.is_setup_from_project && !self.shares_setup
     }
 
     /// The name of its file, without the extension.
@@ -250,7 +256,7 @@ impl Sequence {
     }
 
     /// The path of the archive of each animation that names one.
-    fn saved_archives(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn saved_archives(&self) -> impl Iterator<Item = &str> {
         self.files
             .databases()
             .flat_map(|(_, root)| root.all())
@@ -267,69 +273,7 @@ impl Sequence {
         self.saved_archives().any(|archive| archive == DEMO_ARCHIVE)
     }
 
-    /// The characters of its setup, and the archives, rigs and models that it was saved with, as
-    /// far as they are not open; and a warning for each of the latter that is gone.
-    pub fn files_to_open(&self, library: &Library) -> (Vec<PathBuf>, Vec<Problem>) {
-        let models = self.files.preview.text_of(extra::MODELS).split('|');
-        let saved: BTreeSet<&str> = self
-            .saved_archives()
-            .chain(models)
-            .filter(|path| !matches!(*path, "" | DEMO_ARCHIVE))
-            .collect();
-        let open = open_file_identities(library);
-
-        let mut to_open = Vec::new();
-        let mut warnings = Vec::new();
-        for path in saved.into_iter().map(Path::new) {
-            if !path.is_file() {
-                let message = format!(
-                    "it was saved with {}, which is no longer there. Drop that file; whatever is \
-                     open stands in for it",
-                    path.display()
-                );
-                warnings.push(Problem::warning(self.label(), message));
-            } else if !open.contains(&identity_of(path)) {
-                to_open.push(path.to_owned());
-            }
-        }
-        let characters: BTreeSet<&Path> = self.project.model_files().collect();
-        for path in characters {
-            if !open.contains(&identity_of(path)) {
-                to_open.push(path.to_owned());
-            }
-        }
-        (to_open, warnings)
-    }
-
-    /// The project's clip files that are named as its animations are, for those names that no
-    /// character's table has. This searches the project, so call it once the characters are open.
-    pub fn clip_files_to_open(&self, library: &Library) -> Vec<PathBuf> {
-        let Some(root) = &self.project.root else {
-            return Vec::new();
-        };
-        let clip_finder = self.clip_finder(library);
-        let mut stems = HashSet::new();
-        for (character, entry) in Preview::entries(&self.files.preview).enumerate() {
-            for animation in self.files.animations_of(&entry.database) {
-                if !animation.name.is_empty()
-                    && clip_finder.find_for(character, &animation).is_none()
-                {
-                    stems.insert(animation.name.to_lowercase());
-                }
-            }
-        }
-        let mut files = Vec::new();
-        if !stems.is_empty() {
-            for family in FAMILIES {
-                files.extend(family.setup_clip_files(root, &stems));
-            }
-        }
-        let open = open_file_identities(library);
-        files.retain(|file| !open.contains(&identity_of(file)));
-        files
-    }
-
-    fn clip_finder(&self, library: &Library) -> ClipFinder {
+    pub(super) fn clip_finder(&self, library: &Library) -> ClipFinder {
         let mut clip_finder = ClipFinder::new(library, self.saved_archives());
         clip_finder.add_characters(library, &self.files, &self.project);
         clip_finder
@@ -385,16 +329,4 @@ fn empty_history() -> Element {
     Element::new("History")
         .with("StartTime", 0)
         .with("EndTime", 0)
-}
-
-/// The identity of each file that holds an open clip, rig or model.
-fn open_file_identities(library: &Library) -> HashSet<u64> {
-    let mut identities = HashSet::new();
-    for clip in library.clips() {
-        identities.insert(clip.source.file_identity());
-    }
-    for asset in library.assets() {
-        identities.insert(asset.source.file_identity());
-    }
-    identities
 }

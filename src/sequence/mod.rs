@@ -9,6 +9,7 @@ mod document;
 mod edit;
 mod events;
 mod motion;
+mod needed_files;
 mod outline;
 mod replay;
 mod root_path;

@@ -511,7 +511,7 @@ fn offer_choices(state: &mut State) {
     }
 }
 
-/// Searches the sequence's project for the clips that its characters lack, and opens them.
+/// Opens the clips of the sequence that its characters lack, searching its project for them.
 fn open_missing_clips(state: &mut State) {
     let Some(editor) = state.editing.editor() else {
         return;
@@ -521,7 +521,7 @@ fn open_missing_clips(state: &mut State) {
     state
         .tasks
         .spawn(TaskKind::Open, move |progress, reporter| {
-            let files = sequence.clip_files_to_open(&library);
+            let files = sequence.last_files_to_open(&library);
             let requests = files.into_iter().map(Request::named).collect();
             if !progress.is_cancelled() {
                 reporter.send(move |state| scan(state, requests, Cause::Needed));
@@ -536,10 +536,9 @@ fn load_sequence(
     setup: Option<&Path>,
 ) -> Result<(), Problem> {
     let (sequence, mut problems) = Sequence::open_on(path, setup, state.library().documents())?;
-    let (files, missing) = sequence.files_to_open(state.library());
+    let (requests, missing) = sequence.first_files_to_open(state.library());
     problems.extend(missing);
-    let is_all_open = files.is_empty();
-    let requests = files.into_iter().map(Request::named).collect();
+    let is_all_open = requests.is_empty();
     scan(state, requests, Cause::Characters);
     if sequence.uses_demo() {
         state.files.library_mut().add_demo();

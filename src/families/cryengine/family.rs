@@ -110,6 +110,10 @@ impl Family for CryEngine {
         setup_files::models(references, setup)
     }
 
+    fn has_name_tables(&self) -> bool {
+        true
+    }
+
     fn name_table_key(&self, context: &Context, model: &Arc<Source>) -> Option<u64> {
         let character = CharacterFile::open(&Files::of_library(context), model).ok()?;
         Some(character.params.as_ref()?.identity())

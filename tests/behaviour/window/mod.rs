@@ -20,6 +20,7 @@ mod notes;
 mod opening;
 mod plot;
 mod projects;
+mod reopening;
 mod saving_edits;
 mod sequences;
 mod trimming;

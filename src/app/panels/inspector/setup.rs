@@ -17,6 +17,10 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, sequence: &Sequence) {
     }
     let setups = &sequence.setups;
     let current = setups.current.as_deref();
+    if sequence.has_copy_of_setup() {
+        own_copy(ui, current);
+        return;
+    }
     if let Some(setup) = file_choice(ui, "Setup", current, &setups.all) {
         cx.emit(Action::Depart(Departure::ChangeSetup(setup)));
     }
@@ -32,6 +36,16 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, sequence: &Sequence) {
             &format!("{count} setups suit it equally well. Choose the one that you mean."),
         );
     }
+}
+
+/// Says that the setup is a copy. A saved copy does not record its `original`.
+fn own_copy(ui: &mut Ui, original: Option<&Path>) {
+    let text = match original {
+        Some(original) => format!("Own copy of {}", name_of(original)),
+        None => "Own copy".into(),
+    };
+    fact(ui, "Setup", text);
+    hint(ui, "The copy is saved inside this sequence.");
 }
 
 /// Offers `files`, if any is not the `current` one, and returns that which the user changes to.
