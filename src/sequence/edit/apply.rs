@@ -120,7 +120,12 @@ impl Sequence {
             }
             Edit::Assign { item, clip } => {
                 let mut redefinition = Redefinition::of(item, schedule)?;
-                redefinition.is_for_all_requests = !schedule.bar_of(item)?.plays;
+                let bar = schedule.bar_of(item)?;
+                redefinition.is_for_all_requests = !bar.plays;
+                let name = library.name(&clip);
+                if bar.plays && bar.is_named_after_clip() && bar.label != name {
+                    redefinition.new_name = Some(name.into());
+                }
                 fragment::set_clip(&mut redefinition.fragment, library, &clip);
                 redefinition.write(self);
                 Some(item)

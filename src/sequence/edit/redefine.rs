@@ -16,6 +16,8 @@ pub struct Redefinition<'a> {
     pub fragment: Element,
     /// The lane that the request moves to, if it moves.
     pub new_lane: Option<&'a Lane>,
+    /// The name to make a new FragmentID from, if the old one no longer suits.
+    pub new_name: Option<String>,
     /// Whether the other requests for its FragmentID are to change with it.
     pub is_for_all_requests: bool,
     bar: &'a Bar,
@@ -35,6 +37,7 @@ impl<'a> Redefinition<'a> {
         Some(Self {
             fragment,
             new_lane: None,
+            new_name: None,
             is_for_all_requests: false,
             bar,
             // A request has a bar even under a controller definition that has no scopes.
@@ -46,14 +49,16 @@ impl<'a> Redefinition<'a> {
     pub fn write(self, sequence: &mut Sequence) {
         let item = self.bar.item;
         let requested_id = sequence.history.children[item].text_of("FragmentID");
-        let old_def = fragment_ids::find_def(&sequence.files, &self.bar.label).cloned();
+        let old_def = fragment_ids::find_def(&sequence.files, &self.bar.fragment_id).cloned();
         let is_in_place = old_def.is_some()
-            && fragment_ids::count_fragments(&sequence.files, &self.bar.label) <= 1
+            && self.new_name.is_none()
+            && fragment_ids::count_fragments(&sequence.files, &self.bar.fragment_id) <= 1
             && (self.is_for_all_requests || count_requests(sequence, requested_id) == 1);
         let id = if is_in_place {
-            self.bar.label.clone()
+            self.bar.fragment_id.clone()
         } else {
-            FreshIds::new(&sequence.files).claim(requested_id)
+            let wanted = self.new_name.as_deref().unwrap_or(requested_id);
+            FreshIds::new(&sequence.files).claim(wanted)
         };
 
         let request = &mut sequence.history.children[item];

@@ -18,8 +18,9 @@ pub struct Bar {
     /// The item's position in the file.
     pub item: usize,
     pub scope: usize,
-    /// The name of its FragmentID.
+    /// What the user calls it: the name that its FragmentID was made from, or else that itself.
     pub label: String,
+    pub(in crate::sequence) fragment_id: String,
     /// When it was asked for. It starts later if it has to wait.
     pub requested: f64,
     pub start: f64,
@@ -99,6 +100,11 @@ impl Bar {
             None => self.start,
         };
         loop_start + SHOWN_LOOPS * last.duration
+    }
+
+    /// Whether it plays one clip, and goes by that clip's name.
+    pub fn is_named_after_clip(&self) -> bool {
+        matches!(self.clips.as_slice(), [clip] if clip.name == self.label)
     }
 
     /// Whether it ends in a loop that plays until something else takes the lane.

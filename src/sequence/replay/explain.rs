@@ -27,8 +27,10 @@ pub struct Explainer<'a> {
     pub ranked: &'a [&'a Options],
     /// The seconds that the request spent in the queue.
     pub waited: f64,
-    /// The FragmentID that held the scope until now.
-    pub previous_id: Option<usize>,
+    /// The label of the request that kept it there.
+    pub waited_for: Option<&'a str>,
+    /// The label of the request that held the scope until now.
+    pub previous: Option<&'a str>,
     pub missing_clips: &'a [&'a str],
 }
 
@@ -91,15 +93,15 @@ impl Explainer<'_> {
     }
 
     fn late_start(&self) -> String {
-        let obstacle = match self.request.waited_for {
-            Some(id) => self.id_text(id),
+        let obstacle = match self.waited_for {
+            Some(label) => shortened(label, LONGEST_LABEL),
             None => "what plays before it".into(),
         };
         format!("It waits {:.2} s for {obstacle}.", self.waited)
     }
 
     fn punctual_start(&self) -> String {
-        let Some(previous) = self.previous_id.map(|id| self.id_text(id)) else {
+        let Some(previous) = self.previous.map(|label| shortened(label, LONGEST_LABEL)) else {
             return "It starts on time.".into();
         };
         if self.request.trump {
@@ -126,10 +128,6 @@ impl Explainer<'_> {
             }
         }
         text + "."
-    }
-
-    fn id_text(&self, id: usize) -> String {
-        shortened(&self.definitions.ids[id].name, LONGEST_LABEL)
     }
 
     fn key_text(&self, key: &Key) -> String {

@@ -151,14 +151,16 @@ impl<'a> Replay<'a> {
             candidates: self.candidates(request.id, scope),
             ranked: &selection.ranked,
             waited: self.now - requested,
-            previous_id: old_state.map(|state| state.query.id),
+            waited_for: request.waited_for.map(|id| self.label_of(id, scope)),
+            previous: old_state.map(|state| self.label_of(state.query.id, scope)),
             missing_clips,
         };
         let fragment_start = self.now + selection.plan.lead_in;
         let mut bar = Bar {
             item: request.item,
             scope,
-            label: self.definitions.ids[request.id].name.clone(),
+            label: self.label_of(request.id, scope).into(),
+            fragment_id: self.definitions.ids[request.id].name.clone(),
             requested,
             start: self.now,
             end: f64::INFINITY,

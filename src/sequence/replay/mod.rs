@@ -14,6 +14,7 @@ pub mod excerpt;
 mod explain;
 mod install;
 pub mod instant;
+mod labels;
 pub mod layer;
 mod neighbours;
 mod options;

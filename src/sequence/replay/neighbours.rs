@@ -12,9 +12,13 @@ impl Schedule {
     /// The first bar of each item that comes after `bar` on its lane, in order.
     pub fn later_on_lane(&self, bar: &Bar) -> Vec<&Bar> {
         let mut seen = HashSet::new();
+        let mut has_passed_it = false;
         let mut later = Vec::new();
         for other in self.bars_on(bar.scope) {
-            if seen.insert(other.item) && other.item != bar.item && seen.contains(&bar.item) {
+            let is_first_of_item = seen.insert(other.item);
+            if other.item == bar.item {
+                has_passed_it = true;
+            } else if has_passed_it && is_first_of_item {
                 later.push(other);
             }
         }
@@ -28,7 +32,7 @@ impl Schedule {
         from_it.find(|other| other.item != bar.item)
     }
 
-    /// That bar, if it starts just as `bar` stops moving.
+    /// The bar of the next item on its lane, if that starts just as `bar` stops moving.
     pub fn successor_of(&self, bar: &Bar) -> Option<&Bar> {
         let next = self.next_on_lane(bar);
         next.filter(|next| next.start < bar.moves_until() + SHORTEST_GAP)

@@ -286,13 +286,18 @@ impl Replay<'_> {
         item: usize,
         time: f64,
         scopes: ScopeSet,
-        label: &str,
+        fragment_id: &str,
         reason: &str,
     ) {
+        let label = match (self.definitions.find_id(fragment_id), scopes.first()) {
+            (Some(id), Some(scope)) => self.label_of(id, scope),
+            _ => fragment_id,
+        };
         self.schedule.bars.push(Bar {
             item,
             scope: scopes.first().unwrap_or(0),
             label: label.into(),
+            fragment_id: fragment_id.into(),
             requested: time,
             start: time,
             end: time,

@@ -1,9 +1,9 @@
 //! What the user is told about each item.
 
 use super::example_setup::run;
-use super::support::add_clip;
-use crate::fixtures::demo_library;
-use crate::sequence::{Bar, Sequence};
+use super::support::{add_clip, edit};
+use crate::fixtures::{demo_library, entry};
+use crate::sequence::{Bar, Edit, Sequence};
 
 /// The bar of a script's last item.
 fn last_bar(script: &str) -> Bar {
@@ -21,6 +21,27 @@ fn a_plain_chain_of_clips_is_explained_without_the_words_of_the_engine() {
     assert_eq!(bars[0].reason, "It starts on time.");
     assert_eq!(bars[1].reason, "It plays next, after demo_walk_lp.");
     assert!(bars.iter().all(|bar| bar.details.is_none()));
+}
+
+#[test]
+fn an_item_goes_by_the_name_of_its_clip_when_that_is_added_twice_or_swapped() {
+    let library = demo_library();
+    let mut sequence = Sequence::default();
+    for time in [0.0, 5.0, 10.0] {
+        add_clip(&mut sequence, "demo_idle", time, &library);
+    }
+    let item = 1;
+    edit(&mut sequence, Edit::Blend { item, seconds: 0.7 }, &library);
+    let bars = sequence.compile(&library).unwrap().schedule.bars;
+    assert!(bars.iter().all(|bar| bar.label == "demo_idle"));
+    assert_eq!(bars[2].reason, "It plays next, after demo_idle.");
+    assert_eq!([bars[0].clips[0].fade, bars[1].clips[0].fade], [0.2, 0.7]);
+
+    let clip = entry(&library, "demo_wave");
+    edit(&mut sequence, Edit::Assign { item, clip }, &library);
+    let bars = sequence.compile(&library).unwrap().schedule.bars;
+    let labels: Vec<&str> = bars.iter().map(|bar| bar.label.as_str()).collect();
+    assert_eq!(labels, ["demo_idle", "demo_wave", "demo_idle"]);
 }
 
 #[test]
