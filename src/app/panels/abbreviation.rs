@@ -3,6 +3,8 @@
 use crate::formats::text::shortened;
 
 const SEPARATORS: [char; 5] = ['_', '/', ' ', '.', '-'];
+/// In fewer characters than this, ellipses between the parts of a name would leave only letters.
+const FEWEST_FOR_PARTS: usize = 10;
 
 /// A name, with the order in which its characters earn their room.
 pub struct Abbreviation<'a> {
@@ -10,6 +12,8 @@ pub struct Abbreviation<'a> {
     characters: Vec<char>,
     /// Positions in `characters`, the most telling first. It is empty if the name has no neighbour.
     order: Vec<usize>,
+    /// Where each word in which it parts from a neighbour starts, in rising order.
+    telling_words: Vec<usize>,
 }
 
 impl<'a> Abbreviation<'a> {
@@ -25,10 +29,15 @@ impl<'a> Abbreviation<'a> {
         if !order.is_empty() {
             order.extend((0..characters.len()).rev());
         }
+        let rising = differences.iter().rev();
+        let telling_words = rising
+            .map(|&position| start_of_word(&characters, position))
+            .collect();
         Self {
             name,
             characters,
             order,
+            telling_words,
         }
     }
 
@@ -37,6 +46,30 @@ impl<'a> Abbreviation<'a> {
         if self.order.is_empty() || self.characters.len() <= length {
             return shortened(self.name, length);
         }
+        if length < FEWEST_FOR_PARTS {
+            self.one_part(length)
+        } else {
+            self.several_parts(length)
+        }
+    }
+
+    /// The name from the first telling word at which the rest fits, or else the start of the last.
+    fn one_part(&self, length: usize) -> String {
+        let mut rest = self.characters.as_slice();
+        for &start in &self.telling_words {
+            rest = &self.characters[start..];
+            if rest.len() < length {
+                return format!("…{}", String::from_iter(rest));
+            }
+            if rest.len() == length {
+                return String::from_iter(rest);
+            }
+        }
+        format!("{}…", String::from_iter(&rest[..length.saturating_sub(1)]))
+    }
+
+    /// As many characters as fit, taken by their `order`.
+    fn several_parts(&self, length: usize) -> String {
         let mut is_kept = vec![false; self.characters.len()];
         // With nothing kept, there is one ellipsis.
         let mut used = 1;
@@ -87,6 +120,17 @@ fn first_differences(name: &str, neighbours: &[impl AsRef<str>]) -> Vec<usize> {
     positions
 }
 
+fn start_of_word(characters: &[char], position: usize) -> usize {
+    let before = &characters[..position];
+    match before
+        .iter()
+        .rposition(|character| SEPARATORS.contains(character))
+    {
+        Some(separator) => separator + 1,
+        None => 0,
+    }
+}
+
 /// The other positions of the word at `position`: on to its end, and then back to its start.
 fn rest_of_word(characters: &[char], position: usize) -> impl Iterator<Item = usize> {
     let is_in_word = |index: &usize| !SEPARATORS.contains(&characters[*index]);
@@ -111,6 +155,22 @@ mod tests {
         let names = ["stand_rifle_walk_forward_3p", "stand_rifle_run_forward_3p"];
         assert_eq!(cut_all(&names, 12), ["…walk…ard_3p", "…run…ward_3p"]);
         assert_eq!(cut_all(&names, 27), names);
+    }
+
+    #[test]
+    fn in_little_room_the_telling_words_are_kept_together() {
+        let names = [
+            "demo_idle",
+            "demo_walk_st",
+            "demo_walk_ed",
+            "demo_sprinting",
+        ];
+        assert_eq!(
+            cut_all(&names, 8),
+            ["…idle", "…walk_st", "…walk_ed", "sprinti…"]
+        );
+        assert_eq!(cut_all(&names, 4), ["idle", "…st", "…ed", "spr…"]);
+        assert_eq!(cut_all(&names, 1), ["…"; 4]);
     }
 
     #[test]

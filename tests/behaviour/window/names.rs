@@ -1,7 +1,5 @@
 //! Names that have too little room.
 
-use std::collections::HashSet;
-
 use egui::{Key, Rect, Role, Shape};
 use egui_kittest::kittest::Queryable;
 use ganiview::internals::fixtures::fox::fpk;
@@ -27,15 +25,14 @@ fn window_with_long_names() -> Window {
     window
 }
 
-/// The shortened texts that are painted in `rect`.
-fn shortened_in(window: &Window, rect: Rect) -> HashSet<String> {
-    let mut texts = HashSet::new();
+/// The texts that are painted in `rect`.
+fn texts_in(window: &Window, rect: Rect) -> Vec<String> {
+    let mut texts = Vec::new();
     for clipped in &window.harness.output().shapes {
         if let Shape::Text(text) = &clipped.shape
             && rect.contains(text.pos)
-            && text.galley.text().contains('…')
         {
-            texts.insert(text.galley.text().to_owned());
+            texts.push(text.galley.text().to_owned());
         }
     }
     texts
@@ -44,7 +41,8 @@ fn shortened_in(window: &Window, rect: Rect) -> HashSet<String> {
 #[track_caller]
 fn assert_shows(window: &Window, role: Role, label: &str, word: &str) {
     let rect = window.harness.get_by_role_and_label(role, label).rect();
-    let texts = shortened_in(window, rect);
+    let mut texts = texts_in(window, rect);
+    texts.retain(|text| text.contains('…'));
     assert!(texts.iter().any(|text| text.contains(word)), "{texts:?}");
 }
 
@@ -94,5 +92,21 @@ fn bars_show_where_their_names_differ() {
     assert_eq!(window.bars().len(), GAITS.len());
     for (bar, gait) in window.bars().iter().zip(GAITS) {
         assert_shows(&window, Role::Button, &format!("Item {}", bar.label), gait);
+    }
+}
+
+#[test]
+fn the_demos_bars_can_be_read_in_the_smallest_window() {
+    let mut window = Window::new();
+    window.resize([1024.0, 640.0]);
+    window.button("Play a sequence");
+    let mut texts = Vec::new();
+    for bar in window.harness.get_all_by_label_contains("Item demo_") {
+        texts.push(texts_in(&window, bar.rect()).join(" "));
+    }
+    let words = ["idle", "st", "walk_lp", "ed", "idle", "wave"];
+    assert_eq!(texts.len(), words.len());
+    for (text, word) in texts.iter().zip(words) {
+        assert!(text.ends_with(word), "{texts:?}");
     }
 }

@@ -1,16 +1,14 @@
 //! Draws one bar: the time for which a request holds a lane.
 
-use egui::{
-    Align, Color32, FontId, Painter, Rangef, Rect, Shape, Stroke, StrokeKind, Ui, pos2, vec2,
-};
+use egui::{Color32, Painter, Rangef, Rect, Shape, Stroke, StrokeKind, Ui, pos2, vec2};
 
+use super::bar_text;
 use super::drag::{self, Grip, Part};
 use super::handle::{Handle, is_dropped};
 use crate::app::panels::axis::Axis;
 use crate::app::panels::clip_drop::DraggedClips;
 use crate::app::panels::context::Cx;
 use crate::app::panels::timeline::lane::diamond;
-use crate::app::panels::widgets;
 use crate::app::theme;
 use crate::sequence::{Bar, Edit, Limits};
 
@@ -21,11 +19,6 @@ const TOP_MARGIN: f32 = 3.0;
 /// The line that shows a wait is drawn in this margin.
 const BOTTOM_MARGIN: f32 = 6.0;
 const CORNER_RADIUS: f32 = 4.0;
-/// This leaves room for the handle of an edge.
-const TEXT_MARGIN: f32 = 8.0;
-const NARROWEST_LABEL: f32 = 10.0;
-const NARROWEST_CAPTION: f32 = 14.0;
-const CAPTION_GAP: f32 = 4.0;
 
 /// How much of the bar's tint a part of it gets, from 0 to 1.
 #[derive(Clone, Copy)]
@@ -45,12 +38,6 @@ const MOVING: Shade = Shade {
 };
 const HOVER_GAIN: f32 = 1.25;
 
-/// The name of a clip within a bar.
-struct Caption<'a> {
-    left: f32,
-    text: &'a str,
-}
-
 /// Where a bar is drawn. One that plays nothing may have no length, so it gets room for its label,
 /// up to the `next`.
 pub fn extent(axis: Axis, bar: &Bar, next: Option<&Bar>, rows: Rangef) -> Rect {
@@ -68,8 +55,7 @@ pub fn extent(axis: Axis, bar: &Bar, next: Option<&Bar>, rows: Rangef) -> Rect {
 }
 
 /// Draws the bar in `rect`. Returns whether it would take the clip that is dragged over it, which
-/// it does if it plays nothing or Alt is held. A label that is cut keeps what tells it from those
-/// of its `neighbours`.
+/// it does if it plays nothing or Alt is held. Its names are told from those of the `nearby` bars.
 pub fn draw(
     ui: &mut Ui,
     cx: &mut Cx,
@@ -77,7 +63,7 @@ pub fn draw(
     bar: &Bar,
     rect: Rect,
     is_selected: bool,
-    neighbours: &[&str],
+    nearby: &[Bar],
 ) -> bool {
     let handle = Handle {
         grip: Grip {
@@ -117,7 +103,7 @@ pub fn draw(
     painter.body();
     painter.fades();
     painter.wait();
-    draw_names(ui, cx, axis, bar, rect, neighbours);
+    bar_text::draw(ui, cx, axis, bar, rect, nearby);
     painter.procedurals(theme::colour(cx.tones.palette.companion));
 
     if let Some(clip) = offered_clip
@@ -218,85 +204,4 @@ impl BarPainter<'_> {
             self.painter.line_segment(ends, (WIDTH, colour));
         }
     }
-}
-
-/// Draws the bar's label, and under it the names of its clips.
-fn draw_names(ui: &Ui, cx: &Cx, axis: Axis, bar: &Bar, rect: Rect, neighbours: &[&str]) {
-    let tones = cx.tones;
-    let visible = rect
-        .intersect(axis.area(rect.y_range()))
-        .shrink2(vec2(TEXT_MARGIN, 1.0));
-    let (top, bottom) = visible.split_top_bottom_at_fraction(0.55);
-    let captions = captions(axis, bar, bottom.left());
-    let settings = settings_text(bar);
-    if captions.is_empty() && bottom.width() > NARROWEST_CAPTION {
-        widgets::text(
-            ui,
-            bottom,
-            Align::Min,
-            &settings,
-            caption_font(),
-            tones.text,
-        );
-    }
-
-    if visible.width() > NARROWEST_LABEL {
-        let is_alone = captions.is_empty() && settings.is_empty();
-        let room = if is_alone { visible } else { top };
-        let colour = if bar.plays { tones.text } else { tones.dim };
-        widgets::name_among(ui, room, &bar.label, neighbours, theme::small(), colour);
-    }
-    for (index, caption) in captions.iter().enumerate() {
-        // A caption ends before any later one that starts to its right.
-        let mut right = bottom.right();
-        for later in &captions[index + 1..] {
-            if later.left >= caption.left {
-                right = right.min(later.left - CAPTION_GAP);
-            }
-        }
-        if right - caption.left > NARROWEST_CAPTION {
-            let room = Rect::from_x_y_ranges(caption.left..=right, bottom.y_range());
-            let text = format!("{}  {settings}", caption.text);
-            widgets::name(ui, room, text.trim_end(), caption_font(), tones.text);
-        }
-    }
-}
-
-fn caption_font() -> FontId {
-    FontId::proportional(10.0)
-}
-
-/// The bar's speed and weight, as far as they are not 1.
-fn settings_text(bar: &Bar) -> String {
-    let mut parts = Vec::new();
-    if let Some(excerpt) = bar.excerpt {
-        if excerpt.speed != 1.0 {
-            parts.push(format!("{}×", (excerpt.speed * 100.0).round() / 100.0));
-        }
-        if excerpt.weight != 1.0 {
-            parts.push(format!("weight {:.0} %", excerpt.weight * 100.0));
-        }
-    }
-    parts.join("  ")
-}
-
-/// The names of the bar's clips, but not that of a lone clip which the label gives already.
-fn captions(axis: Axis, bar: &Bar, leftmost: f32) -> Vec<Caption<'_>> {
-    let left_of = |start: f64| (axis.x_of(start as f32) + TEXT_MARGIN).max(leftmost);
-    let mut captions = Vec::new();
-    for clip in &bar.clips {
-        if bar.clips.len() > 1 || !bar.label.starts_with(&clip.name) {
-            captions.push(Caption {
-                left: left_of(clip.start),
-                text: &clip.name,
-            });
-        }
-    }
-    for clip in &bar.procedurals {
-        captions.push(Caption {
-            left: left_of(clip.start),
-            text: &clip.label,
-        });
-    }
-    captions
 }

@@ -2,6 +2,7 @@
 //! parameter.
 
 mod bar;
+mod bar_text;
 mod drag;
 mod edges;
 mod handle;

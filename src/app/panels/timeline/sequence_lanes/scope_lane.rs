@@ -25,11 +25,10 @@ const CLOSEST_BARS: f32 = 2.0;
 pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis, editor: &Editor, scope: usize) -> LaneRow {
     let schedule = &editor.compiled.schedule;
     let lane = &schedule.lanes[scope];
-    let bars: Vec<&Bar> = lane.bars.iter().map(|bar| &schedule.bars[*bar]).collect();
 
     let (row, response) = lane::lane(ui, cx, axis, HEIGHT, &lane.name);
     draw_header(ui, cx, axis, row, lane, scope);
-    let a_bar_takes_clip = draw_bars(ui, cx, axis, row, &bars, editor);
+    let a_bar_takes_clip = draw_bars(ui, cx, axis, row, lane, editor);
     if response.clicked() {
         cx.change_sequence(SequenceChange::Select(None));
     }
@@ -93,29 +92,31 @@ fn draw_bars(
     cx: &mut Cx,
     axis: Axis,
     row: Rect,
-    bars: &[&Bar],
+    lane: &Lane,
     editor: &Editor,
 ) -> bool {
+    let all_bars = &editor.compiled.schedule.bars;
     let [first_shown, last_shown] = axis.window;
     let mut last_right_edge = f32::MIN;
     let mut takes_clip = false;
     let mut drawn_bars = Vec::new();
-    for (index, bar) in bars.iter().enumerate() {
+    for (index, &position) in lane.bars.iter().enumerate() {
+        let bar = &all_bars[position];
         if bar.requested as f32 > last_shown {
             break;
         }
         if (bar.end as f32) < first_shown {
             continue;
         }
-        let next = bars.get(index + 1).copied();
+        let next = lane.bars.get(index + 1).map(|next| &all_bars[*next]);
         let rect = bar::extent(axis, bar, next, row.y_range());
         let is_selected = editor.selected == Some(bar.item);
         if rect.right() - last_right_edge >= CLOSEST_BARS || is_selected {
             last_right_edge = rect.right();
-            let around = &bars[index.saturating_sub(1)..bars.len().min(index + 2)];
-            let labels: Vec<&str> = around.iter().map(|bar| bar.label.as_str()).collect();
+            let nearby =
+                &all_bars[widgets::with_neighbours(&(position..position + 1), all_bars.len())];
             let drawn = ui.push_id(index, |ui| {
-                bar::draw(ui, cx, axis, bar, rect, is_selected, &labels)
+                bar::draw(ui, cx, axis, bar, rect, is_selected, nearby)
             });
             takes_clip |= drawn.inner;
             drawn_bars.push((bar, rect));
