@@ -85,6 +85,8 @@ pub enum Action {
         about: f32,
     },
     PanTime(f32),
+    /// Keeps the time axis from following the playhead, while something is dragged over it.
+    PutOffFollowing,
 
     // The viewport. A drag is measured in heights of the viewport.
     Orbit(Vec2),

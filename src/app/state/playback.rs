@@ -7,6 +7,10 @@ pub const SPEEDS: [f32; 8] = [0.05, 0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 4.0];
 /// After a stall the clock moves on by no more than this, in seconds.
 pub(super) const LONGEST_STEP: f32 = 0.25;
 const FEWEST_FRAMES_IN_VIEW: f32 = 4.0;
+/// The view follows the playhead again this many seconds after the user last worked in it.
+const WAIT_BEFORE_FOLLOWING: f32 = 1.5;
+/// The view of a motion whose content ends early reaches this many times as far as that.
+const CONTENT_MARGIN: f32 = 1.15;
 /// A time this near to a whole frame, in frames, counts as on it.
 const FRAME_TOLERANCE: f32 = 0.01;
 
@@ -28,6 +32,8 @@ pub struct Playback {
     /// The end of the part that is shown at first, if that is not the whole motion.
     content_end: Option<f32>,
     held_view: Option<HeldView>,
+    /// The seconds of playing that are to pass before the view follows the playhead.
+    until_following: f32,
 }
 
 /// A view that keeps its scale whatever becomes of the motion, so that it does not shift under an
@@ -51,6 +57,7 @@ impl Default for Playback {
             scrubbing: false,
             content_end: None,
             held_view: None,
+            until_following: 0.0,
         }
     }
 }
@@ -83,15 +90,14 @@ impl Playback {
     /// Says by when all has happened, if that is long before the motion ends. The view shows that
     /// part, unless the user has chosen another.
     pub fn set_content_end(&mut self, end: Option<f32>) {
-        const MARGIN: f32 = 1.15;
+        if self.is_view_held() {
+            return;
+        }
         let is_untouched = match self.content_end {
             Some(old_end) => self.window == [0.0, old_end.min(self.length())],
             None => self.shows_all(),
         };
-        if self.is_view_held() {
-            return;
-        }
-        self.content_end = end.map(|end| end * MARGIN);
+        self.content_end = end.map(|end| end * CONTENT_MARGIN);
         if is_untouched {
             self.set_window(0.0, self.content_end.unwrap_or(self.length()));
         }
@@ -101,9 +107,9 @@ impl Playback {
         self.window == [0.0, self.length()]
     }
 
-    fn shows_content(&self) -> bool {
-        self.content_end
-            .is_some_and(|end| self.window == [0.0, end])
+    /// Keeps the view from following the playhead for a moment, as the user is working in it.
+    pub fn put_off_following(&mut self) {
+        self.until_following = WAIT_BEFORE_FOLLOWING;
     }
 
     /// Keeps the view as it is until `release_view`, but lets it be panned past the end.
@@ -158,8 +164,8 @@ impl Playback {
                 self.playing = false;
             }
         }
-        // Beyond the content there is nothing for the view to follow the playhead to.
-        if !self.is_view_held() && !self.shows_content() {
+        self.until_following = (self.until_following - seconds).max(0.0);
+        if self.until_following == 0.0 && !self.is_view_held() {
             self.keep_playhead_in_view();
         }
     }
@@ -178,6 +184,7 @@ impl Playback {
     pub fn toggle(&mut self) {
         let [start, end] = self.span();
         self.playing = !self.playing;
+        self.until_following = 0.0;
         if self.playing && self.time >= end {
             self.seek(start);
         }
@@ -299,16 +306,27 @@ impl Playback {
         let width = (self.window_width() / factor).max(narrowest);
         let share_to_the_left = (about - self.window[0]) / self.window_width();
         self.set_window(about - share_to_the_left * width, width);
+        self.put_off_following();
     }
 
     pub fn pan(&mut self, seconds: f32) {
         self.set_window(self.window[0] + seconds, self.window_width());
+        self.put_off_following();
     }
 
+    /// Moves a view that the playhead has left: to the start of what is played if that brings it
+    /// into sight, and otherwise to the playhead.
     fn keep_playhead_in_view(&mut self) {
-        let [start, end] = self.window;
-        if !(start..=end).contains(&self.time) {
-            self.set_window(self.time, self.window_width());
+        let [left, right] = self.window;
+        if (left..=right).contains(&self.time) {
+            return;
+        }
+        let [start, _] = self.span();
+        let width = self.window_width();
+        if (start..=start + width).contains(&self.time) {
+            self.set_window(start, width);
+        } else {
+            self.set_window(self.time, width);
         }
     }
 }
@@ -377,6 +395,46 @@ mod tests {
             playback.advance(0.07);
             assert!((0.2..=0.3).contains(&playback.time));
         }
+    }
+
+    /// A motion of 20 s, of which the view shows the first 2.3 s.
+    fn zoomed_to_content() -> Playback {
+        let mut playback = Playback::default();
+        playback.start(Timing::of_frames(400, 20.0, false));
+        playback.set_content_end(Some(2.0));
+        playback
+    }
+
+    fn play_for(playback: &mut Playback, seconds: f32) {
+        for _ in 0..(seconds / LONGEST_STEP) as u32 {
+            playback.advance(LONGEST_STEP);
+        }
+    }
+
+    #[test]
+    fn a_zoomed_view_follows_the_playhead_and_comes_back_with_it() {
+        let mut playback = zoomed_to_content();
+        play_for(&mut playback, 3.0);
+        assert_eq!(playback.window, [2.5, 4.8]);
+        play_for(&mut playback, 16.75);
+        playback.advance(0.1);
+        playback.advance(0.2);
+        assert!(playback.time > 0.0 && playback.time < 0.1);
+        assert_eq!(playback.window[0], 0.0);
+    }
+
+    #[test]
+    fn the_view_stays_where_the_user_scrolls_or_drags_and_follows_afterwards() {
+        let mut playback = zoomed_to_content();
+        playback.pan(10.0);
+        play_for(&mut playback, 1.0);
+        assert_eq!(playback.window[0], 10.0);
+        playback.hold_view();
+        play_for(&mut playback, 4.0);
+        assert_eq!(playback.window[0], 10.0);
+        playback.release_view();
+        play_for(&mut playback, 1.0);
+        assert_eq!(playback.window[0], 5.25);
     }
 
     #[test]

@@ -70,6 +70,7 @@ fn change_state(state: &mut State, action: Action) {
         Action::LoopRange(range) => state.playback.set_range(range),
         Action::ZoomTime { factor, about } => state.playback.zoom(factor, about),
         Action::PanTime(seconds) => state.playback.pan(seconds),
+        Action::PutOffFollowing => state.playback.put_off_following(),
 
         Action::Orbit(drag) => state.view.camera.orbit(drag),
         Action::Pan(drag) => state.view.camera.pan(drag),

@@ -150,5 +150,31 @@ fn a_short_sequence_on_a_long_timeline_opens_zoomed_to_its_content() {
     window.drop_new_file("short.xml", text);
     let playback = &window.state().playback;
     assert_eq!(playback.timing.duration, 101.0);
-    assert!((2.0..5.0).contains(&playback.window[1]));
+    let [left, right] = playback.window;
+    assert!((2.0..5.0).contains(&(right - left)));
+    assert!((left..=right).contains(&playback.time));
+}
+
+#[test]
+fn the_view_does_not_follow_the_playhead_from_under_a_dragged_clip() {
+    let mut window = with_chain();
+    window.apply(Action::ZoomTime {
+        factor: 8.0,
+        about: 0.0,
+    });
+    let view = window.state().playback.window;
+    let row = window.point(Role::ListItem, "demo_idle", 0.4);
+    let lane = window.rect("Upper lane").center();
+    window.harness.hover_at(row);
+    window.harness.drag_at(row);
+    window.harness.hover_at(row.lerp(lane, 0.1));
+    window.harness.hover_at(lane);
+    window.key(Key::Space);
+    window.step_until(|window| window.state().playback.time > view[1] + 2.0);
+    assert_eq!(window.state().playback.window, view);
+
+    window.harness.hover_at(row);
+    window.step_until(|window| window.state().playback.window != view);
+    let playback = &window.state().playback;
+    assert!((playback.window[0]..=playback.window[1]).contains(&playback.time));
 }

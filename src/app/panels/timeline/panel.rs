@@ -3,6 +3,7 @@
 use egui::{Align2, Rangef, Role, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use super::{clip_lanes, fragment_lane, lane, sequence_lanes, transport};
+use crate::app::action::Action;
 use crate::app::panels::axis::{Axis, in_seconds};
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, padded};
@@ -38,6 +39,10 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx) {
     let axis = Axis::new(ui.max_rect(), cx);
     ruler(ui, cx, axis);
     axis.wheel(ui, cx, body);
+    let is_pressed = ui.input(|input| input.pointer.any_down()) && ui.rect_contains_pointer(body);
+    if is_pressed && cx.state.playback.is_running() {
+        cx.emit(Action::PutOffFollowing);
+    }
 
     let top = ui.available_rect_before_wrap().top();
     let bottom = body.bottom() - BOTTOM_MARGIN;
