@@ -143,7 +143,11 @@ pub enum Action {
         replace: bool,
     },
     AskForPath(PathPurpose),
-    PathChosen(PathPurpose, PathBuf),
+    /// This and `UseTypedPath` come from `Dialog::Path`.
+    TypePath(String),
+    UseTypedPath {
+        replace: bool,
+    },
     Compare(ComparedArchives),
     /// This and `DiscardEdits` answer `Dialog::Unsaved`.
     SaveEdits,

@@ -54,6 +54,14 @@ impl Dialogs {
         }
     }
 
+    /// The form of the dialog for a typed path, while that is open.
+    pub fn path_form(&mut self) -> Option<&mut PathForm> {
+        match &mut self.open {
+            Some(Dialog::Path(form)) => Some(form),
+            _ => None,
+        }
+    }
+
     /// The form of the dialog that saves archives, while that is open.
     pub fn save_form(&mut self) -> Option<&mut SaveForm> {
         match &mut self.open {
@@ -74,10 +82,7 @@ pub enum Dialog {
         diff: Option<Diff>,
     },
     /// Asks for a path to be typed, where the system has no file dialog.
-    Path {
-        purpose: PathPurpose,
-        suggestion: String,
-    },
+    Path(PathForm),
     /// Asks whether to save the sequence before it is closed.
     Unsaved(Departure),
     /// Asks before a change that the sequence needs a copy of its setup for.
@@ -94,6 +99,27 @@ pub enum Dialog {
     UnsavedArchives(Departure),
     /// Asks what to do with the unsaved edits of an archive whose file has changed.
     ChangedOnDisk(ArchiveId),
+}
+
+/// A path that is being typed.
+pub struct PathForm {
+    pub purpose: PathPurpose,
+    pub text: String,
+    /// Whether a file was there when the disk was last asked, which may be before the last key.
+    pub has_file: bool,
+    /// Whether the dialog has yet to be drawn.
+    pub is_new: bool,
+}
+
+impl PathForm {
+    pub fn path(&self) -> PathBuf {
+        self.purpose.complete(Path::new(self.text.trim()))
+    }
+
+    /// Whether it asks for a file that exists, as opposed to where to save one.
+    pub fn is_for_reading(&self) -> bool {
+        matches!(self.purpose, PathPurpose::Replacement(_))
+    }
 }
 
 /// The two archives of a comparison, as far as they have been chosen.

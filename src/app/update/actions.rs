@@ -113,7 +113,8 @@ fn change_state(state: &mut State, action: Action) {
         Action::ChangeExport(form) => state.dialogs.show(Dialog::Export(form)),
         Action::Export { replace } => exporting::export(state, replace),
         Action::AskForPath(purpose) => paths::ask(state, purpose),
-        Action::PathChosen(purpose, path) => paths::use_path(state, purpose, &path),
+        Action::TypePath(text) => paths::change_typed_path(state, text),
+        Action::UseTypedPath { replace } => paths::use_typed_path(state, replace),
         Action::Compare(archives) => comparing::compare(state, archives),
         Action::SaveEdits => {
             if let Some(Dialog::Unsaved(departure)) = state.dialogs.open.take() {

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use rfd::FileHandle;
 
-use super::{annotating, capturing, draft_commands, opening, saving_sequence};
+use super::{annotating, capturing, draft_commands, opening, saving_archives, saving_sequence};
 use crate::app::draft_edit::{CLIP_FILE_EXTENSIONS, NewMotion};
 use crate::app::state::State;
 use crate::app::state::capture::PictureFormat;
-use crate::app::state::dialog::{Dialog, PathPurpose};
+use crate::app::state::dialog::{Dialog, PathForm, PathPurpose};
 use crate::app::state::disk_tree::DiskTree;
 use crate::app::tasks::TaskKind;
 use crate::export::safe_name;
@@ -174,11 +174,51 @@ fn ask_without_system_dialog(state: &mut State, purpose: PathPurpose, suggestion
 }
 
 fn ask_for_typed_path(state: &mut State, purpose: PathPurpose, suggestion: &Path) {
-    let suggestion = suggestion.display().to_string();
-    state.dialogs.show(Dialog::Path {
+    state.dialogs.show(Dialog::Path(PathForm {
         purpose,
-        suggestion,
-    });
+        text: suggestion.display().to_string(),
+        has_file: false,
+        is_new: true,
+    }));
+}
+
+/// Takes in what has been typed, and looks for its file. A slow disk must not hold up the typing.
+pub fn change_typed_path(state: &mut State, text: String) {
+    let Some(form) = state.dialogs.path_form() else {
+        return;
+    };
+    form.text = text;
+    form.is_new = false;
+    let path = form.path();
+    state.tasks.replace(
+        TaskKind::FindFile,
+        move |_| path.is_file(),
+        |state, has_file| {
+            if let Some(form) = state.dialogs.path_form() {
+                form.has_file = has_file;
+            }
+        },
+    );
+}
+
+/// Acts on the typed path. The dialog stays open if a file to read is not there, or if one is in
+/// the way that the user has not agreed to `replace`.
+pub fn use_typed_path(state: &mut State, replace: bool) {
+    let Some(form) = state.dialogs.path_form() else {
+        return;
+    };
+    let path = form.path();
+    form.has_file = path.is_file();
+    let is_usable = if form.is_for_reading() {
+        form.has_file
+    } else {
+        !form.text.trim().is_empty() && (replace || !form.has_file)
+    };
+    if is_usable {
+        let purpose = form.purpose;
+        state.dialogs.open = None;
+        use_path(state, purpose, &path);
+    }
 }
 
 fn report_no_dialog(state: &mut State, advice: &str) {
@@ -189,11 +229,7 @@ fn report_no_dialog(state: &mut State, advice: &str) {
 }
 
 /// Acts on a path that the user has chosen, and has agreed to replace if it exists.
-pub fn use_path(state: &mut State, purpose: PathPurpose, path: &Path) {
-    state
-        .dialogs
-        .open
-        .take_if(|dialog| matches!(dialog, Dialog::Path { .. }));
+fn use_path(state: &mut State, purpose: PathPurpose, path: &Path) {
     let path = purpose.complete(path);
     match purpose {
         PathPurpose::Open | PathPurpose::OpenFolder => opening::open(state, vec![path]),
@@ -201,9 +237,10 @@ pub fn use_path(state: &mut State, purpose: PathPurpose, path: &Path) {
             if let Some(form) = state.dialogs.export_form() {
                 form.folder = path.display().to_string();
             } else if let Some(form) = state.dialogs.save_form()
-                && let Some(choices) = &mut form.choices
+                && let Some(mut choices) = form.choices.clone()
             {
                 choices.folder = path.display().to_string();
+                saving_archives::change_choices(state, choices);
             }
         }
         PathPurpose::Replacement(clip) => {

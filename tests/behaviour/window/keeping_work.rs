@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use egui::{Key, RawInput, ViewportCommand, ViewportEvent, ViewportId};
+use egui::{Key, RawInput, Role, ViewportCommand, ViewportEvent, ViewportId};
 use ganiview::internals::window::{Action, Dialog};
 
 use crate::support::window::Window;
@@ -82,12 +82,36 @@ fn a_file_with_a_typo_is_not_replaced_by_enter_or_cancel() {
     assert!(window.has_label("could not be read"));
 
     window.key(Key::Enter);
-    assert!(matches!(
-        window.state().dialogs.open,
-        Some(Dialog::Path { .. })
-    ));
+    assert!(matches!(window.state().dialogs.open, Some(Dialog::Path(_))));
     window.button("Cancel");
     assert_eq!(window.scratch.text(DATABASE), WITH_TYPO);
+}
+
+#[test]
+fn a_typed_path_is_looked_up_when_it_changes_and_enter_replaces_no_file() {
+    let mut window = Window::with_archive();
+    window.key(Key::A);
+    window.ctrl(Key::S);
+    window.scratch.write(SEQUENCE, HAND_WRITTEN);
+    window.settle();
+    assert!(window.has_exact_label("Save here"));
+    window.key(Key::Enter);
+    assert_eq!(window.scratch.text(SEQUENCE), HAND_WRITTEN);
+    assert!(window.has_exact_label("Replace"));
+
+    let taken = window.scratch.write("taken.xml", HAND_WRITTEN);
+    for (name, button) in [("free", "Save here"), ("taken", "Replace")] {
+        let path = taken.with_file_name(name);
+        window.fill_in(Role::TextInput, "Path", path.to_str().unwrap());
+        assert!(window.has_exact_label(button), "{name}");
+    }
+    window.button("Replace");
+    assert!(
+        window
+            .scratch
+            .text("taken.xml")
+            .contains("ganiviewEmbedded")
+    );
 }
 
 #[test]

@@ -1,16 +1,13 @@
 //! The frame that every dialog has, and the small dialogs.
 
-use std::path::Path;
-
-use egui::text_edit::TextEditState;
-use egui::{Align2, Color32, Frame, Id, Label, Modal, RichText, Role, TextEdit, Ui};
+use egui::{Align2, Color32, Frame, Id, Label, Modal, RichText, Ui};
 
 use super::parts::{buttons, list};
-use super::{add_clip, changes, compare, export, help, reshape, save};
+use super::{add_clip, changes, compare, export, help, reshape, save, typed_path};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
-use crate::app::panels::widgets::{self, hint, is_confirmed, primary};
-use crate::app::state::dialog::{Dialog, PathPurpose};
+use crate::app::panels::widgets::{hint, is_confirmed, primary};
+use crate::app::state::dialog::Dialog;
 use crate::app::theme;
 use crate::problem::Problem;
 use crate::sequence::Conflict;
@@ -53,11 +50,8 @@ fn title(dialog: &Dialog) -> &'static str {
         Dialog::Problems => "Warnings and errors",
         Dialog::Export(_) => "Export",
         Dialog::Compare { .. } => "Compare two archives",
-        Dialog::Path {
-            purpose: PathPurpose::Replacement(_),
-            ..
-        } => "Replace with a file",
-        Dialog::Path { .. } => "Save as",
+        Dialog::Path(form) if form.is_for_reading() => "Replace with a file",
+        Dialog::Path(_) => "Save as",
         Dialog::Unsaved(_) => "Save the sequence?",
         Dialog::CopySetup(_) => "Change a copy of the setup?",
         Dialog::Replace { .. } => "Replace these files?",
@@ -74,7 +68,7 @@ fn width(dialog: &Dialog) -> f32 {
         Dialog::Help => 940.0,
         Dialog::Problems => 720.0,
         Dialog::Compare { .. } => 640.0,
-        Dialog::Path { .. } | Dialog::Replace { .. } => 520.0,
+        Dialog::Path(_) | Dialog::Replace { .. } => 520.0,
         Dialog::Export(_) | Dialog::CopySetup(_) => 480.0,
         Dialog::AddClip(_) | Dialog::SaveArchives(_) => 580.0,
         Dialog::ChangedOnDisk(_) => 420.0,
@@ -89,14 +83,7 @@ fn contents(ui: &mut Ui, cx: &mut Cx, dialog: &Dialog) {
         Dialog::Problems => problems(ui, cx),
         Dialog::Export(form) => export::draw(ui, cx, form),
         Dialog::Compare { archives, diff } => compare::draw(ui, cx, *archives, diff.as_ref()),
-        Dialog::Path {
-            purpose: purpose @ PathPurpose::Replacement(_),
-            suggestion,
-        } => typed_path_to_read(ui, cx, *purpose, suggestion),
-        Dialog::Path {
-            purpose,
-            suggestion,
-        } => typed_path(ui, cx, *purpose, suggestion),
+        Dialog::Path(form) => typed_path::draw(ui, cx, form),
         Dialog::Unsaved(_) => unsaved(ui, cx),
         Dialog::CopySetup(_) => copy_setup(ui, cx),
         Dialog::Replace { conflicts, .. } => replace(ui, cx, conflicts),
@@ -143,81 +130,6 @@ fn problem_row(ui: &mut Ui, cx: &Cx, problem: &Problem) {
     ui.add(Label::new(RichText::new(place).small().color(colour)).wrap());
     ui.add(Label::new(&problem.message).wrap());
     ui.add_space(5.0);
-}
-
-/// Asks where to save. Enter never replaces a file.
-fn typed_path(ui: &mut Ui, cx: &mut Cx, purpose: PathPurpose, suggestion: &str) {
-    let text = path_field(ui, suggestion);
-    let path = purpose.complete(Path::new(text.trim()));
-    let exists = path.exists();
-    if exists {
-        hint(ui, "There is a file of that name already.");
-    } else {
-        hint(ui, "Type where to save it.");
-    }
-    buttons(ui, cx, "Cancel", |ui, cx| {
-        let is_chosen = if exists {
-            ui.add(primary(ui, "Replace")).clicked()
-        } else {
-            ui.add(primary(ui, "Save here")).clicked() || is_confirmed(ui)
-        };
-        if is_chosen && !text.trim().is_empty() {
-            cx.emit(Action::PathChosen(purpose, path));
-        }
-    });
-}
-
-/// Asks for a file that exists.
-fn typed_path_to_read(ui: &mut Ui, cx: &mut Cx, purpose: PathPurpose, suggestion: &str) {
-    let text = path_field(ui, suggestion);
-    let path = Path::new(text.trim());
-    let exists = path.is_file();
-    hint(ui, "Type the path of a .glb, .gltf or .gani file.");
-    buttons(ui, cx, "Cancel", |ui, cx| {
-        let is_clicked = ui.add_enabled(exists, primary(ui, "Use it")).clicked();
-        if is_clicked || (exists && is_confirmed(ui)) {
-            cx.emit(Action::PathChosen(purpose, path.into()));
-        }
-    });
-}
-
-/// What the path field held when it was last drawn.
-#[derive(Clone)]
-struct TypedPath {
-    text: String,
-    /// The number of the egui pass that drew it.
-    pass: u64,
-}
-
-/// Adds a field and returns its text. Each time that its dialog opens, it starts with `suggestion`
-/// and has the keyboard.
-fn path_field(ui: &mut Ui, suggestion: &str) -> String {
-    let id = Id::unique(("typed path", suggestion));
-    let pass = ui.ctx().cumulative_pass_nr();
-    let mut typed: Option<TypedPath> = ui.data(|data| data.get_temp(id));
-    // If a pass went by without the field, its dialog was closed.
-    typed.take_if(|typed| typed.pass + 1 < pass);
-    let is_new = typed.is_none();
-    let mut text = match typed {
-        Some(typed) => typed.text,
-        None => {
-            // The cursor and the undo history of the last time belong to another text.
-            TextEditState::default().store(ui.ctx(), id);
-            suggestion.into()
-        }
-    };
-    let field = TextEdit::singleline(&mut text).id(id);
-    let field = ui.add(field.desired_width(f32::INFINITY));
-    widgets::describe(&field, Role::TextInput, "Path");
-    if is_new {
-        field.request_focus();
-    }
-    let typed = TypedPath {
-        text: text.clone(),
-        pass,
-    };
-    ui.data_mut(|data| data.insert_temp(id, typed));
-    text
 }
 
 fn unsaved(ui: &mut Ui, cx: &mut Cx) {

@@ -10,5 +10,6 @@ mod help;
 mod parts;
 mod reshape;
 mod save;
+mod typed_path;
 
 pub use frame::draw;
