@@ -139,7 +139,7 @@ impl Driver {
         false
     }
 
-    /// Runs frames, at about the pace of a fast display, until `is_done`.
+    /// Runs frames until `is_done`, and leaves the processor to background work between them.
     pub fn run_until(&mut self, is_done: fn(&Self) -> bool) {
         self.frame();
         while !is_done(self) {

@@ -45,8 +45,16 @@ impl Default for Folds {
 }
 
 impl Folds {
-    pub fn is_open(mut self, fold: Fold) -> bool {
-        *self.flag(fold)
+    pub fn is_open(self, fold: Fold) -> bool {
+        match fold {
+            Fold::Filters => self.filters,
+            Fold::States => self.states,
+            Fold::Actors => self.actors,
+            Fold::Layers => self.layers,
+            Fold::MeshGroups => self.mesh_groups,
+            Fold::Details => self.details,
+            Fold::Tracks => self.tracks,
+        }
     }
 
     pub fn toggle(&mut self, fold: Fold) {

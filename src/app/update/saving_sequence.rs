@@ -53,6 +53,8 @@ fn write(state: &mut State, plan: SavePlan, path: &Path) {
         format!("Saved {}. The setup is as it was.", path.display())
     };
     state.editing.mark_saved(plan);
+    // The save ends any drag, whose item may have another position by now.
+    state.playback.release_view();
     state.settings.add_recent(path);
     // The watcher would take this save for a change from outside, and reload it.
     state.files.library_mut().close_documents();

@@ -140,6 +140,7 @@ fn orders(ui: &mut Ui, cx: &mut Cx) {
         let is_current = column.order == browser.listing.order;
         if ui.selectable_label(is_current, column.action).clicked() {
             cx.emit(Action::Sort(column.order));
+            ui.close();
         }
     }
 }

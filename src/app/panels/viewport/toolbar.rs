@@ -108,6 +108,7 @@ fn root_modes(ui: &mut Ui, cx: &mut Cx) {
             .clicked()
         {
             cx.emit(Action::Root(mode));
+            ui.close();
         }
     }
 }

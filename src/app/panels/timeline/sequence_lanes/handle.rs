@@ -61,6 +61,7 @@ fn menu(ui: &mut Ui, cx: &mut Cx) {
         let button = Button::new(command.label()).shortcut_text(keys);
         if ui.add_enabled(cx.state.can(command), button).clicked() {
             cx.run(command);
+            ui.close();
         }
     }
 }
