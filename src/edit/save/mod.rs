@@ -4,6 +4,7 @@ mod hazards;
 mod home;
 mod options;
 mod paths;
+mod place;
 mod repack;
 mod request;
 mod snakebite;

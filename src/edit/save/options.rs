@@ -114,6 +114,17 @@ impl SaveOptions {
         self.homes.iter().any(|home| home.archive_path.is_none())
     }
 
+    /// Lists the identities of the archives that need either path.
+    pub fn archives_needing_paths(&self) -> Vec<u64> {
+        let mut identities = Vec::new();
+        for home in &self.homes {
+            if home.packages.is_empty() || home.archive_path.is_none() {
+                identities.push(home.archive.identity());
+            }
+        }
+        identities
+    }
+
     /// Says what the user should know of the packages that a mod would call by their hashes.
     pub fn unnamed_packages_note(&self) -> Option<String> {
         unnamed_note(self.homes.iter().flat_map(|home| &home.packages))

@@ -34,16 +34,26 @@ pub fn position_of(package: &Package, draft: &Draft) -> Option<usize> {
         .position(|file| file.path() == path && is_original(file.content, draft))
 }
 
-/// Ground Zeroes scrambles some paths, which leaves only the bytes to go by.
+/// Ground Zeroes scrambles some paths, which leaves only the bytes to go by. If a member has the
+/// path, it has changed since, and another one with the old bytes is not the archive.
 fn scrambled_position(package: &Package, draft: &Draft) -> Option<usize> {
-    let mut files = package.files.iter();
-    files.position(|file| is_original(file.content, draft))
+    let files = &package.files;
+    if let Some(path) = draft.source().game_file()
+        && files.iter().any(|file| file.path() == path)
+    {
+        return None;
+    }
+    files
+        .iter()
+        .position(|file| is_original(file.content, draft))
 }
 
 fn is_original(content: &[u8], draft: &Draft) -> bool {
-    if wesys::recognises(content) {
-        // PES compresses single members, and the draft holds what was inside.
-        return wesys::inflated_length(content) == Ok(draft.original_bytes().len());
+    let original: &[u8] = draft.original_bytes();
+    if !wesys::recognises(content) {
+        return content == original;
     }
-    content == draft.original_bytes()
+    // The draft holds what was inside a compressed member. The length spares unpacking the others.
+    wesys::inflated_length(content) == Ok(original.len())
+        && wesys::inflate(content).is_ok_and(|inside| inside == original)
 }

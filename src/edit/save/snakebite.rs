@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::home::{GamePackage, Home};
-use super::paths::{check_archive_path, check_package_path};
+use super::place::{Place, places_of};
 use super::repack::position_of;
 use super::request::SaveRequest;
 use crate::edit::Draft;
@@ -36,23 +36,21 @@ pub fn make_mod(
         packages: Vec::new(),
     };
     edited.content.set_details(&request.details);
-    for (draft, home) in drafts.iter().zip(homes) {
+    let places = places_of(homes, request)?;
+    for (draft, place) in drafts.iter().zip(places) {
         edited
-            .put_archive(draft, home, request)
-            .map_err(|error| Problem::error(&home.archive, error))?;
+            .put_archive(draft, place)
+            .map_err(|error| Problem::error(draft.source(), error))?;
     }
     Ok(edited)
 }
 
 impl EditedMod {
-    fn put_archive(
-        &mut self,
-        draft: &Draft,
-        home: &Home,
-        request: &SaveRequest,
-    ) -> Result<(), ReadError> {
-        let mut packages = packages_of(home, request).map_err(ReadError::explained)?;
-        let archive_path = archive_path_of(home, request).map_err(ReadError::explained)?;
+    fn put_archive(&mut self, draft: &Draft, place: Place) -> Result<(), ReadError> {
+        let Place {
+            mut packages,
+            archive_path,
+        } = place;
         packages.extend(self.packages_holding(draft));
         for target in packages {
             let old_content = self.content.file(&target.path).cloned();
@@ -86,48 +84,6 @@ impl EditedMod {
             }
         }
         packages
-    }
-}
-
-/// Returns the packages that must get the archive, given what the user typed.
-fn packages_of(home: &Home, request: &SaveRequest) -> Result<Vec<GamePackage>, String> {
-    let typed = match &request.package_path {
-        Some(typed) => GamePackage::at(check_package_path(typed)?),
-        None => None,
-    };
-    let Some(typed) = typed else {
-        if home.packages.is_empty() {
-            let cause = "the game's path of its package is not known. Give that path, or open the \
-                         archive from the installed game";
-            return Err(cause.into());
-        }
-        return Ok(home.packages.clone());
-    };
-    if !home.is_installed {
-        return Ok(vec![typed]);
-    }
-    // The game tells which packages hold the archive, so a typed path can only name one of them.
-    let mut packages = home.packages.clone();
-    match packages.iter_mut().find(|known| known.key == typed.key) {
-        Some(known) => *known = typed,
-        None => return Err(format!("the game does not have it in {}", typed.path)),
-    }
-    Ok(packages)
-}
-
-fn archive_path_of(home: &Home, request: &SaveRequest) -> Result<String, String> {
-    if home.package.is_none()
-        && let Some(typed) = &request.archive_path
-    {
-        return check_archive_path(typed);
-    }
-    match &home.archive_path {
-        Some(path) => Ok(path.clone()),
-        None => {
-            let cause = "its path in the game is not known. Give that path, or open the archive \
-                         from its .fpk";
-            Err(cause.into())
-        }
     }
 }
 

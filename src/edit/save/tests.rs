@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use super::*;
 use crate::edit::{Change, Draft};
 use crate::families::DEMO_ARCHIVE;
-use crate::fixtures::fox::{cpk, fpk, qar, zip};
+use crate::fixtures::fox::{cpk, fpk, qar, wesys, zip};
 use crate::fixtures::{Scratch, open_sound};
 use crate::formats::fox::fpk_write::Package;
 use crate::formats::xml::Element;
@@ -274,6 +274,65 @@ fn two_archives_of_one_package_are_saved_together() {
         assert_eq!(counts, [5, 5]);
     }
     assert!(save(&library, &drafts, &request(scratch.path().join("a.mtar"))).is_err());
+}
+
+#[test]
+fn typed_paths_are_only_for_the_archive_that_lacks_them() {
+    let scratch = Scratch::new();
+    let unpacked = format!("{}{ARCHIVE}", PACKAGE[1..].replace(".fpk", "_fpk"));
+    let files = [&unpacked, "loose.mtar"].map(|name| scratch.write(name, DEMO_ARCHIVE));
+    let library = open_sound(&files);
+    let mut request = request(scratch.path().join("a.mgsv"));
+    request.package_path = Some(OTHER_PACKAGE.into());
+    request.archive_path = Some(OTHER_ARCHIVE.into());
+    let drafts = [edited(&library, 0), edited(&library, 1)];
+    let written = WrittenMod::read(&save(&library, &drafts, &request).unwrap().path);
+    let listed = |attribute| written.listed("FpkEntries", attribute);
+    assert_eq!(listed("FpkFile"), [PACKAGE, OTHER_PACKAGE]);
+    assert_eq!(listed("FilePath"), [ARCHIVE, OTHER_ARCHIVE]);
+}
+
+#[test]
+fn two_archives_are_not_saved_to_one_place_in_a_mod() {
+    let scratch = Scratch::new();
+    let library = open_sound(&["a.mtar", "b.mtar"].map(|name| scratch.write(name, DEMO_ARCHIVE)));
+    let mut request = request(scratch.path().join("a.mgsv"));
+    request.package_path = Some(PACKAGE.into());
+    request.archive_path = Some(ARCHIVE.into());
+    let drafts = [edited(&library, 0), edited(&library, 1)];
+    let problem = save(&library, &drafts, &request).unwrap_err();
+    assert!(problem.message.contains("also goes to"), "{problem}");
+    assert!(!request.path.exists());
+}
+
+/// Returns the demo with another last byte, and so of the same length.
+fn demo_with_other_end() -> Vec<u8> {
+    let mut bytes = DEMO_ARCHIVE.to_vec();
+    *bytes.last_mut().unwrap() ^= 1;
+    bytes
+}
+
+#[test]
+fn a_compressed_member_is_the_original_only_if_it_has_its_bytes() {
+    let scratch = Scratch::new();
+    let library = open_sound(&[scratch.write("a.fpk", package())]);
+    let draft = edited(&library, 0);
+    for (inside, position) in [(DEMO_ARCHIVE, Some(0)), (&demo_with_other_end(), None)] {
+        let data = fpk(&[(ARCHIVE, &wesys(inside))]);
+        let package = Package::read(&data).unwrap();
+        assert_eq!(repack::position_of(&package, &draft), position);
+    }
+}
+
+#[test]
+fn an_archive_that_has_changed_since_is_not_saved_over_its_twin() {
+    let scratch = Scratch::new();
+    let library = open_sound(&[scratch.write("a.fpk", package())]);
+    let changed = demo_with_other_end();
+    let newer = fpk(&[(ARCHIVE, &changed), (OTHER_ARCHIVE, DEMO_ARCHIVE)]);
+    let newer = Source::memory("a.fpk", newer.into());
+    let problem = repack::repack(&newer, &[edited(&library, 0)]).unwrap_err();
+    assert_eq!(problem.message, "it no longer holds a");
 }
 
 #[test]
