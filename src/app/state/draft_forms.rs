@@ -108,8 +108,12 @@ pub struct SaveChoices {
     /// While `name` equals this, the user has not chosen it, and it follows what is saved.
     suggested_name: String,
     pub details: ModDetails,
+    /// While `details` equal these, they too follow what is saved.
+    suggested_details: ModDetails,
     pub package_path: String,
     pub archive_path: String,
+    /// The identities of the archives that the two paths are for.
+    paths_are_for: Vec<u64>,
 }
 
 impl SaveChoices {
@@ -122,8 +126,10 @@ impl SaveChoices {
             name: usual_name(options, format),
             suggested_name: usual_name(options, format),
             details: options.details.clone(),
+            suggested_details: options.details.clone(),
             package_path: String::new(),
             archive_path: String::new(),
+            paths_are_for: options.archives_needing_paths(),
         }
     }
 
@@ -144,9 +150,25 @@ impl SaveChoices {
             None => self.format,
         };
         self.set_format(options, format);
-        if self.details.name.is_empty() {
+        if self.details == self.suggested_details {
+            self.details.clone_from(&options.details);
+        } else if self.details.name.is_empty() {
             self.details.name.clone_from(&options.details.name);
         }
+        self.suggested_details.clone_from(&options.details);
+        self.ask_paths_for(options.archives_needing_paths());
+    }
+
+    /// Empties the typed paths, unless they were typed for all of these `archives`.
+    fn ask_paths_for(&mut self, archives: Vec<u64>) {
+        if archives.is_empty() {
+            return;
+        }
+        if !archives.iter().all(|id| self.paths_are_for.contains(id)) {
+            self.package_path.clear();
+            self.archive_path.clear();
+        }
+        self.paths_are_for = archives;
     }
 
     pub fn path(&self) -> PathBuf {

@@ -28,7 +28,7 @@ pub enum DraftAction {
     ChangeReshapeForm(ReshapeForm),
     /// Leaves an archive out of what is saved, or takes it back in.
     ToggleSaved(ArchiveId),
-    ChangeSaveChoices(SaveChoices),
+    ChangeSaveChoices(Box<SaveChoices>),
     /// Saves as the dialog says. A file that exists is an error, unless it is to be replaced.
     Save {
         replace: bool,

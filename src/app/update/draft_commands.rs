@@ -29,7 +29,7 @@ pub fn apply(state: &mut State, action: DraftAction) {
         DraftAction::ChangeAddForm(form) => show_add_form(state, form),
         DraftAction::ChangeReshapeForm(form) => state.dialogs.show(Dialog::Reshape(form)),
         DraftAction::ToggleSaved(id) => saving_archives::toggle(state, id),
-        DraftAction::ChangeSaveChoices(choices) => saving_archives::change_choices(state, choices),
+        DraftAction::ChangeSaveChoices(choices) => saving_archives::change_choices(state, *choices),
         DraftAction::Save { replace } => saving_archives::save(state, replace),
         DraftAction::SaveBeforeDeparting => {
             if let Some(Dialog::UnsavedArchives(departure)) = state.dialogs.open.take() {

@@ -43,6 +43,33 @@ fn a_loose_archive_becomes_a_mod_once_its_paths_are_typed() {
 }
 
 #[test]
+fn typed_paths_are_kept_for_their_archive_and_not_for_another() {
+    let mut window = edited();
+    window.ctrl(Key::M);
+    window.button("mgsv");
+    window.fill_in(Role::TextInput, "Package path", PACKAGE);
+    window.fill_in(Role::TextInput, "Archive path", "/Assets/tpp/mine.mtar");
+    window.button("Save");
+    let choices = |window: &Window| match &window.state().dialogs.open {
+        Some(Dialog::SaveArchives(form)) => form.choices.clone().unwrap(),
+        _ => panic!("the dialog is not open"),
+    };
+    window.ctrl(Key::M);
+    assert_eq!(choices(&window).package_path, PACKAGE);
+    window.button("Cancel");
+
+    window.drop_new_file("other.mtar", ARCHIVE);
+    let clip = window.state().library().archives()[1].clips[0].id;
+    window.apply(Action::Play(clip));
+    window.ctrl(Key::Delete);
+    window.ctrl(Key::M);
+    window.click_with(Modifiers::NONE, Role::CheckBox, "mine: 1 change");
+    let other = choices(&window);
+    assert_eq!([other.package_path, other.archive_path], ["", ""]);
+    assert_eq!(other.details.name, "other");
+}
+
+#[test]
 fn an_archive_is_saved_in_its_package_with_the_other_files_as_they_were() {
     const OTHER: &[u8] = b"a member that is no archive";
     let mut window = Window::new();

@@ -32,7 +32,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, form: &SaveForm) {
             let mut choices = shown.clone();
             fields(ui, cx, options, &mut choices);
             if choices != *shown {
-                cx.draft(DraftAction::ChangeSaveChoices(choices));
+                cx.draft(DraftAction::ChangeSaveChoices(Box::new(choices)));
             }
         }
     });
