@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::preview::OpenSequence;
 use crate::analysis::graph_hazards;
-use crate::catalog::{ArchiveId, ClipEntry, Found};
+use crate::catalog::{ArchiveId, ClipEntry};
 use crate::edit::{Change, ClipSource, Draft, Reshape};
 use crate::formats::text::counted;
-use crate::library::{self, ArchiveOverlay, Library, Request, ResolvedClip};
+use crate::library::{ArchiveOverlay, Library, ResolvedClip};
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::scene::{Actor, CharacterMeshes};
@@ -100,14 +100,13 @@ pub struct EditJob {
     pub sequence: Option<OpenSequence>,
 }
 
-/// The changes that one edit comes to.
-#[derive(Default)]
-struct Plan {
-    /// The key of a clip whose changes are taken back.
-    reverted: Option<u64>,
-    changes: Vec<Change>,
-    /// The clip of the motion that they put in, if they put one in.
-    source_clip: Option<ResolvedClip>,
+/// The draft that an edit leads to.
+struct Edited {
+    draft: Draft,
+    /// The keys of the clips that the edit was to.
+    keys: Vec<u64>,
+    /// What the clip was converted from, if it was.
+    source: Option<Actor>,
 }
 
 /// A new motion, ready to be put in.
@@ -115,6 +114,16 @@ struct FoundMotion {
     source: ClipSource,
     /// It has the character that the motion plays on.
     clip: ResolvedClip,
+}
+
+impl Edited {
+    fn new(draft: Draft, keys: Vec<u64>) -> Self {
+        Self {
+            draft,
+            keys,
+            source: None,
+        }
+    }
 }
 
 impl EditJob {
@@ -127,27 +136,16 @@ impl EditJob {
                 sources: HashMap::new(),
             }),
         };
-        // A file's clip joins only this copy of the library.
-        let mut library = Library::clone(&self.library);
-        let plan = self.plan(&mut library, progress)?;
-        let mut draft = before.draft.clone();
+        let Edited {
+            draft,
+            keys,
+            source,
+        } = self.apply(&before.draft, progress)?;
+        let key = keys.last().copied().unwrap_or_default();
         let mut sources = before.sources.clone();
-        let mut key = 0;
-        if let Some(reverted) = plan.reverted {
-            draft = draft.revert(reverted)?;
-            key = reverted;
-            sources.remove(&key);
-        }
-        for change in &plan.changes {
-            let applied = draft.apply(&library, change, progress)?;
-            draft = applied.draft;
-            key = applied.key;
-            sources.remove(&key);
-            if let (Some(motion), Some(clip)) = (applied.source, &plan.source_clip) {
-                // A source whose meshes cannot be read is still shown, by its skeleton.
-                let (meshes, _) = CharacterMeshes::load(&library, clip);
-                sources.insert(key, Actor::new(motion, Arc::new(meshes)));
-            }
+        sources.retain(|key, _| !keys.contains(key));
+        if let Some(source) = source {
+            sources.insert(key, source);
         }
         let after = DraftVersion {
             overlay: overlay_of(&draft)?,
@@ -163,31 +161,37 @@ impl EditJob {
         })
     }
 
-    fn plan(&self, library: &mut Library, progress: &Progress) -> Result<Plan, Problem> {
-        let mut plan = Plan::default();
-        match self.edit.kind.clone() {
+    fn apply(&self, draft: &Draft, progress: &Progress) -> Result<Edited, Problem> {
+        // A file's clip joins only this copy of the library.
+        let mut library = Library::clone(&self.library);
+        let mut source_clip = None;
+        let change = match self.edit.kind.clone() {
             EditKind::Replace { key, motion } => {
-                let found = self.find(library, motion, &self.clip_name(key), progress)?;
+                let found = self.find(&mut library, motion, &self.clip_name(key), progress)?;
                 let source = found.source;
-                plan.source_clip = Some(found.clip);
-                plan.changes.push(Change::Replace { key, source });
+                source_clip = Some(found.clip);
+                Change::Replace { key, source }
             }
             EditKind::Add { game_path, motion } => {
-                let found = self.find(library, motion, last_part(&game_path), progress)?;
+                let found = self.find(&mut library, motion, last_part(&game_path), progress)?;
                 let source = found.source;
-                plan.source_clip = Some(found.clip);
-                plan.changes.push(Change::Add { game_path, source });
+                source_clip = Some(found.clip);
+                Change::Add { game_path, source }
             }
+            EditKind::Reshape { key, reshape } => Change::Reshape { key, reshape },
             EditKind::Remove { keys } => {
-                let removals = keys.into_iter().map(|key| Change::Remove { key });
-                plan.changes.extend(removals);
+                return Ok(Edited::new(draft.without(&library, &keys)?, keys));
             }
-            EditKind::Reshape { key, reshape } => {
-                plan.changes.push(Change::Reshape { key, reshape });
-            }
-            EditKind::Revert { key } => plan.reverted = Some(key),
+            EditKind::Revert { key } => return Ok(Edited::new(draft.revert(key)?, vec![key])),
+        };
+        let applied = draft.apply(&library, &change, progress)?;
+        let mut edited = Edited::new(applied.draft, vec![applied.key]);
+        if let (Some(motion), Some(clip)) = (applied.source, source_clip) {
+            // A source whose meshes cannot be read is still shown, by its skeleton.
+            let (meshes, _) = CharacterMeshes::load(&library, &clip);
+            edited.source = Some(Actor::new(motion, Arc::new(meshes)));
         }
-        Ok(plan)
+        Ok(edited)
     }
 
     /// Finds the motion for the clip that is called `clip_name`.
@@ -299,17 +303,9 @@ fn clip_in_file(
     clip_name: &str,
     progress: &Progress,
 ) -> Result<Arc<ClipEntry>, Problem> {
-    let mut clips = Vec::new();
-    let mut problems = Vec::new();
-    let requests = [Request::named(path)];
-    library::scan(&requests, &Default::default(), progress, &mut |batch| {
-        for found in &batch {
-            if let Found::Archive(archive) = found {
-                clips.extend(archive.clips.iter().cloned());
-            }
-        }
-        problems.extend(library.add(batch));
-    });
+    let opened = library.open_path(path, &Default::default(), progress);
+    let archives = opened.archives.iter();
+    let clips: Vec<_> = archives.flat_map(|each| each.clips.clone()).collect();
     if let [only] = clips.as_slice() {
         return Ok(only.clone());
     }
@@ -317,7 +313,7 @@ fn clip_in_file(
         return Ok(namesake.clone());
     }
     if clips.is_empty() {
-        let error = problems.into_iter().find(|problem| problem.is_error);
+        let error = opened.problems.into_iter().find(|problem| problem.is_error);
         return Err(error.unwrap_or(Problem::error(path.display(), "it holds no animation")));
     }
     let message = format!(

@@ -128,7 +128,7 @@ impl Archive {
         }
     }
 
-    pub(super) fn retain(&mut self, keeps: impl Fn(&ClipEntry) -> bool) {
+    pub(crate) fn retain(&mut self, keeps: impl Fn(&ClipEntry) -> bool) {
         self.positions.clear();
         for entry in std::mem::take(&mut self.clips) {
             if keeps(&entry) {

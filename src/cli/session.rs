@@ -1,6 +1,5 @@
 //! What every command shares: opening files, finding clips, output and the exit status.
 
-use std::collections::HashSet;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -11,7 +10,7 @@ use serde::Serialize;
 use super::arguments::ModelFlag;
 use super::progress_bar::with_progress;
 use crate::analysis::{Query, search};
-use crate::catalog::{Archive, Asset, ClipEntry, Found};
+use crate::catalog::{Archive, Asset, ClipEntry};
 use crate::families::{Choice, Depth, PositionScale, ScanOptions};
 use crate::library::{Library, Request, TypedName, index_folder, scan};
 use crate::problem::Problem;
@@ -78,22 +77,11 @@ impl Session {
     /// Opens one more path, and returns the archives that it holds, even if they were open before.
     pub fn open_archives_of(&mut self, path: &Path, depth: Depth) -> Vec<Arc<Archive>> {
         let options = self.scan_options(depth);
-        let mut ids = HashSet::new();
-        with_progress("Opening", |progress| {
-            scan(&[Request::named(path)], &options, progress, &mut |found| {
-                for item in &found {
-                    if let Found::Archive(archive) = item {
-                        ids.insert(archive.id);
-                    }
-                }
-                self.problems.extend(self.library.add(found));
-            });
+        let opened = with_progress("Opening", |progress| {
+            self.library.open_path(path, &options, progress)
         });
-        let open_archives = self.library.archives().iter();
-        open_archives
-            .filter(|archive| ids.contains(&archive.id))
-            .cloned()
-            .collect()
+        self.problems.extend(opened.problems);
+        opened.archives
     }
 
     fn scan_options(&self, depth: Depth) -> ScanOptions {

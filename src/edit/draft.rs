@@ -169,33 +169,44 @@ impl Draft {
     }
 
     fn remove(&self, library: &Library, key: u64) -> Result<Applied, Problem> {
-        self.row(library, key)?;
-        if self.current.rows().iter().all(|row| row.entry.key == key) {
-            let cause = "an archive must keep at least one clip: replace it, or add another first";
-            return Err(self.problem(library, key, cause));
-        }
-        let archive = self.current.without(key);
-        let mut draft = self.clone();
-        draft.current = Arc::new(archive.map_err(|error| self.write_problem(error))?);
-        if self.original_bytes.row(key).is_some() {
-            let removed = ChangedClip {
-                mark: Mark::Removed,
-                report: ChangeReport::default(),
-                game_path: None,
-            };
-            draft.changed.insert(key, Arc::new(removed));
-        } else {
-            draft.changed.remove(&key);
-        }
-        if !draft.is_changed() {
-            draft.current = self.original_bytes.clone();
-        }
         Ok(Applied {
-            draft,
+            draft: self.without(library, &[key])?,
             key,
             report: ChangeReport::default(),
             source: None,
         })
+    }
+
+    /// Removes the clips that have `keys`. The archive is written once, however many they are.
+    pub fn without(&self, library: &Library, keys: &[u64]) -> Result<Self, Problem> {
+        let mut draft = self.clone();
+        for &key in keys {
+            self.row(library, key)?;
+            if self.original_bytes.row(key).is_some() {
+                let removed = ChangedClip {
+                    mark: Mark::Removed,
+                    report: ChangeReport::default(),
+                    game_path: None,
+                };
+                draft.changed.insert(key, Arc::new(removed));
+            } else {
+                draft.changed.remove(&key);
+            }
+        }
+        let is_removed = |row: &Row| keys.contains(&row.entry.key);
+        if let Some(&last) = keys.last()
+            && self.current.rows().iter().all(is_removed)
+        {
+            let cause = "an archive must keep at least one clip: replace it, or add another first";
+            return Err(self.problem(library, last, cause));
+        }
+        if draft.is_changed() {
+            let archive = self.current.without(keys);
+            draft.current = Arc::new(archive.map_err(|error| self.write_problem(error))?);
+        } else {
+            draft.current = self.original_bytes.clone();
+        }
+        Ok(draft)
     }
 
     fn reshape(&self, maker: BodyMaker, key: u64, reshape: &Reshape) -> Result<Applied, Problem> {
@@ -212,11 +223,18 @@ impl Draft {
         draft.changed.remove(&key);
         // Starting from the original gives the clip its own bytes and its place back.
         draft.current = self.original_bytes.clone();
-        let mut others: Vec<(u64, Mark)> = draft.marks().collect();
-        // The archive must not be empty on the way.
-        others.sort_by_key(|(_, mark)| *mark == Mark::Removed);
-        for (other, _) in others {
-            let archive = draft.current.with_clip_as_in(&self.current, other);
+        let mut removed = Vec::new();
+        for &other in draft.changed.keys() {
+            let Some(row) = self.current.row(other) else {
+                removed.push(other);
+                continue;
+            };
+            let archive = draft.current.with_clip_of(&self.current, row);
+            draft.current = Arc::new(archive.map_err(|error| self.write_problem(error))?);
+        }
+        // Removing comes last, so that the archive is not empty on the way.
+        if !removed.is_empty() {
+            let archive = draft.current.without(&removed);
             draft.current = Arc::new(archive.map_err(|error| self.write_problem(error))?);
         }
         if draft.current.rows().is_empty() {

@@ -9,6 +9,7 @@ mod graphs;
 mod nearby;
 mod notes;
 mod open_file;
+mod open_path;
 mod overlay;
 mod recognise;
 mod resolved_clip;

@@ -54,6 +54,21 @@ fn an_exported_clip_comes_back_within_two_millimetres() {
 }
 
 #[test]
+fn each_loose_clip_of_one_folder_is_a_source_of_its_own() {
+    let scratch = with_demo();
+    for clip in ["demo_wave", "demo_run_lp"] {
+        let out = scratch.join(&format!("{clip}.gani"));
+        export(&[DEMO], &format!("--clip {clip}"), out).succeeded();
+    }
+    let flags = "--replace demo_idle=demo_wave.gani --replace demo_walk_st=demo_run_lp.gani \
+                 --out new.mtar";
+    edit(&scratch, flags).succeeded();
+    let frames = |clip| frames_of(scratch.join("new.mtar"), clip);
+    assert_eq!(frames("demo_idle"), frames_of(DEMO, "demo_wave"));
+    assert_eq!(frames("demo_walk_st"), frames_of(DEMO, "demo_run_lp"));
+}
+
+#[test]
 fn all_reshaping_of_a_clip_is_one_change() {
     let scratch = with_demo();
     let flags = "--trim demo_wave=10-40 --retime demo_wave=45 --mirror demo_wave --out new.mtar";
@@ -82,6 +97,16 @@ fn a_mistake_is_named_and_nothing_is_written() {
         ("--replace 0=demo.mtar --out a.mtar", 1, "demo.mtar#0"),
         ("--replace 0=lost.glb --out a.mtar", 1, "lost.glb"),
         ("--replace 0=demo.mtar#7 --out a.mtar", 1, "no clip 7"),
+        (
+            "--trim 0=1-9 --trim 0=2-5 --out a.mtar",
+            1,
+            "--trim is given twice",
+        ),
+        (
+            "--retime 0=9 --retime 0=5 --out a.mtar",
+            1,
+            "--retime is given twice",
+        ),
         ("--remove 0 --out a.fpk", 1, "not opened from a .fpk"),
         ("--remove 0 --out a.mgsv", 1, "--package-path and"),
         ("--remove 0 --out a.glb", 2, ".mtar, .fpk or .mgsv"),

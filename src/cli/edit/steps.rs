@@ -38,7 +38,7 @@ pub fn steps(session: &mut Session, arguments: &Arguments) -> Result<Vec<Step>, 
     for flag in &arguments.replace {
         let target = find_target(session, &inputs, &flag.subject)?;
         if replaced.contains(&target) {
-            return Err(format!("the clip {} is replaced twice", flag.subject).into());
+            return Err(given_twice("--replace", &flag.subject));
         }
         replaced.push(target);
         let Target { archive, key } = target;
@@ -76,10 +76,16 @@ fn reshaping_steps(
         reshapes.of(find(wanted)?).reverse = true;
     }
     for flag in &arguments.trim {
-        reshapes.of(find(&flag.subject)?).trim = Some(flag.value);
+        let reshape = reshapes.of(find(&flag.subject)?);
+        if reshape.trim.replace(flag.value).is_some() {
+            return Err(given_twice("--trim", &flag.subject));
+        }
     }
     for flag in &arguments.retime {
-        reshapes.of(find(&flag.subject)?).frames = Some(flag.value);
+        let reshape = reshapes.of(find(&flag.subject)?);
+        if reshape.frames.replace(flag.value).is_some() {
+            return Err(given_twice("--retime", &flag.subject));
+        }
     }
     let mut steps = Vec::new();
     for (Target { archive, key }, reshape) in reshapes.0 {
@@ -87,6 +93,10 @@ fn reshaping_steps(
         steps.push(Step { archive, change });
     }
     Ok(steps)
+}
+
+fn given_twice(flag: &str, clip: &str) -> Failure {
+    format!("{flag} is given twice for the clip {clip}. Give it once").into()
 }
 
 /// What is to be done to each clip, in the order in which the clips came up.

@@ -1,4 +1,4 @@
-//! The bytes of an archive, and the same archive with one clip put in or taken out.
+//! The bytes of an archive, and the same archive with clips put in or taken out.
 
 use crate::anim::Clip;
 use crate::catalog::Names;
@@ -75,10 +75,10 @@ impl ArchiveBytes {
         }
     }
 
-    /// Makes the archive without the clips that have `key`.
-    pub fn without(&self, key: u64) -> Result<Self> {
+    /// Makes the archive without the clips that have `keys`.
+    pub fn without(&self, keys: &[u64]) -> Result<Self> {
         let head = ArchiveHead::of(&self.table, &self.bytes)?;
-        write(&head, self.clips_other_than(key)?)
+        write(&head, self.clips_other_than(keys)?)
     }
 
     /// Writes `content` for this type of archive. In type 2, its units must be the layout's.
@@ -108,18 +108,15 @@ impl ArchiveBytes {
         clip.place_at(OWN_SOURCE, body_offset, events_offset);
 
         let head = self.head_for(content, &clip)?;
-        let mut clips = self.clips_other_than(key)?;
+        let mut clips = self.clips_other_than(&[key])?;
         clips.push(clip);
         write(&head, clips)
     }
 
-    /// Makes the archive with the clip that has `key` in `other`, or without one if that has none.
-    pub fn with_clip_as_in(&self, other: &Self, key: u64) -> Result<Self> {
-        let Some(row) = other.row(key) else {
-            return self.without(key);
-        };
+    /// Makes the archive with the clip that `other` has at `row`.
+    pub fn with_clip_of(&self, other: &Self, row: &Row) -> Result<Self> {
         let content = other.content(row)?;
-        self.with(self.pack(key, &content)?, &content)
+        self.with(self.pack(row.entry.key, &content)?, &content)
     }
 
     fn last_body_offset(&self) -> usize {
@@ -127,10 +124,10 @@ impl ArchiveBytes {
         offsets.max().unwrap_or(0)
     }
 
-    fn clips_other_than(&self, key: u64) -> Result<Vec<PackedClip<'_>>> {
+    fn clips_other_than(&self, keys: &[u64]) -> Result<Vec<PackedClip<'_>>> {
         let mut clips = Vec::with_capacity(self.rows().len() + 1);
         for (index, row) in self.rows().iter().enumerate() {
-            if row.entry.key != key {
+            if !keys.contains(&row.entry.key) {
                 let clip = PackedClip::from_archive(&self.table, &self.bytes, index, OWN_SOURCE)?;
                 clips.push(clip);
             }

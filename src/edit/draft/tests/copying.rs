@@ -188,6 +188,27 @@ fn any_clip_but_the_last_can_be_removed() {
 }
 
 #[test]
+fn removing_clips_together_gives_the_bytes_of_removing_them_in_turn() {
+    let library = demo_library();
+    let keys: Vec<u64> = library.clips().map(|entry| entry.key.unwrap()).collect();
+    let original = draft_of(&library, 0);
+    let in_turn = |keys: &[u64]| {
+        let mut draft = original.clone();
+        for &key in keys {
+            draft = apply(&library, &draft, Change::Remove { key }).draft;
+        }
+        draft
+    };
+    let together = original.without(&library, &keys[2..]).unwrap();
+    assert_eq!(together.bytes(), in_turn(&keys[2..]).bytes());
+    assert!(together.marks().eq(in_turn(&keys[2..]).marks()));
+    let reverted = together.revert(keys[2]).unwrap();
+    assert_eq!(reverted.bytes(), in_turn(&keys[3..]).bytes());
+    let refusal = original.without(&library, &keys).unwrap_err();
+    assert!(refusal.message.contains("at least one clip"));
+}
+
+#[test]
 fn a_clip_that_cannot_suit_is_refused_by_name() {
     let mut library = demo_library();
     let key = key_of(&library, "demo_idle");
