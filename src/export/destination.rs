@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::outcome::Outcome;
 use crate::library::Library;
 use crate::storage::atomic::{FileSet, PendingFile};
+use crate::storage::has_extension;
 
 /// Whether `out` is a folder whatever its extension: it is one already, or it ends with a slash.
 pub fn names_a_folder(out: &Path) -> bool {
@@ -31,7 +32,7 @@ impl Destination {
         }
         let inputs = open_files
             .into_iter()
-            .filter(|path| has_extension(path, extension))
+            .filter(|path| has_extension(path, &[extension]))
             .filter_map(|path| path.canonicalize().ok())
             .collect();
         Self {
@@ -68,10 +69,4 @@ impl Destination {
         }
         Ok(())
     }
-}
-
-/// Whether `path` ends in `extension`, in any letter case.
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension()
-        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

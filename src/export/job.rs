@@ -1,11 +1,12 @@
 //! What all the files of one export share.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::destination::Destination;
 use super::images::PngCache;
 use super::options::Options;
 use crate::anim::Mesh;
+use crate::cache::lock;
 use crate::families::TextureQuality;
 use crate::library::{Library, ResolvedClip};
 use crate::problem::Problem;
@@ -63,10 +64,7 @@ impl<'a> Job<'a> {
     }
 
     fn shared_meshes(&self, resolved: &ResolvedClip) -> Arc<SharedMeshes> {
-        let mut last = self
-            .last_meshes
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut last = lock(&self.last_meshes);
         if let Some(shared) = &*last
             && shared.loaded_for.has_same_meshes(resolved)
         {

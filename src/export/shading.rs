@@ -28,21 +28,28 @@ impl Shading {
     /// Describes the material at `position` among those of `mesh`.
     pub fn of(mesh: &Mesh, position: usize) -> Self {
         let material = &mesh.materials[position];
-        let name = match &material.texture {
-            _ if !material.name.is_empty() => material.name.clone(),
-            Some(texture) if !texture.name.is_empty() => texture.name.clone(),
-            _ => format!("{} material {}", mesh.name, position + 1),
-        };
         let colour = match material.colour {
             Some(colour) => colour,
             None if material.base_image().is_some() => WHITE,
             None => NEUTRAL,
         };
         Self {
-            name,
+            name: name(mesh, position),
             colour,
             opacity: opacity(material),
         }
+    }
+}
+
+/// The material's own name, or else that of its texture, or else one made of its place in `mesh`.
+fn name(mesh: &Mesh, position: usize) -> String {
+    let material = &mesh.materials[position];
+    if !material.name.is_empty() {
+        return material.name.clone();
+    }
+    match &material.texture {
+        Some(texture) if !texture.name.is_empty() => texture.name.clone(),
+        _ => format!("{} material {}", mesh.name, position + 1),
     }
 }
 

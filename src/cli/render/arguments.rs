@@ -1,13 +1,14 @@
 //! The arguments of `render`.
 
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::analysis::Query;
 use crate::anim::{RootMode, Timing};
 use crate::cli::actor_flags::ActorFlags;
 use crate::cli::arguments::{Inputs, ModelFlag, moment, number};
 use crate::render::Palette;
+use crate::storage::has_extension;
 
 /// The pixels that a side of a picture may have.
 const SIDES: RangeInclusive<u32> = 16..=4096;
@@ -78,7 +79,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn wants_gif(&self) -> bool {
-        has_extension(&self.out, "gif")
+        has_extension(&self.out, &["gif"])
     }
 
     pub fn palette(&self) -> Palette {
@@ -101,14 +102,9 @@ impl Arguments {
     }
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension()
-        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
 fn picture_path(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
-    if has_extension(&path, "png") || has_extension(&path, "gif") {
+    if has_extension(&path, &["png", "gif"]) {
         Ok(path)
     } else {
         Err("the name must end in .png or .gif")

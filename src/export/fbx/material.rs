@@ -35,7 +35,7 @@ struct EmbeddedImage {
 }
 
 impl Materials {
-    /// Must be given the meshes whose materials are added.
+    /// Keeps `meshes` in memory. The caller must do this for all whose materials it adds.
     pub fn keep(&mut self, meshes: &Arc<[Mesh]>) {
         self.sources.push(meshes.clone());
     }

@@ -5,11 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::files::{CHUNK_EXTENSION, CLIP_EXTENSION, TRACKS_EXTENSION};
-use crate::export::destination::has_extension;
 use crate::export::outcome::Outcome;
 use crate::formats::fox::layout::Layout;
 use crate::formats::fox::wesys;
-use crate::storage::read_file;
+use crate::storage::{has_extension, read_file};
 
 const FOLDER_SUFFIX: &str = "_mtar";
 
@@ -76,7 +75,7 @@ impl UnpackedPaths {
             .filter_entry(|entry| archive_name(entry.path()).is_none())
             .filter_map(Result::ok)
             .map(|entry| entry.into_path())
-            .filter(|path| has_extension(path, CLIP_EXTENSION))
+            .filter(|path| has_extension(path, &[CLIP_EXTENSION]))
     }
 
     /// The track layout in the folder, if it has a `.trk`.

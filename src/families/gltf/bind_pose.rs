@@ -22,12 +22,14 @@ const OFFSET_TOLERANCE: f32 = 0.01;
 
 /// Reads a matrix for each joint of `skin`.
 pub fn inverse_binds(buffers: &mut Buffers, skin: &Skin) -> Result<Vec<Mat4>, ReadError> {
-    let count = limits::BONES.check(skin.joints.len().saturating_sub(1))? + 1;
+    let count = skin.joints.len();
+    // One of the joints may be the root, which is no bone.
+    limits::BONES.check(count.saturating_sub(1))?;
     let Some(accessor) = skin.inverse_bind_matrices else {
         return Ok(vec![Mat4::IDENTITY; count]);
     };
     let layout = buffers.layout(accessor, Type::Mat4)?;
-    if layout.count < skin.joints.len() {
+    if layout.count < count {
         return Err(damaged("a skin has more joints than matrices").into());
     }
     let numbers = buffers.sane_numbers(&layout)?;

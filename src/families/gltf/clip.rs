@@ -98,8 +98,11 @@ impl Gathered<'_> {
             match kind {
                 CurveKind::Rotation => *key = unit_rotation(*key).into(),
                 CurveKind::Scale => *key = Vec4::X * mean_scale(key.truncate()),
-                _ if limits::is_sane(key.abs().max_element() * key_scale) => {}
-                _ => return Err(damaged("it moves a node far too far").into()),
+                _ => {
+                    if !limits::is_sane(key.abs().max_element() * key_scale) {
+                        return Err(damaged("it moves a node far too far").into());
+                    }
+                }
             }
         }
         let curves = match bone {
