@@ -9,9 +9,11 @@ use super::suit;
 use crate::anim::{BoundClip, Motion};
 use crate::catalog::{Archive, ClipEntry};
 use crate::edit::change::ChangeReport;
-use crate::edit::encode::{Destination, EncodeError, encode, lacks_help_bones, repeats};
+use crate::edit::encode::{
+    Destination, EncodeError, encode, lacks_help_bones, loose_bones_note, repeats,
+};
 use crate::edit::reshape::FrameMap;
-use crate::edit::retarget::retarget;
+use crate::edit::retarget::{Retargeted, retarget};
 use crate::edit::sampled::SampledMotion;
 use crate::families::fox::StoredClip;
 use crate::formats::fox::clip_content::ClipContent;
@@ -94,11 +96,7 @@ impl BodyMaker<'_> {
             && lacks_help_bones(figure)
             && repeats(&retargeted.sampled, old_clip, self.progress)?
         {
-            // An export holds the motion of its model's help bones. Where all else comes back as
-            // it left, the bones outside the rig are taken to be those.
-            retargeted.sampled.rest_loose_bones();
-            let harmless = retargeted.extra_bones_loss.as_ref();
-            retargeted.losses.retain(|loss| Some(loss) != harmless);
+            assume_help_bones(&mut retargeted, report);
         }
         for loss in &retargeted.losses {
             report.losses.push(sentence(loss));
@@ -196,6 +194,18 @@ impl BodyMaker<'_> {
             }
         }
         Ok(body)
+    }
+}
+
+/// Takes the bones outside the rig for help bones, in a motion whose other bones come back as they
+/// were exported. Their motion is then no loss. It still gets a note, as someone may have made it.
+fn assume_help_bones(retargeted: &mut Retargeted, report: &mut ChangeReport) {
+    report.notes.extend(loose_bones_note(&retargeted.sampled));
+    retargeted.sampled.rest_loose_bones();
+    if let Some(harmless) = &retargeted.extra_bones_loss {
+        retargeted.losses.retain(|loss| loss != harmless);
+        let note = format!("{} That does no harm to help bones.", sentence(harmless));
+        report.notes.push(note);
     }
 }
 

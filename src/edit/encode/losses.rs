@@ -10,7 +10,7 @@ use crate::edit::sampled::SampledPose;
 use crate::formats::text::some_of;
 
 /// A bone whose scale is this near 1 is not scaled.
-const SCALE_TOLERANCE: f32 = 0.002;
+pub const SCALE_TOLERANCE: f32 = 0.002;
 /// A bone that is this near its rest offset has not moved.
 const OFFSET_TOLERANCE: f32 = 0.001;
 /// A difference of more than this can be seen.

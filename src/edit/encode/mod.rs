@@ -21,7 +21,7 @@ pub use body::{Destination, encode};
 pub use error::EncodeError;
 pub use losses::lacks_help_bones;
 pub use plain::SampledUnit;
-pub use round_trip::repeats;
+pub use round_trip::{loose_bones_note, repeats};
 
 #[cfg(test)]
 mod tests;

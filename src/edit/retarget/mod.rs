@@ -10,7 +10,7 @@ mod matching;
 mod poses;
 mod root;
 
-pub use conversion::retarget;
+pub use conversion::{Retargeted, retarget};
 
 #[cfg(test)]
 mod tests;

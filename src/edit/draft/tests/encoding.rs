@@ -1,11 +1,18 @@
 //! Reshaping a clip, and putting in a motion that is no Fox clip.
 
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3A};
+
 use super::support::*;
-use crate::anim::{Motion, Pose, PoseOptions, RootMode};
+use crate::anim::{
+    BoneIndex, BoundClip, Figure, HelpBone, HelpRule, Motion, Pose, PoseOptions, RootMode,
+};
 use crate::edit::change::{Change, ClipSource, Mark};
 use crate::edit::reshape::{Reshape, Trim};
 use crate::families::DEMO_ARCHIVE;
-use crate::fixtures::{demo_clip, demo_library};
+use crate::fixtures::fox::{bones_of, fmdl, fpk};
+use crate::fixtures::{Scratch, demo_clip, demo_library, entry, open_sound};
 use crate::formats::fox::clip_content::ClipContent;
 use crate::formats::fox::events::Section;
 use crate::formats::fox::hash::str_code32;
@@ -178,4 +185,50 @@ fn a_loop_is_warned_of_only_by_the_change_that_makes_it_jump() {
         draft = applied.draft;
     }
     assert_eq!(warns, [true, false]);
+}
+
+#[test]
+fn a_change_only_to_a_bone_outside_the_rig_gets_a_note() {
+    let mut bones = bones_of(&demo_clip("demo_wave").figure.skeleton, 1.0);
+    bones.push(("tail".into(), 0, Vec3::NEG_Z));
+    let model = fmdl(&bones);
+    let package = fpk(&[("/Assets/a.mtar", DEMO_ARCHIVE), ("/Assets/a.fmdl", &model)]);
+    let scratch = Scratch::new();
+    let library = open_sound(&[scratch.write("a.fpk", package)]);
+    let wave = library
+        .resolve(&entry(&library, "demo_wave"))
+        .unwrap()
+        .bound;
+    let report_on = |figure: Arc<Figure>| {
+        let source = ClipSource::Motion {
+            name: "mine".into(),
+            motion: Arc::new(BoundClip::new(wave.clip.clone(), figure)),
+        };
+        let key = key_of(&library, "demo_wave");
+        let change = Change::Replace { key, source };
+        apply(&library, &draft_of(&library, 0), change).report
+    };
+    let untouched = report_on(wave.figure.clone());
+    assert_eq!(untouched.notes, ["It keeps its 1 motion point."]);
+
+    // In the source, the tail moves as the waving arm does.
+    let skeleton = &wave.figure.skeleton;
+    let mut wagging = Figure::new(skeleton.clone(), wave.figure.rig.clone());
+    let rule = HelpBone {
+        rule: HelpRule::Mirror,
+        bone: BoneIndex(bones.len() - 1),
+        parent: Some(BoneIndex(0)),
+        source: skeleton.find(str_code32("SKL_022_RFARM")).unwrap(),
+        reference: None,
+        weight: 1.0,
+        limits: [0.0; 2],
+        axis: Vec3A::X,
+        along: Vec3A::X,
+        across: Vec3A::Y,
+        slide: None,
+    };
+    wagging.add_help_bones(&[rule]).unwrap();
+    let report = report_on(Arc::new(wagging));
+    assert_eq!(report.losses, [""; 0]);
+    assert!(report.notes[0].contains("does not drive tail, so any change there is left out"));
 }

@@ -126,13 +126,23 @@ fn an_untouched_clip_is_warned_of_nothing_that_is_the_games_own() {
     };
     let with_another_model = open(&[archive]).0;
     let with_no_model = open_samples(&["fox/Hostage2_layers"]);
-    for library in [&with_help_bones, &with_another_model, &with_no_model] {
+    let notes_in = |library| {
         let change = Change::Replace {
             key: entry.key.unwrap(),
             source: source.clone(),
         };
         let report = apply(library, &draft_of(library, 0), change).report;
         assert_eq!(report.losses, [""; 0]);
-        assert_eq!(report.notes, ["It keeps its 12 events."]);
+        report.notes
+    };
+    assert_eq!(notes_in(&with_help_bones), ["It keeps its 12 events."]);
+    // Without the rules of help bones, their motion cannot be told from an animator's.
+    for library in [&with_another_model, &with_no_model] {
+        let mut notes = notes_in(library);
+        assert_eq!(notes.pop().unwrap(), "It keeps its 12 events.");
+        assert!(!notes.is_empty());
+        for note in notes {
+            assert!(note.contains("no harm to help bones"), "{note}");
+        }
     }
 }
