@@ -86,3 +86,17 @@ fn the_dialog_that_reshapes_a_clip_leaves_the_figure_in_sight() {
     window.ctrl(Key::T);
     assert!(window.rect("Apply").right() < figure.x - 120.0);
 }
+
+#[test]
+fn the_save_dialog_shows_its_changes_and_its_buttons_in_the_smallest_window() {
+    let mut window = Window::with_archive();
+    window.resize([1024.0, 640.0]);
+    window.replace("demo_idle", "demo_wave");
+    window.ctrl(Key::M);
+    for format in ["mtar", "mgsv"] {
+        window.button(format);
+        let row = window.rect("Revert demo_idle");
+        assert!(row.bottom() < window.rect(format).top(), "{format}");
+        assert!(window.rect("Cancel").bottom() < 640.0, "{format}");
+    }
+}

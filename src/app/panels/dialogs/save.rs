@@ -14,19 +14,24 @@ use crate::app::tasks::TaskKind;
 use crate::app::wording::sentence;
 use crate::edit::save::{NOT_RUN_IN_A_GAME, SaveFormat, SaveOptions};
 
-/// The height of the dialog around its list, when it has all of its fields.
-const SURROUND_HEIGHT: f32 = 600.0;
+/// The height of the dialog's title and frame, and of the space above and below the dialog.
+const FRAME_HEIGHT: f32 = 100.0;
 const EXTENSION_WIDTH: f32 = 50.0;
 /// No more packages are named than this.
 const MOST_PACKAGES: usize = 3;
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx, form: &SaveForm) {
     let is_writing = cx.state.tasks.is_running(TaskKind::Write);
+    // The fields differ with the format, so the list gets what they left in the last frame.
+    let id = ui.scope_id().with("height under the list");
+    let height_under_list: f32 = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let mut list_bottom = 0.0;
     ui.add_enabled_ui(!is_writing, |ui| {
-        list(ui, SURROUND_HEIGHT, |ui| {
+        list(ui, FRAME_HEIGHT + height_under_list, |ui| {
             changes::hazards(ui, cx, form);
             changes::list(ui, cx, form);
         });
+        list_bottom = ui.cursor().top();
         ui.separator();
         if let (Some(options), Some(shown)) = (&form.options, &form.choices) {
             let mut choices = shown.clone();
@@ -39,6 +44,12 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, form: &SaveForm) {
     ui.separator();
     hint(ui, NOT_RUN_IN_A_GAME);
     foot(ui, cx, form, is_writing);
+
+    let height = (ui.cursor().top() - list_bottom).round();
+    if height != height_under_list {
+        ui.data_mut(|data| data.insert_temp(id, height));
+        ui.request_repaint();
+    }
 }
 
 /// Says what stands in the way, and offers to save. Enter neither replaces a file nor passes over a
