@@ -15,7 +15,6 @@ use crate::app::state::disk_tree::DiskTree;
 use crate::app::tasks::TaskKind;
 use crate::export::safe_name;
 use crate::library::opened_extensions;
-use crate::problem::Problem;
 
 /// On Linux a missing file dialog answers as a cancelled one does, but nobody cancels this fast.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(350);
@@ -222,10 +221,8 @@ pub fn use_typed_path(state: &mut State, replace: bool) {
 }
 
 fn report_no_dialog(state: &mut State, advice: &str) {
-    let message = format!("this system has none (it takes xdg-desktop-portal or zenity). {advice}");
-    state
-        .messages
-        .report(Problem::error("File dialog", message));
+    state.messages.status =
+        format!("This system has no file dialog (it takes xdg-desktop-portal or zenity). {advice}");
 }
 
 /// Acts on a path that the user has chosen, and has agreed to replace if it exists.

@@ -87,3 +87,12 @@ fn the_arrow_keys_work_the_disk_tree_while_it_is_shown() {
     window.key(Key::Enter);
     assert_eq!(window.state().library().archives()[1].name, "other");
 }
+
+#[test]
+fn without_a_file_dialog_open_leads_to_the_disk_tab_and_is_no_error() {
+    let mut window = Window::new();
+    window.ctrl(Key::O);
+    assert!(window.state().browser.disk.is_some());
+    assert!(window.has_label("This system has no file dialog"));
+    assert_eq!(window.state().messages.problems(), []);
+}
