@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::io::Write;
 
 use super::original::{OriginalClip, is_fox_clip};
-use crate::catalog::ArchiveId;
+use crate::catalog::{ArchiveId, ClipEntry};
 use crate::export::exporter::{Exporter, Item};
 use crate::export::outcome::Outcome;
 use crate::formats::fox::clip_name;
@@ -15,6 +15,7 @@ use crate::formats::fox::layout::{Layout, Parts};
 use crate::formats::fox::mtar::Header;
 use crate::formats::fox::mtar_write::{self, ArchiveHead, ArchiveType, PackedClip};
 use crate::formats::limits;
+use crate::storage::Bytes;
 
 /// Gathers clips, and writes them as one archive. The clips come from sources, which are numbered
 /// as they turn up: each archive is a source, and so is each loose clip.
@@ -31,6 +32,13 @@ pub struct Packer {
     byte_count: usize,
     /// The most motion points that any of the clips has.
     most_points: u16,
+    /// The archive of the latest clip. The next is most likely from the same one.
+    last_read: Option<ReadArchive>,
+}
+
+struct ReadArchive {
+    id: ArchiveId,
+    bytes: Bytes,
 }
 
 struct ChosenClip {
@@ -57,7 +65,7 @@ impl Exporter for Packer {
             None => self.source_count,
         };
         let is_new_source = source == self.source_count;
-        let packed = pack(&stored, source)?;
+        let packed = self.pack(&stored, source)?;
         let key = packed.clip.entry.key;
 
         if is_new_source && !self.accepts(&stored) {
@@ -103,6 +111,33 @@ impl Exporter for Packer {
 }
 
 impl Packer {
+    fn pack(&mut self, clip: &OriginalClip, source: usize) -> Outcome<Packed> {
+        let Some(archive) = &clip.stored.table else {
+            return pack_loose(clip, source);
+        };
+        let data = self.archive_bytes(clip.entry)?;
+        Ok(Packed {
+            clip: PackedClip::from_archive(archive, &data, clip.entry.index, source)?.into_owned(),
+            head: ArchiveHead::of(archive, &data)?,
+        })
+    }
+
+    /// Reads the archive that holds `entry`, once for a whole run of its clips.
+    fn archive_bytes(&mut self, entry: &ClipEntry) -> Outcome<Bytes> {
+        let id = entry.id.archive;
+        if let Some(last) = &self.last_read
+            && last.id == id
+        {
+            return Ok(last.bytes.clone());
+        }
+        let bytes = entry.source.read()?;
+        self.last_read = Some(ReadArchive {
+            id,
+            bytes: bytes.clone(),
+        });
+        Ok(bytes)
+    }
+
     /// Whether `clip` can share an archive with the clips so far.
     fn accepts(&self, clip: &OriginalClip) -> bool {
         if let Some(own) = &self.layout
@@ -146,17 +181,6 @@ fn new_head(header: Header, layout: Option<&Layout>) -> ArchiveHead {
         Some(layout) => ArchiveHead::new(header, layout.node_bytes().concat()),
         None => ArchiveHead::new(header, Vec::new()),
     }
-}
-
-fn pack(clip: &OriginalClip, source: usize) -> Outcome<Packed> {
-    let Some(archive) = &clip.stored.table else {
-        return pack_loose(clip, source);
-    };
-    let data = clip.entry.source.read()?;
-    Ok(Packed {
-        clip: PackedClip::from_archive(archive, &data, clip.entry.index, source)?.into_owned(),
-        head: ArchiveHead::of(archive, &data)?,
-    })
 }
 
 /// Packs a clip that is a file of its own, and makes up the head of an archive for it.
