@@ -19,6 +19,7 @@ const TOP_MARGIN: f32 = 3.0;
 /// The line that shows a wait is drawn in this margin.
 const BOTTOM_MARGIN: f32 = 6.0;
 const CORNER_RADIUS: f32 = 4.0;
+const MOST_PROCEDURALS_NAMED: usize = 16;
 
 /// How much of the bar's tint a part of it gets, from 0 to 1.
 #[derive(Clone, Copy)]
@@ -123,6 +124,9 @@ fn tooltip(bar: &Bar) -> String {
     if let Some(details) = &bar.details {
         text += &format!("\nDetails: {details}");
     }
+    for clip in bar.procedurals.iter().take(MOST_PROCEDURALS_NAMED) {
+        text += &format!("\nProcedural clip at {:.2} s: {}", clip.start, clip.label);
+    }
     text
 }
 
@@ -193,15 +197,18 @@ impl BarPainter<'_> {
         self.painter.add(diamond(from, DIAMOND_RADIUS, self.tint));
     }
 
-    /// Paints a line along the bottom for each procedural clip, a step higher for each layer.
+    /// Paints the procedural clips along the bottom edge, each as a line from a dot.
     fn procedurals(&self, colour: Color32) {
         const WIDTH: f32 = 1.5;
-        const STEP: f32 = 2.0;
-        let x_of = |time: f64| self.axis.x.clamp(self.axis.x_of(time as f32));
+        const DOT_RADIUS: f32 = 2.5;
+        let y = self.rect.bottom();
         for clip in &self.bar.procedurals {
-            let y = self.rect.bottom() - WIDTH - STEP * clip.layer as f32;
-            let ends = [pos2(x_of(clip.start), y), pos2(x_of(clip.end), y)];
-            self.painter.line_segment(ends, (WIDTH, colour));
+            let start = self.axis.x_of(clip.start as f32);
+            let end = self.axis.x_of(clip.end as f32);
+            let in_view = self.axis.x.clamp(start)..=self.axis.x.clamp(end);
+            self.painter.hline(in_view, y, (WIDTH, colour));
+            self.painter
+                .circle_filled(pos2(start, y), DOT_RADIUS, colour);
         }
     }
 }

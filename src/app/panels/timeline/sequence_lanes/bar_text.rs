@@ -125,6 +125,7 @@ fn settings_text(bar: &Bar) -> String {
 }
 
 /// The names of the bar's clips, but not that of a lone clip which the label gives already.
+/// Procedural clips would crowd those out, so they are named only on a bar with nothing else.
 fn captions(axis: Axis, bar: &Bar, leftmost: f32, margin: f32) -> Vec<Caption<'_>> {
     let left_of = |start: f64| (axis.x_of(start as f32) + margin).max(leftmost);
     let mut captions = Vec::new();
@@ -136,11 +137,13 @@ fn captions(axis: Axis, bar: &Bar, leftmost: f32, margin: f32) -> Vec<Caption<'_
             });
         }
     }
-    for clip in &bar.procedurals {
-        captions.push(Caption {
-            left: left_of(clip.start),
-            text: &clip.label,
-        });
+    if bar.clips.is_empty() {
+        for clip in &bar.procedurals {
+            captions.push(Caption {
+                left: left_of(clip.start),
+                text: &clip.label,
+            });
+        }
     }
     captions
 }

@@ -73,10 +73,16 @@ fn draw_header(ui: &mut Ui, cx: &mut Cx, axis: Axis, row: Rect, lane: &Lane, sco
         return;
     }
 
-    let rig_has_mask = match &cx.state.viewer.preview {
-        Some(preview) => preview.bound().figure.mask(&lane.mask).is_some(),
-        None => false,
+    let Some(preview) = &cx.state.viewer.preview else {
+        return;
     };
+    let figure = &preview.bound().figure;
+    // Only a Fox rig has masks to choose from.
+    if figure.mask_names().next().is_none() {
+        label(ui, lower, axis, "what its clips move", cx.tones.dim);
+        return;
+    }
+    let rig_has_mask = figure.mask(&lane.mask).is_some();
     let mask_name = if rig_has_mask { &lane.mask } else { "none" };
     let text = format!("mask: {mask_name}…");
     let menu_rect = lower.translate(vec2(mask_menu::INDENT, 1.0));
