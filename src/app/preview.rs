@@ -72,6 +72,18 @@ impl Preview {
         &self.resolved.bound
     }
 
+    /// The timing to play it by. A sequence stops where its export does, though its timeline may
+    /// run on.
+    pub fn timing(&self) -> Timing {
+        let mut timing = self.actor.motion.timing();
+        if let Some(main) = self.characters.main()
+            && main.motion.compiled.schedule.runs_on()
+        {
+            timing.duration = main.motion.end();
+        }
+        timing
+    }
+
     /// Plays another clip that is bound to the same figure, under the same overlay.
     pub fn play(&mut self, resolved: ResolvedClip) {
         self.actor.motion = match &self.overlay {

@@ -26,9 +26,9 @@ pub enum SequenceChange {
     EndAdjustment,
     /// The drag has been given up.
     CancelAdjustment,
-    /// Puts clips at the end of the base lane.
+    /// Puts clips at the end of the lane of a character that they suit.
     Append(Vec<Arc<ClipEntry>>),
-    /// Puts a walk through a motion graph there.
+    /// Puts a walk through a motion graph at the end of the base lane.
     AppendWalk(Walk),
     /// Requests a fragment of the setup at that time, or else at the end of its lane.
     Request {
@@ -109,19 +109,17 @@ impl SequenceChange {
         self.alters_sequence() || matches!(self, Self::Recompile)
     }
 
-    fn make(self, editor: &mut Editor, library: &Library) -> Result<(), Problem> {
+    fn make(self, editor: &mut Editor, hidden: &[usize], library: &Library) -> Result<(), Problem> {
         match self {
             Self::Edit(edit) => editor.edit(edit, library)?,
             Self::Adjust(edit) | Self::Drag(edit) => editor.adjust(edit, library)?,
             Self::CancelAdjustment => editor.cancel_adjustment(),
             Self::EndAdjustment => editor.end_adjustment(),
-            Self::Append(clips) => {
-                let (lane, time) = editor.compiled.schedule.end_of_base_lane();
-                editor.edit(Edit::Add { clips, lane, time }, library)?;
-            }
+            Self::Append(clips) => editor.append(clips, hidden, library)?,
             Self::AppendWalk(walk) => {
                 let steps = walk.timed(library)?;
-                let (lane, time) = editor.compiled.schedule.end_of_base_lane();
+                let lane = editor.compiled.base_lane();
+                let time = editor.sequence.end_of_lane(lane, &editor.compiled);
                 editor.edit(Edit::AddWalk { steps, lane, time }, library)?;
             }
             Self::Request { place, time } => editor.request(place, time, library)?,
@@ -156,6 +154,9 @@ impl SequenceChange {
 #[derive(Debug, Default)]
 pub struct Editing {
     editor: Option<Editor>,
+    /// The characters that were hidden when the sequence was last in view, by their positions in
+    /// its setup.
+    pub hidden_characters: Vec<usize>,
     /// The changes of the batch that is in the background.
     started: Vec<SequenceChange>,
     waiting: Vec<SequenceChange>,
@@ -167,6 +168,7 @@ pub struct Editing {
 pub struct Batch {
     number: u64,
     editor: Editor,
+    hidden_characters: Vec<usize>,
     changes: Vec<SequenceChange>,
 }
 
@@ -181,7 +183,7 @@ impl Batch {
     pub fn run(mut self, library: &Library) -> BatchResult {
         let mut failures = Vec::new();
         for change in self.changes {
-            if let Err(problem) = change.make(&mut self.editor, library) {
+            if let Err(problem) = change.make(&mut self.editor, &self.hidden_characters, library) {
                 failures.push(problem);
             }
         }
@@ -219,7 +221,7 @@ impl Editing {
         };
         if is_idle && !change.is_slow() {
             // Only compiling can fail.
-            change.make(editor, library).ok();
+            change.make(editor, &self.hidden_characters, library).ok();
             return;
         }
         // A drag sets its value on every frame, and only the latest matters.
@@ -240,6 +242,7 @@ impl Editing {
         Some(Batch {
             number: self.batch_number,
             editor: self.editor.clone()?,
+            hidden_characters: self.hidden_characters.clone(),
             changes: self.started.clone(),
         })
     }

@@ -167,11 +167,31 @@ impl Editor {
             return Ok(());
         };
         let schedule = &self.compiled.schedule;
-        let time = time.unwrap_or_else(|| outline.end_of_lane(place, schedule));
+        let time = match (time, outline.lane_of(place)) {
+            (Some(time), _) => time,
+            (None, Some(lane)) => self.sequence.end_of_lane(lane, &self.compiled),
+            (None, None) => 0.0,
+        };
         match outline.request(place, schedule.tags_at(time)) {
             Some(request) => self.edit(Edit::Request { request, time }, library),
             None => Ok(()),
         }
+    }
+
+    /// Adds clips at the end of the lane that suits the first of them. `hidden` are the characters
+    /// that are not shown.
+    pub fn append(
+        &mut self,
+        clips: Vec<Arc<ClipEntry>>,
+        hidden: &[usize],
+        library: &Library,
+    ) -> Result<(), Problem> {
+        let Some(first) = clips.first() else {
+            return Ok(());
+        };
+        let lane = self.compiled.lane_for(first, hidden, library);
+        let time = self.sequence.end_of_lane(lane, &self.compiled);
+        self.edit(Edit::Add { clips, lane, time }, library)
     }
 
     /// Switches a global tag from `time` on.

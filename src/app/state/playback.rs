@@ -28,6 +28,8 @@ pub struct Playback {
     pub laps: u32,
     /// The times at the left and right edge of the timeline and the plot.
     pub window: [f32; 2],
+    /// The timeline reaches this far, even if the motion ends sooner.
+    room: f32,
     scrubbing: bool,
     /// The end of the part that is shown at first, if that is not the whole motion.
     content_end: Option<f32>,
@@ -54,6 +56,7 @@ impl Default for Playback {
             range: None,
             laps: 0,
             window: [0.0, 1.0],
+            room: 0.0,
             scrubbing: false,
             content_end: None,
             held_view: None,
@@ -76,10 +79,21 @@ impl Playback {
 
     /// Changes to a new version of the same motion. The time and the view stay as far as they can.
     pub fn retime(&mut self, timing: Timing) {
-        let showed_all = self.shows_all() && !self.is_view_held();
-        self.timing = timing;
         self.time = self.time.min(timing.duration);
         self.range.take_if(|[_, end]| *end > timing.duration);
+        let run_out = (self.room - self.timing.duration).max(0.0);
+        self.resize(timing, timing.duration + run_out);
+    }
+
+    /// Lets the timeline run on past the end of the motion, so that there is room to add to it.
+    pub fn set_room(&mut self, room: f32) {
+        self.resize(self.timing, room);
+    }
+
+    fn resize(&mut self, timing: Timing, room: f32) {
+        let showed_all = self.shows_all() && !self.is_view_held();
+        self.timing = timing;
+        self.room = room;
         if showed_all {
             self.show_all();
         } else {
@@ -278,7 +292,8 @@ impl Playback {
 
     /// The length of the timeline, on which even a single pose takes up one frame.
     fn length(&self) -> f32 {
-        self.timing.duration.max(self.timing.time_of(1.0))
+        let played = self.timing.duration.max(self.timing.time_of(1.0));
+        played.max(self.room)
     }
 
     fn window_width(&self) -> f32 {

@@ -33,6 +33,7 @@ pub fn change_unasked(state: &mut State, change: SequenceChange) {
             previewing::set_subject(state, Subject::Sequence);
         }
     }
+    previewing::note_hidden_characters(state);
     match change {
         SequenceChange::Drag(_) => state.playback.hold_view(),
         _ => state.playback.release_view(),

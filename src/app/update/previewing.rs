@@ -104,10 +104,17 @@ fn finish(state: &mut State, built: Option<Built>) {
     };
     match &old {
         Some(old) if is_same_subject => carry_on(state, old, &mut preview),
-        _ => state.playback.start(preview.actor.motion.timing()),
+        _ => state.playback.start(preview.timing()),
     }
+    state
+        .playback
+        .set_room(preview.actor.motion.timing().duration);
     if let Some(editor) = state.shown_editor() {
-        let end = editor.compiled.schedule.early_end();
+        let end = if editor.sequence.was_built_here() {
+            None
+        } else {
+            editor.compiled.schedule.early_end()
+        };
         state.playback.set_content_end(end.map(|end| end as f32));
     }
 
@@ -130,6 +137,7 @@ fn finish(state: &mut State, built: Option<Built>) {
         .messages
         .report_all(std::mem::take(&mut preview.problems));
     take_in_actors(state, added);
+    note_hidden_characters(state);
     state.actors.set_characters(preview.characters.clone());
     if !is_same_subject {
         state.actors.suggestions.clear();
@@ -146,12 +154,23 @@ fn finish(state: &mut State, built: Option<Built>) {
     }
 }
 
+/// Notes which characters are hidden, if the viewport has any. They are gone from it while a clip
+/// is chosen to add to the sequence.
+pub fn note_hidden_characters(state: &mut State) {
+    let actors = &state.actors;
+    let characters = actors.added.characters.all();
+    if !characters.is_empty() {
+        let hidden = characters.iter().filter(|each| actors.is_hidden(each.id));
+        state.editing.hidden_characters = hidden.map(|each| each.motion.character).collect();
+    }
+}
+
 /// Has the clock go on with `new`, which is another version of `old`. A blend space keeps its phase,
 /// and its figure the place that it has travelled to.
 pub fn carry_on(state: &mut State, old: &Preview, new: &mut Preview) {
     let playback = &mut state.playback;
     let old_time = playback.time;
-    playback.retime(new.actor.motion.timing());
+    playback.retime(new.timing());
     let (Some(before), Some(after)) = (&old.resolved.weighting, &new.resolved.weighting) else {
         return;
     };

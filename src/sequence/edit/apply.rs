@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use super::end_time::Deleted;
 use super::fragment_ids::{self, Declaration};
 use super::fresh_ids::FreshIds;
 use super::items::{ItemWriter, rounded, set_value};
 use super::kinds::Edit;
 use super::redefine::Redefinition;
 use super::retime::Retiming;
+use super::shift::Shift;
 use super::siblings::siblings;
-use super::trim::Trim;
+use super::trim::{Limits, Trim};
 use super::{fragment, lanes};
 use crate::analysis::TimedStep;
 use crate::catalog::ClipEntry;
@@ -70,10 +72,9 @@ impl Sequence {
             Edit::TrimEnd { item, time } => self.trim(item, Trim::End(time), origin, compiled),
             Edit::Speed { item, speed } => self.trim(item, Trim::Speed(speed), origin, compiled),
             Edit::CloseGap { item } => self.trim(item, Trim::Gap, origin, compiled),
-            Edit::Delete { item } => self.delete(item, 0.0, origin, compiled),
+            Edit::Delete { item } => self.delete(item, None, origin, compiled),
             Edit::DeleteWithGap { item } => {
-                let gap = time_to_next(item, schedule).unwrap_or(0.0);
-                self.delete(item, gap, origin, compiled)
+                self.delete(item, shift_to_close(item, schedule), origin, compiled)
             }
             _ => Applied::selecting(self.change_in_place(edit, origin, compiled, library)),
         };
@@ -157,6 +158,10 @@ impl Sequence {
                 redefinition.write(self);
                 Some(item)
             }
+            Edit::End { time } => {
+                self.end_at(origin + Limits::of_sequence_end(schedule).nearest(time));
+                None
+            }
             Edit::Mask { lane, mask } => {
                 lanes::set_mask(&mut self.files, lane, &mask);
                 None
@@ -185,11 +190,11 @@ impl Sequence {
         for item in items {
             let id = fresh_ids.claim(&item.name);
             let mut def = Element::new(&id).with("scopes", &lane.name);
-            if lane.is_base {
+            if lane.is_lowest {
                 // The clip then holds its last frame, where the engine would drop to the rest pose.
                 def.set("flags", "Persistent");
             }
-            let listing = Element::new(&id).holding([item.fragment]);
+            let listing = Element::new(&id).holding([item.fragment.with("Tags", &lane.tags)]);
             declarations.push(Declaration { def, listing });
 
             let mut request = Element::new("Item")
@@ -203,7 +208,7 @@ impl Sequence {
             self.history.children.push(request);
             time += item.duration;
         }
-        fragment_ids::add(&mut self.files, declarations);
+        fragment_ids::add(&mut self.files, declarations, lane);
         self.extend_to(time);
         if self.has_item(first_item) {
             Some(first_item)
@@ -218,7 +223,7 @@ impl Sequence {
         if let Ok(schedule) = self.replay(&compiled.clip_finder)
             && let Some(bar) = schedule.bar_of(item)
         {
-            self.extend_to(origin + bar.natural_end());
+            self.extend_to(origin + schedule.end_of_new(bar));
         }
     }
 
@@ -238,20 +243,28 @@ impl Sequence {
             self.plan_trim(bar, trim, &mut retiming);
         }
         let removed = retiming.write(self);
-        self.shorten_to_items(origin, compiled, false);
+        self.shorten_to_items(origin, compiled, None);
         Applied::to(item, removed)
     }
 
-    /// Removes an item. Those after it on its lane come forward by `gap` seconds.
-    fn delete(&mut self, item: usize, gap: f64, origin: f64, compiled: &Compiled) -> Applied {
+    /// Removes an item. What comes after it takes the `shift`, if there is one.
+    fn delete(
+        &mut self,
+        item: usize,
+        shift: Option<Shift>,
+        origin: f64,
+        compiled: &Compiled,
+    ) -> Applied {
         let came_last = self.items().last().is_some_and(|last| last.index == item);
         let mut retiming = Retiming::new(&compiled.schedule, origin);
         retiming.remove(item);
-        if let Some(bar) = compiled.schedule.bar_of(item) {
-            retiming.shift_after(bar, -gap);
+        if let Some(bar) = compiled.schedule.bar_of(item)
+            && let Some(shift) = shift
+        {
+            retiming.shift_after(bar, shift);
         }
         let removed = retiming.write(self);
-        self.shorten_to_items(origin, compiled, came_last);
+        self.shorten_to_items(origin, compiled, Some(Deleted { item, came_last }));
         Applied {
             selected: None,
             removed,
@@ -332,10 +345,18 @@ fn shown_duration(clip: &ClipEntry) -> f64 {
     }
 }
 
-/// The seconds from the item's start to that of the next on its lane.
-fn time_to_next(item: usize, schedule: &Schedule) -> Option<f64> {
+/// The shift that takes out the time from the item's start to that of the next on its lane, or
+/// else to its own end.
+fn shift_to_close(item: usize, schedule: &Schedule) -> Option<Shift> {
     let bar = schedule.bar_of(item)?;
-    Some(schedule.next_on_lane(bar)?.start - bar.start)
+    let from = match schedule.next_on_lane(bar) {
+        Some(next) => next.start,
+        None => bar.moves_until(),
+    };
+    Some(Shift {
+        from,
+        seconds: bar.start - from,
+    })
 }
 
 fn last_clip_duration(item: usize, schedule: &Schedule) -> f64 {

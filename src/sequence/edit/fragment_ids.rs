@@ -2,6 +2,7 @@
 
 use crate::formats::mannequin::database;
 use crate::formats::xml::Element;
+use crate::sequence::replay::schedule::Lane;
 use crate::sequence::setup::files::SetupFiles;
 
 /// All that a setup says of one FragmentID. Both elements are named after it.
@@ -12,9 +13,9 @@ pub struct Declaration {
     pub listing: Element,
 }
 
-/// Adds new FragmentIDs to the FragmentID file, the controller definition and the main database.
-/// Each file is looked up once, however many there are.
-pub fn add(files: &mut SetupFiles, declarations: Vec<Declaration>) {
+/// Adds new FragmentIDs to the FragmentID file, the controller definition and the database of the
+/// lane that they play on. Each file is looked up once, however many there are.
+pub fn add(files: &mut SetupFiles, declarations: Vec<Declaration>, lane: &Lane) {
     let mut defs = Vec::new();
     let mut listings = Vec::new();
     for declaration in declarations {
@@ -34,11 +35,11 @@ pub fn add(files: &mut SetupFiles, declarations: Vec<Declaration>) {
         let list = controller.child_or_insert("FragmentDefs");
         list.children.extend(defs);
     }
-    add_to_main_database(files, listings);
+    add_to_database(files, listings, lane);
 }
 
 /// Replaces what the setup says of a FragmentID that has at most one fragment.
-pub fn replace(files: &mut SetupFiles, declaration: Declaration) {
+pub fn replace(files: &mut SetupFiles, declaration: Declaration, lane: &Lane) {
     let Declaration { def, listing } = declaration;
     if let Some(controller) = files.controller_mut() {
         replace_entry(controller.child_or_insert("FragmentDefs"), def);
@@ -52,7 +53,7 @@ pub fn replace(files: &mut SetupFiles, declaration: Declaration) {
     {
         replace_entry(database.child_or_insert("FragmentList"), listing);
     } else {
-        add_to_main_database(files, vec![listing]);
+        add_to_database(files, vec![listing], lane);
     }
 }
 
@@ -76,8 +77,8 @@ fn count_fragments_in(database: &Element, id: &str) -> usize {
         .count()
 }
 
-fn add_to_main_database(files: &mut SetupFiles, listings: Vec<Element>) {
-    if let Some(database) = files.get_mut(&files.main_database()) {
+fn add_to_database(files: &mut SetupFiles, listings: Vec<Element>, lane: &Lane) {
+    if let Some(database) = files.get_mut(&files.database_of(lane.character)) {
         let list = database.child_or_insert("FragmentList");
         list.children.extend(listings);
     }

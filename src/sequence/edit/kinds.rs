@@ -46,7 +46,7 @@ pub enum Edit {
     },
     /// Moves the item's start, and skips as much more or less of its clip.
     TrimStart { item: usize, time: f64 },
-    /// Moves the item's end. The items that follow on from it on its lane move along.
+    /// Moves the item's end. If an item follows on from it, what comes after moves along.
     TrimEnd { item: usize, time: f64 },
     /// Sets how fast the item plays the same part of its clip. Those items move along too.
     Speed { item: usize, speed: f64 },
@@ -54,9 +54,9 @@ pub enum Edit {
     Weight { item: usize, weight: f64 },
     /// Removes the item, and leaves the others at their times.
     Delete { item: usize },
-    /// Removes the item, and brings those after it on its lane forward to where it started.
+    /// Removes the item, and brings what comes after it forward to where it started.
     DeleteWithGap { item: usize },
-    /// Brings the item and those after it on its lane forward, to the end of the one before.
+    /// Brings the item and what comes after it forward, to the end of the one before.
     CloseGap { item: usize },
     /// Sets whether the item starts on time, without waiting for what plays.
     Trump { item: usize, on: bool },
@@ -64,6 +64,8 @@ pub enum Edit {
     Loop { item: usize, on: bool },
     /// Sets how long the item takes to fade in.
     Blend { item: usize, seconds: f64 },
+    /// Sets when the sequence ends, as far as its items allow.
+    End { time: f64 },
     /// Sets the rig mask that a lane plays through. An empty name is the whole body.
     Mask { lane: usize, mask: String },
     /// Adds a lane that plays through this mask.
@@ -92,6 +94,7 @@ impl Edit {
             | Self::Request { .. }
             | Self::Tags { .. }
             | Self::Parameter { .. }
+            | Self::End { .. }
             | Self::Mask { .. }
             | Self::AddLane { .. } => None,
         }
@@ -109,6 +112,7 @@ impl Edit {
             | Self::Tags { .. }
             | Self::Parameter { .. }
             | Self::Value { .. }
+            | Self::End { .. }
             | Self::TrimEnd { .. }
             | Self::Delete { .. }
             | Self::DeleteWithGap { .. }

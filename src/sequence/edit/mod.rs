@@ -10,9 +10,11 @@ mod fresh_ids;
 mod items;
 mod kinds;
 mod lanes;
+mod placing;
 mod redefine;
 mod retime;
 mod save;
+mod shift;
 mod siblings;
 mod trim;
 

@@ -12,7 +12,7 @@ use crate::sequence::replay::schedule::{Lane, Schedule};
 
 /// A change to what a request plays, while it is being put together.
 pub struct Redefinition<'a> {
-    /// A copy of the fragment that the request plays, with no tags. The caller changes it.
+    /// A copy of the fragment that the request plays. The caller changes it.
     pub fragment: Element,
     /// The lane that the request moves to, if it moves.
     pub new_lane: Option<&'a Lane>,
@@ -32,7 +32,6 @@ impl<'a> Redefinition<'a> {
             Some(stored) => Element::clone(stored),
             None => Element::new("Fragment"),
         };
-        fragment.set("Tags", "");
         fragment.unset("FragTags");
         Some(Self {
             fragment,
@@ -61,6 +60,7 @@ impl<'a> Redefinition<'a> {
             FreshIds::new(&sequence.files).claim(wanted)
         };
 
+        let lane = self.new_lane.unwrap_or(self.lane);
         let request = &mut sequence.history.children[item];
         let def = match old_def {
             Some(old_def) if self.new_lane.is_none() => Element {
@@ -68,20 +68,19 @@ impl<'a> Redefinition<'a> {
                 ..old_def
             },
             _ => {
-                let lane = self.new_lane.unwrap_or(self.lane);
                 request.set("ScopeMask", &lane.name);
                 Element::new(&id)
                     .with("scopes", &lane.name)
-                    .with("flags", if lane.is_base { "Persistent" } else { "" })
+                    .with("flags", if lane.is_lowest { "Persistent" } else { "" })
             }
         };
-        let listing = Element::new(&id).holding([self.fragment]);
+        let listing = Element::new(&id).holding([self.fragment.with("Tags", &lane.tags)]);
         let declaration = Declaration { def, listing };
         if is_in_place {
-            fragment_ids::replace(&mut sequence.files, declaration);
+            fragment_ids::replace(&mut sequence.files, declaration, lane);
         } else {
             request.set("FragmentID", id);
-            fragment_ids::add(&mut sequence.files, vec![declaration]);
+            fragment_ids::add(&mut sequence.files, vec![declaration], lane);
         }
     }
 }

@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::items::{SAME_TIME, rounded};
+use super::shift::Shift;
 use crate::formats::mannequin::history::{Action, History, Item};
 use crate::formats::mannequin::names;
 use crate::formats::xml::Element;
@@ -18,10 +19,15 @@ use crate::sequence::replay::schedule::Schedule;
 pub struct Retiming<'a> {
     /// The sequence as it was before.
     pub schedule: &'a Schedule,
-    origin: f64,
+    /// The stored time that the times count from.
+    pub origin: f64,
     fates: HashMap<usize, Fate>,
     /// The sequence must last until this time.
     end: f64,
+    /// Whether the items that move only make way, and so are to keep their tags.
+    makes_way: bool,
+    /// What becomes of the items that have no fate of their own, and of the sequence's end.
+    shift: Option<Shift>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +43,8 @@ impl<'a> Retiming<'a> {
             origin,
             fates: HashMap::new(),
             end: 0.0,
+            makes_way: false,
+            shift: None,
         }
     }
 
@@ -53,10 +61,16 @@ impl<'a> Retiming<'a> {
         self.end = self.end.max(time);
     }
 
-    /// Makes each item after `bar` on its lane start so many `seconds` later.
-    pub fn shift_after(&mut self, bar: &Bar, seconds: f64) {
+    /// Shifts each item after `bar` on its lane. All else that comes as late goes along, unless
+    /// that lane only adds to others.
+    pub fn shift_after(&mut self, bar: &Bar, shift: Shift) {
+        let seconds = shift.seconds;
         if seconds.abs() < INSTANT {
             return;
+        }
+        self.makes_way = true;
+        if !self.schedule.is_overlay(bar.scope) {
+            self.shift = Some(shift);
         }
         for later in self.schedule.later_on_lane(bar) {
             self.put(later.item, later.start + seconds);
@@ -66,8 +80,14 @@ impl<'a> Retiming<'a> {
 
     /// Makes the changes, and returns the positions of the items that it removed, in rising order.
     pub fn write(mut self, sequence: &mut Sequence) -> Vec<usize> {
-        let before = History::read(&sequence.history).items;
+        let history = History::read(&sequence.history);
+        let before = history.items;
+        if let Some(shift) = self.shift {
+            self.shift_the_rest(shift, &before);
+            sequence.end_at(self.origin + shift.new_time(history.end));
+        }
         let tags_to_keep = self.take_tags_along(&before);
+        self.remove_overridden(&before);
 
         let mut removed = BTreeSet::new();
         for (&item, &fate) in &self.fates {
@@ -96,6 +116,26 @@ impl<'a> Retiming<'a> {
         removed.into_iter().collect()
     }
 
+    fn shift_the_rest(&mut self, shift: Shift, items: &[Item]) {
+        for item in items {
+            let time = shift.new_time(item.time);
+            if (time - item.time).abs() >= INSTANT {
+                self.fates.entry(item.index).or_insert(Fate::MovedTo(time));
+            }
+        }
+    }
+
+    /// Removes the tag changes and parameter values that the shift leaves no time to count.
+    fn remove_overridden(&mut self, items: &[Item]) {
+        let Some(shift) = self.shift else {
+            return;
+        };
+        let stays = |item: &&Item| self.fates.get(&item.index) != Some(&Fate::Removed);
+        for item in shift.overridden(items.iter().filter(stays)) {
+            self.remove(item);
+        }
+    }
+
     /// Gives each tag change that is a request's own the fate of that request. If an edited
     /// request came with a tag change, this returns the tags that the requests are to keep, by
     /// their position. An edit of a tag change itself is meant to change what they play.
@@ -116,7 +156,7 @@ impl<'a> Retiming<'a> {
             let has_change = moment.iter().any(is_tag_change);
             for request in requests {
                 let is_edited = self.fates.contains_key(&request);
-                if has_change || !is_edited {
+                if has_change || !is_edited || self.makes_way {
                     tags_to_keep.insert(request, tags.to_owned());
                 }
                 disturbs_tags |= has_change && is_edited;

@@ -4,13 +4,12 @@ use super::fragment;
 use super::items::SAME_TIME;
 use super::redefine::Redefinition;
 use super::retime::Retiming;
+use super::shift::Shift;
 use crate::sequence::document::Sequence;
-use crate::sequence::replay::bar::Bar;
+use crate::sequence::replay::bar::{Bar, SHORTEST_ITEM};
 use crate::sequence::replay::excerpt::Excerpt;
 use crate::sequence::replay::schedule::Schedule;
 
-/// An item is not trimmed to less than this many seconds.
-const SHORTEST_ITEM: f64 = 0.02;
 /// A loop can be drawn out to this time, which is within a sequence's limit of a day.
 const LATEST_END: f64 = 86_000.0;
 
@@ -37,6 +36,14 @@ impl Limits {
         earliest: 0.0,
         latest: LATEST_END,
     };
+
+    /// The times at which a sequence can be made to end.
+    pub fn of_sequence_end(schedule: &Schedule) -> Self {
+        Self {
+            earliest: schedule.earliest_end(),
+            latest: LATEST_END.max(schedule.end),
+        }
+    }
 
     /// The time within the limits that is nearest to `time`.
     pub fn nearest(self, time: f64) -> f64 {
@@ -65,8 +72,11 @@ impl Sequence {
     }
 
     /// Where the end of `bar` can be moved to, if it can. Unless its clip can be cut, it ends only
-    /// by the next item taking over.
+    /// by the next item taking over, or with the sequence.
     pub fn end_limits(&self, bar: &Bar, schedule: &Schedule) -> Option<Limits> {
+        if self.ends_with_sequence(bar, schedule) {
+            return Some(Limits::of_sequence_end(schedule));
+        }
         let latest = match self.trimmable(bar) {
             Some(excerpt) => bar.start + excerpt.longest(),
             None if !bar.plays || schedule.successor_of(bar).is_none() => return None,
@@ -77,6 +87,13 @@ impl Sequence {
             earliest: (bar.start + SHORTEST_ITEM).min(bar.moves_until()),
             latest: latest.min(LATEST_END).max(bar.moves_until()),
         })
+    }
+
+    /// Whether `bar` is a last loop that cannot be cut, so that its end is that of the sequence.
+    fn ends_with_sequence(&self, bar: &Bar, schedule: &Schedule) -> bool {
+        self.trimmable(bar).is_none()
+            && schedule.loops_to_end(bar)
+            && schedule.next_on_lane(bar).is_none()
     }
 
     /// What `bar` plays, if that is one clip which moves, on a setup that may be changed.
@@ -96,7 +113,11 @@ impl Sequence {
             Trim::Gap => {
                 if let Some(gap) = retiming.schedule.gap_before(bar) {
                     retiming.put(bar.item, bar.start - gap);
-                    retiming.shift_after(bar, -gap);
+                    let shift = Shift {
+                        from: bar.start,
+                        seconds: -gap,
+                    };
+                    retiming.shift_after(bar, shift);
                 }
             }
         }
@@ -124,6 +145,10 @@ impl Sequence {
         };
         let end = limits.nearest(time);
         if (end - bar.moves_until()).abs() < SAME_TIME {
+            return;
+        }
+        if self.ends_with_sequence(bar, schedule) {
+            self.end_at(retiming.origin + end);
             return;
         }
         let successor = schedule.successor_of(bar);
@@ -173,6 +198,10 @@ fn follow_end(bar: &Bar, end: f64, retiming: &mut Retiming) {
     if let Some(next) = schedule.next_on_lane(bar)
         && (end > next.start || schedule.successor_of(bar).is_some())
     {
-        retiming.shift_after(bar, end - next.start);
+        let shift = Shift {
+            from: next.start,
+            seconds: end - next.start,
+        };
+        retiming.shift_after(bar, shift);
     }
 }

@@ -4,11 +4,7 @@ use super::entries::{FragmentPlace, FragmentSlot, Outline};
 use crate::formats::mannequin::history::{Action, History, Item, Request};
 use crate::sequence::document::Compiled;
 use crate::sequence::replay;
-use crate::sequence::replay::schedule::Schedule;
 use crate::sequence::setup::tags::{Key, TagSet};
-
-/// A request whose clips are missing has no length. The next one comes this many seconds later.
-const ROOM_FOR_EMPTY_REQUEST: f64 = 1.0;
 
 /// A request, and the global tags under which it plays the fragment that it was made for.
 #[derive(Debug, Clone)]
@@ -82,19 +78,9 @@ impl Outline {
         }
     }
 
-    /// When the lane that the fragment plays on has played all that it holds.
-    pub fn end_of_lane(&self, place: FragmentPlace, schedule: &Schedule) -> f64 {
-        let scope = self.fragment(place).and_then(|listed| listed.slot.scope);
-        let mut end: f64 = 0.0;
-        for bar in schedule.bars.iter().filter(|bar| Some(bar.scope) == scope) {
-            let own_end = bar.natural_end();
-            if own_end > bar.start {
-                end = end.max(own_end);
-            } else {
-                end = end.max(bar.start + ROOM_FOR_EMPTY_REQUEST);
-            }
-        }
-        end
+    /// The lane that the fragment plays on, if it has one.
+    pub fn lane_of(&self, place: FragmentPlace) -> Option<usize> {
+        self.fragment(place)?.slot.scope
     }
 
     /// Replays the fragment alone, over the clips of the sequence that the outline was made for.

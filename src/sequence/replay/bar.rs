@@ -11,6 +11,9 @@ use crate::formats::xml::Element;
 /// A loop has no end, so the timeline makes room for this many rounds of it.
 pub const SHOWN_LOOPS: f64 = 2.0;
 
+/// An item is not trimmed to less than this many seconds.
+pub const SHORTEST_ITEM: f64 = 0.02;
+
 /// The time for which a request holds one scope. A request that never starts has a bar of no
 /// length.
 #[derive(Debug, Clone, Default)]

@@ -161,7 +161,12 @@ fn set_length(schedule: &mut Schedule, history: &History) {
 /// Ends the bars that are still open, and lists each bar on its lane.
 fn finish_bars(schedule: &mut Schedule) {
     for (index, bar) in schedule.bars.iter_mut().enumerate() {
-        bar.trim(schedule.length);
+        // One that comes at the very end is shown in the time that the timeline runs on for.
+        if bar.start + INSTANT < schedule.end {
+            bar.trim(schedule.end);
+        } else {
+            bar.trim(schedule.length);
+        }
         // A controller definition with no scopes has no lane for the requests that it refuses.
         if let Some(lane) = schedule.lanes.get_mut(bar.scope) {
             lane.bars.push(index);

@@ -32,6 +32,8 @@ pub struct Explainer<'a> {
     /// The label of the request that held the scope until now.
     pub previous: Option<&'a str>,
     pub missing_clips: &'a [&'a str],
+    /// Sentences about the parameters that its blend spaces lack.
+    pub parameter_remarks: Vec<String>,
 }
 
 impl Explainer<'_> {
@@ -52,6 +54,7 @@ impl Explainer<'_> {
         for name in self.missing_clips.iter().take(MOST_MISSING_LISTED) {
             sentences.push(format!("No open clip is named {name}."));
         }
+        sentences.extend_from_slice(&self.parameter_remarks);
         sentences.join("\n")
     }
 
@@ -61,11 +64,11 @@ impl Explainer<'_> {
             return None;
         }
         let Some((winner, losers)) = self.ranked.split_first() else {
-            let offered = self.key_text(&self.query.offered);
-            return Some(format!("No fragment matches under {offered}."));
+            return Some(format!("{} No fragment matches.", self.offered_tags()));
         };
         let mut sentences = Vec::new();
         if self.candidates.len() > 1 {
+            sentences.push(self.offered_tags());
             sentences.push(self.ranking(winner, losers));
         }
         let count = winner.fragments.len();
@@ -111,34 +114,51 @@ impl Explainer<'_> {
         }
     }
 
-    fn ranking(&self, winner: &Options, losers: &[&Options]) -> String {
-        let mut text = format!(
-            "Under {}, the fragment with {} wins (score {})",
-            self.key_text(&self.query.offered),
-            self.key_text(&winner.key),
-            winner.score
-        );
-        for loser in losers.iter().take(MOST_LOSERS_LISTED) {
-            let key = self.key_text(&loser.key);
-            let score = loser.score;
-            if score == winner.score {
-                text += &format!("; it beats {key} ({score}, loaded later)");
-            } else {
-                text += &format!("; it beats {key} ({score})");
-            }
+    fn offered_tags(&self) -> String {
+        match self.key_text(&self.query.offered) {
+            Some(tags) => format!("The tags are {tags}."),
+            None => "No tags are set.".into(),
         }
-        text + "."
     }
 
-    fn key_text(&self, key: &Key) -> String {
+    fn ranking(&self, winner: &Options, losers: &[&Options]) -> String {
+        let best = self.described(winner, "fragment");
+        if losers.is_empty() {
+            return format!("Only the {best} matches.");
+        }
+        let mut others = Vec::new();
+        for loser in losers.iter().take(MOST_LOSERS_LISTED) {
+            let other = self.described(loser, "one");
+            let score = loser.score;
+            if score == winner.score {
+                others.push(format!("the {other} ({score}, loaded later)"));
+            } else {
+                others.push(format!("the {other} ({score})"));
+            }
+        }
+        let score = winner.score;
+        let others = others.join(" and ");
+        format!("The {best} matches best (score {score}), ahead of {others}.")
+    }
+
+    /// `noun`, with the tags that `options` have.
+    fn described(&self, options: &Options, noun: &str) -> String {
+        match self.key_text(&options.key) {
+            Some(tags) => format!("{noun} tagged {tags}"),
+            None => format!("untagged {noun}"),
+        }
+    }
+
+    /// The names of the key's tags, if it has any.
+    fn key_text(&self, key: &Key) -> Option<String> {
         let mut names = self.definitions.tags.names(&key.tags);
         if let Some(table) = &self.definitions.ids[self.request.id].fragtags {
             names.extend(table.names(&key.fragtags));
         }
         if names.is_empty() {
-            "no tags".into()
+            None
         } else {
-            shortened(&names.join("+"), LONGEST_LABEL)
+            Some(shortened(&names.join("+"), LONGEST_LABEL))
         }
     }
 }

@@ -154,6 +154,7 @@ impl<'a> Replay<'a> {
             waited_for: request.waited_for.map(|id| self.label_of(id, scope)),
             previous: old_state.map(|state| self.label_of(state.query.id, scope)),
             missing_clips,
+            parameter_remarks: self.parameter_remarks(&selection.plan),
         };
         let fragment_start = self.now + selection.plan.lead_in;
         let mut bar = Bar {
@@ -178,6 +179,19 @@ impl<'a> Replay<'a> {
             bar.add_clips(selection.plan.cues(0));
         }
         bar
+    }
+
+    /// What there is to say of the parameters that steer the blend spaces of `plan`.
+    fn parameter_remarks(&self, plan: &Plan) -> Vec<String> {
+        let mut remarks = Vec::new();
+        for clip in plan.layers.iter().flatten().filter_map(|cue| cue.clip) {
+            if let Some(space) = (self.find_blend_space)(clip.index) {
+                remarks.extend(self.motion_parameters.remarks_on(&space));
+            }
+        }
+        remarks.sort();
+        remarks.dedup();
+        remarks
     }
 
     /// Frees each of the scopes, through a transition to nothing if there is one.

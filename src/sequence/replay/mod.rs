@@ -10,6 +10,7 @@ mod blending;
 mod clock;
 mod compile;
 pub mod effort;
+mod ending;
 pub mod excerpt;
 mod explain;
 mod install;
@@ -24,5 +25,6 @@ mod queue;
 pub mod schedule;
 pub mod select;
 mod state;
+mod steered;
 
 pub use compile::compile;

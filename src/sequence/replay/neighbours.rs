@@ -53,6 +53,20 @@ impl Schedule {
         if gap < SHORTEST_GAP { None } else { Some(gap) }
     }
 
+    /// Whether the lane only adds to others: it has no layer, or one under it has items.
+    pub(in crate::sequence) fn is_overlay(&self, scope: usize) -> bool {
+        let Some(lane) = self.lanes.get(scope) else {
+            return false;
+        };
+        lane.layers.is_empty()
+            || self.lanes.iter().any(|other| {
+                other.context == lane.context
+                    && !other.bars.is_empty()
+                    && !other.layers.is_empty()
+                    && other.layers.start < lane.layers.start
+            })
+    }
+
     /// When all that happens has happened, if that is within a small part of the timeline. A loop
     /// that merely goes on does not count beyond its first round.
     pub fn early_end(&self) -> Option<f64> {

@@ -1,6 +1,7 @@
 //! A compiled sequence: everything that happens in it, looked up by time.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use glam::{Quat, Vec3A, Vec4};
 
@@ -27,7 +28,7 @@ const MOTION_PARAMETERS: [&str; 7] = [
 /// The result of a replay. Its times are seconds from the sequence's origin.
 #[derive(Debug, Clone, Default)]
 pub struct Schedule {
-    /// The length of the timeline. As in the Mannequin editor, it runs a second past the last clip.
+    /// The length of the timeline. As in the Mannequin editor, it may run a second past `end`.
     pub length: f64,
     /// When the last item has come and the last clip has played out.
     pub end: f64,
@@ -60,6 +61,14 @@ pub struct Lane {
     pub mask: String,
     /// Whether it owns layer 0, and so moves the whole body.
     pub is_base: bool,
+    /// Whether it has layers, and no lane of its context has a lower one.
+    pub(in crate::sequence) is_lowest: bool,
+    pub(in crate::sequence) context: usize,
+    pub(super) layers: Range<u32>,
+    /// The character whose database holds the fragments that are made for it.
+    pub(in crate::sequence) character: Option<usize>,
+    /// The tags that a fragment needs to play on it, as a file lists them.
+    pub(in crate::sequence) tags: String,
     /// Its positions in `Schedule::bars`, sorted by the time of their request.
     pub bars: Vec<usize>,
 }
@@ -212,25 +221,6 @@ impl Schedule {
     #[cfg(test)]
     pub(in crate::sequence) fn main_layers(&self) -> impl Iterator<Item = &Layer> {
         self.layers_of(self.main_character)
-    }
-
-    /// The lane that moves the whole body, and when a clip added to its end should start.
-    pub fn end_of_base_lane(&self) -> (usize, f64) {
-        let lane = self.lanes.iter().position(|lane| lane.is_base).unwrap_or(0);
-        let mut end: f64 = 0.0;
-        for bar in self.bars.iter().filter(|bar| bar.scope == lane) {
-            end = end.max(bar.natural_end());
-        }
-        (lane, end)
-    }
-
-    /// When the last item has come, and each request has played through or been replaced.
-    pub fn end_of_items(&self) -> f64 {
-        let mut end: f64 = 0.0;
-        for bar in &self.bars {
-            end = end.max(bar.natural_end().min(bar.end));
-        }
-        end.max(self.last_change_time())
     }
 
     /// When the tags or a parameter are last set.

@@ -12,7 +12,7 @@ use crate::anim::blend_space::Weighting;
 use crate::formats::mannequin::database::Animation;
 use crate::sequence::setup::clip_finder::FoundClip;
 use crate::sequence::setup::database::{Database, Options, Variant};
-use crate::sequence::setup::definitions::Definitions;
+use crate::sequence::setup::definitions::{Definitions, Scope};
 use crate::sequence::setup::resolved::{ContextEntry, Setup};
 use crate::sequence::setup::scope_set::ScopeSet;
 use crate::sequence::setup::tags::{Key, TagSet};
@@ -94,12 +94,7 @@ impl<'a> Replay<'a> {
         find_blend_space: FindBlendSpace<'a>,
     ) -> Self {
         let definitions = &setup.definitions;
-        let lanes = definitions.scopes.iter().map(|scope| Lane {
-            name: scope.name.clone(),
-            mask: scope.mask.clone(),
-            is_base: scope.layers.contains(&0),
-            bars: Vec::new(),
-        });
+        let lanes = definitions.scopes.iter().map(|scope| lane_of(scope, setup));
         let bound_entries: Vec<_> = setup
             .contexts
             .iter()
@@ -285,5 +280,26 @@ impl<'a> Replay<'a> {
             Some(state) => self.schedule.bars[state.bar].played_out,
             None => self.now,
         }
+    }
+}
+
+fn lane_of(scope: &Scope, setup: &Setup) -> Lane {
+    let is_lower = |other: &Scope| {
+        other.context == scope.context
+            && !other.layers.is_empty()
+            && other.layers.start < scope.layers.start
+    };
+    let entries = setup.contexts.get(scope.context).into_iter().flatten();
+    let first_entry = entries.min_by_key(|entry| !entry.enabled);
+    Lane {
+        name: scope.name.clone(),
+        mask: scope.mask.clone(),
+        is_base: scope.layers.contains(&0),
+        is_lowest: !scope.layers.is_empty() && !setup.definitions.scopes.iter().any(is_lower),
+        context: scope.context,
+        layers: scope.layers.clone(),
+        character: first_entry.map(|entry| entry.character),
+        tags: setup.definitions.tags.names(&scope.tags).join("+"),
+        bars: Vec::new(),
     }
 }

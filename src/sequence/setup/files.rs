@@ -142,4 +142,15 @@ impl SetupFiles {
         }
         String::new()
     }
+
+    /// The reference of the character's database if that is loaded, or else of the main one.
+    pub fn database_of(&self, character: Option<usize>) -> String {
+        if let Some(position) = character
+            && let Some(entry) = Preview::entries(&self.preview).nth(position)
+            && self.get_as(&entry.database, "AnimDB").is_some()
+        {
+            return entry.database;
+        }
+        self.main_database()
+    }
 }

@@ -77,3 +77,39 @@ fn a_locked_dimension_waits_for_the_loop_to_come_round() {
     assert_near(height(&motion, HAND, 2.1), 4.0);
     assert_near(motion.root_at(3.0).translation.z, 5.0);
 }
+
+#[test]
+fn an_item_says_what_a_missing_or_wild_parameter_does_to_it() {
+    let reason = |items: &[String]| {
+        let motion = motion(blending::MOVE, items);
+        motion.compiled.schedule.bars[0].reason.clone()
+    };
+    assert_eq!(
+        reason(&[request("Move", 0.0)]),
+        "It starts on time.\n\
+         TravelSpeed is not set when it starts, so it moves at its slowest, 1.00 m/s."
+    );
+    assert_eq!(
+        reason(&[request("Move", 0.0), speed(9.0, 0.0)]),
+        "It starts on time.\n\
+         TravelSpeed is outside the range of its blend space, so it moves at 5.00 m/s."
+    );
+    assert_eq!(
+        reason(&[request("Move", 0.0), speed(2.0, 0.0)]),
+        "It starts on time."
+    );
+}
+
+#[test]
+fn a_new_item_and_a_new_parameter_go_by_the_middle_of_the_range() {
+    let motion = motion(
+        blending::MOVE,
+        &[request("Move", 0.0), request("Idle", 5.0)],
+    );
+    let schedule = &motion.compiled.schedule;
+    assert_eq!(schedule.starting_value("TravelSpeed", 7.0), Some(3.0));
+    assert_eq!(schedule.starting_value("TurnAngle", 1.0), None);
+    // A round takes 1 s at the slowest, and 0.5 s at 3 m/s.
+    assert_near(schedule.bars[0].natural_end() as f32, 2.0);
+    assert_near(schedule.end_of_new(&schedule.bars[0]) as f32, 1.0);
+}

@@ -65,7 +65,12 @@ fn the_details_say_how_a_real_choice_was_made() {
     assert_eq!(details("{bow}@0 Walk@0"), None);
     assert_eq!(
         details("{bow}@0 Idle@0").unwrap(),
-        "Under bow, the fragment with bow wins (score 6); it beats no tags (0)."
+        "The tags are bow. The fragment tagged bow matches best (score 6), ahead of the untagged \
+         one (0)."
+    );
+    assert_eq!(
+        details("Idle@0").unwrap(),
+        "No tags are set. Only the untagged fragment matches."
     );
     assert_eq!(
         details("Wave@0,OptionIdx=1").unwrap(),
@@ -74,5 +79,8 @@ fn the_details_say_how_a_real_choice_was_made() {
 
     let unmatched = last_bar("{bow}@0 Taunt@0");
     assert!(unmatched.reason.starts_with("It plays nothing"));
-    assert_eq!(unmatched.details.unwrap(), "No fragment matches under bow.");
+    assert_eq!(
+        unmatched.details.unwrap(),
+        "The tags are bow. No fragment matches."
+    );
 }

@@ -8,6 +8,7 @@ mod posing;
 mod projects;
 mod replaying;
 mod saving;
+mod shifting;
 mod support;
 mod trimming;
 mod walking;

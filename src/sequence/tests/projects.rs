@@ -251,7 +251,7 @@ fn a_request_that_relied_on_the_tag_change_of_a_deleted_one_keeps_its_tags() {
 }
 
 #[test]
-fn on_a_projects_setup_an_item_ends_only_by_the_next_taking_over() {
+fn on_a_projects_setup_an_item_ends_by_the_next_taking_over() {
     let scratch = Scratch::new();
     let library = demo_library();
     let mut sequence = new_sequence(&scratch);
@@ -259,11 +259,63 @@ fn on_a_projects_setup_an_item_ends_only_by_the_next_taking_over() {
     request(&mut sequence, MOVE, 0, 1.0);
     let schedule = sequence.compile(&library).unwrap().schedule;
     assert_eq!(sequence.start_limits(&schedule.bars[0], &schedule), None);
-    assert_eq!(sequence.end_limits(&schedule.bars[1], &schedule), None);
 
     let item = item_at(&sequence, 0.0);
     edit(&mut sequence, Edit::TrimEnd { item, time: 0.5 }, &library);
     assert_eq!(newest_clip_at(&sequence, 0.6), "demo_walk_lp");
     assert_eq!(tag_changes(&sequence), ["slow@0.5"]);
     assert!(sequence.shared_setup().is_some());
+}
+
+fn end(sequence: &Sequence) -> f64 {
+    sequence.compile(&demo_library()).unwrap().schedule.end
+}
+
+/// Three loops, from 0, 4 and 6 s to 9 s.
+fn three_loops(scratch: &Scratch) -> Sequence {
+    let mut sequence = new_sequence(scratch);
+    for time in [0.0, 4.0, 6.0] {
+        request(&mut sequence, MOVE, 0, time);
+    }
+    edit(&mut sequence, Edit::End { time: 9.0 }, &demo_library());
+    sequence
+}
+
+#[test]
+fn the_end_of_a_last_loop_is_that_of_the_sequence() {
+    let scratch = Scratch::new();
+    let library = demo_library();
+    let mut sequence = three_loops(&scratch);
+    let item = item_at(&sequence, 6.0);
+    for (time, expected) in [(20.0, 20.0), (6.5, 6.5), (1.0, 6.02)] {
+        edit(&mut sequence, Edit::TrimEnd { item, time }, &library);
+        assert_eq!(end(&sequence), expected);
+    }
+    assert!(sequence.shared_setup().is_some());
+}
+
+#[test]
+fn an_edit_shortens_the_sequence_and_stretches_no_other_item() {
+    let scratch = Scratch::new();
+    let built = three_loops(&scratch);
+    let [first, second, last] = [0.0, 4.0, 6.0].map(|time| item_at(&built, time));
+    let edits = [
+        (Edit::DeleteWithGap { item: first }, 5.0),
+        (Edit::DeleteWithGap { item: last }, 6.0),
+        (Edit::Delete { item: last }, 6.0),
+        (Edit::Delete { item: second }, 9.0),
+        (
+            Edit::TrimEnd {
+                item: first,
+                time: 1.0,
+            },
+            6.0,
+        ),
+    ];
+    for (change, expected) in edits {
+        let mut sequence = built.clone();
+        edit(&mut sequence, change.clone(), &demo_library());
+        assert_eq!(end(&sequence), expected, "{change:?}");
+        assert_eq!(tag_changes(&sequence), ["slow@0"], "{change:?}");
+    }
 }

@@ -112,7 +112,8 @@ fn a_loop_is_lengthened_whether_or_not_an_item_follows_it() {
 
     let last = edited(chain(&[WALK], 0), Edit::TrimEnd { item: 0, time });
     assert_near(schedule(&last).end, time);
-    assert_near(schedule(&last).end_of_base_lane().1, time);
+    let compiled = last.compile(&demo_library()).unwrap();
+    assert_near(last.end_of_lane(0, &compiled), time);
     assert_near(clip_time(&last, time - 0.1), duration(WALK) / 2.0 - 0.1);
     assert_near(clip_time(&last, time + 0.5), duration(WALK) / 2.0);
 }

@@ -3,6 +3,7 @@
 mod actors;
 mod blending;
 mod browsing;
+mod building;
 mod characters;
 mod comparing;
 mod database;

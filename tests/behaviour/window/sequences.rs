@@ -3,7 +3,6 @@
 use std::sync::mpsc::channel;
 
 use egui::{Key, Modifiers, Role, vec2};
-use egui_kittest::kittest::Queryable;
 use ganiview::internals::window::TaskKind;
 
 use crate::support::window::{Bar, Window};
@@ -55,8 +54,7 @@ fn each_drag_of_a_value_is_a_step_to_undo() {
     window.key(Key::A);
     let mut starts = vec![window.bars()[0].start];
     for _ in 0..2 {
-        let time_field = window.harness.get_all_by_role(Role::SpinButton).next();
-        let centre = time_field.unwrap().rect().center();
+        let centre = window.point(Role::SpinButton, "Time", 0.5);
         window.drag(centre, centre + vec2(40.0, 0.0));
         starts.push(window.bars()[0].start);
     }

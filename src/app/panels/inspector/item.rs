@@ -26,6 +26,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, editor: &Editor) {
         hint(ui, "Sequence");
     }
     setup::draw(ui, cx, &editor.sequence);
+    end_field(ui, cx, &editor.compiled.schedule);
     ui.horizontal(|ui| {
         command_button(ui, cx, "Save", Command::SaveSequence);
         command_button(ui, cx, "Undo", Command::Undo);
@@ -135,7 +136,8 @@ fn request_fields(ui: &mut Ui, cx: &mut Cx, editor: &Editor, bar: &Bar) {
     hint(
         ui,
         "Its clips, blend, speed and weight are kept in the project's setup, which Ganiview \
-         never writes. So only its end can be dragged, and only where the next item takes over.",
+         never writes. So only its end can be dragged, where the next item takes over or a \
+         last loop ends the sequence.",
     );
     CollapsingHeader::new("Change a copy of the setup")
         .icon(widgets::twisty)
@@ -169,7 +171,7 @@ fn extent_text(bar: &Bar) -> Option<String> {
     let excerpt = bar.excerpt.filter(Excerpt::moves)?;
     let length = bar.moves_until() - bar.start;
     if excerpt.loops {
-        return Some(format!("It loops {:.1} times.", excerpt.rounds_in(length)));
+        return Some(loops_text(excerpt, length));
     }
     let last = excerpt.clip_time(length);
     if excerpt.duration - (last - excerpt.offset) < LEAST_TRIMMED {
@@ -179,6 +181,22 @@ fn extent_text(bar: &Bar) -> Option<String> {
         "It plays from {:.2} to {last:.2} s of its {:.2} s clip.",
         excerpt.offset, excerpt.duration
     ))
+}
+
+/// Says how far a loop gets in so many `seconds`.
+fn loops_text(excerpt: Excerpt, seconds: f64) -> String {
+    let rounds = (excerpt.rounds_in(seconds) * 10.0).round() / 10.0;
+    if rounds < 1.0 {
+        let played = seconds * excerpt.speed;
+        format!(
+            "It plays {played:.2} s of its {:.2} s loop.",
+            excerpt.duration
+        )
+    } else if rounds == 1.0 {
+        "It plays its loop once.".into()
+    } else {
+        format!("It loops {rounds} times.")
+    }
 }
 
 fn explanation(ui: &mut Ui, cx: &Cx, bar: &Bar) {
@@ -191,6 +209,20 @@ fn explanation(ui: &mut Ui, cx: &Cx, bar: &Bar) {
     if let Some(details) = &bar.details {
         hint(ui, &format!("Details: {details}"));
     }
+}
+
+fn end_field(ui: &mut Ui, cx: &mut Cx, schedule: &Schedule) {
+    if schedule.bars.is_empty() {
+        return;
+    }
+    let limits = Limits::of_sequence_end(schedule);
+    let mut time = schedule.end;
+    let value = seconds_value(&mut time)
+        .speed(0.01)
+        .range(limits.earliest..=limits.latest);
+    let advice = "The length of the sequence. A loop stops there; any other clip plays to its end.";
+    let response = number_field(ui, "Ends at", value).on_hover_text(advice);
+    adjust(cx, &response, Edit::End { time });
 }
 
 fn time_field(ui: &mut Ui, cx: &mut Cx, item: usize, mut time: f64) {

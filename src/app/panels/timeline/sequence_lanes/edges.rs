@@ -59,18 +59,15 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, axis: Axis, editor: &Editor, bar: &Bar, re
     }
 }
 
-/// The parts of `bar` that can be dragged. Of an item's bars, only the one that stands for it has
-/// any.
+/// The parts of `bar` that can be dragged. The bar that stands for an item has them all, and its
+/// others have only an end that they share with it.
 fn grips(editor: &Editor, bar: &Bar) -> Vec<Grip> {
     let sequence = &editor.sequence;
     let schedule = &editor.compiled.schedule;
     let mut grips = Vec::new();
-    if !schedule
-        .bar_of(bar.item)
-        .is_some_and(|main| std::ptr::eq(main, bar))
-    {
+    let Some(main) = schedule.bar_of(bar.item) else {
         return grips;
-    }
+    };
     let mut add = |part: Part, time: f64, limits: Limits| {
         let item = bar.item;
         grips.push(Grip {
@@ -80,13 +77,17 @@ fn grips(editor: &Editor, bar: &Bar) -> Vec<Grip> {
             limits,
         });
     };
-    if let Some(limits) = sequence.start_limits(bar, schedule) {
+    let is_main = std::ptr::eq(main, bar);
+    if is_main && let Some(limits) = sequence.start_limits(bar, schedule) {
         add(Part::Start, bar.start, limits);
     }
-    if let Some(limits) = sequence.end_limits(bar, schedule) {
+    if bar.moves_until() == main.moves_until()
+        && let Some(limits) = sequence.end_limits(main, schedule)
+    {
         add(Part::End, bar.moves_until(), limits);
     }
-    if sequence.shared_setup().is_none()
+    if is_main
+        && sequence.shared_setup().is_none()
         && bar.plays
         && let Some(first) = bar.clips.first()
     {

@@ -7,7 +7,7 @@ use super::mask_menu::low_button;
 use crate::app::commands::Command;
 use crate::app::panels::context::Cx;
 use crate::app::panels::tag_chips;
-use crate::app::panels::values::UNSET;
+use crate::app::panels::values::{NUMBER, UNSET};
 use crate::app::panels::widgets::{self, hint};
 use crate::sequence::{Edit, Outline, Schedule};
 
@@ -65,9 +65,13 @@ pub fn parameters(ui: &mut Ui, cx: &mut Cx, schedule: &Schedule) {
     });
 }
 
-/// Adds an item for a parameter, which starts with the value that it has at that time.
+/// Adds an item for a parameter, which starts with the value that it has at that time. If it has
+/// none, it gets one that suits the blend space which it steers.
 pub fn add_value(cx: &mut Cx, schedule: &Schedule, name: &str, time: f64) {
     let mut value = UNSET;
+    if let Some(number) = schedule.starting_value(name, time) {
+        value[NUMBER] = number;
+    }
     for (set_name, set_value) in schedule.parameters_at(time) {
         if set_name.eq_ignore_ascii_case(name) {
             value = set_value;
