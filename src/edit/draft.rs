@@ -5,6 +5,7 @@ mod bodies;
 mod curves;
 mod events;
 mod extras;
+mod figures;
 mod game_path;
 mod new_clip;
 mod sides;

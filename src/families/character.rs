@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use serde::{Deserialize, Serialize};
 
-use crate::anim::{Figure, Mesh, Skeleton};
+use crate::anim::{BoundClip, Figure, Mesh, Skeleton};
 use crate::cache::lock;
 use crate::catalog::{Asset, AssetId, FamilyId};
 use crate::problem::Problem;
@@ -101,6 +101,29 @@ impl Character {
             .filter_map(AssetRef::asset)
             .chain(&self.models)
             .chain(&self.help_bones)
+    }
+}
+
+/// What one of the several figures of a file does in a clip.
+#[derive(Debug, Clone)]
+pub struct FigureClip {
+    /// What an animator's tool lists the figure as.
+    pub name: String,
+    /// The clip on a skeleton of that figure alone.
+    pub bound: Arc<BoundClip>,
+}
+
+impl FigureClip {
+    /// An export calls its main actor so, and any other after its clip.
+    pub const MAIN_NAME: &str = "Armature";
+
+    /// Passes over the number that Blender gives to a second object of one name, such as `.001`.
+    pub fn is_called(&self, name: &str) -> bool {
+        let stem = match self.name.rsplit_once('.') {
+            Some((stem, number)) if number.bytes().all(|digit| digit.is_ascii_digit()) => stem,
+            _ => &self.name,
+        };
+        stem.eq_ignore_ascii_case(name)
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
+use super::character::{AssetRef, Binding, Character, FigureClip, LoadedMeshes, Preference};
 use super::context::Context;
 use super::file_naming::FileNaming;
 use super::indexing::{FileHead, IndexRequest, Indexed, Recognition, ScanOptions};
@@ -190,6 +190,15 @@ pub trait Family: Sync {
         _problems: &mut Vec<Problem>,
     ) -> Vec<Socket> {
         Vec::new()
+    }
+
+    /// Splits a clip whose file has several figures into a clip for each. Any other gives none.
+    fn figure_clips(
+        &self,
+        _context: &Context,
+        _entry: &ClipEntry,
+    ) -> Result<Vec<FigureClip>, ReadError> {
+        Ok(Vec::new())
     }
 
     /// Reads all of a model, only to find damage.

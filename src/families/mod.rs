@@ -23,7 +23,7 @@ pub mod renderware;
 mod texture_cache;
 
 pub use character::{
-    AssetRef, Binding, Character, CharacterCache, Choice, LoadedMeshes, Preference,
+    AssetRef, Binding, Character, CharacterCache, Choice, FigureClip, LoadedMeshes, Preference,
 };
 pub use context::{Context, NearbyAssets, PositionScale};
 #[cfg(any(test, feature = "unstable-internals"))]

@@ -13,6 +13,7 @@ mod open_path;
 mod overlay;
 mod recognise;
 mod resolved_clip;
+mod saved_models;
 mod scan;
 mod snapshot;
 mod typed_name;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::snapshot::Library;
 use crate::cache::AnyCache;
-use crate::catalog::{Archive, ArchiveId};
+use crate::catalog::{Archive, ArchiveId, ClipEntry, ClipId};
 use crate::families::{self, IndexRequest, family};
 use crate::problem::Problem;
 use crate::storage::Bytes;
@@ -70,6 +70,15 @@ impl Library {
     /// Returns the archive as its file was last read, whether or not it has an overlay.
     pub fn original_archive(&self, id: ArchiveId) -> Option<&Arc<Archive>> {
         self.catalog().original_under(id).or(self.archive(id))
+    }
+
+    /// Returns the clip as its file was last read, even if an overlay has changed or removed it.
+    pub fn original_entry(&self, id: ClipId) -> Option<&Arc<ClipEntry>> {
+        self.original_archive(id.archive)?.clip(id)
+    }
+
+    pub fn has_overlay(&self, id: ArchiveId) -> bool {
+        self.catalog().original_under(id).is_some()
     }
 }
 

@@ -376,6 +376,16 @@ impl Library {
             let preference = self.preference(entry.id.archive);
             family(entry.family()).bind(&context, entry, &clip, preference)
         });
+        self.play_on(entry, clip, binding)
+    }
+
+    /// Does the rest of [`Self::bind`], once the character has been chosen.
+    pub(super) fn play_on(
+        &self,
+        entry: &ClipEntry,
+        clip: Arc<Clip>,
+        binding: Binding,
+    ) -> ResolvedClip {
         let clip = self.adapted(entry, clip, &binding.character);
         let mut resolved = ResolvedClip::new(clip, binding);
         if entry.is_blend_space

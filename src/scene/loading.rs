@@ -77,7 +77,11 @@ impl ActorLoader<'_> {
         let (name, resolved) = match (&entry, &model) {
             (Some(entry), _) => {
                 let resolved = self.library.resolve_on(entry, model.as_ref())?;
-                (self.library.name(entry).into_owned(), resolved)
+                let mut name = self.library.name(entry).into_owned();
+                if request.is_original {
+                    name += " (original)";
+                }
+                (name, resolved)
             }
             (None, Some(model)) if request.role.holder().is_some() => {
                 let resolved = self.library.on_bare_model(Arc::default(), model);
@@ -142,6 +146,9 @@ impl ActorLoader<'_> {
         if let Some(clip) = request.clip
             && (request.goes_with.is_none() || request.goes_with == lead_clip)
         {
+            if request.is_original {
+                return self.library.original_entry(clip).cloned();
+            }
             return self.library.entry(clip).cloned();
         }
         match request.role {

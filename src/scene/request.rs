@@ -33,6 +33,8 @@ pub struct ActorRequest {
     pub id: ActorId,
     pub role: Role,
     pub clip: Option<ClipId>,
+    /// Whether `clip` plays as its file holds it, without the edits that are in memory.
+    pub is_original: bool,
     /// The clip that `clip` was suggested for. With any other, it plays what goes with that one.
     pub goes_with: Option<ClipId>,
     pub model: Option<Arc<Asset>>,
@@ -64,6 +66,7 @@ impl ActorRequest {
             id,
             role,
             clip: None,
+            is_original: false,
             goes_with: None,
             model: None,
             is_hidden: false,

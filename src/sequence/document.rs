@@ -263,6 +263,12 @@ impl Sequence {
             .filter_map(|element| element.get(extra::ARCHIVE))
     }
 
+    /// The path of each rig and model that it was saved with, the body before its parts.
+    pub(super) fn saved_models(&self) -> impl Iterator<Item = &str> {
+        let paths = self.files.preview.text_of(extra::MODELS).split('|');
+        paths.filter(|path| !path.is_empty())
+    }
+
     /// Whether it is on the setup of a game's project, and `file` lies outside that.
     pub fn is_foreign(&self, file: &Path) -> bool {
         self.project.root.is_some() && !self.project.holds_file(file)
@@ -276,6 +282,7 @@ impl Sequence {
     pub(super) fn clip_finder(&self, library: &Library) -> ClipFinder {
         let mut clip_finder = ClipFinder::new(library, self.saved_archives());
         clip_finder.add_characters(library, &self.files, &self.project);
+        clip_finder.add_saved_models(library, self.saved_models());
         clip_finder
     }
 

@@ -255,7 +255,7 @@ fn bind_clips(
         }
         let lead = lead.get_or_insert_with(|| match model {
             Some(model) => library.on_bare_model(clip.clone(), model),
-            None => library.bind(entry, clip.clone()),
+            None => library.bind_as_saved(entry, clip.clone(), &compiled.clip_finder.saved_models),
         });
         let clip = library.adapted(entry, clip, &lead.character);
         let bound = BoundClip::new(clip, lead.bound.figure.clone());

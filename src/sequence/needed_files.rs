@@ -18,10 +18,9 @@ impl Sequence {
     /// The characters of its setup, and the archives, rigs and models that it was saved with, as
     /// far as they are not open; and a warning for each of the latter that is gone.
     pub fn files_to_open(&self, library: &Library) -> (Vec<PathBuf>, Vec<Problem>) {
-        let models = self.files.preview.text_of(extra::MODELS).split('|');
         let saved: BTreeSet<&str> = self
             .saved_archives()
-            .chain(models)
+            .chain(self.saved_models())
             .filter(|path| !matches!(*path, "" | DEMO_ARCHIVE))
             .collect();
         let open = open_file_identities(library);
@@ -90,7 +89,10 @@ impl Sequence {
             let identity = identity_of(&path);
             let rank = if characters.contains(&identity) {
                 rank_of_character(&path, library)
-            } else if archives.contains(&*path) && may_be_listed_by_character(&path) {
+            } else if !archives.contains(&*path) {
+                // Every open clip would play on a model that counted as named by the user.
+                Rank::Open
+            } else if may_be_listed_by_character(&path) {
                 continue;
             } else {
                 Rank::Named

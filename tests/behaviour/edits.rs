@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use crate::support::cli::{Run, cli, export, float};
 use crate::support::files::{DEMO, Scratch};
+use crate::support::glb::with_changed_json;
 use ganiview::internals::fixtures::fox::{fpk, qar};
 
 /// Makes a folder that holds the demo as `demo.mtar`.
@@ -153,4 +156,70 @@ fn a_mod_differs_from_its_game_only_by_its_edits() {
     let diff = run("diff", &["game", "a.mgsv"], "");
     let counts = ["added", "removed", "changed"].map(|field| diff.list(field).len());
     assert_eq!(counts, [0, 0, 2]);
+}
+
+/// Exports the run with the walk as its partner, as `pair.glb`. As Blender does, it then lists the
+/// partner first. The main actor's node gets the name `main_name`.
+fn export_pair(scratch: &Scratch, main_name: &str) {
+    let flags = "--clip demo_run_lp --with demo_walk_lp --root authored --force";
+    export(&[DEMO], flags, scratch.join("pair.glb")).succeeded();
+    let changed = with_changed_json(&scratch.read("pair.glb"), |json| {
+        let nodes = json["nodes"].as_array_mut().unwrap();
+        let is_main = |node: &&mut Value| node["name"] == "Armature";
+        let main = nodes.iter_mut().find(is_main).unwrap();
+        main["children"].as_array_mut().unwrap().reverse();
+        main["name"] = main_name.into();
+    });
+    scratch.write("pair.glb", changed);
+}
+
+/// Asserts that `clip` of `new.mtar` is posed as the demo's clip `expected` is.
+#[track_caller]
+fn assert_moves_as(scratch: &Scratch, clip: &str, expected: &str) {
+    let pose = |archive: &Path, clip: &str| {
+        let flags = format!("--clip {clip} --frame 12 --root authored");
+        cli("pose", &[archive]).flags(&flags).run().succeeded()
+    };
+    let written = pose(&scratch.join("new.mtar"), clip);
+    let expected = pose(Path::new(DEMO), expected);
+    for (written, expected) in written.list("bones").iter().zip(expected.list("bones")) {
+        for axis in 0..3 {
+            let error = float(&written["position"][axis]) - float(&expected["position"][axis]);
+            assert!(error.abs() < 0.003, "{} is out by {error}", written["name"]);
+        }
+    }
+}
+
+#[test]
+fn each_clip_of_a_pair_gets_its_own_figure_in_whatever_order_they_come_back() {
+    let scratch = with_demo();
+    export_pair(&scratch, "Armature.001");
+    let flags = "--replace demo_run_lp=pair.glb --replace demo_walk_lp=pair.glb \
+                 --replace demo_idle=pair.glb --out new.mtar";
+    let run = edit(&scratch, flags).succeeded();
+    assert_moves_as(&scratch, "demo_run_lp", "demo_run_lp");
+    assert_moves_as(&scratch, "demo_walk_lp", "demo_walk_lp");
+    assert_moves_as(&scratch, "demo_idle", "demo_run_lp");
+    let said = |change: usize| run.list("changes")[change].to_string();
+    assert!(said(0).contains("2 figures, Armature.001 is taken, and not demo_walk_lp."));
+    assert!(said(1).contains("2 figures, demo_walk_lp is taken, and not Armature.001."));
+    assert!(!said(0).contains("left out"), "{}", said(0));
+}
+
+#[test]
+fn figures_that_nothing_tells_apart_are_refused_with_a_way_out() {
+    let scratch = with_demo();
+    export_pair(&scratch, "Rescuer");
+    let flags = "--replace demo_run_lp=pair.glb --out new.mtar";
+    let errors = edit(&scratch, flags).errors;
+    assert!(
+        errors.contains("2 figures that suit the archive (demo_walk_lp, Rescuer)"),
+        "{errors}"
+    );
+    assert!(errors.contains("the only one that is called demo_run_lp"));
+    assert!(!scratch.join("new.mtar").exists());
+
+    export_pair(&scratch, "demo_run_lp");
+    edit(&scratch, flags).succeeded();
+    assert_moves_as(&scratch, "demo_run_lp", "demo_run_lp");
 }

@@ -10,6 +10,19 @@ pub fn json_of(glb: &[u8]) -> Value {
     serde_json::from_slice(&glb[20..][..length as usize]).unwrap()
 }
 
+/// Returns `glb` after `change` has been made to its JSON.
+pub fn with_changed_json(glb: &[u8], change: impl FnOnce(&mut Value)) -> Vec<u8> {
+    let old_length = u32::from_le_bytes(glb[12..16].try_into().unwrap());
+    let rest = &glb[20 + old_length as usize..];
+    let mut json = json_of(glb);
+    change(&mut json);
+    let mut text = json.to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let lengths = [20 + text.len() + rest.len(), text.len()];
+    let [whole, own] = lengths.map(|length| (length as u32).to_le_bytes());
+    [&glb[..8], &whole, &own, b"JSON", &text, rest].concat()
+}
+
 /// A file whose first animation can be played.
 pub struct Glb {
     pub json: Value,

@@ -14,6 +14,8 @@ pub enum ActorChange {
     Remove(ActorId),
     /// Adds a clip that keeps playing whichever the main one is.
     AddClip(ClipId, Role),
+    /// Pins a clip as its file holds it, without the edits that are in memory.
+    PinOriginal(ClipId),
     /// Adds a suggested clip, in place of the one that was taken up before.
     Accept(Suggestion),
     /// Moves a prop to the socket of this name.

@@ -8,6 +8,7 @@ use crate::edit::save::{
     ModDetails, SaveFormat, SaveOptions, SaveRequest, check_archive_path, check_package_path,
 };
 use crate::edit::{Draft, Reshape, Trim};
+use crate::export::safe_name;
 use crate::families::Hazard;
 use crate::formats::limits;
 use crate::storage::has_extension;
@@ -135,12 +136,24 @@ impl SaveChoices {
 
     /// Changes the format, and with it a name that the user has not changed.
     pub fn set_format(&mut self, options: &SaveOptions, format: SaveFormat) {
-        let suggestion = usual_name(options, format);
+        self.format = format;
+        self.suggest_name(options);
+    }
+
+    /// Names the file after what is saved, or after a mod that has been given a name, unless the
+    /// user has typed a name for the file.
+    pub fn suggest_name(&mut self, options: &SaveOptions) {
+        let mod_name = self.details.name.trim();
+        let has_own_name = !mod_name.is_empty() && mod_name != options.details.name.trim();
+        let suggestion = if self.format == SaveFormat::Mod && has_own_name {
+            safe_name(mod_name)
+        } else {
+            usual_name(options, self.format)
+        };
         if self.name == self.suggested_name {
             self.name.clone_from(&suggestion);
         }
         self.suggested_name = suggestion;
-        self.format = format;
     }
 
     /// Makes the choices suit other archives than those that they were made for.
@@ -149,13 +162,13 @@ impl SaveChoices {
             Some(_) => options.usual_format(),
             None => self.format,
         };
-        self.set_format(options, format);
         if self.details == self.suggested_details {
             self.details.clone_from(&options.details);
         } else if self.details.name.is_empty() {
             self.details.name.clone_from(&options.details.name);
         }
         self.suggested_details.clone_from(&options.details);
+        self.set_format(options, format);
         self.ask_paths_for(options.archives_needing_paths());
     }
 

@@ -24,6 +24,10 @@ pub fn change(state: &mut State, change: ActorChange) {
             state.actors.add(role).clip = Some(clip);
             previewing::rebuild(state);
         }
+        ActorChange::PinOriginal(clip) => {
+            new_pin(state, clip).is_original = true;
+            previewing::rebuild(state);
+        }
         ActorChange::Accept(suggestion) => accept(state, &suggestion),
         ActorChange::HoldAt(id, name) => {
             if let Some(request) = state.actors.request_mut(id)
@@ -55,10 +59,16 @@ pub fn change(state: &mut State, change: ActorChange) {
 
 /// Keeps a clip in the viewport beside whatever plays, in place of the one that was pinned.
 pub fn pin(state: &mut State, clip: ClipId) {
+    new_pin(state, clip);
+    previewing::rebuild(state);
+}
+
+fn new_pin(state: &mut State, clip: ClipId) -> &mut ActorRequest {
     let as_ghost = state.actors.has_ghost();
     unpin(state);
-    state.actors.add(Role::Pinned { as_ghost }).clip = Some(clip);
-    previewing::rebuild(state);
+    let request = state.actors.add(Role::Pinned { as_ghost });
+    request.clip = Some(clip);
+    request
 }
 
 pub fn unpin(state: &mut State) {

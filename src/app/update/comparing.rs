@@ -1,4 +1,4 @@
-//! Compares two open archives in the background.
+//! Compares two open archives, or an edited one with its file, in the background.
 
 use std::sync::Arc;
 
@@ -10,26 +10,49 @@ use crate::catalog::{Archive, ArchiveId};
 use crate::library::Library;
 use crate::progress::Progress;
 
-/// Compares the archive that was opened last with its likeliest original.
+/// Compares the two archives that the user is likeliest to mean.
 pub fn compare_latest(state: &mut State) {
-    let mut archives = ComparedArchives {
-        original: None,
-        changed: None,
-    };
-    if let Some((latest, earlier)) = state.library().archives().split_last() {
-        archives.changed = Some(latest.id);
-        archives.original = likeliest_original(latest, earlier);
-    }
+    let archives = likeliest_pair(state);
     compare(state, archives);
 }
 
-/// Prefers a namesake from another file, since a mod can hold several copies of its archive.
-fn likeliest_original(changed: &Archive, earlier: &[Arc<Archive>]) -> Option<ArchiveId> {
+/// Prefers an edited archive that plays, against its own file; then the archive that was opened
+/// last, against its namesake; then any edited archive.
+fn likeliest_pair(state: &State) -> ComparedArchives {
+    let library = state.library();
+    let with_its_file = |id: ArchiveId| ComparedArchives {
+        original: Some(id),
+        changed: Some(id),
+    };
+    if let Some(playing) = state.viewer.current_clip()
+        && library.has_overlay(playing.archive)
+    {
+        return with_its_file(playing.archive);
+    }
+    let Some((latest, earlier)) = library.archives().split_last() else {
+        return ComparedArchives {
+            original: None,
+            changed: None,
+        };
+    };
+    let namesake = namesake_of(latest, earlier);
+    if namesake.is_none()
+        && let Some(edited) = state.drafts.changed().last()
+    {
+        return with_its_file(edited.id);
+    }
+    ComparedArchives {
+        original: namesake.or(earlier.last()).map(|archive| archive.id),
+        changed: Some(latest.id),
+    }
+}
+
+/// Looks only in other files, since a mod can hold several copies of its archive.
+fn namesake_of<'a>(changed: &Archive, earlier: &'a [Arc<Archive>]) -> Option<&'a Arc<Archive>> {
     let file_of = |archive: &Archive| archive.source().map(|source| source.file_identity());
-    let namesake = earlier
+    earlier
         .iter()
-        .rfind(|other| other.name == changed.name && file_of(other) != file_of(changed));
-    Some(namesake.or(earlier.last())?.id)
+        .rfind(|other| other.name == changed.name && file_of(other) != file_of(changed))
 }
 
 /// Shows the dialog at once, and the difference in it when that is known.
@@ -46,8 +69,9 @@ pub fn compare(state: &mut State, archives: ComparedArchives) {
     );
 }
 
+/// The original is taken as its file holds it, and the changed one with its edits.
 fn difference(library: &Library, archives: ComparedArchives, progress: &Progress) -> Option<Diff> {
-    let original = library.archive(archives.original?)?;
+    let original = library.original_archive(archives.original?)?;
     let changed = library.archive(archives.changed?)?;
     let pair = ArchivePair {
         old: Some(original.clone()),

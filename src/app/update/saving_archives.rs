@@ -99,8 +99,11 @@ fn take_options(state: &mut State, options: SaveOptions) {
     look_for_existing_file(state);
 }
 
-pub fn change_choices(state: &mut State, choices: SaveChoices) {
+pub fn change_choices(state: &mut State, mut choices: SaveChoices) {
     if let Some(form) = state.dialogs.save_form() {
+        if let Some(options) = &form.options {
+            choices.suggest_name(options);
+        }
         form.choices = Some(choices);
         form.failure = None;
         look_for_existing_file(state);

@@ -5,16 +5,19 @@ use std::sync::Arc;
 
 use super::archive::ArchiveBytes;
 use super::curves::{self, Outcome};
+use super::figures::{ClipNames, TakenFigure, take_figure};
 use super::suit;
-use crate::anim::{BoundClip, Motion};
+use crate::anim::{BoundClip, Figure, Motion};
 use crate::catalog::{Archive, ClipEntry};
 use crate::edit::change::ChangeReport;
 use crate::edit::encode::{
     Destination, EncodeError, encode, lacks_help_bones, loose_bones_note, repeats,
+    rest_exported_help_bones,
 };
 use crate::edit::reshape::FrameMap;
 use crate::edit::retarget::{Retargeted, retarget};
 use crate::edit::sampled::SampledMotion;
+use crate::families::family;
 use crate::families::fox::StoredClip;
 use crate::formats::fox::clip_content::ClipContent;
 use crate::formats::fox::mtar::Row;
@@ -67,9 +70,12 @@ impl BodyMaker<'_> {
     }
 
     /// Converts `motion` to the figure of the clip that it replaces, or else of the archive.
+    ///
+    /// `entry` is the clip that `motion` plays, if it plays just one.
     pub fn convert(
         &self,
-        motion: &Arc<dyn Motion>,
+        mut motion: Arc<dyn Motion>,
+        entry: Option<&ClipEntry>,
         replaced: Option<&Row>,
         report: &mut ChangeReport,
     ) -> Outcome<Tracks> {
@@ -88,6 +94,12 @@ impl BodyMaker<'_> {
             return Err(format!("it cannot be converted for {archive} yet. {need}").into());
         }
         let figure = &resolved.character.figure;
+        if let Some(entry) = entry
+            && let Some(taken) = self.figure_meant(entry, figure, replaced)?
+        {
+            motion = taken.clip.bound;
+            report.notes.push(taken.note);
+        }
         let mut retargeted = retarget(motion.as_ref(), figure)
             .map_err(|refusal| format!("it cannot go into {}: {refusal}", self.original.name))?;
         let old_clip = replaced.and(Some(&*resolved.bound));
@@ -97,6 +109,11 @@ impl BodyMaker<'_> {
             && repeats(&retargeted.sampled, old_clip, self.progress)?
         {
             assume_help_bones(&mut retargeted, report);
+        }
+        if figure.help_bone_count() > 0 {
+            for clip in self.likely_exports(entry, row, &resolved.bound) {
+                rest_exported_help_bones(&mut retargeted.sampled, &clip, self.progress)?;
+            }
         }
         for loss in &retargeted.losses {
             report.losses.push(sentence(loss));
@@ -109,6 +126,52 @@ impl BodyMaker<'_> {
             replaced: old_clip,
         };
         Ok(self.encode(&retargeted.sampled, &destination, report)?)
+    }
+
+    /// Takes one figure from the file of `entry`, if that has several.
+    fn figure_meant(
+        &self,
+        entry: &ClipEntry,
+        target: &Figure,
+        replaced: Option<&Row>,
+    ) -> Outcome<Option<TakenFigure>> {
+        let library = self.library;
+        let figures = family(entry.family()).figure_clips(&library.context(), entry)?;
+        let replaced = replaced.and_then(|row| self.original_entry(row));
+        let replaced_name = replaced.map(|entry| library.name(entry));
+        let names = ClipNames {
+            source: &library.name(entry),
+            replaced: replaced_name.as_deref(),
+        };
+        take_figure(&figures, target, names)
+    }
+
+    /// Lists the clips that `source` may have been exported from, on the figure of `present`: the
+    /// one at `row` as it is and as it was, and the one that `source` is called after.
+    fn likely_exports(
+        &self,
+        source: Option<&ClipEntry>,
+        row: &Row,
+        present: &BoundClip,
+    ) -> Vec<BoundClip> {
+        let library = self.library;
+        let source_name = source.map(|entry| library.name(entry));
+        let mut clips = vec![present.clip.clone()];
+        for entry in &self.original.clips {
+            if (entry.key == Some(row.entry.key) || Some(library.name(entry)) == source_name)
+                && let Ok(clip) = library.clip(entry)
+                && !clips.contains(&clip)
+            {
+                clips.push(clip);
+            }
+        }
+        let bind = |clip| BoundClip::new(clip, present.figure.clone());
+        clips.into_iter().map(bind).collect()
+    }
+
+    fn original_entry(&self, row: &Row) -> Option<&Arc<ClipEntry>> {
+        let mut entries = self.original.clips.iter();
+        entries.find(|entry| entry.key == Some(row.entry.key))
     }
 
     /// Writes the `body` of a clip, which plays as `bound`, again after `map`.
@@ -158,9 +221,10 @@ impl BodyMaker<'_> {
     /// Decodes the clip at `row` from the archive's own bytes, and finds what it plays on.
     pub fn resolve(&self, row: &Row) -> Outcome<ResolvedClip> {
         let clip = self.archive.decode(row, self.library.names())?;
-        let entries = &self.original.clips;
-        let own = entries.iter().find(|each| each.key == Some(row.entry.key));
-        let entry = own.or(entries.first()).ok_or("its archive is empty")?;
+        let own = self.original_entry(row);
+        let entry = own
+            .or(self.original.clips.first())
+            .ok_or("its archive is empty")?;
         Ok(self.library.bind(entry, Arc::new(clip)))
     }
 

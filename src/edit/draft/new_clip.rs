@@ -40,12 +40,18 @@ impl NewClip {
                     Self::copied(maker, entry, replaced)
                 } else {
                     let motion = library.resolve(entry)?.bound;
-                    Self::converted(maker, &name_of(library, entry), motion, replaced)
+                    Self::converted(
+                        maker,
+                        &name_of(library, entry),
+                        motion,
+                        Some(entry),
+                        replaced,
+                    )
                 };
                 made.map_err(|error| library.problem(entry, error))
             }
             ClipSource::Motion { name, motion } => {
-                let made = Self::converted(maker, name, motion.clone(), replaced);
+                let made = Self::converted(maker, name, motion.clone(), None, replaced);
                 made.map_err(|error| Problem::error(name, error))
             }
         }
@@ -66,6 +72,7 @@ impl NewClip {
         maker: BodyMaker,
         name: &str,
         motion: Arc<dyn Motion>,
+        entry: Option<&ClipEntry>,
         replaced: Option<&Row>,
     ) -> Outcome<Self> {
         let mut report = ChangeReport {
@@ -73,7 +80,7 @@ impl NewClip {
             ..ChangeReport::default()
         };
         let content = ClipContent {
-            body: maker.convert(&motion, replaced, &mut report)?,
+            body: maker.convert(motion.clone(), entry, replaced, &mut report)?,
             ..ClipContent::default()
         };
         Ok(Self {

@@ -2,5 +2,6 @@
 
 mod copying;
 mod encoding;
+mod help_bones;
 mod retail;
 mod support;

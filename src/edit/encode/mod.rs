@@ -15,6 +15,7 @@ mod plan;
 mod reduce;
 mod round_trip;
 mod table;
+mod untouched;
 
 pub use accuracy::{Accuracy, MILLIMETRES_PER_METRE};
 pub use body::{Destination, encode};
@@ -22,6 +23,7 @@ pub use error::EncodeError;
 pub use losses::lacks_help_bones;
 pub use plain::SampledUnit;
 pub use round_trip::{loose_bones_note, repeats};
+pub use untouched::{leaves_rest, rest_exported_help_bones};
 
 #[cfg(test)]
 mod tests;

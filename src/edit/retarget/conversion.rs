@@ -114,6 +114,14 @@ pub fn retarget(source: &dyn Motion, target: &Arc<Figure>) -> Result<Retargeted,
     })
 }
 
+/// Whether [`retarget`] would take a motion of `source`, as far as the bones tell.
+pub fn suits(source: &Skeleton, target: &Figure) -> bool {
+    let matching = Matching::new(source, target);
+    require_enough_bones(&matching, &target.skeleton).is_ok()
+        && top_pair(&target.skeleton, &matching).is_some()
+        && Alignment::new(source, &target.skeleton, &matching).likeness >= LEAST_LIKENESS
+}
+
 fn require_enough_bones(matching: &Matching, target: &Skeleton) -> Result<(), RetargetError> {
     let shared = matching.driven_pairs().count();
     let missing = matching.missing(target);

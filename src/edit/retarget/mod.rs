@@ -10,7 +10,7 @@ mod matching;
 mod poses;
 mod root;
 
-pub use conversion::{Retargeted, retarget};
+pub use conversion::{Retargeted, retarget, suits};
 
 #[cfg(test)]
 mod tests;

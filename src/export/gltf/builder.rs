@@ -6,6 +6,7 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Index, Node, Root, Scene};
 
 use super::binary::Binary;
+use crate::families::FigureClip;
 
 /// What the parts of the glTF exporter add to. Every `Index` that it hands out stays valid.
 #[derive(Default)]
@@ -100,7 +101,7 @@ impl Builder {
     /// Adds the scene and the buffer. Nothing may be added after that.
     pub fn complete(&mut self) {
         let scene_root = self.root.push(Node {
-            name: Some("Armature".into()),
+            name: Some(FigureClip::MAIN_NAME.into()),
             children: Some(std::mem::take(&mut self.top_nodes)),
             ..Node::default()
         });

@@ -16,6 +16,9 @@ use crate::formats::fox::fmdl::Fmdl;
 use crate::problem::Problem;
 use crate::storage::ReadError;
 
+/// How many parts a model lacks. The cache finds a value by its type.
+struct MissingParts(usize);
+
 pub fn load(context: &Context, character: &Character) -> LoadedMeshes {
     let mut loaded = LoadedMeshes::default();
     let mut warnings = Vec::new();
@@ -46,6 +49,20 @@ pub fn check(context: &Context, model: &Arc<Asset>) -> Result<(), ReadError> {
     let model = read_asset(context, model)?;
     read_mesh(context, &model, &Skeleton::default(), &mut Vec::new())?;
     Ok(())
+}
+
+/// Counts what a model by itself lacks of a head and two hands, through the cache. Only the mesh of
+/// a person has to be read for that.
+pub fn count_missing_parts(context: &Context, model: &Asset) -> Result<usize, ReadError> {
+    let skeleton = assets::skeleton_of(context, model)?;
+    if skeleton.humanoid().is_none() {
+        return Ok(0);
+    }
+    let read = || -> Result<MissingParts, ReadError> {
+        let mesh = read_mesh(context, model, &skeleton, &mut Vec::new())?.mesh;
+        Ok(MissingParts(missing_parts(&skeleton, &[mesh]).len()))
+    };
+    Ok(context.parsed.get_or_read(model.version(), read)?.0)
 }
 
 /// Reads a model's mesh, and binds it to `skeleton`.

@@ -118,29 +118,51 @@ pub fn require_sane_scales(
     Ok(())
 }
 
-/// Finds the first joint that is named as a root, and has no joint or animated node above it.
+/// Finds a joint that is named as a root, and has no joint or animated node above it.
+///
+/// Of several it takes the first of the highest. An export puts a partner one node lower than the
+/// main actor, and tools keep that, although not their order.
 fn find_root(nodes: &[Node]) -> Result<Option<RootNode>> {
-    let mut still: HashMap<Option<usize>, Mat4> = HashMap::from([(None, Mat4::IDENTITY)]);
+    let scene = StillNode {
+        matrix: Mat4::IDENTITY,
+        depth: 0,
+    };
+    let mut still = HashMap::from([(None, scene)]);
+    let mut roots = Vec::new();
     for node in nodes {
         let Some(&above) = still.get(&node.parent) else {
             continue;
         };
         if !node.is_joint && !node.is_animated {
-            still.insert(Some(node.index), above * node.local);
+            let own = StillNode {
+                matrix: above.matrix * node.local,
+                depth: above.depth + 1,
+            };
+            still.insert(Some(node.index), own);
         } else if Bone::is_root_name(&node.name)
             && node.parts.translation.length() < ROOT_TOLERANCE
             && !node.is_object
         {
-            require_sane(above)?;
-            let above = Parts::of_matrix(above).transform();
-            return Ok(Some(RootNode {
-                index: node.index,
-                above,
-                rest: above * node.parts.transform(),
-            }));
+            roots.push((node, above));
         }
     }
-    Ok(None)
+    let Some((node, above)) = roots.into_iter().min_by_key(|(_, above)| above.depth) else {
+        return Ok(None);
+    };
+    require_sane(above.matrix)?;
+    let above = Parts::of_matrix(above.matrix).transform();
+    Ok(Some(RootNode {
+        index: node.index,
+        above,
+        rest: above * node.parts.transform(),
+    }))
+}
+
+/// A node that nothing moves, as the scene holds it.
+#[derive(Clone, Copy)]
+struct StillNode {
+    matrix: Mat4,
+    depth: usize,
 }
 
 /// An armature in the making.

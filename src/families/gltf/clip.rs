@@ -38,7 +38,13 @@ struct Gathered<'a> {
 }
 
 /// A channel that cannot be read goes into the clip's damage, and the others still play.
-pub fn clip(file: &GltfFile, animation: &Animation) -> Result<Clip, ReadError> {
+///
+/// `armature` is that of the file, or of one of its figures.
+pub fn clip(
+    file: &GltfFile,
+    armature: &Armature,
+    animation: &Animation,
+) -> Result<Clip, ReadError> {
     limits::CURVES.check(animation.channels.len())?;
     let mut buffers = file.buffers();
     let clock = Clock::of(&mut buffers, animation)?;
@@ -48,7 +54,7 @@ pub fn clip(file: &GltfFile, animation: &Animation) -> Result<Clip, ReadError> {
     };
     let mut reader = CurveReader::new(buffers, clock.start);
     let mut gathered = Gathered {
-        armature: &file.armature,
+        armature,
         root: NodeCurves::default(),
         bones: BTreeMap::new(),
         stretched: Vec::new(),
@@ -82,6 +88,13 @@ impl Gathered<'_> {
             Valid(Property::Scale) => CurveKind::Scale,
             _ => return Ok(()),
         };
+        if !self
+            .armature
+            .places
+            .contains_key(&channel.target.node.value())
+        {
+            return Ok(());
+        }
         let sampler = item(&animation.samplers, channel.sampler, "sampler")?;
         let mut curve = reader.read(sampler, kind)?;
         // Of the animated nodes, only the root is no bone.

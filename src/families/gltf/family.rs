@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use gltf::json::Animation;
+
 use super::file::{GltfFile, character};
-use super::{clip, index, materials, meshes, tags};
+use super::{clip, figures, index, materials, meshes, tags};
 use crate::anim::Clip;
 use crate::cache::key_of;
 use crate::catalog::{Asset, AssetId, ClipEntry, FamilyId};
-use crate::families::character::{AssetRef, Binding, Character, LoadedMeshes, Preference};
+use crate::families::character::{
+    AssetRef, Binding, Character, FigureClip, LoadedMeshes, Preference,
+};
 use crate::families::context::Context;
 use crate::families::family::Family;
 use crate::families::indexing::{FileHead, IndexRequest, Indexed, Recognition};
@@ -58,10 +62,7 @@ impl Family for Gltf {
 
     fn decode(&self, context: &Context, entry: &ClipEntry) -> Result<Clip, ReadError> {
         let file = GltfFile::cached(context, &entry.source)?;
-        match file.document.root.animations.get(entry.index) {
-            Some(animation) => clip::clip(&file, animation),
-            None => Err(ReadError::explained("the file no longer has it")),
-        }
+        clip::clip(&file, &file.armature, animation_of(&file, entry)?)
     }
 
     /// The clips of a file share its character, and differ only in what is said about them.
@@ -123,6 +124,15 @@ impl Family for Gltf {
         loaded
     }
 
+    fn figure_clips(
+        &self,
+        context: &Context,
+        entry: &ClipEntry,
+    ) -> Result<Vec<FigureClip>, ReadError> {
+        let file = GltfFile::cached(context, &entry.source)?;
+        figures::figure_clips(&file, animation_of(&file, entry)?)
+    }
+
     fn check_model(&self, context: &Context, model: &Arc<Asset>) -> Result<(), ReadError> {
         let file = GltfFile::cached(context, &model.source)?;
         match meshes::read(&file, None).errors.into_iter().next() {
@@ -130,4 +140,9 @@ impl Family for Gltf {
             None => Ok(()),
         }
     }
+}
+
+fn animation_of<'a>(file: &'a GltfFile, entry: &ClipEntry) -> Result<&'a Animation, ReadError> {
+    let animation = file.document.root.animations.get(entry.index);
+    animation.ok_or_else(|| ReadError::explained("the file no longer has it"))
 }

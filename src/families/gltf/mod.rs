@@ -8,6 +8,7 @@ mod buffers;
 mod clip;
 mod curve;
 mod family;
+mod figures;
 mod file;
 mod index;
 mod materials;

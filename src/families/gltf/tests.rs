@@ -343,3 +343,23 @@ fn no_wrong_number_and_no_cut_makes_it_panic() {
         crate::internals::exercise_files(&[("a.glb", &cut)]);
     }
 }
+
+#[test]
+fn the_root_is_the_main_actors_even_where_a_partner_comes_first() {
+    let mut file = GltfBuilder::of_nodes(json!([
+        {"name": "Armature", "children": [1, 4]},
+        {"name": "partner", "children": [2]},
+        {"name": "Root", "children": [3]},
+        {"name": "Hips", "translation": [0, 1, 0]},
+        {"name": "Root", "children": [5]},
+        {"name": "Hips", "translation": [0, 1, 0]},
+    ]));
+    file.json["skins"] = json!([{"joints": [2, 3]}, {"joints": [4, 5]}]);
+    file.animation("meet");
+    for (root, travel) in [(2, -1.0), (4, 2.0)] {
+        let keys = file.floats(&[[0.0; 3], [0.0, 0.0, travel]]);
+        file.channel(root, "translation", &[0.0, 1.0], keys);
+    }
+    let (library, _) = add(&file);
+    assert_eq!(pose(&first_clip(&library), 1.0).root.translation.z, 2.0);
+}

@@ -33,6 +33,8 @@ pub struct ClipFinder {
     archives: HashMap<String, u64>,
     /// For each character of the setup, its own model if that is open.
     models: Vec<Option<OpenModel>>,
+    /// The open models and skeletons in the files that the sequence was saved with.
+    pub saved_models: Vec<Arc<Asset>>,
     project: Arc<Project>,
     /// It reads blend spaces as a replay comes to them. It is only kept if it has any.
     library: Option<Library>,
@@ -94,6 +96,25 @@ impl ClipFinder {
             let source = project.model(&entry.model);
             self.models
                 .push(source.and_then(|source| OpenModel::of(source, library)));
+        }
+    }
+
+    /// Looks up what the files at `paths` hold to play on. A game's container has too much to tell.
+    pub fn add_saved_models<'a>(
+        &mut self,
+        library: &Library,
+        paths: impl Iterator<Item = &'a str>,
+    ) {
+        for path in paths {
+            let file = identity_of(Path::new(path));
+            for asset in library.assets() {
+                if asset.source.file_identity() == file
+                    && asset.can_be_shown()
+                    && library.catalog().install_of(&asset.source).is_none()
+                {
+                    self.saved_models.push(asset.clone());
+                }
+            }
         }
     }
 

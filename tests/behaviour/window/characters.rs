@@ -120,3 +120,28 @@ fn a_head_that_comes_with_an_archive_is_added_to_that() {
             .is_empty()
     );
 }
+
+#[test]
+fn the_body_that_a_sequence_was_saved_on_is_not_taken_by_other_archives() {
+    let mut window = Window::new();
+    let walks = window.scratch.write("first/walks.mtar", ARCHIVE);
+    let tall = window.scratch.write("bodies/tall.fmdl", human_model(1.02));
+    window
+        .scratch
+        .write("first/demo_own.fmdl", human_model(1.0));
+    window
+        .scratch
+        .write("second/demo_own.fmdl", human_model(1.0));
+    window.apply(Action::Open(vec![walks, tall]));
+    window.key(Key::A);
+    window.ctrl(Key::W);
+    window.button("Save it");
+    window.button("Save here");
+
+    window.drop_file(window.scratch.join("out/sequence.xml"));
+    assert_eq!(models(&window), ["tall.fmdl"]);
+    window.drop_new_file("second/others.mtar", ARCHIVE);
+    let other = window.state().library().archives()[1].clips[0].id;
+    window.apply(Action::Play(other));
+    assert_eq!(models(&window), ["demo_own.fmdl"]);
+}

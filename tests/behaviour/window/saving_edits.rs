@@ -253,3 +253,27 @@ fn a_removed_clip_is_a_hazard_and_is_reverted_from_the_list() {
     assert!(window.scratch.join("out/mine.mtar").is_file());
     assert_eq!(window.state().library().clips().count(), 6);
 }
+
+#[test]
+fn a_mods_file_is_named_after_the_mod_until_a_name_is_typed_for_it() {
+    let file_name = |window: &Window| {
+        let Some(Dialog::SaveArchives(form)) = &window.state().dialogs.open else {
+            panic!("the dialog is not shown");
+        };
+        let path = form.choices.as_ref().unwrap().path();
+        path.file_name().unwrap().to_string_lossy().into_owned()
+    };
+    let mut window = edited();
+    window.ctrl(Key::M);
+    window.button("mgsv");
+    window.fill_in(Role::TextInput, "Mod name", "Raised Arm 1/2");
+    assert_eq!(file_name(&window), "Raised Arm 1_2.mgsv");
+    window.button("mtar");
+    assert_eq!(file_name(&window), "mine.mtar");
+    window.button("mgsv");
+    assert_eq!(file_name(&window), "Raised Arm 1_2.mgsv");
+
+    window.fill_in(Role::TextInput, "File name", "arm");
+    window.fill_in(Role::TextInput, "Mod name", "Lowered Arm");
+    assert_eq!(file_name(&window), "arm.mgsv");
+}

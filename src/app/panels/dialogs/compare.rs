@@ -7,9 +7,11 @@ use crate::analysis::{ClipChange, Diff};
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::{self, RowLook, cut_left, field, heading, hint, long_choice};
+use crate::app::state::actors::ActorChange;
 use crate::app::state::dialog::ComparedArchives;
 use crate::app::theme;
 use crate::catalog::{Archive, ArchiveId};
+use crate::library::Library;
 
 /// The height of the dialog around its list.
 const SURROUND_HEIGHT: f32 = 330.0;
@@ -17,10 +19,27 @@ const NAME_WIDTH: f32 = 300.0;
 /// Each section lists no more rows than this.
 const MOST_LISTED: usize = 500;
 
+/// One of the two fields that choose an archive.
+#[derive(Clone, Copy)]
+struct Side {
+    label: &'static str,
+    /// What it says after the name of an archive that has edits.
+    if_edited: &'static str,
+}
+
+const ORIGINAL: Side = Side {
+    label: "Original",
+    if_edited: " without your edits",
+};
+const CHANGED: Side = Side {
+    label: "Changed",
+    if_edited: " with your edits",
+};
+
 pub fn draw(ui: &mut Ui, cx: &mut Cx, archives: ComparedArchives, diff: Option<&Diff>) {
     let mut chosen = archives;
-    archive_choice(ui, cx, "Original", &mut chosen.original);
-    archive_choice(ui, cx, "Changed", &mut chosen.changed);
+    archive_choice(ui, cx, ORIGINAL, &mut chosen.original);
+    archive_choice(ui, cx, CHANGED, &mut chosen.changed);
     if chosen != archives {
         cx.emit(Action::Compare(chosen));
     }
@@ -39,14 +58,15 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, archives: ComparedArchives, diff: Option<&
     buttons(ui, cx, "Close", |_, _| ());
 }
 
-fn archive_choice(ui: &mut Ui, cx: &Cx, label: &str, chosen: &mut Option<ArchiveId>) {
+fn archive_choice(ui: &mut Ui, cx: &Cx, side: Side, chosen: &mut Option<ArchiveId>) {
     let library = cx.state.library();
+    let label = side.label;
     let shown = match chosen.and_then(|id| library.archive(id)) {
-        Some(archive) => label_of(archive),
+        Some(archive) => label_of(library, archive, side),
         None => String::new(),
     };
     let archives = library.archives().iter();
-    let options = archives.map(|archive| (Some(archive.id), label_of(archive)));
+    let options = archives.map(|archive| (Some(archive.id), label_of(library, archive, side)));
     field(ui, label, |ui| {
         let width = ui.available_width();
         if let Some(picked) = long_choice(ui, label, width, chosen, shown, options) {
@@ -56,11 +76,15 @@ fn archive_choice(ui: &mut Ui, cx: &Cx, label: &str, chosen: &mut Option<Archive
 }
 
 /// Puts first what tells archives apart, as the end of a long label is cut off.
-fn label_of(archive: &Archive) -> String {
+fn label_of(library: &Library, archive: &Archive, side: Side) -> String {
+    let mut title = archive.name.clone();
+    if library.has_overlay(archive.id) {
+        title += side.if_edited;
+    }
     let file = archive.source().and_then(|source| source.file());
     match file.and_then(|file| file.path.file_name()) {
-        Some(name) => format!("{}, in {}: {}", archive.name, name.display(), archive.place),
-        None => archive.place.clone(),
+        Some(name) => format!("{title}, in {}: {}", name.display(), archive.place),
+        None => format!("{title}: {}", archive.place),
     }
 }
 
@@ -106,14 +130,28 @@ fn row(ui: &mut Ui, cx: &mut Cx, clip: &ClipChange) {
     let changes = clip.changes.join(", ");
     widgets::text(ui, rest, Align::Min, &changes, theme::small(), cx.tones.dim);
 
-    if response.interact(Sense::click()).clicked()
-        && let Some(shown) = clip.new.or(clip.old)
-    {
-        cx.emit(Action::Play(shown));
-        match clip.old {
-            Some(original) if original != shown => cx.emit(Action::Pin(original)),
-            _ => cx.emit(Action::Unpin),
-        }
+    if response.interact(Sense::click()).clicked() {
+        show(cx, clip);
         cx.emit(Action::CloseDialog);
+    }
+}
+
+/// Plays the clip beside its original, if it has one.
+fn show(cx: &mut Cx, clip: &ClipChange) {
+    let pin_original = |old| Action::Actors(ActorChange::PinOriginal(old));
+    match (clip.old, clip.new) {
+        (Some(old), Some(new)) => {
+            cx.emit(Action::Play(new));
+            cx.emit(pin_original(old));
+        }
+        // Only a pin can show what an edited archive no longer lists.
+        (Some(old), None) if cx.state.library().has_overlay(old.archive) => {
+            cx.emit(pin_original(old));
+        }
+        (Some(only), None) | (None, Some(only)) => {
+            cx.emit(Action::Play(only));
+            cx.emit(Action::Unpin);
+        }
+        (None, None) => {}
     }
 }

@@ -9,19 +9,22 @@ use super::demand::Demand;
 use super::fit::{Candidate, Judge};
 use super::shortlist::shortlist;
 use crate::anim::{Clip, Target};
-use crate::catalog::{AssetId, ClipEntry};
+use crate::catalog::{AssetId, ClipEntry, Role};
 use crate::families::character::{AssetRef, Binding, Choice, Preference};
 use crate::families::context::{AssetSearch, Context};
 use crate::families::fox::assets::{self, LoadedRig, Origin, layout_of};
 use crate::families::fox::built_in;
 use crate::families::fox::character::{Recipe, character};
 use crate::families::fox::install::read_asset;
+use crate::families::fox::meshes::count_missing_parts;
 use crate::formats::text::counted;
 
 /// A model with this share of the best one's bones fits as well as that one.
 const NEARLY_AS_MANY: f32 = 0.9;
 /// Measuring reach means reading a skeleton and posing it some fifty times.
 const MOST_COMPARED_BY_REACH: usize = 16;
+/// Telling whether a figure is complete means reading its mesh.
+const MOST_COMPARED_BY_MESH: usize = 6;
 
 /// The best that one search has found.
 enum Verdict {
@@ -222,7 +225,8 @@ impl Chooser<'_> {
         (claim, candidate.matched)
     }
 
-    /// Picks the highest standing; among equals the best reach, then one that lies beside the clip.
+    /// Picks the highest standing; among equals the best reach, then the most complete figure, then
+    /// one that lies beside the clip.
     fn strongest<'d>(&self, mut candidates: Vec<Candidate<'d>>) -> Option<Candidate<'d>> {
         let highest = candidates.iter().map(|each| self.standing(each)).max()?;
         candidates.retain(|candidate| self.standing(candidate) == highest);
@@ -240,9 +244,41 @@ impl Chooser<'_> {
                 compared.push(candidate);
             }
         }
-        compared
-            .into_iter()
-            .min_by_key(|candidate| self.judge.shortfall(candidate))
+        let shortfalls = compared.iter().map(|each| self.judge.shortfall(each));
+        let least = shortfalls.min()?;
+        compared.retain(|candidate| self.judge.shortfall(candidate) == least);
+        let best = self.most_complete(&compared);
+        compared.into_iter().nth(best)
+    }
+
+    /// Returns the position of the first model that lacks the fewest of a head and two hands, or 0
+    /// if there is none to compare.
+    fn most_complete(&self, candidates: &[Candidate]) -> usize {
+        let mut models = Vec::new();
+        for (position, candidate) in candidates.iter().enumerate() {
+            if let Some(model) = candidate.skeleton.asset()
+                && model.role == Role::Model
+            {
+                models.push((position, model));
+            }
+        }
+        let mut best = 0;
+        if models.len() < 2 {
+            return best;
+        }
+        let mut fewest = usize::MAX;
+        for (position, model) in models.into_iter().take(MOST_COMPARED_BY_MESH) {
+            if let Ok(missing) = count_missing_parts(self.context, model)
+                && missing < fewest
+            {
+                best = position;
+                fewest = missing;
+            }
+            if fewest == 0 {
+                break;
+            }
+        }
+        best
     }
 }
 

@@ -8,7 +8,7 @@ use crate::fixtures::fox::{BoneSpec, ClipKind, UnitSpec, bones_of, fmdl, fpk, ga
 use crate::fixtures::scenes::{
     FRAMES, box_model, chain_of, first_clip, human_model, lid_clip, root_unit, skeleton_name,
 };
-use crate::fixtures::{Scratch, open_sound, sample};
+use crate::fixtures::{Scratch, open, open_sound, sample};
 use crate::formats::fox::tracks::SegmentKind::Rotation;
 
 /// Makes a clip without a rig that turns each of `bones`.
@@ -123,6 +123,43 @@ fn a_real_model_beats_the_built_in_one_by_package_then_name_then_reach() {
     scratch.write("0.fpk", package);
     let library = open_sound(&[scratch.path().into()]);
     assert_eq!(skeleton_name(&library), "packed.fmdl");
+}
+
+/// Makes a person whose only triangle rides on a bone that hangs from `parent`.
+fn person_covered_at(parent: &str) -> Vec<u8> {
+    let mut bones = bones_of(&HUMAN.skeleton, 1.0);
+    let parent = bones.iter().position(|(name, ..)| name == parent).unwrap();
+    bones.push(("cover".into(), parent as i16, Vec3::ZERO));
+    fmdl(&bones)
+}
+
+#[test]
+fn among_equals_the_figure_that_lacks_the_fewest_parts_wins() {
+    let scratch = Scratch::new();
+    let archive = scratch.write("clips.mtar", DEMO_ARCHIVE);
+    let trunk = scratch.write("a_trunk.fmdl", person_covered_at("SKL_002_CHEST"));
+    scratch.write("b_with_hand.fmdl", person_covered_at("SKL_013_LHAND"));
+    scratch.write("c_trunk.fmdl", person_covered_at("SKL_002_CHEST"));
+    for opened in [archive.clone(), scratch.path().into()] {
+        assert_eq!(skeleton_name(&open_sound(&[opened])), "b_with_hand.fmdl");
+    }
+    assert_eq!(
+        skeleton_name(&open_sound(&[archive, trunk])),
+        "a_trunk.fmdl"
+    );
+}
+
+#[test]
+#[ignore = "needs the samples"]
+fn people_play_on_a_complete_figure_where_one_fits() {
+    for archive in ["player2_online", "Hostage2_layers"] {
+        let files = [sample(&format!("fox/{archive}.mtar")), sample("fox")];
+        let (library, _) = open(&files);
+        let meshes = library.load_meshes(&first_clip(&library));
+        let name = skeleton_name(&library);
+        assert_eq!(meshes.meshes.len(), 1, "{archive} on {name}");
+        assert_eq!(meshes.missing_parts, [""; 0], "{archive} on {name}");
+    }
 }
 
 fn with_face(mut bones: Vec<BoneSpec>, face: &[&str]) -> Vec<u8> {
