@@ -182,7 +182,12 @@ impl Sequence {
 
     /// Gives each item a FragmentID and a request, the first of them at the stored time `start`.
     /// Returns the first new item.
-    fn add_items(&mut self, items: Vec<NewItem>, lane: &Lane, start: f64) -> Option<usize> {
+    fn add_items(&mut self, mut items: Vec<NewItem>, lane: &Lane, start: f64) -> Option<usize> {
+        // Only layer 0 starts at full weight by itself. Any other would fade in from the rest pose.
+        let opens_character = lane.is_lowest && !lane.is_base && lane.bars.is_empty();
+        if opens_character && let Some(first) = items.first_mut() {
+            fragment::set_fade(&mut first.fragment, 0.0);
+        }
         let first_item = self.history.children.len();
         let mut fresh_ids = FreshIds::new(&self.files);
         let mut declarations = Vec::new();

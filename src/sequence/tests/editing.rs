@@ -1,6 +1,6 @@
 //! Chaining clips, and deleting items.
 
-use super::support::{add_clip, edit, history, open, save};
+use super::support::{add_clip, edit, history, open, save, xml};
 use crate::anim::Motion;
 use crate::fixtures::fox::{ClipKind, gani};
 use crate::fixtures::{Scratch, demo_clip, demo_library, entry, open_sound};
@@ -80,4 +80,22 @@ fn an_edit_of_an_item_that_is_gone_changes_nothing() {
     };
     edit(&mut sequence, late_drop, &demo_library());
     assert!(sequence.has_same_content(&Sequence::default()));
+}
+
+#[test]
+fn a_character_with_no_layer_0_is_not_in_its_rest_pose_before_or_after_an_added_clip() {
+    let preview = r#"<MannequinPreview><controllerDef filename="body.xml"/></MannequinPreview>"#;
+    let controller = r#"<ControllerDef><ScopeDefs>
+        <Body layer="1" numLayers="1" context="Hero"/>
+    </ScopeDefs></ControllerDef>"#;
+    let parts = vec![("", xml(preview)), ("body.xml", xml(controller))];
+    let mut sequence = Sequence::from_parts(xml("<History/>"), parts);
+    let library = demo_library();
+    add_clip(&mut sequence, "demo_wave", 0.0, &library);
+
+    let schedule = sequence.compile(&library).unwrap().schedule;
+    for time in [0.0, 60.0] {
+        let playing = &schedule.playing_at(time)[0];
+        assert_eq!((playing.layer, playing.weight), (1, 1.0));
+    }
 }
