@@ -68,8 +68,6 @@ pub struct LastClip {
 /// A procedural clip within a bar. It is shown, but does not pose the figure.
 #[derive(Debug, Clone)]
 pub struct Procedural {
-    /// The position of its layer among the fragment's procedural layers.
-    pub layer: usize,
     pub start: f64,
     pub end: f64,
     pub label: String,
@@ -132,7 +130,7 @@ impl Bar {
             let length: f64 = first_layer.iter().map(|slot| slot.delay).sum();
             self.played_out = start + length;
         }
-        for (layer, slots) in fragment.procedural.iter().enumerate() {
+        for slots in &fragment.procedural {
             let mut time = start;
             for (index, slot) in slots.iter().enumerate() {
                 time += slot.delay;
@@ -142,7 +140,6 @@ impl Bar {
                 };
                 if !slot.kind.is_empty() {
                     self.procedurals.push(Procedural {
-                        layer,
                         start: time,
                         end,
                         label: slot.kind.clone(),
