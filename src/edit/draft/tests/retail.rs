@@ -124,7 +124,7 @@ fn an_untouched_clip_is_warned_of_nothing_that_is_the_games_own() {
         name: "untouched".into(),
         motion: with_help_bones.resolve(entry).unwrap().bound,
     };
-    let with_another_model = open(&[archive]).0;
+    let with_another_model = open(&[archive, sample("fox/ddr0_main0_def.fmdl")]).0;
     let with_no_model = open_samples(&["fox/Hostage2_layers"]);
     let notes_in = |library| {
         let change = Change::Replace {
