@@ -102,7 +102,7 @@ impl Playback {
     }
 
     /// Says by when all has happened, if that is long before the motion ends. The view shows that
-    /// part, unless the user has chosen another.
+    /// part and playback keeps to it, unless the user has chosen otherwise.
     pub fn set_content_end(&mut self, end: Option<f32>) {
         if self.is_view_held() {
             return;
@@ -111,10 +111,18 @@ impl Playback {
             Some(old_end) => self.window == [0.0, old_end.min(self.length())],
             None => self.shows_all(),
         };
+        let has_users_range = self.range != self.content_range();
         self.content_end = end.map(|end| end * CONTENT_MARGIN);
+        if !has_users_range {
+            self.range = self.content_range();
+        }
         if is_untouched {
             self.set_window(0.0, self.content_end.unwrap_or(self.length()));
         }
+    }
+
+    fn content_range(&self) -> Option<[f32; 2]> {
+        Some([0.0, self.content_end?.min(self.timing.duration)])
     }
 
     fn shows_all(&self) -> bool {
@@ -427,8 +435,22 @@ mod tests {
     }
 
     #[test]
+    fn playback_keeps_to_early_content_until_the_user_clears_the_range() {
+        let mut playback = zoomed_to_content();
+        play_for(&mut playback, 5.0);
+        assert!(playback.time < 2.3 && playback.window[0] == 0.0);
+        playback.set_content_end(Some(4.0));
+        assert_eq!(playback.range, Some([0.0, 4.0 * CONTENT_MARGIN]));
+
+        playback.range = None;
+        playback.set_content_end(Some(3.0));
+        assert_eq!(playback.range, None);
+    }
+
+    #[test]
     fn a_zoomed_view_follows_the_playhead_and_comes_back_with_it() {
         let mut playback = zoomed_to_content();
+        playback.range = None;
         play_for(&mut playback, 3.0);
         assert_eq!(playback.window, [2.5, 4.8]);
         play_for(&mut playback, 16.75);
@@ -441,6 +463,7 @@ mod tests {
     #[test]
     fn the_view_stays_where_the_user_scrolls_or_drags_and_follows_afterwards() {
         let mut playback = zoomed_to_content();
+        playback.range = None;
         playback.pan(10.0);
         play_for(&mut playback, 1.0);
         assert_eq!(playback.window[0], 10.0);
