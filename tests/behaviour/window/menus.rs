@@ -105,3 +105,15 @@ fn an_item_of_a_submenu_runs_its_command() {
     window.settle();
     assert!(window.state().settings.euler && !window.has_label("Light theme"));
 }
+
+#[test]
+fn the_help_sheet_scrolls_by_keys() {
+    let mut window = Window::new();
+    window.resize([1024.0, 640.0]);
+    window.key(Key::F1);
+    let top = window.rect("MOUSE").top();
+    window.key(Key::PageDown);
+    window.step_until(|window| window.rect("MOUSE").top() < top - 300.0);
+    window.key(Key::PageUp);
+    window.step_until(|window| window.rect("MOUSE").top() == top);
+}

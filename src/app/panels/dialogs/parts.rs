@@ -1,10 +1,11 @@
 //! The parts that dialogs are made of.
 
-use egui::{Label, RichText, ScrollArea, Ui};
+use egui::{Key, Label, RichText, ScrollArea, Ui, vec2};
 
 use crate::app::action::Action;
 use crate::app::panels::context::Cx;
 use crate::app::panels::widgets::right_aligned;
+use crate::app::theme::ROW_HEIGHT;
 use crate::app::wording::sentence;
 
 const SCROLL_BAR_WIDTH: f32 = 14.0;
@@ -42,6 +43,24 @@ pub fn list(ui: &mut Ui, surround_height: f32, contents: impl FnOnce(&mut Ui)) {
         .auto_shrink([false, true])
         .show(ui, |ui| {
             ui.set_max_width(ui.available_width() - SCROLL_BAR_WIDTH);
+            scroll_by_keys(ui, height);
             contents(ui);
         });
+}
+
+/// Scrolls a list that is `height` high, unless a widget has the keyboard.
+fn scroll_by_keys(ui: &Ui, height: f32) {
+    if ui.memory(|memory| memory.focused().is_some()) {
+        return;
+    }
+    for (key, downwards) in [
+        (Key::ArrowDown, ROW_HEIGHT),
+        (Key::ArrowUp, -ROW_HEIGHT),
+        (Key::PageDown, height),
+        (Key::PageUp, -height),
+    ] {
+        if ui.input(|input| input.key_pressed(key)) {
+            ui.scroll_with_delta(vec2(0.0, -downwards));
+        }
+    }
 }
