@@ -6,8 +6,9 @@ use super::context::Cx;
 use super::resizable::{Edge, ResizablePanel};
 use super::widgets;
 
-/// The share of the tab's height that the viewport starts with, and the most that it may take.
-const VIEWPORT_SHARE: f32 = 0.5;
+/// The share of the window's height that the viewport has until its edge is dragged.
+const VIEWPORT_SHARE: f32 = 0.38;
+/// The most of the tab's height that the viewport may take.
 const GREATEST_VIEWPORT_SHARE: f32 = 0.7;
 const SHORTEST_VIEWPORT: f32 = 110.0;
 /// The viewport gives way before the rest gets shorter than two bars and seven rows.
@@ -28,15 +29,18 @@ pub fn draw(
     let spare = (room * GREATEST_VIEWPORT_SHARE).min(room - SHORTEST_CONTENTS);
     let tallest = SHORTEST_VIEWPORT.max(spare);
     let id = ui.scope_id().with(("wanted height", name));
-    let remembered = ui.data(|data| data.get_temp(id));
-    let mut height = remembered.unwrap_or(room * VIEWPORT_SHARE);
+    let dragged_to = ui.data(|data| data.get_temp(id));
+    let wanted = dragged_to.unwrap_or(ui.ctx().content_rect().height() * VIEWPORT_SHARE);
+    let mut height = wanted;
     let panel = ResizablePanel {
         name,
         edge: Edge::Top,
         sizes: Rangef::new(SHORTEST_VIEWPORT, tallest),
     };
     panel.show(ui, &mut height, |ui| viewport(ui, cx));
-    ui.data_mut(|data| data.insert_temp(id, height));
+    if height != wanted {
+        ui.data_mut(|data| data.insert_temp(id, height));
+    }
     CentralPanel::default()
         .frame(Frame::new().fill(cx.tones.panel))
         .show(ui, |ui| contents(ui, cx));

@@ -142,7 +142,7 @@ fn a_small_window_keeps_room_for_the_states_and_shows_only_whole_steps() {
     window.resize([1024.0, 640.0]);
     let list_top = window.rect("Viewport").bottom();
     assert!(window.rect("Add to walk").top() - list_top > 190.0);
-    assert!(window.has_label(" steps") && !window.has_exact_label("WalkStart"));
+    assert!(window.has_label(" earlier") && !window.has_exact_label("WalkStart"));
 }
 
 #[test]
@@ -151,6 +151,12 @@ fn the_viewport_over_a_graph_regains_its_height_with_the_window() {
     let before = window.rect("Viewport");
     window.resize([1024.0, 640.0]);
     assert!(window.rect("Viewport").height() < before.height());
+    window.resize(USUAL_SIZE);
+    assert_eq!(window.rect("Viewport"), before);
+
+    let mut window = Window::with_archive();
+    window.resize([1024.0, 640.0]);
+    window.drop_new_file("mine.mog", demo_mog());
     window.resize(USUAL_SIZE);
     assert_eq!(window.rect("Viewport"), before);
 }

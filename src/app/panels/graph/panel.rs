@@ -52,7 +52,11 @@ fn toolbar(ui: &mut Ui, cx: &mut Cx, open: &OpenGraph, list_width: f32) {
         cx.emit(Action::Graph(GraphAction::ToggleOnlyConnected));
     }
     right_aligned(ui, |ui| {
-        let options = view.graphs.all().iter().map(|each| (each.id, each.title()));
+        let options = view
+            .graphs
+            .all()
+            .iter()
+            .map(|each| (each.id, option_text(each)));
         let title = open.title();
         let picked = long_choice(ui, "Shown graph", CHOICE_WIDTH, &open.id, title, options);
         if let Some(id) = picked {
@@ -60,6 +64,14 @@ fn toolbar(ui: &mut Ui, cx: &mut Cx, open: &OpenGraph, list_width: f32) {
         }
         left_aligned(ui, |ui| counts(ui, cx, open));
     });
+}
+
+/// The same graph may be open both loose and in a package.
+fn option_text(open: &OpenGraph) -> String {
+    match open.source.package() {
+        Some(package) => format!("{}, in {}", open.title(), package.file_name()),
+        None => open.title(),
+    }
 }
 
 fn counts(ui: &mut Ui, cx: &Cx, open: &OpenGraph) {

@@ -10,12 +10,11 @@ use crate::app::panels::icons::{self, Icon};
 use crate::app::panels::widgets::{self, left_aligned, right_aligned};
 use crate::app::state::graph::GraphAction;
 use crate::app::theme::{self, ROW_HEIGHT};
-use crate::formats::text::counted;
 
 const GAP: f32 = 2.0;
 const ARROW_WIDTH: f32 = 12.0;
 const MARK_SPACE: f32 = 4.0;
-const MENU_WIDTH: f32 = 66.0;
+const MENU_WIDTH: f32 = 74.0;
 
 const NOT_LISTED_MARK: &str = "not in graph";
 const NO_WALK: &str = "Build a walk: add this state, or press + on one that follows it.";
@@ -56,7 +55,7 @@ fn steps(ui: &mut Ui, cx: &mut Cx, walk: &Walk) {
     let mut first = first_that_fits(ui, walk, ui.available_width());
     if first > 0 {
         first = first_that_fits(ui, walk, ui.available_width() - MENU_WIDTH);
-        ui.menu_button(counted(first, "step"), |ui| {
+        ui.menu_button(format!("{first} earlier"), |ui| {
             ScrollArea::vertical().show(ui, |ui| {
                 for position in 0..first {
                     ui.horizontal(|ui| step(ui, cx, walk, position));
