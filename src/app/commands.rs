@@ -369,9 +369,9 @@ pub const PLAYBACK: Menu = Menu {
         ],
         &[
             entry(Command::StepBack, "Back one frame", PLAIN, Key::ArrowLeft),
-            entry(Command::StepOn, "On one frame", PLAIN, Key::ArrowRight),
+            entry(Command::StepOn, "Forward one frame", PLAIN, Key::ArrowRight),
             entry(Command::LeapBack, "Back ten frames", SHIFT, Key::ArrowLeft),
-            entry(Command::LeapOn, "On ten frames", SHIFT, Key::ArrowRight),
+            entry(Command::LeapOn, "Forward ten frames", SHIFT, Key::ArrowRight),
             entry(Command::ToStart, "To the start", PLAIN, Key::Home),
             entry(Command::ToEnd, "To the end", PLAIN, Key::End),
         ],

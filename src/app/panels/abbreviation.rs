@@ -88,8 +88,11 @@ impl<'a> Abbreviation<'a> {
         }
 
         let mut text = String::new();
-        for (&character, is_kept) in self.characters.iter().zip(is_kept) {
-            if is_kept {
+        for (position, &character) in self.characters.iter().enumerate() {
+            // An ellipsis for one character would save nothing.
+            let is_lone_gap = (position == 0 || is_kept[position - 1])
+                && is_kept.get(position + 1) != Some(&false);
+            if is_kept[position] || is_lone_gap {
                 text.push(character);
             } else if !text.ends_with('…') {
                 text.push('…');
@@ -171,6 +174,17 @@ mod tests {
         );
         assert_eq!(cut_all(&names, 4), ["idle", "…st", "…ed", "spr…"]);
         assert_eq!(cut_all(&names, 1), ["…"; 4]);
+    }
+
+    #[test]
+    fn an_ellipsis_stands_for_more_than_one_character() {
+        let names = [
+            "soldier_s_dm_rd_forward_loop",
+            "soldier_q_dm_rd",
+            "soldier_s_wk",
+            "soldier_s_dm_up",
+        ];
+        assert_eq!(cut_all(&names, 14)[0], "…s_dm_rd…_loop");
     }
 
     #[test]

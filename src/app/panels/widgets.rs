@@ -206,9 +206,18 @@ pub fn field<T>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> T) -
 
 /// Adds a `field` whose value is only read.
 pub fn fact(ui: &mut Ui, label: &str, value: impl Into<String>) {
+    styled_fact(ui, label, RichText::new(value).monospace());
+}
+
+/// Like `fact`, for a phrase. It is set in the narrower font, so that its last word fits.
+pub fn worded_fact(ui: &mut Ui, label: &str, value: impl Into<String>) {
+    styled_fact(ui, label, RichText::new(value));
+}
+
+fn styled_fact(ui: &mut Ui, label: &str, value: RichText) {
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.y = 15.0;
-        let value = Label::new(RichText::new(value).monospace()).truncate();
+        let value = Label::new(value).truncate();
         field(ui, label, |ui| ui.add(value));
     });
 }

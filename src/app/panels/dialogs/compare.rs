@@ -99,7 +99,13 @@ fn sections(ui: &mut Ui, cx: &mut Cx, diff: &Diff) {
     let changed = "Changed: click one to play it beside the original";
     clip_section(ui, cx, changed, &diff.changed);
     clip_section(ui, cx, "Added", &diff.added);
-    clip_section(ui, cx, "Removed", &diff.removed);
+    let mut originals = diff.removed.iter().filter_map(|clip| clip.old);
+    let removed = if originals.any(|old| cx.state.library().has_overlay(old.archive)) {
+        "Removed: click one to pin it beside the clip that plays"
+    } else {
+        "Removed"
+    };
+    clip_section(ui, cx, removed, &diff.removed);
 }
 
 fn clip_section(ui: &mut Ui, cx: &mut Cx, title: &str, clips: &[ClipChange]) {

@@ -6,7 +6,7 @@ use super::{base_clip, blend_space, note};
 use crate::analysis::{Stance, Stances};
 use crate::app::panels::context::Cx;
 use crate::app::panels::labels::{LEAST_SPEED, LEAST_TURN};
-use crate::app::panels::widgets::{fact, heading};
+use crate::app::panels::widgets::{heading, worded_fact};
 use crate::app::preview::Preview;
 use crate::catalog::ClipEntry;
 
@@ -24,17 +24,17 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx, preview: &Preview, entry: &ClipEntry) {
     heading(ui, "Clip");
 
     let looping = if timing.loops { ", loop" } else { "" };
-    fact(ui, "Length", format!("{:.2} s{looping}", timing.duration));
+    worded_fact(ui, "Length", format!("{:.2} s{looping}", timing.duration));
     if let Some(text) = preview.stances.and_then(stance_text) {
-        fact(ui, "Stance", text);
+        worded_fact(ui, "Stance", text);
     }
     if facts.speed >= LEAST_SPEED {
         let direction = direction(facts.heading);
-        fact(ui, "Travel", format!("{:.2} m/s {direction}", facts.speed));
+        worded_fact(ui, "Travel", format!("{:.2} m/s {direction}", facts.speed));
     }
     if facts.turn.abs() >= LEAST_TURN {
         let side = if facts.turn > 0.0 { "left" } else { "right" };
-        fact(ui, "Turn", format!("{:.0}° {side}", facts.turn.abs()));
+        worded_fact(ui, "Turn", format!("{:.0}° {side}", facts.turn.abs()));
     }
 }
 
