@@ -34,7 +34,7 @@ pub fn scopes_for(
         .min_by_key(|rule| Reverse(definitions.score(Some(id), &rule.key)));
     match best {
         Some(rule) => rule.scopes,
-        None => ScopeSet::ALL,
+        None => ScopeSet::all(definitions.scopes.len()),
     }
 }
 

@@ -6,8 +6,15 @@ pub struct ScopeSet(u64);
 
 impl ScopeSet {
     pub const EMPTY: Self = Self(0);
-    /// This holds all 64 positions, even those at which a setup has no scope.
-    pub const ALL: Self = Self(u64::MAX);
+
+    /// Every scope of a setup that has `count` of them.
+    pub fn all(count: usize) -> Self {
+        let mut all = Self::EMPTY;
+        for scope in 0..count {
+            all.insert(scope);
+        }
+        all
+    }
 
     pub fn insert(&mut self, scope: usize) {
         self.0 |= 1 << scope;

@@ -2,9 +2,10 @@
 
 use super::example_setup::{compile, once, run};
 use super::support::{history, xml};
-use crate::fixtures::bytes;
+use crate::fixtures::{bytes, demo_library};
 use crate::formats::mannequin::history::{Action, History, RANDOM_OPTION};
 use crate::formats::xml::Element;
+use crate::sequence::Sequence;
 use crate::sequence::replay::schedule::Schedule;
 
 /// Every clip that starts, as `name@time`.
@@ -255,4 +256,22 @@ fn example_16_binary_xml() {
     );
     let its_own_child = Element::parse(&binary_xml(0)).unwrap_err();
     assert!(its_own_child.to_string().contains("reached twice"));
+}
+
+#[test]
+fn a_request_on_a_setup_with_no_scopes_plays_nothing() {
+    let preview = r#"<MannequinPreview><controllerDef filename="controller"/></MannequinPreview>"#;
+    let controller = r#"<ControllerDef><Fragments filename="ids"/></ControllerDef>"#;
+    let parts = vec![
+        ("", xml(preview)),
+        ("controller", xml(controller)),
+        ("ids", xml("<TagDefinition><Go/></TagDefinition>")),
+    ];
+    let sequence = Sequence::from_parts(history("Go@0"), parts);
+    let schedule = sequence.compile(&demo_library()).unwrap().schedule;
+    assert!(schedule.lanes.is_empty());
+    let [bar] = schedule.bars.as_slice() else {
+        panic!("{:?}", schedule.bars);
+    };
+    assert!(!bar.plays && bar.reason.contains("no active scope"));
 }
