@@ -48,7 +48,7 @@ pub enum Edit {
     TrimStart { item: usize, time: f64 },
     /// Moves the item's end. If an item follows on from it, what comes after moves along.
     TrimEnd { item: usize, time: f64 },
-    /// Sets how fast the item plays the same part of its clip. Those items move along too.
+    /// Sets how fast the item plays the same part of its clip, which moves its end.
     Speed { item: usize, speed: f64 },
     /// Sets the item's strength over the lanes below it.
     Weight { item: usize, weight: f64 },

@@ -62,20 +62,30 @@ impl<'a> Retiming<'a> {
     }
 
     /// Shifts each item after `bar` on its lane. All else that comes as late goes along, unless
-    /// that lane only adds to others.
+    /// that lane only adds to others, or another character's items would pile up.
     pub fn shift_after(&mut self, bar: &Bar, shift: Shift) {
         let seconds = shift.seconds;
         if seconds.abs() < INSTANT {
             return;
         }
         self.makes_way = true;
-        if !self.schedule.is_overlay(bar.scope) {
+        if !self.schedule.is_overlay(bar.scope) && !self.takes_out_start_of_other(bar, shift) {
             self.shift = Some(shift);
         }
         for later in self.schedule.later_on_lane(bar) {
             self.put(later.item, later.start + seconds);
             self.reach(later.natural_end().min(later.end) + seconds);
         }
+    }
+
+    /// Whether an item of another character starts in the time that `shift` takes out.
+    fn takes_out_start_of_other(&self, bar: &Bar, shift: Shift) -> bool {
+        self.schedule.bars.iter().any(|other| {
+            other.item != bar.item
+                && other.scope != bar.scope
+                && shift.takes_out(other.start)
+                && !self.schedule.is_overlay(other.scope)
+        })
     }
 
     /// Makes the changes, and returns the positions of the items that it removed, in rising order.

@@ -22,6 +22,11 @@ impl Shift {
         }
     }
 
+    /// Whether `time` is among those that it passes over. A shift to later passes over none.
+    pub fn takes_out(self, time: f64) -> bool {
+        (self.from + self.seconds - SAME_TIME..self.from - SAME_TIME).contains(&time)
+    }
+
     /// The positions of the tag changes and parameter values that gather with a later one of their
     /// kind, and so no longer count. `items` are in order of their old times.
     pub fn overridden<'a>(self, items: impl DoubleEndedIterator<Item = &'a Item>) -> Vec<usize> {

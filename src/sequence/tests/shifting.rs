@@ -1,7 +1,7 @@
 //! What goes along when an edit moves the later items of a lane.
 
-use super::support::{edit, history};
-use crate::fixtures::demo_library;
+use super::support::{edit, history, xml};
+use crate::fixtures::{demo_library, entry};
 use crate::formats::mannequin::history::Action;
 use crate::sequence::{Edit, Sequence};
 
@@ -94,5 +94,55 @@ fn a_lane_over_another_moves_only_its_own_items() {
     assert_eq!(
         items_after(Edit::CloseGap { item: UPPER_WAVE }),
         "Body@0 Upper@0 1@1 Body@4 4@4 6@6 Body@8 8@8 calm@10 Upper@11 11@11 end@30"
+    );
+}
+
+/// A hero and a dog, each with an item at each of its times. The dog's come first in the file.
+fn hero_and_dog(hero_times: &[f64], dog_times: &[f64]) -> Sequence {
+    let preview = r#"<MannequinPreview><controllerDef filename="pair.xml"/></MannequinPreview>"#;
+    let controller = r#"<ControllerDef><ScopeDefs>
+        <Hero layer="0" numLayers="1" context="Hero"/>
+        <Dog layer="0" numLayers="1" context="Dog"/>
+    </ScopeDefs></ControllerDef>"#;
+    let parts = vec![("", xml(preview)), ("pair.xml", xml(controller))];
+    let mut sequence = Sequence::from_parts(xml("<History/>"), parts);
+    let library = demo_library();
+    for (lane, times) in [(1, dog_times), (0, hero_times)] {
+        for &time in times {
+            let clips = vec![entry(&library, "demo_walk_lp")];
+            edit(&mut sequence, Edit::Add { clips, lane, time }, &library);
+        }
+    }
+    sequence
+}
+
+/// When each item starts once the dog's first has been deleted with its gap.
+fn starts_without_first_of_dog(mut sequence: Sequence) -> String {
+    let library = demo_library();
+    edit(&mut sequence, Edit::DeleteWithGap { item: 0 }, &library);
+    let schedule = sequence.compile(&library).unwrap().schedule;
+    let mut words = Vec::new();
+    for lane in &schedule.lanes {
+        for &bar in &lane.bars {
+            words.push(format!("{}@{}", lane.name, schedule.bars[bar].start));
+        }
+    }
+    words.join(" ")
+}
+
+#[test]
+fn closing_one_characters_gap_does_not_pile_up_the_items_of_another() {
+    assert_eq!(
+        starts_without_first_of_dog(hero_and_dog(&[0.0, 3.0, 6.0], &[0.0, 8.0])),
+        "Hero@0 Hero@3 Hero@6 Dog@0"
+    );
+    assert_eq!(
+        starts_without_first_of_dog(hero_and_dog(&[0.0, 3.0, 6.0], &[0.0])),
+        "Hero@0 Hero@3 Hero@6"
+    );
+    // With no start in the time that is taken out, the two stay in step.
+    assert_eq!(
+        starts_without_first_of_dog(hero_and_dog(&[0.0, 6.0], &[2.0, 6.0])),
+        "Hero@0 Hero@2 Dog@2"
     );
 }
