@@ -213,7 +213,7 @@ impl PreviewRequest {
         let fragment = outline.fragment(place)?;
         let bars = &compiled.schedule.bars;
         if let Some(clip) = fragment.clips.iter().find(|clip| clip.is_missing) {
-            let advice = if self.has_unnamed_clips() {
+            let advice = if compiled.has_unnamed_clips() {
                 DROP_DICTIONARY
             } else {
                 "Drop its file."
@@ -272,7 +272,7 @@ impl PreviewRequest {
             "Drag fragments from the Database tab onto a lane.".into()
         } else if compiled.schedule.bars.is_empty() {
             "Drag clips from the list onto a lane.".into()
-        } else if self.has_unnamed_clips() {
+        } else if compiled.has_unnamed_clips() {
             format!("It finds its clips by name. {DROP_DICTIONARY}")
         } else {
             "None of its clips is open. Drop their archive, or drag a clip onto an item.".into()
@@ -280,11 +280,6 @@ impl PreviewRequest {
         let mut preview = self.plain(title, ResolvedClip::blank(timing));
         preview.remark = Some(remark);
         preview
-    }
-
-    fn has_unnamed_clips(&self) -> bool {
-        let mut clips = self.library.clips();
-        clips.any(|entry| !self.library.is_named(entry))
     }
 
     /// Makes a preview that plays `resolved` and says nothing more about it.

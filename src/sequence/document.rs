@@ -63,6 +63,13 @@ pub struct Compiled {
     pub(super) clip_finder: Arc<ClipFinder>,
 }
 
+impl Compiled {
+    /// Whether a dictionary could give names to clips that were open when it was compiled.
+    pub fn has_unnamed_clips(&self) -> bool {
+        self.clip_finder.has_unnamed_clips
+    }
+}
+
 impl Default for Sequence {
     fn default() -> Self {
         Self::new(empty_history(), SetupFiles::default(), None)

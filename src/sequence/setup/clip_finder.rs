@@ -29,6 +29,8 @@ pub struct ClipFinder {
     by_key: HashMap<u64, Vec<usize>>,
     /// Positions in `entries`, by the clip's name in lower case.
     by_name: HashMap<String, Vec<usize>>,
+    /// Whether any of `entries` has only its key for a name.
+    pub has_unnamed_clips: bool,
     /// The identity of each archive that the sequence names and that is still there, by its path.
     archives: HashMap<String, u64>,
     /// For each character of the setup, its own model if that is open.
@@ -69,6 +71,7 @@ impl ClipFinder {
             }
             let name = library.name(entry).to_lowercase();
             finder.by_name.entry(name).or_default().push(index);
+            finder.has_unnamed_clips = finder.has_unnamed_clips || !library.is_named(entry);
             finder.entries.push(entry.clone());
         }
         if finder.entries.iter().any(|entry| entry.is_blend_space) {
@@ -99,7 +102,8 @@ impl ClipFinder {
         }
     }
 
-    /// Looks up what the files at `paths` hold to play on. A game's container has too much to tell.
+    /// Looks up the open models and skeletons in the files at `paths`. A game's container is passed
+    /// over, as its path does not tell which of its many models was meant.
     pub fn add_saved_models<'a>(
         &mut self,
         library: &Library,
