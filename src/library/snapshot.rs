@@ -38,7 +38,7 @@ pub struct Library {
     position_scale: PositionScale,
     annotations: Arc<Annotations>,
     clip_choices: ClipChoices,
-    caches: Caches,
+    pub(super) caches: Caches,
 }
 
 impl Default for Library {
@@ -481,7 +481,7 @@ fn path_of_key<'a>(names: &'a Names, entry: &ClipEntry) -> Option<&'a str> {
     family(entry.family()).path_of_key(names, entry.key?)
 }
 
-fn binding_key(entry: &ClipEntry, clip: &Clip) -> BindingKey {
+pub(super) fn binding_key(entry: &ClipEntry, clip: &Clip) -> BindingKey {
     let within_archive = family(entry.family()).binding_key(entry, clip);
     (entry.id.archive, within_archive)
 }
