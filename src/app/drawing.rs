@@ -107,8 +107,8 @@ pub fn draw_list_at(state: &State, time: f32, laps: u32) -> (DrawList, Camera) {
 
 /// The picture for this frame. It also moves the camera.
 pub fn draw_list(state: &mut State) -> DrawList {
-    // The gallery hides the viewport, so nothing is posed. A camera that has yet to be aimed still
-    // is, as the user may save a picture from here.
+    // The gallery hides the viewport, so nothing is posed, unless the camera has yet to be aimed:
+    // the user may save a picture from here.
     if state.centre == CentreTab::Gallery && state.view.framing == Framing::Keep {
         return DrawList::empty(state.settings.palette());
     }

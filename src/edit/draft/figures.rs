@@ -63,25 +63,27 @@ pub fn take_figure(
 /// A partner is called after its clip. So is a pinned copy of the main actor's own clip, which is
 /// why the main actor comes first for that one.
 fn meant_figure<'a>(suiting: &[&'a FigureClip], names: ClipNames) -> Option<&'a FigureClip> {
-    let only = |is_meant: &dyn Fn(&FigureClip) -> bool| {
-        let meant = Vec::from_iter(suiting.iter().filter(|figure| is_meant(figure)));
-        match meant.as_slice() {
-            [only] => Some(**only),
-            _ => None,
-        }
-    };
     if let [only] = suiting {
         return Some(only);
     }
-    let main = only(&|figure| figure.is_called(FigureClip::MAIN_NAME));
+    let main = only_one_called(FigureClip::MAIN_NAME, suiting);
     let Some(replaced) = names.replaced else {
         return main;
     };
-    let namesake = only(&|figure| figure.is_called(replaced));
+    let namesake = only_one_called(replaced, suiting);
     if replaced == names.source {
         main.or(namesake)
     } else {
         namesake.or(main)
+    }
+}
+
+fn only_one_called<'a>(name: &str, figures: &[&'a FigureClip]) -> Option<&'a FigureClip> {
+    let mut called = figures.to_vec();
+    called.retain(|figure| figure.is_called(name));
+    match called.as_slice() {
+        [only] => Some(only),
+        _ => None,
     }
 }
 

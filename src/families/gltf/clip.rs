@@ -88,17 +88,15 @@ impl Gathered<'_> {
             Valid(Property::Scale) => CurveKind::Scale,
             _ => return Ok(()),
         };
-        if !self
-            .armature
-            .places
-            .contains_key(&channel.target.node.value())
-        {
+        let node = channel.target.node.value();
+        // The armature of one figure lacks the nodes of the others.
+        if !self.armature.places.contains_key(&node) {
             return Ok(());
         }
         let sampler = item(&animation.samplers, channel.sampler, "sampler")?;
         let mut curve = reader.read(sampler, kind)?;
         // Of the animated nodes, only the root is no bone.
-        let bone = self.armature.bones.get(&channel.target.node.value());
+        let bone = self.armature.bones.get(&node);
         if let Some(&bone) = bone
             && kind == CurveKind::Scale
             && !curve.values.iter().all(|key| is_uniform(key.truncate()))

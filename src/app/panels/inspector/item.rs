@@ -69,9 +69,10 @@ fn state_at(ui: &mut Ui, editor: &Editor, time: f64) {
     }
     let playing = schedule.playing_at(time);
     // Two characters may play the same clip, which would look like a repeat.
+    let first_character = playing.first().map(|clip| clip.character);
     let has_several = playing
         .iter()
-        .any(|clip| clip.character != playing[0].character);
+        .any(|clip| Some(clip.character) != first_character);
     let mut last_character = None;
     for clip in &playing {
         if has_several && last_character != Some(clip.character) {
