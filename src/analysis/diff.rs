@@ -251,14 +251,13 @@ fn differences(before: &Clip, after: &Clip) -> Vec<String> {
     if body_targets(before) != body_targets(after) || before.rig_segments != after.rig_segments {
         changes.push("track layout".into());
     }
-    if motion_curves(before) != motion_curves(after) {
+    let is_extra = |target: &Target| *target == Target::Extra;
+    let is_motion = |target: &Target| *target != Target::Extra;
+    if curves(before, is_motion) != curves(after, is_motion) {
         changes.push("motion".into());
     }
-    if motion_points(before) != motion_points(after) {
-        changes.push("motion points".into());
-    }
-    if shader_curves(before) != shader_curves(after) {
-        changes.push("shader tracks".into());
+    if curves(before, is_extra) != curves(after, is_extra) || before.points != after.points {
+        changes.push("motion points or shader tracks".into());
     }
     if before.events != after.events {
         changes.push("events".into());
@@ -273,66 +272,25 @@ fn body_targets(clip: &Clip) -> Vec<&Target> {
     clip.body_tracks().map(|track| &track.target).collect()
 }
 
-fn motion_curves(clip: &Clip) -> Vec<&Curve> {
-    let tracks = clip.tracks.iter();
-    let moving = tracks.filter(|track| track.target != Target::Extra);
-    moving.flat_map(|track| clip.curves_of(track)).collect()
-}
-
-/// What a motion point does, wherever its track lies in the clip.
-#[derive(PartialEq)]
-struct PointMotion<'a> {
-    hash: u32,
-    parent: Option<u32>,
-    curves: &'a [Curve],
-}
-
-fn motion_points(clip: &Clip) -> Vec<PointMotion<'_>> {
-    let mut points = Vec::new();
-    for point in &clip.points {
-        points.push(PointMotion {
-            hash: point.hash,
-            parent: point.parent,
-            curves: clip.curves_of(&clip.tracks[point.track]),
-        });
-    }
-    points
-}
-
-fn shader_curves(clip: &Clip) -> Vec<&Curve> {
-    let point_tracks: HashSet<usize> = clip.points.iter().map(|point| point.track).collect();
-    let mut curves = Vec::new();
-    for (position, track) in clip.tracks.iter().enumerate() {
-        if track.target == Target::Extra && !point_tracks.contains(&position) {
-            curves.extend(clip.curves_of(track));
-        }
-    }
-    curves
+/// Lists the curves of the tracks whose target `is_wanted`.
+fn curves(clip: &Clip, is_wanted: impl Fn(&Target) -> bool) -> Vec<&Curve> {
+    let tracks = clip.tracks.iter().filter(|track| is_wanted(&track.target));
+    tracks.flat_map(|track| clip.curves_of(track)).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use glam::Vec4;
-
     use super::*;
-    use crate::anim::{Blend, CurveKind};
     use crate::fixtures::demo_clip;
 
+    /// Scripts match these words in the JSON.
     #[test]
-    fn motion_points_and_shader_tracks_are_told_apart() {
+    fn a_moved_motion_point_is_reported_in_the_released_words() {
         let wave = demo_clip("demo_wave").clip.clone();
         let mut moved = Clip::clone(&wave);
-        let point_curve = moved.tracks[moved.points[0].track].curves.start;
-        moved.curves[point_curve].values[0].x += 0.5;
-        assert_eq!(differences(&wave, &moved), ["motion points"]);
-
-        let mut shaded = Clip::clone(&wave);
-        let glow = Curve::new(CurveKind::Scalar, vec![0.0], vec![Vec4::X]);
-        shaded.add_track("glow".into(), Target::Extra, Blend::Replace, [glow]);
-        assert_eq!(differences(&wave, &shaded), ["shader tracks"]);
-        assert_eq!(
-            differences(&moved, &shaded),
-            ["motion points", "shader tracks"]
-        );
+        let curve = moved.tracks[moved.points[0].track].curves.start;
+        moved.curves[curve].values[0].x += 0.5;
+        let changes = differences(&wave, &moved);
+        assert_eq!(changes, ["motion points or shader tracks"]);
     }
 }

@@ -133,7 +133,7 @@ fn row(ui: &mut Ui, cx: &mut Cx, clip: &ClipChange) {
         theme::mono(),
         cx.tones.text,
     );
-    let changes = clip.changes.join(", ");
+    let changes = clip.changes.join("; ");
     widgets::text(ui, rest, Align::Min, &changes, theme::small(), cx.tones.dim);
 
     if response.interact(Sense::click()).clicked() {
