@@ -92,7 +92,7 @@ fn write(state: &mut State, capture: Capture) {
 mod tests {
     use super::*;
     use crate::app::settings::Settings;
-    use crate::app::update::{background, opening, previewing};
+    use crate::app::update::{background, previewing, starting};
     use crate::fixtures::entry;
 
     fn settle(state: &mut State) {
@@ -105,7 +105,7 @@ mod tests {
     #[test]
     fn a_capture_keeps_the_clip_and_the_view_that_it_began_with() {
         const TIME: f32 = 0.5;
-        let mut state = opening::start(Settings::default(), Vec::new(), || {});
+        let mut state = starting::start(Settings::default(), Vec::new(), || {});
         settle(&mut state);
         state.view.resize([400.0, 300.0]);
         let (before, camera_before) = drawing::draw_list_at(&state, TIME, 0);

@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use super::{
-    acting, annotating, browsing, comparing, database, departing, draft_commands, drafting,
-    editing, exporting, graph, opening, paths, previewing, saving_archives,
+    acting, annotating, browsing, comparing, database, demo, departing, draft_commands, drafting,
+    editing, exporting, graph, paths, previewing, saving_archives,
 };
 use crate::anim::RootMode;
 use crate::app::commands::Command;
@@ -169,7 +169,7 @@ pub fn run(state: &mut State, command: Command) {
             state.dialogs.show(Dialog::Problems);
             state.messages.alert = None;
         }
-        Command::Demo => opening::open_demo(state),
+        Command::Demo => demo::open(state),
 
         Command::OrbitLeft => state.shown_camera_mut().orbit(Vec2::X * ORBIT_STEP),
         Command::OrbitRight => state.shown_camera_mut().orbit(Vec2::X * -ORBIT_STEP),

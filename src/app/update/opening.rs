@@ -5,27 +5,21 @@ use std::sync::Arc;
 
 use super::choosing::{self, DroppedModels};
 use super::open_summary::OpenSummary;
-use super::{annotating, browsing, editing, offering, previewing};
+use super::{annotating, browsing, demo, editing, offering, previewing};
 use crate::app::preview::Subject;
-use crate::app::settings::{RememberedCharacters, Settings};
 use crate::app::state::State;
 use crate::app::state::browser::Tab;
 use crate::app::state::centre::CentreTab;
 use crate::app::state::dialog::{Departure, Dialog};
 use crate::app::state::editor::Editor;
-use crate::app::state::open_files::{OpenFiles, ScannedGame};
-use crate::app::steam;
-use crate::app::tasks::{TaskKind, Tasks};
-use crate::app::watcher::Watcher;
+use crate::app::state::open_files::ScannedGame;
+use crate::app::tasks::TaskKind;
 use crate::catalog::{ClipId, Found};
 use crate::families::{Depth, ScanOptions};
 use crate::library::{self, Request};
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::sequence::Sequence;
-
-/// The clip of the demo that plays in a new window.
-const FIRST_DEMO_CLIP: &str = "demo_walk_lp";
 
 /// A clip of fewer seconds than this looks like a still.
 const LONGEST_POSE: f32 = 0.1;
@@ -35,7 +29,7 @@ const STOPPED: &str = "Opening was stopped. Open the same again to get the rest.
 
 /// Why files are being opened.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Cause {
+pub enum Cause {
     /// The user chose them, and expects to see what they hold.
     User,
     /// They are open already, and have changed on disk.
@@ -44,97 +38,6 @@ enum Cause {
     Needed,
     /// They are the characters of a sequence, which may then turn out to need more clips.
     Characters,
-}
-
-/// The state of a new window, which has begun to open `paths`, or the demo if there are none.
-/// Background work calls `wake` when it has something to show.
-pub fn start(
-    mut settings: Settings,
-    paths: Vec<PathBuf>,
-    wake: impl Fn() + Send + Sync + 'static,
-) -> State {
-    let tasks = Tasks::new(wake);
-    let reporter = tasks.reporter();
-    let watcher = Watcher::start(move |changed| reporter.send(|state| reload(state, changed)));
-    let warning = settings.warning.take();
-    let mut state = State::new(settings, OpenFiles::new(watcher), tasks);
-    if let Some(warning) = warning {
-        state
-            .messages
-            .report(Problem::warning("settings.json", warning));
-    }
-    load_characters(&mut state);
-    annotating::load(&mut state);
-    find_installed_games(&mut state);
-    open_known_dictionaries(&mut state);
-    if paths.is_empty() {
-        open_demo(&mut state);
-    } else {
-        open(&mut state, paths);
-    }
-    state
-}
-
-fn load_characters(state: &mut State) {
-    let (characters, warning) = RememberedCharacters::load(state.settings.folders.data.as_deref());
-    state.characters = characters;
-    if let Some(warning) = warning {
-        state.messages.report(warning);
-    }
-}
-
-fn find_installed_games(state: &mut State) {
-    let folder = state.settings.folders.steam.clone();
-    state.tasks.replace(
-        TaskKind::FindGames,
-        move |_| steam::installed_games(&folder),
-        |state, games| state.installed_games = games,
-    );
-}
-
-/// Opens the dictionaries that the settings remember, and those beside the program.
-fn open_known_dictionaries(state: &mut State) {
-    let remembered = state.settings.dictionaries.iter();
-    let mut requests: Vec<Request> = remembered
-        .filter(|path| path.is_file())
-        .map(Request::named)
-        .collect();
-    if let Ok(program) = std::env::current_exe()
-        && let Some(folder) = program.parent()
-    {
-        requests.extend(library::dictionaries_in(folder));
-    }
-    scan(state, requests, Cause::Needed);
-}
-
-pub fn open_demo(state: &mut State) {
-    state.files.library_mut().add_demo();
-    let library = state.library().clone();
-    if state.editing.editor().is_none() {
-        state.editing.replace(Editor::demo(&library).ok());
-    }
-    let first = library
-        .clips()
-        .find(|entry| library.name(entry) == FIRST_DEMO_CLIP);
-    if let Some(entry) = first {
-        previewing::play(state, entry.id);
-    }
-}
-
-/// The demo makes way for real files, unless it is edited or the user's own sequence may be built
-/// on it.
-fn close_demo(state: &mut State) {
-    if state.editing.is_users_own() {
-        return;
-    }
-    let archives = state.library().archives();
-    if let Some(demo) = archives.iter().find(|archive| archive.is_demo())
-        && !state.drafts.is_unsaved(demo.id)
-    {
-        let id = demo.id;
-        state.editing.replace(None);
-        state.files.library_mut().close_archive(id);
-    }
 }
 
 /// Opens the files and folders that the user chose.
@@ -159,7 +62,7 @@ pub fn close_game(state: &mut State, path: &Path) {
     editing::library_changed(state);
 }
 
-fn reload(state: &mut State, changed: Vec<Request>) {
+pub fn reload(state: &mut State, changed: Vec<Request>) {
     for request in &changed {
         let path = request.path.display().to_string();
         state
@@ -171,7 +74,7 @@ fn reload(state: &mut State, changed: Vec<Request>) {
 
 /// Reads `requests` in the background. The library grows batch by batch, so that the first clip can
 /// play while the rest load.
-fn scan(state: &mut State, requests: Vec<Request>, cause: Cause) {
+pub fn scan(state: &mut State, requests: Vec<Request>, cause: Cause) {
     if requests.is_empty() {
         return;
     }
@@ -299,7 +202,7 @@ fn add_batch(
     }
     // Clips that are dropped on a sequence are for that sequence, so it stays in view.
     if state.shown_editor().is_none() || !state.editing.is_users_own() {
-        close_demo(state);
+        demo::close(state);
         previewing::play(state, id);
     }
 }
@@ -543,7 +446,7 @@ fn load_sequence(
     if sequence.uses_demo() {
         state.files.library_mut().add_demo();
     } else {
-        close_demo(state);
+        demo::close(state);
     }
 
     let mut editor = Editor::new(sequence, state.library())?;
