@@ -205,6 +205,7 @@ impl Editing {
     pub fn replace(&mut self, editor: Option<Editor>) -> Option<Editor> {
         self.started.clear();
         self.waiting.clear();
+        self.hidden_characters.clear();
         self.batch_number += 1;
         std::mem::replace(&mut self.editor, editor)
     }

@@ -130,10 +130,10 @@ fn request_fields(ui: &mut Ui, cx: &mut Cx, editor: &Editor, bar: &Bar) {
     length_field(ui, cx, editor, bar);
     if editor.sequence.shared_setup().is_none() {
         setup_fields(ui, cx, &editor.compiled.schedule, bar);
-        trump_checkbox(ui, cx, editor, bar.item, "Starts without waiting");
+        trump_checkbox(ui, cx, editor, bar.item);
         return;
     }
-    trump_checkbox(ui, cx, editor, bar.item, "Trump");
+    trump_checkbox(ui, cx, editor, bar.item);
     hint(
         ui,
         "Its clips, blend, speed and weight are kept in the project's setup, which Ganiview \
@@ -221,7 +221,8 @@ fn end_field(ui: &mut Ui, cx: &mut Cx, schedule: &Schedule) {
     let value = seconds_value(&mut time)
         .speed(0.01)
         .range(limits.earliest..=limits.latest);
-    let advice = "The length of the sequence. A loop stops there; any other clip plays to its end.";
+    let advice = "The length of the sequence, which cannot end before its last item starts. A loop \
+                  stops there; any other clip plays to its end.";
     let response = number_field(ui, "Ends at", value).on_hover_text(advice);
     adjust(cx, &response, Edit::End { time });
 }
@@ -316,10 +317,11 @@ fn loop_checkbox(ui: &mut Ui, cx: &mut Cx, bar: &Bar) {
     }
 }
 
-fn trump_checkbox(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize, label: &str) {
+fn trump_checkbox(ui: &mut Ui, cx: &mut Cx, editor: &Editor, item: usize) {
     let mut on = editor.sequence.is_trump(item);
-    let advice = "Start on time, and cut short what plays before it";
-    if ui.checkbox(&mut on, label).on_hover_text(advice).changed() {
+    let advice = "Start on time, and cut short what plays before it. Mannequin calls this Trump.";
+    let checkbox = ui.checkbox(&mut on, "Starts without waiting");
+    if checkbox.on_hover_text(advice).changed() {
         cx.edit(Edit::Trump { item, on });
     }
 }
