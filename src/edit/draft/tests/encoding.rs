@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 
 use super::support::*;
-use crate::anim::{
-    BoneIndex, BoundClip, Figure, HelpBone, HelpRule, Motion, Pose, PoseOptions, RootMode,
-};
+use crate::anim::{BoneIndex, BoundClip, Figure, Motion, Pose, PoseOptions, RootMode};
 use crate::edit::change::{Change, ClipSource, Mark};
 use crate::edit::reshape::{Reshape, Trim};
 use crate::families::DEMO_ARCHIVE;
 use crate::fixtures::fox::{bones_of, fmdl, fpk};
-use crate::fixtures::{Scratch, demo_clip, demo_library, entry, open_sound};
+use crate::fixtures::{Scratch, demo_clip, demo_library, entry, mirror_rule, open_sound};
 use crate::formats::fox::clip_content::ClipContent;
 use crate::formats::fox::events::Section;
 use crate::formats::fox::hash::str_code32;
@@ -214,19 +212,8 @@ fn a_change_only_to_a_bone_outside_the_rig_gets_a_note() {
     // In the source, the tail moves as the waving arm does.
     let skeleton = &wave.figure.skeleton;
     let mut wagging = Figure::new(skeleton.clone(), wave.figure.rig.clone());
-    let rule = HelpBone {
-        rule: HelpRule::Mirror,
-        bone: BoneIndex(bones.len() - 1),
-        parent: Some(BoneIndex(0)),
-        source: skeleton.find(str_code32("SKL_022_RFARM")).unwrap(),
-        reference: None,
-        weight: 1.0,
-        limits: [0.0; 2],
-        axis: Vec3A::X,
-        along: Vec3A::X,
-        across: Vec3A::Y,
-        slide: None,
-    };
+    let forearm = skeleton.find(str_code32("SKL_022_RFARM")).unwrap();
+    let rule = mirror_rule(BoneIndex(bones.len() - 1), BoneIndex(0), forearm);
     wagging.add_help_bones(&[rule]).unwrap();
     let report = report_on(Arc::new(wagging));
     assert_eq!(report.losses, [""; 0]);

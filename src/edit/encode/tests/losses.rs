@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Quat, Vec3};
 
 use super::support::{Posing, animate, chain, empty_tracks, encoded, human, rigged, try_encode};
-use crate::anim::{BoneIndex, Drive, Figure, HelpBone, HelpRule, Skeleton};
+use crate::anim::{BoneIndex, Drive, Figure, Skeleton};
 use crate::edit::encode::{Accuracy, Destination, EncodeError, encode};
 use crate::edit::sampled::Cancelled;
+use crate::fixtures::mirror_rule;
 use crate::progress::Progress;
 
 fn accuracy_of(figure: &Arc<Figure>, pose: impl Fn(f32, &mut Posing)) -> Accuracy {
@@ -55,19 +56,7 @@ fn bones_outside_the_rig_are_listed_and_help_bones_are_told_apart() {
     let drive = Drive::absolute_rotation(0, 2);
     let plain = rigged(chain(&[Vec3::Y; 7]), vec![(1, vec![drive])]);
     let mut figure = Figure::new(plain.skeleton.clone(), plain.rig.clone());
-    let help_bone = HelpBone {
-        rule: HelpRule::Mirror,
-        bone: BoneIndex(6),
-        parent: Some(BoneIndex(5)),
-        source: BoneIndex(0),
-        reference: None,
-        weight: 1.0,
-        limits: [0.0; 2],
-        axis: Vec3A::X,
-        along: Vec3A::X,
-        across: Vec3A::Y,
-        slide: None,
-    };
+    let help_bone = mirror_rule(BoneIndex(6), BoneIndex(5), BoneIndex(0));
     figure.add_help_bones(&[help_bone]).unwrap();
     let accuracy = accuracy_of(&Arc::new(figure), |_, posing| {
         for local in posing.locals.iter_mut().skip(1) {
