@@ -136,7 +136,11 @@ fn row(ui: &mut Ui, cx: &mut Cx, clip: &ClipChange) {
     let changes = clip.changes.join("; ");
     widgets::text(ui, rest, Align::Min, &changes, theme::small(), cx.tones.dim);
 
-    if response.interact(Sense::click()).clicked() {
+    let mut response = response.interact(Sense::click());
+    if !changes.is_empty() {
+        response = response.on_hover_text(changes);
+    }
+    if response.clicked() {
         show(cx, clip);
         cx.emit(Action::CloseDialog);
     }

@@ -46,7 +46,7 @@ impl Tally {
             return None;
         }
         let mut note = format!(
-            "it lacks {} of {}, so the meshes that use them are plain",
+            "it lacks {} of {}, so some or all of its meshes are plain",
             self.lacking.len(),
             counted(self.wanted.len(), "texture")
         );
