@@ -53,18 +53,18 @@ impl Schedule {
         if gap < SHORTEST_GAP { None } else { Some(gap) }
     }
 
+    /// Whether `bar` is on a lane that moves the whole body.
+    pub fn is_on_base_lane(&self, bar: &Bar) -> bool {
+        self.lanes.get(bar.scope).is_some_and(|lane| lane.is_base)
+    }
+
     /// Whether the lane only adds to others: it has no layer, or one under it has items.
     pub(in crate::sequence) fn is_overlay(&self, scope: usize) -> bool {
         let Some(lane) = self.lanes.get(scope) else {
             return false;
         };
-        lane.layers.is_empty()
-            || self.lanes.iter().any(|other| {
-                other.context == lane.context
-                    && !other.bars.is_empty()
-                    && !other.layers.is_empty()
-                    && other.layers.start < lane.layers.start
-            })
+        let mut with_items = self.lanes.iter().filter(|other| !other.bars.is_empty());
+        lane.layers.is_empty() || with_items.any(|other| other.lies_under(lane))
     }
 
     /// When all that happens has happened, if that is within a small part of the timeline. A loop

@@ -73,6 +73,15 @@ pub struct Lane {
     pub bars: Vec<usize>,
 }
 
+impl Lane {
+    /// Whether it has a lower layer than `other`, of the same context.
+    pub(super) fn lies_under(&self, other: &Self) -> bool {
+        self.context == other.context
+            && !self.layers.is_empty()
+            && self.layers.start < other.layers.start
+    }
+}
+
 /// The values that one parameter is set to.
 #[derive(Debug, Clone)]
 pub struct Parameter {

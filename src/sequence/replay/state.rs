@@ -94,7 +94,6 @@ impl<'a> Replay<'a> {
         find_blend_space: FindBlendSpace<'a>,
     ) -> Self {
         let definitions = &setup.definitions;
-        let lanes = definitions.scopes.iter().map(|scope| lane_of(scope, setup));
         let bound_entries: Vec<_> = setup
             .contexts
             .iter()
@@ -117,7 +116,7 @@ impl<'a> Replay<'a> {
             installed: Vec::new(),
             scope_states: vec![None; definitions.scopes.len()],
             schedule: Schedule {
-                lanes: lanes.collect(),
+                lanes: lanes_of(setup),
                 characters: setup.characters.clone(),
                 main_character: setup.main_character,
                 bindings,
@@ -283,19 +282,26 @@ impl<'a> Replay<'a> {
     }
 }
 
+fn lanes_of(setup: &Setup) -> Vec<Lane> {
+    let scopes = setup.definitions.scopes.iter();
+    let mut lanes: Vec<Lane> = scopes.map(|scope| lane_of(scope, setup)).collect();
+    for position in 0..lanes.len() {
+        let lane = &lanes[position];
+        let has_lower = lanes.iter().any(|other| other.lies_under(lane));
+        lanes[position].is_lowest = !lane.layers.is_empty() && !has_lower;
+    }
+    lanes
+}
+
+/// Leaves `is_lowest` off, as that depends on the other lanes.
 fn lane_of(scope: &Scope, setup: &Setup) -> Lane {
-    let is_lower = |other: &Scope| {
-        other.context == scope.context
-            && !other.layers.is_empty()
-            && other.layers.start < scope.layers.start
-    };
     let entries = setup.contexts.get(scope.context).into_iter().flatten();
     let first_entry = entries.min_by_key(|entry| !entry.enabled);
     Lane {
         name: scope.name.clone(),
         mask: scope.mask.clone(),
         is_base: scope.layers.contains(&0),
-        is_lowest: !scope.layers.is_empty() && !setup.definitions.scopes.iter().any(is_lower),
+        is_lowest: false,
         context: scope.context,
         layers: scope.layers.clone(),
         character: first_entry.map(|entry| entry.character),

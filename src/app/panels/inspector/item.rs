@@ -153,10 +153,7 @@ fn setup_fields(ui: &mut Ui, cx: &mut Cx, schedule: &Schedule, bar: &Bar) {
     blend_field(ui, cx, bar);
     if let Some(excerpt) = bar.excerpt {
         speed_field(ui, cx, bar.item, excerpt.speed);
-        let is_base = schedule
-            .lanes
-            .get(bar.scope)
-            .is_some_and(|lane| lane.is_base);
+        let is_base = schedule.is_on_base_lane(bar);
         ui.add_enabled_ui(!is_base, |ui| {
             weight_field(ui, cx, bar.item, excerpt.weight)
         });

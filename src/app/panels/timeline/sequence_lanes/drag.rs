@@ -118,10 +118,7 @@ fn targets_of(cx: &Cx, schedule: &Schedule, bar: &Bar, part: Part) -> Targets {
     let mut targets = Targets::of_bars(cx, others);
 
     // Nearly all events are those of the lane that moves the whole body.
-    let is_base = schedule
-        .lanes
-        .get(bar.scope)
-        .is_some_and(|lane| lane.is_base);
+    let is_base = schedule.is_on_base_lane(bar);
     let end = bar.moves_until();
     targets.add_events(cx, |time| match part {
         Part::Whole if is_base => time < bar.start || time > end,
